@@ -1,0 +1,18 @@
+# The toolchain. `npm start` and `npm test` install it into .local/toolchain.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - nodejs=24.16.0
+  - kubernetes-server=1.34.3
+  - kubernetes-node=1.34.3
+  - kubernetes-client=1.34.3
+  - etcd=3.4.16
+  - coredns=1.8.4
+  - kubernetes-helm=4.2.0
+  - traefik=3.7.1
+  - redis-server=8.8.0
+  - postgresql=17.10
+  - vault=2.0.1
+  - go-sops=3.13.1
+  - age=1.3.1

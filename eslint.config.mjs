@@ -1,0 +1,62 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import jest from 'eslint-plugin-jest';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+/** Which layers each layer may import. A project names its layer in its package.json. */
+const layers = {
+  kit: [],
+  local: ['kit'],
+  runtime: ['kit', 'runtime'],
+  test: ['kit', 'runtime', 'local'],
+  app: ['kit', 'runtime'],
+  cli: ['kit', 'runtime', 'local'],
+  tools: ['kit', 'runtime', 'local', 'test'],
+};
+
+function boundaries(allow) {
+  const depConstraints = Object.entries(layers).map(([layer, allowed]) => ({
+    sourceTag: `layer:${layer}`,
+    onlyDependOnLibsWithTags: allowed.map((name) => `layer:${name}`),
+  }));
+  // Tests of a library use the testbed, which uses that library.
+  return ['error', { allow, depConstraints, ignoredCircularDependencies: [['*', '@trimtab/testbed']] }];
+}
+
+export default defineConfig(
+  globalIgnores(['**/dist', '.local', '.nx']),
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node }, linterOptions: { reportUnusedDisableDirectives: 'error' } },
+  {
+    files: ['**/*.ts'],
+    extends: [typescript.configs.strictTypeChecked],
+    plugins: { '@nx': nx },
+    languageOptions: { parserOptions: { project: './tsconfig.json', tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@nx/enforce-module-boundaries': boundaries([]),
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+      eqeqeq: 'error',
+    },
+  },
+  {
+    // Tests carry no type annotations, so of the typed rules they keep only the one that finds a missing `await`.
+    files: ['**/*.test.ts', '**/test/**/*.ts'],
+    extends: [jest.configs['flat/recommended']],
+    rules: {
+      ...typescript.configs.disableTypeChecked.rules,
+      '@nx/enforce-module-boundaries': boundaries(['@trimtab/testbed', '@trimtab/local-cluster']),
+      '@typescript-eslint/explicit-function-return-type': 'off',
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-non-null-assertion': 'off',
+      'jest/expect-expect': ['error', { assertFunctionNames: ['expect', 'expect*', 'fc.assert'] }],
+      'jest/no-disabled-tests': 'error',
+    },
+  },
+);

@@ -1,0 +1,31 @@
+const swc = {
+  jsc: {
+    target: 'esnext',
+    parser: { syntax: 'typescript', decorators: true },
+    transform: { legacyDecorator: true, decoratorMetadata: true },
+  },
+};
+
+function tier(displayName, testRegex) {
+  return {
+    displayName,
+    testRegex,
+    roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/tools'],
+    cacheDirectory: '<rootDir>/.local/cache/jest',
+    extensionsToTreatAsEsm: ['.ts'],
+    transform: { '\\.ts$': ['@swc/jest', swc] },
+    testEnvironmentOptions: { customExportConditions: ['@trimtab/source', 'node'] },
+  };
+}
+
+export default {
+  // Generous, because tests wait for an end state and never measure time.
+  testTimeout: 180_000,
+  workerIdleMemoryLimit: '1GB',
+  projects: [
+    tier('unit', '/src/.*\\.test\\.ts$'),
+    tier('servers', '(apps/[^/]+|libs/[^/]+|tools)/test/.*(?<!\\.bind|\\.cluster)\\.test\\.ts$'),
+    tier('bind', '\\.bind\\.test\\.ts$'),
+    tier('cluster', '\\.cluster\\.test\\.ts$'),
+  ],
+};

@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root, toolchain, workspaceEnvironment } from './environment.mjs';
+import { announce, findProgram, runInstaller, SetupError } from './programs.mjs';
+
+const noCondaMessage = `Trimtab installs its toolchain with micromamba, mamba or conda, and none of them is on PATH.
+Install one and run this again. The smallest is micromamba:
+  https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html`;
+
+/** The stamp is written last, so an interrupted install is made again from the start. */
+function installOnce({ manifest, folder, install }) {
+  const stamp = join(folder, '.installed-from');
+  const digest = createHash('sha256')
+    .update(readFileSync(join(root, manifest)))
+    .digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  install();
+  writeFileSync(stamp, digest);
+}
+
+function findConda() {
+  const onPath = ['micromamba', 'mamba', 'conda'].map((name) => findProgram(name));
+  // Their installers often define only a shell function, and export the program's place in these variables.
+  const conda = [...onPath, process.env.MAMBA_EXE, process.env.CONDA_EXE].find(Boolean);
+  if (conda === undefined) throw new SetupError(noCondaMessage);
+  return conda;
+}
+
+export function installToolchain() {
+  installOnce({
+    manifest: 'environment.yml',
+    folder: toolchain,
+    install() {
+      const conda = findConda();
+      announce('Installing the toolchain into .local/toolchain (Node 24, Kubernetes, Postgres, Redis, Vault)');
+      rmSync(toolchain, { recursive: true, force: true });
+      runInstaller(conda, ['env', 'create', '--prefix', toolchain, '--file', join(root, 'environment.yml')], {
+        env: { ...process.env, CONDA_ALWAYS_YES: 'true', MAMBA_ALWAYS_YES: 'true', CONDA_REGISTER_ENVS: 'false' },
+      });
+    },
+  });
+}
+
+export function installNpmPackages() {
+  installOnce({
+    manifest: 'package-lock.json',
+    folder: join(root, 'node_modules'),
+    install() {
+      announce('Installing the npm packages');
+      const args = ['ci', '--include=dev', '--ignore-scripts', '--prefer-offline', '--loglevel=error'];
+      runInstaller('npm', args, { cwd: root, env: workspaceEnvironment() });
+    },
+  });
+}

@@ -1,0 +1,53 @@
+// The entry of every npm script. It runs on Node 20 with no packages, installs what is missing,
+// and hands over to the toolchain's Node 24.
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+import { installDebianPackages } from './debian.mjs';
+import { root, toolchainNode, workspaceEnvironment } from './environment.mjs';
+import { installNpmPackages, installToolchain } from './install.mjs';
+import { announce, SetupError } from './programs.mjs';
+
+const cli = 'apps/cli/src/main.ts';
+const commands = {
+  start: { script: cli, args: ['up'], usesSystemPackages: true },
+  stop: { script: cli, args: ['down'] },
+  cluster: { script: cli },
+  test: { script: 'tools/src/test.ts', usesSystemPackages: true },
+  bench: { script: 'tools/src/bench.ts', usesSystemPackages: true },
+  build: { script: 'tools/src/build.ts' },
+  check: { script: 'tools/src/check.ts' },
+  generate: { script: 'tools/src/generate.ts' },
+  tool: { script: 'tools/src/tool.ts' },
+};
+
+function handOver({ script, args = [] }, userArgs) {
+  const child = spawn(toolchainNode, [join(root, script), ...args, ...userArgs], {
+    stdio: 'inherit',
+    env: workspaceEnvironment(),
+  });
+  // Stay until the command has cleaned up after itself.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill(signal));
+  child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
+}
+
+function main([name, ...userArgs]) {
+  if (!Object.hasOwn(commands, name)) throw new SetupError(`Expected one of: ${Object.keys(commands).join(', ')}.`);
+  if (name === 'stop' && !existsSync(toolchainNode)) {
+    announce('Nothing is running.');
+    return;
+  }
+  installToolchain();
+  installNpmPackages();
+  if (commands[name].usesSystemPackages) installDebianPackages();
+  handOver(commands[name], userArgs);
+}
+
+try {
+  main(process.argv.slice(2));
+} catch (error) {
+  if (!(error instanceof SetupError)) throw error;
+  announce(error.message);
+  process.exitCode = 1;
+}

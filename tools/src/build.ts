@@ -1,0 +1,3 @@
+import { buildApps } from './workspace.ts';
+
+process.exitCode = buildApps() ? 0 : 1;

@@ -1,0 +1,52 @@
+// Bundles the app in the current folder into dist/apps/<app>/main.js, which needs no node_modules.
+import { rm, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { transformFile } from '@swc/core';
+import { build, type Plugin } from 'esbuild';
+import { root } from './workspace.ts';
+
+/** Nest looks for these at run time, and does without them. */
+const optionalPeers = [
+  'class-validator',
+  'class-transformer',
+  '@mikro-orm/core',
+  ...['microservices', 'websockets', 'axios', 'mongoose', 'sequelize', 'typeorm'].map((name) => `@nestjs/${name}`),
+  ...['multipart', 'static', 'view'].map((name) => `@fastify/${name}`),
+];
+
+/** esbuild emits no decorator metadata, and without it Nest injects `undefined`. */
+const decoratorMetadata: Plugin = {
+  name: 'decorator-metadata',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
+      const { code } = await transformFile(path, {
+        jsc: {
+          target: 'esnext',
+          parser: { syntax: 'typescript', decorators: true },
+          transform: { legacyDecorator: true, decoratorMetadata: true },
+        },
+      });
+      return { contents: code, loader: 'js' };
+    });
+  },
+};
+
+const outdir = join(root, 'dist', 'apps', basename(process.cwd()));
+await rm(outdir, { recursive: true, force: true });
+await build({
+  entryPoints: ['src/main.ts'],
+  outdir,
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node24',
+  conditions: ['@trimtab/source'],
+  external: optionalPeers,
+  keepNames: true,
+  plugins: [decoratorMetadata],
+  banner: {
+    js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
+  },
+  logLevel: 'warning',
+});
+await writeFile(join(outdir, 'package.json'), '{ "type": "module" }\n');

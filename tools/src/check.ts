@@ -1,0 +1,17 @@
+import { succeeds } from './workspace.ts';
+
+const checks: Record<string, () => boolean> = {
+  format: () => succeeds('prettier', ['--check', '--log-level=warn', '.']),
+  types: () => succeeds('tsc', ['--project', 'tsconfig.source.json']),
+  // The module-boundary rule reads Nx's cached project graph, and passes anything when there is none.
+  lint: () =>
+    succeeds('nx', ['graph', '--file=.local/cache/project-graph.json']) &&
+    succeeds('eslint', ['--max-warnings=0', '.'], { NODE_OPTIONS: '--max-old-space-size=4096' }),
+  'generated files': () => succeeds('node', ['tools/src/generate.ts', '--check']),
+};
+
+for (const [name, check] of Object.entries(checks)) {
+  const passed = check();
+  console.log(`${name}: ${passed ? 'ok' : 'FAILED'}`);
+  if (!passed) process.exitCode = 1;
+}

@@ -1,0 +1,42 @@
+// Builds the apps, then runs every test tier that this machine allows. Arguments go to Jest.
+import { spawnSync } from 'node:child_process';
+import { availableParallelism } from 'node:os';
+import { buildApps, succeeds } from './workspace.ts';
+
+interface Tier {
+  name: string;
+  /** What this machine lacks to run the tier. */
+  lacks?: string | undefined;
+}
+
+function lackOf(program: string): string | undefined {
+  return spawnSync('sh', ['-c', 'command -v "$0"', program]).status === 0 ? undefined : `the program ${program}`;
+}
+
+const isLinuxRoot = process.platform === 'linux' && process.getuid?.() === 0;
+const tiers: Tier[] = [
+  { name: 'unit' },
+  { name: 'servers' },
+  { name: 'bind', lacks: lackOf('named') },
+  { name: 'cluster', lacks: isLinuxRoot ? lackOf('containerd') : 'root on Linux' },
+];
+const skipped = tiers.filter((tier) => tier.lacks !== undefined);
+
+function reportSkipped(): void {
+  for (const { name, lacks = '' } of skipped) console.error(`The ${name} tests cannot run: they need ${lacks}.`);
+}
+
+function runJest(): boolean {
+  // Each worker runs servers of its own, so more than four would only compete.
+  const workers = Math.min(availableParallelism(), 4);
+  const ignored = skipped.length === 0 ? [] : ['--ignoreProjects', ...skipped.map((tier) => tier.name)];
+  const args = process.argv.slice(2);
+  if (!args.some((arg) => /^(--maxWorkers|--runInBand|-w|-i$)/.test(arg))) args.push(`--maxWorkers=${workers}`);
+  return succeeds('jest', [...args, ...ignored], {
+    NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --experimental-vm-modules --disable-warning=ExperimentalWarning`,
+  });
+}
+
+const mayRun = skipped.length === 0 || !process.env.CI;
+process.exitCode = mayRun && buildApps() && runJest() ? 0 : 1;
+reportSkipped();
