@@ -16,3 +16,4 @@ dependencies:
   - vault=2.0.1
   - go-sops=3.13.1
   - age=1.3.1
+  - nginx=1.31.1
