@@ -1,0 +1,60 @@
+import { hash } from 'node:crypto';
+import { isRecord, sameJson } from '../resources/json.ts';
+
+const quantityFields = new Set(['limits', 'requests', 'hard', 'sizeLimit', 'capacity']);
+const binaryUnits = ['Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
+const decimalUnits = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
+
+/** The API server rewrites `0.5` as `500m`, and `1024Mi` as `1Gi`. */
+function amountOf(quantity: unknown): string | undefined {
+  const [, digits, unit = ''] = /^(.*[\d.])([a-zA-Z]*)$/.exec(String(quantity)) ?? [];
+  const scale = binaryUnits.includes(unit)
+    ? 1024 ** (binaryUnits.indexOf(unit) + 1)
+    : 1000 ** (decimalUnits.indexOf(unit) - decimalUnits.indexOf(''));
+  return digits === undefined ? undefined : (Number(digits) * scale).toPrecision(14);
+}
+
+/** The API server leaves empty text, lists and maps out of built-in objects. */
+function isEmpty(value: unknown): boolean {
+  return value === '' || (typeof value === 'object' && Object.values(value ?? {}).every(isAbsent));
+}
+
+function isAbsent(value: unknown): boolean {
+  return value === undefined || isEmpty(value);
+}
+
+/**
+ * Whether `live` has everything that `wanted` says. Fields that only `live` has are defaults, or another manager's.
+ * When in doubt it answers false, which costs one apply that changes nothing.
+ */
+export function fulfils(live: unknown, wanted: unknown, holdsQuantities = false): boolean {
+  if (wanted === undefined || live === wanted) return true;
+  if (live === undefined || live === null) return isEmpty(wanted);
+  if (Array.isArray(wanted)) {
+    const sameLength = Array.isArray(live) && live.length === wanted.length;
+    return sameLength && wanted.every((item, index) => fulfils(live[index], item));
+  }
+  if (!isRecord(wanted)) return holdsQuantities && amountOf(live) !== undefined && amountOf(live) === amountOf(wanted);
+  if (!isRecord(live)) return false;
+  return Object.entries(wanted).every(([name, value]) => {
+    // A selector is replaced whole, and one label more changes what it selects.
+    if (/selector$/i.test(name) && isRecord(value) && live[name] !== undefined) return sameJson(live[name], value);
+    return fulfils(live[name], value, holdsQuantities || quantityFields.has(name));
+  });
+}
+
+function fieldsOf(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(fieldsOf).join()}]`;
+  if (!isRecord(value)) return '';
+  const names = Object.keys(value).filter((name) => value[name] !== undefined);
+  const fields = names.sort().map((name) => JSON.stringify(name) + fieldsOf(value[name]));
+  return `{${fields.join()}}`;
+}
+
+/**
+ * A digest of which fields a manifest sets. Kept on the child, it shows that a field was dropped from the manifest,
+ * which `fulfils` cannot see. It covers no values, so it tells nothing about a Secret's.
+ */
+export function fieldsDigest(manifest: object): string {
+  return hash('sha256', fieldsOf(manifest), 'base64url').slice(0, 16);
+}

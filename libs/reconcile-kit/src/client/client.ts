@@ -1,0 +1,223 @@
+import type { Kind, KindNames } from '../resources/kind.ts';
+import type { KubeObject, ManifestMetadata, ObjectRef } from '../resources/objects.ts';
+import { formatSelector, type LabelSelector } from '../resources/selectors.ts';
+import { deadline } from '../time/waiting.ts';
+import { Connections, type Lane } from './connections.ts';
+import { CredentialSource } from './credentials.ts';
+import { isNotFound } from './errors.ts';
+import { collectionPath, objectPath, withQuery, type Query } from './paths.ts';
+import { describeRequest, Transport, type ApiRequest, type ResponseBody } from './transport.ts';
+import { readWatchEvents, type WatchEvent } from './watch-stream.ts';
+
+export interface ClientOptions {
+  /** The field manager of writes, and the user agent. */
+  name: string;
+  /** A path, or several as in `KUBECONFIG`. Default: `KUBECONFIG`, else the pod's account, else `~/.kube/config`. */
+  kubeconfig?: string | undefined;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal | undefined;
+  /** The deadline of each call, retries included. Default 30 s. */
+  timeoutMs?: number;
+  lane?: Lane;
+  /** Runs just before each request leaves, and may throw or abort `signal` to stop it. */
+  guard?: () => void;
+}
+
+export interface Selection {
+  /** Default: all namespaces. */
+  namespace?: string | undefined;
+  labelSelector?: LabelSelector | undefined;
+  fieldSelector?: string | undefined;
+  /** The server sends only `metadata`. */
+  metadataOnly?: boolean | undefined;
+}
+
+export interface DeleteOptions {
+  /** Deletes only this incarnation of the name. */
+  uid?: string;
+  resourceVersion?: string;
+  /** Default `Background`. */
+  propagation?: 'Background' | 'Foreground' | 'Orphan';
+}
+
+interface Page<T> {
+  items: T[] | null;
+  metadata: { resourceVersion: string; continue?: string };
+}
+
+type Named = { metadata: ManifestMetadata };
+
+const pageSize = 500;
+/** An idle watch carries no heartbeat. Having the server end each one this soon is what reveals a silent link. */
+const watchSeconds = 20;
+const watchGraceMs = 5000;
+
+function metadataAs(kind: string): string {
+  return `application/json;as=${kind};g=meta.k8s.io;v=v1`;
+}
+
+/** List items come with no kind, and metadata-only objects with another one. */
+function labelled<T extends KubeObject>(object: T, kind: KindNames): T {
+  object.apiVersion = kind.apiVersion;
+  object.kind = kind.kind;
+  return object;
+}
+
+function selectionPath(kind: KindNames, { namespace, labelSelector, fieldSelector }: Selection, query: Query): string {
+  const selectors = { labelSelector: labelSelector && formatSelector(labelSelector), fieldSelector };
+  return withQuery(collectionPath(kind, namespace), { ...selectors, ...query });
+}
+
+/** Plain JSON over pooled connections. Every read goes to the API server; informers are the cache. */
+export class KubeClient {
+  readonly #transport: Transport;
+  readonly #name: string;
+  readonly #call: CallOptions;
+
+  private constructor(transport: Transport, name: string, call: CallOptions) {
+    this.#transport = transport;
+    this.#name = name;
+    this.#call = call;
+  }
+
+  /** Throws if there is no usable configuration. Connections open on first use. */
+  static connect({ name, kubeconfig = process.env.KUBECONFIG }: ClientOptions): KubeClient {
+    return new KubeClient(new Transport(new Connections(new CredentialSource(kubeconfig)), name), name, {});
+  }
+
+  /** A client on the same connections, whose calls use these options. */
+  with(options: CallOptions): KubeClient {
+    return new KubeClient(this.#transport, this.#name, { ...this.#call, ...options });
+  }
+
+  async get<T extends KubeObject>(kind: Kind<T>, ref: ObjectRef): Promise<T> {
+    return this.json({ method: 'GET', path: objectPath(kind, ref) });
+  }
+
+  /** As `get`, but `undefined` if there is no such object. */
+  async find<T extends KubeObject>(kind: Kind<T>, ref: ObjectRef): Promise<T | undefined> {
+    try {
+      return await this.get(kind, ref);
+    } catch (error) {
+      if (isNotFound(error)) return undefined;
+      throw error;
+    }
+  }
+
+  /** All pages, or an error: never a part. */
+  async list<T extends KubeObject>(kind: Kind<T>, selection: Selection = {}): Promise<T[]> {
+    const items: T[] = [];
+    await this.listPages(kind, selection, (page) => items.push(...page));
+    return items;
+  }
+
+  /** Hands over each page of one consistent snapshot, and returns the version to watch from. */
+  async listPages<T extends KubeObject>(
+    kind: Kind<T>,
+    selection: Selection,
+    onPage: (items: T[]) => void,
+  ): Promise<string> {
+    const accept = selection.metadataOnly ? metadataAs('PartialObjectMetadataList') : undefined;
+    let page: Page<T> | undefined;
+    do {
+      const path = selectionPath(kind, selection, { limit: pageSize, continue: page?.metadata.continue });
+      page = await this.json<Page<T>>({ method: 'GET', path, accept });
+      onPage((page.items ?? []).map((item) => labelled(item, kind)));
+    } while (page.metadata.continue);
+    return page.metadata.resourceVersion;
+  }
+
+  /** One watch, of about 20 s. It rejects on any failure, a silent link included. */
+  async watch<T extends KubeObject>(
+    kind: Kind<T>,
+    selection: Selection & { resourceVersion: string },
+    onEvent: (event: WatchEvent<T>) => void,
+  ): Promise<void> {
+    const { resourceVersion, metadataOnly } = selection;
+    const query = { watch: true, resourceVersion, allowWatchBookmarks: true, timeoutSeconds: watchSeconds };
+    const accept = metadataOnly ? metadataAs('PartialObjectMetadata') : undefined;
+    const request: ApiRequest = { method: 'GET', path: selectionPath(kind, selection, query), accept };
+    await this.with({ lane: 'watch', timeoutMs: watchSeconds * 1000 + watchGraceMs }).#send(request, (body) =>
+      readWatchEvents<T>(body.setEncoding('utf8'), describeRequest(request), ({ type, object }) =>
+        onEvent({ type, object: labelled(object, kind) }),
+      ),
+    );
+  }
+
+  /** A manifest may give `metadata.generateName`, with an empty `name`. */
+  async create<T extends KubeObject, M extends Named>(kind: Kind<T, M>, manifest: NoInfer<M>): Promise<T> {
+    return this.#write('POST', collectionPath(kind, manifest.metadata.namespace), kind, manifest);
+  }
+
+  /** Refused with a conflict unless `metadata.resourceVersion` is still current. */
+  async replace<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>, subresource?: 'status'): Promise<T> {
+    return this.#write('PUT', objectPath(kind, object.metadata, subresource), kind, object);
+  }
+
+  /** Server-side apply. It takes over fields from other managers, as a controller should. */
+  async apply<T extends KubeObject, M extends Named>(kind: Kind<T, M>, manifest: NoInfer<M>): Promise<T> {
+    const query = { fieldManager: this.#name, force: true };
+    return this.json({
+      method: 'PATCH',
+      path: withQuery(objectPath(kind, manifest.metadata), query),
+      contentType: 'application/apply-patch+yaml',
+      body: { ...manifest, apiVersion: kind.apiVersion, kind: kind.kind },
+    });
+  }
+
+  /** A list is a JSON Patch and an object a merge patch. Either is guarded if it sets `metadata.resourceVersion`. */
+  async patch<T extends KubeObject>(kind: Kind<T>, ref: ObjectRef, patch: object, subresource?: string): Promise<T> {
+    return this.json({
+      method: 'PATCH',
+      path: withQuery(objectPath(kind, ref, subresource), { fieldManager: this.#name }),
+      contentType: Array.isArray(patch) ? 'application/json-patch+json' : 'application/merge-patch+json',
+      body: patch,
+    });
+  }
+
+  /** Returns false if the object was already gone. */
+  async delete(kind: KindNames, ref: ObjectRef, options: DeleteOptions = {}): Promise<boolean> {
+    const { uid, resourceVersion, propagation = 'Background' } = options;
+    const body = { propagationPolicy: propagation, preconditions: { uid, resourceVersion } };
+    try {
+      await this.text({ method: 'DELETE', path: objectPath(kind, ref), body });
+      return true;
+    } catch (error) {
+      if (isNotFound(error)) return false;
+      throw error;
+    }
+  }
+
+  /** Any other call, such as a token request. Build its path with `objectPath`. */
+  json<T>(request: ApiRequest): Promise<T> {
+    return this.#send(request, (body) => body.json() as Promise<T>);
+  }
+
+  /** Any other call whose answer is text, such as a pod's log. */
+  text(request: ApiRequest): Promise<string> {
+    return this.#send(request, (body) => body.text());
+  }
+
+  /** Ends all connections, also those of clients made by `with`. */
+  close(): Promise<void> {
+    return this.#transport.close();
+  }
+
+  #write<T>(method: 'POST' | 'PUT', path: string, kind: KindNames, object: object): Promise<T> {
+    const body = { ...object, apiVersion: kind.apiVersion, kind: kind.kind };
+    return this.json({ method, path: withQuery(path, { fieldManager: this.#name }), body });
+  }
+
+  async #send<T>(request: ApiRequest, consume: (body: ResponseBody) => Promise<T>): Promise<T> {
+    const { timeoutMs = 30_000, lane = 'call', guard } = this.#call;
+    const { signal, clear } = deadline(timeoutMs, describeRequest(request), this.#call.signal);
+    try {
+      const givesUpAt = performance.now() + timeoutMs;
+      return await this.#transport.send(request, { lane, signal, guard, givesUpAt }, consume);
+    } finally {
+      clear();
+    }
+  }
+}

@@ -1,0 +1,69 @@
+export type { Logger } from 'pino';
+export type { SharedInformerOptions } from './cache/informer-set.ts';
+export { Informer, NotSyncedError, type InformerOptions } from './cache/informer.ts';
+export { MultiMap } from './cache/multimap.ts';
+export type { Change } from './cache/store.ts';
+export { NotOursError, type ApplyOptions } from './children/children.ts';
+export { marks, ownerKeyOf, ownerUidOf } from './children/marks.ts';
+export {
+  KubeClient,
+  type CallOptions,
+  type ClientOptions,
+  type DeleteOptions,
+  type Selection,
+} from './client/client.ts';
+export { ConnectionError, hasCode, isConflict, isNotFound, KubeError, messageOf } from './client/errors.ts';
+export { collectionPath, objectPath, withQuery } from './client/paths.ts';
+export type { ApiRequest } from './client/transport.ts';
+export type { WatchEvent } from './client/watch-stream.ts';
+export { Manager, type ManagerOptions, type Task } from './manager.ts';
+export { WorkQueue, type Priority, type WorkItem } from './queue/work-queue.ts';
+export { reconcileNowAnnotation } from './reconcile/active-run.ts';
+export type { ControllerOptions, Reconciler, Run, StatusOf } from './reconcile/contract.ts';
+export type { Controller } from './reconcile/controller.ts';
+export { deferred, done, OutcomeError, retry, stalled, wait, type Outcome } from './reconcile/outcomes.ts';
+export { contextFrom, currentTraceparent, traceAnnotations } from './reconcile/tracing.ts';
+export { kinds } from './resources/built-in.ts';
+export { toCrd, type Crd } from './resources/crd.ts';
+export {
+  defineResource,
+  type CustomObject,
+  type PrinterColumn,
+  type ResourceDefinition,
+  type ResourceOptions,
+} from './resources/define-resource.ts';
+export { sameJson } from './resources/json.ts';
+export {
+  defineKind,
+  qualifiedPlural,
+  type Kind,
+  type KindNames,
+  type Manifest,
+  type ManifestOf,
+  type ObjectOf,
+} from './resources/kind.ts';
+export {
+  keyOf,
+  refOf,
+  type KubeObject,
+  type ManifestMetadata,
+  type ObjectRef,
+  type Wire,
+} from './resources/objects.ts';
+export { labelSelectorSchema, matchesSelector, type LabelSelector } from './resources/selectors.ts';
+export type { Scaling } from './scaling/coordinator.ts';
+export type { LeaseTiming } from './scaling/election.ts';
+export {
+  findCondition,
+  isFailing,
+  isReady,
+  withCondition,
+  withOutcome,
+  type CommonStatus,
+  type Condition,
+  type Finding,
+} from './status/conditions.ts';
+export type { KubeEvent } from './status/event-recorder.ts';
+export { Alarm } from './time/alarm.ts';
+export { backoffMs, type BackoffRange } from './time/backoff.ts';
+export { abandonOnAbort, deadline, DeadlineError, pause, settleWithin } from './time/waiting.ts';

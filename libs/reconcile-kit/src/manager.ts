@@ -1,0 +1,201 @@
+import { hostname } from 'node:os';
+import { metrics, trace, type Meter, type Tracer } from '@opentelemetry/api';
+import { pino, type Logger } from 'pino';
+import { InformerSet, type SharedInformerOptions } from './cache/informer-set.ts';
+import type { Informer } from './cache/informer.ts';
+import { KubeClient } from './client/client.ts';
+import { messageOf } from './client/errors.ts';
+import type { ControllerOptions } from './reconcile/contract.ts';
+import { Controller } from './reconcile/controller.ts';
+import { kinds } from './resources/built-in.ts';
+import type { Kind } from './resources/kind.ts';
+import type { KubeObject } from './resources/objects.ts';
+import { Coordinator, type Scaling } from './scaling/coordinator.ts';
+import type { LeaseTiming } from './scaling/election.ts';
+import { groupSelector, LeaseBoard } from './scaling/lease-board.ts';
+import { Ownership } from './scaling/ownership.ts';
+import { shardPartitions } from './scaling/partition-plan.ts';
+import { EventRecorder } from './status/event-recorder.ts';
+import { readinessEvent } from './status/readiness-events.ts';
+import { backoffMs } from './time/backoff.ts';
+import { pause, settleWithin } from './time/waiting.ts';
+
+export interface ManagerOptions {
+  /** Names the field manager and the Lease. Replicas with one name and namespace coordinate. */
+  name: string;
+  /** Where the Leases are. Default: `POD_NAMESPACE`, else `default`. */
+  namespace?: string;
+  /** Shown as the holder of a Lease. Default: `POD_NAME`, else the host name. */
+  replica?: string;
+  /** Default: `KUBECONFIG`, else the pod's account, else `~/.kube/config`. */
+  kubeconfig?: string | undefined;
+  /** Default `leader`. */
+  scaling?: Scaling;
+  lease?: Partial<LeaseTiming> | undefined;
+  /** How long runs may go on at a hand-over or shutdown before they are aborted. Default 15 s. */
+  drainMs?: number;
+  /** Default: JSON on standard output. */
+  log?: Logger;
+  /** Default: OpenTelemetry's global ones, which do nothing until an SDK is registered. */
+  meter?: Meter;
+  tracer?: Tracer;
+}
+
+/** Long-lived work. It is aborted through `signal`; if it throws before that, it is started again after a delay. */
+export type Task = (signal: AbortSignal) => void | Promise<void>;
+
+type StatusListener = (after: KubeObject, before: KubeObject) => void;
+
+const defaultTiming: LeaseTiming = { durationMs: 15_000, renewDeadlineMs: 10_000, renewEveryMs: 2000 };
+const taskStopMs = 5000;
+
+/** One replica of an operator: its client, caches, controllers and Lease. Register everything, then `start`. */
+export class Manager {
+  readonly name: string;
+  readonly namespace: string;
+  readonly replica: string;
+  readonly client: KubeClient;
+  readonly log: Logger;
+  readonly meter: Meter;
+  readonly tracer: Tracer;
+  readonly #informers: InformerSet;
+  readonly #ownership: Ownership;
+  readonly #coordinator: Coordinator;
+  readonly #recorder: EventRecorder;
+  readonly #controllers: { stop(): void }[] = [];
+  readonly #statusListeners: StatusListener[] = [];
+  readonly #tasks: (() => Promise<void>)[] = [];
+  readonly #lifetime = new AbortController();
+  #runningTasks: Promise<unknown> | undefined;
+  #stopping: Promise<void> | undefined;
+
+  constructor(options: ManagerOptions) {
+    const { name, kubeconfig, scaling = 'leader', drainMs = 15_000 } = options;
+    const { namespace = process.env.POD_NAMESPACE ?? 'default', replica = process.env.POD_NAME ?? hostname() } =
+      options;
+    const { log = pino(), meter = metrics.getMeter(name), tracer = trace.getTracer(name) } = options;
+    this.name = name;
+    this.namespace = namespace;
+    this.replica = replica;
+    this.log = log;
+    this.meter = meter;
+    this.tracer = tracer;
+    this.client = KubeClient.connect({ name, kubeconfig });
+    this.#informers = new InformerSet(this.client, log);
+    this.#recorder = new EventRecorder(this.client, name, log);
+
+    const timing = { ...defaultTiming, ...options.lease };
+    const ownership = new Ownership(scaling === 'shard' ? shardPartitions : 1, () =>
+      log.error('could not renew the lease in time, and aborts all work'),
+    );
+    const board = new LeaseBoard(
+      { name, namespace, durationMs: timing.durationMs },
+      // One request that hangs must leave time for another before the deadline.
+      this.client.with({ lane: 'lease', timeoutMs: timing.renewDeadlineMs / 2 }),
+      this.informer(kinds.Lease, { namespace, labelSelector: groupSelector(name) }),
+    );
+    this.#ownership = ownership;
+    this.#coordinator = new Coordinator(scaling, { replica, board, ownership, timing, drainMs, log });
+    meter
+      .createObservableGauge('leader_election_master_status', { description: '1 while this replica leads' })
+      .addCallback((result) => result.observe(Number(ownership.leading), { name }));
+    meter
+      .createObservableGauge('reconcile_kit_share_ratio', { description: "This replica's share of all keys" })
+      .addCallback((result) => result.observe(this.share, { name }));
+  }
+
+  /** Why this replica is not ready: a cache still loading, a missing CRD or right. Empty on a healthy standby too. */
+  get problems(): string[] {
+    return [...this.#informers.problems, this.#coordinator.problem ?? []].flat();
+  }
+
+  get leading(): boolean {
+    return this.#ownership.leading;
+  }
+
+  /** The part of all keys that this replica owns, from 0 to 1. */
+  get share(): number {
+    return this.#ownership.held.length / this.#ownership.partitionCount;
+  }
+
+  /** A shared cache. Unless it is `optional`, nothing is reconciled before it has synced. */
+  informer<T extends KubeObject>(kind: Kind<T>, options: SharedInformerOptions<T> = {}): Informer<T> {
+    return this.#informers.obtain(kind, options);
+  }
+
+  control<T extends KubeObject>(options: ControllerOptions<T>): Controller<T> {
+    this.#refuseOnceStarted();
+    const controller = new Controller(options, {
+      client: this.client.with({ guard: () => this.#ownership.enforceDeadline() }),
+      log: this.log,
+      meter: this.meter,
+      tracer: this.tracer,
+      ownership: this.#ownership,
+      recorder: this.#recorder,
+      informer: (kind, selection) => this.informer(kind, selection),
+      onStatusWritten: (after, before) => {
+        const event = readinessEvent(after, before);
+        if (event) this.#recorder.record(after, event);
+        for (const listener of this.#statusListeners) listener(after, before);
+      },
+    });
+    this.#controllers.push(controller);
+    return controller;
+  }
+
+  /** Called after each status write of every controller. */
+  onStatusWritten(listener: StatusListener): void {
+    this.#statusListeners.push(listener);
+  }
+
+  /** Runs on every replica, from `start` until the last run has ended. Caches may not have synced yet. */
+  whileRunning(name: string, task: Task): void {
+    this.#refuseOnceStarted();
+    this.#tasks.push(() => this.#supervise(name, task, this.#lifetime.signal));
+  }
+
+  /** Runs on one replica at a time, under sharding too, with caches synced. A hand-over waits briefly for its end. */
+  whileLeading(name: string, task: Task): void {
+    this.#refuseOnceStarted();
+    this.#ownership.whileLeading((signal) => this.#supervise(name, task, signal));
+  }
+
+  /** Returns at once. Caches fill, and only then does the replica stand for election, so standbys are warm. */
+  start(): void {
+    this.#refuseOnceStarted();
+    this.#runningTasks = Promise.all(this.#tasks.map((task) => task()));
+    void this.#informers.start(this.#lifetime.signal).then(() => this.#coordinator.start());
+  }
+
+  /** Lets runs finish, hands over at once, ends the tasks and closes the connections. */
+  stop(): Promise<void> {
+    this.#stopping ??= this.#shutDown();
+    return this.#stopping;
+  }
+
+  async #shutDown(): Promise<void> {
+    for (const controller of this.#controllers) controller.stop();
+    await this.#coordinator.stop();
+    this.#lifetime.abort();
+    await settleWithin(Promise.resolve(this.#runningTasks), taskStopMs);
+    await this.client.close();
+  }
+
+  #refuseOnceStarted(): void {
+    if (this.#runningTasks) throw new Error('this manager has already been started');
+  }
+
+  async #supervise(name: string, task: Task, signal: AbortSignal): Promise<void> {
+    // A task starts only after the caller has finished its own bookkeeping.
+    await Promise.resolve();
+    for (let failures = 1; !signal.aborted; failures += 1) {
+      try {
+        await task(signal);
+        return;
+      } catch (error) {
+        if (signal.reason === undefined) this.log.error({ task: name, cause: messageOf(error) }, 'a task failed');
+        await pause(backoffMs(failures, { firstMs: 500, longestMs: 30_000 }), signal);
+      }
+    }
+  }
+}

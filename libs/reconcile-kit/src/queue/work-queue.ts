@@ -1,0 +1,126 @@
+import { FifoSet } from './fifo.ts';
+
+/** `change`: something happened to the object. `background`: start-up, hand-over, resync and periodic checks. */
+export type Priority = 'change' | 'background';
+
+export interface WorkItem {
+  key: string;
+  priority: Priority;
+  /** On the clock of `performance.now()`. */
+  queuedAt: number;
+}
+
+/** While both kinds wait, background work gets one turn after this many changes. */
+const changesPerBackgroundTurn = 7;
+const longestTimerMs = 2 ** 31 - 1;
+
+/**
+ * Runs `work` for keys: never twice at once for one key, and for at most `concurrency` keys at once.
+ * A key that is added while it waits is merged; one added while it runs is run again afterwards.
+ */
+export class WorkQueue {
+  readonly #work: (item: WorkItem) => Promise<void>;
+  readonly #concurrency: number;
+  /** Includes keys that wait for their own run to end, which are in no line yet. */
+  readonly #waiting = new Map<string, WorkItem>();
+  readonly #lines = { change: new FifoSet<WorkItem>(), background: new FifoSet<WorkItem>() };
+  readonly #startedAt = new Map<string, number>();
+  readonly #delayed = new Map<string, { timer: NodeJS.Timeout; dueAt: number }>();
+  #changesInARow = 0;
+  #dispatchPlanned = false;
+  #stopped = false;
+
+  /** `work` must not reject. */
+  constructor(work: (item: WorkItem) => Promise<void>, concurrency: number) {
+    if (!Number.isInteger(concurrency) || concurrency < 1) {
+      throw new RangeError(`concurrency must be a positive integer, not ${concurrency}`);
+    }
+    this.#work = work;
+    this.#concurrency = concurrency;
+  }
+
+  depth(priority: Priority): number {
+    return this.#lines[priority].size;
+  }
+
+  /** When each run in progress began. */
+  get runStarts(): number[] {
+    return [...this.#startedAt.values()];
+  }
+
+  add(key: string, priority: Priority): void {
+    if (this.#stopped) return;
+    const item = this.#waiting.get(key) ?? { key, priority, queuedAt: performance.now() };
+    if (priority === 'change') {
+      this.#lines.background.delete(item);
+      item.priority = priority;
+    }
+    this.#waiting.set(key, item);
+    if (!this.#startedAt.has(key)) this.#lineUp(item);
+  }
+
+  /** The earliest of several delays counts. Any run of the key cancels it, since that run plans its own sequel. */
+  addAfter(key: string, delayMs: number, priority: Priority): void {
+    const dueAt = performance.now() + delayMs;
+    if (this.#stopped || dueAt >= (this.#delayed.get(key)?.dueAt ?? Infinity)) return;
+    this.#cancelDelay(key);
+    const due = (): void => {
+      this.#delayed.delete(key);
+      this.add(key, priority);
+    };
+    this.#delayed.set(key, { timer: setTimeout(due, Math.min(delayMs, longestTimerMs)), dueAt });
+  }
+
+  /** Starts nothing more. Runs in progress go on. */
+  stop(): void {
+    this.#stopped = true;
+    for (const key of this.#delayed.keys()) this.#cancelDelay(key);
+  }
+
+  #cancelDelay(key: string): void {
+    clearTimeout(this.#delayed.get(key)?.timer);
+    this.#delayed.delete(key);
+  }
+
+  #lineUp(item: WorkItem): void {
+    this.#lines[item.priority].add(item);
+    this.#planDispatch();
+  }
+
+  /** Waiting for the event loop merges a burst of adds, and lets I/O in between runs that never wait. */
+  #planDispatch(): void {
+    if (this.#dispatchPlanned) return;
+    this.#dispatchPlanned = true;
+    setImmediate(() => {
+      this.#dispatchPlanned = false;
+      while (!this.#stopped && this.#startedAt.size < this.#concurrency) {
+        const item = this.#takeNext();
+        if (item === undefined) return;
+        void this.#run(item);
+      }
+    });
+  }
+
+  #takeNext(): WorkItem | undefined {
+    const { change, background } = this.#lines;
+    const backgroundsTurn = change.size === 0 || this.#changesInARow >= changesPerBackgroundTurn;
+    const line = backgroundsTurn && background.size > 0 ? background : change;
+    this.#changesInARow = line === change && background.size > 0 ? this.#changesInARow + 1 : 0;
+    return line.shift();
+  }
+
+  async #run(item: WorkItem): Promise<void> {
+    const { key } = item;
+    this.#waiting.delete(key);
+    this.#cancelDelay(key);
+    this.#startedAt.set(key, performance.now());
+    try {
+      await this.#work(item);
+    } finally {
+      this.#startedAt.delete(key);
+      const again = this.#waiting.get(key);
+      if (again) this.#lineUp(again);
+      this.#planDispatch();
+    }
+  }
+}

@@ -1,0 +1,58 @@
+interface Explained {
+  /** One CamelCase word. It becomes the reason of the `Ready` condition. */
+  reason: string;
+  /** What happened, and what the user can do. It is shown in status, so it never holds a secret. */
+  message: string;
+}
+
+export type Outcome = Explained &
+  (
+    | { type: 'done'; recheckAfterMs?: number | undefined }
+    | { type: 'wait'; recheckAfterMs: number }
+    | { type: 'deferred'; recheckAfterMs: number }
+    | { type: 'retry'; cause?: unknown }
+    | { type: 'stalled' }
+    | { type: 'suspended' }
+  );
+
+const longestWaitMs = 30_000;
+
+/** The object was seen working. It runs again on a change, or after `recheckAfterMs`. */
+export function done(options: Partial<Explained> & { recheckAfterMs?: number } = {}): Outcome {
+  const { reason = 'Succeeded', message = '', recheckAfterMs } = options;
+  return { type: 'done', reason, message, recheckAfterMs };
+}
+
+/** Something else must happen first, which is no error. A watch wakes the object, or else at most 30 s pass. */
+export function wait(reason: string, message: string, options: { recheckAfterMs?: number } = {}): Outcome {
+  const recheckAfterMs = Math.min(options.recheckAfterMs ?? longestWaitMs, longestWaitMs);
+  return { type: 'wait', reason, message, recheckAfterMs };
+}
+
+/** As `wait`, but with no status write and no warning: for a step so brief that reporting it would double the writes. */
+export function deferred(): Outcome {
+  return { type: 'deferred', reason: 'Progressing', message: '', recheckAfterMs: longestWaitMs };
+}
+
+/** It failed, and trying again may help. The delay doubles up to 60 s. A throw means the same. */
+export function retry(reason: string, message: string): Outcome {
+  return { type: 'retry', reason, message };
+}
+
+/** Only a person can fix it. There is no retry until the object, or something that it watches, changes. */
+export function stalled(reason: string, message: string): Outcome {
+  return { type: 'stalled', reason, message };
+}
+
+export const suspended: Outcome = { type: 'suspended', reason: 'Suspended', message: 'Reconciling is suspended' };
+
+/** Ends a run with an outcome from deep inside it, where returning one would burden every caller. */
+export class OutcomeError extends Error {
+  override readonly name: string = 'OutcomeError';
+  readonly outcome: Outcome;
+
+  constructor(outcome: Outcome) {
+    super(outcome.message);
+    this.outcome = outcome;
+  }
+}

@@ -1,0 +1,140 @@
+import { crc32 } from 'node:zlib';
+import { settleWithin } from '../time/waiting.ts';
+
+/** The right to work on some keys, until `release` or until `signal` aborts. */
+export interface Claim {
+  signal: AbortSignal;
+  release: () => void;
+}
+
+/** One unbroken period of holding a partition. */
+interface Tenure {
+  ending: AbortController;
+  draining: boolean;
+  runs: Set<Promise<unknown>>;
+  /** Work that lasts as long as the tenure, so a drain aborts it rather than wait for it. */
+  duties: Set<Promise<unknown>>;
+}
+
+const abortedWorkGraceMs = 3000;
+
+/** The partitions that this replica holds, and the work in progress on each. Elections decide; this enforces. */
+export class Ownership {
+  readonly partitionCount: number;
+  readonly #tenures = new Map<number, Tenure>();
+  readonly #listeners: ((wasGranted: (shardKey: string) => boolean) => void)[] = [];
+  readonly #duties: ((signal: AbortSignal) => Promise<void>)[] = [];
+  readonly #onLapse: () => void;
+  #validUntil = -Infinity;
+  #lapseTimer: NodeJS.Timeout | undefined;
+  #closed = false;
+
+  constructor(partitionCount: number, onLapse: () => void) {
+    this.partitionCount = partitionCount;
+    this.#onLapse = onLapse;
+  }
+
+  get held(): number[] {
+    return [...this.#tenures.keys()];
+  }
+
+  /** Whoever holds the first partition leads, so that there is one leader under sharding too. */
+  get leading(): boolean {
+    return this.#tenures.has(0);
+  }
+
+  get valid(): boolean {
+    return performance.now() < this.#validUntil;
+  }
+
+  holds(shardKey: string): boolean {
+    return this.#tenures.get(this.#partitionOf(shardKey))?.draining === false;
+  }
+
+  claim(shardKey: string): Claim | undefined {
+    this.enforceDeadline();
+    const tenure = this.#tenures.get(this.#partitionOf(shardKey));
+    if (tenure === undefined || tenure.draining) return undefined;
+    const { promise, resolve } = Promise.withResolvers<undefined>();
+    tenure.runs.add(promise);
+    return {
+      signal: tenure.ending.signal,
+      release() {
+        tenure.runs.delete(promise);
+        resolve(undefined);
+      },
+    };
+  }
+
+  onGranted(listener: (wasGranted: (shardKey: string) => boolean) => void): void {
+    this.#listeners.push(listener);
+  }
+
+  /** `duty` is started each time this replica begins to lead. It must not reject. */
+  whileLeading(duty: (signal: AbortSignal) => Promise<void>): void {
+    this.#duties.push(duty);
+  }
+
+  /** Work may go on until this time on the clock of `performance.now()`, and is aborted then. */
+  extendUntil(time: number): void {
+    this.enforceDeadline();
+    this.#validUntil = time;
+    clearTimeout(this.#lapseTimer);
+    this.#lapseTimer = setTimeout(() => this.#lapse(), time - performance.now()).unref();
+  }
+
+  /** Timers are late in a process that was frozen or busy, so each request checks the clock as well. */
+  enforceDeadline(): void {
+    if (!this.valid) this.#lapse();
+  }
+
+  grant(partitions: readonly number[]): void {
+    const granted = new Set(partitions.filter((partition) => !this.#tenures.has(partition)));
+    if (granted.size === 0 || this.#closed || !this.valid) return;
+    for (const partition of granted) {
+      const ending = new AbortController();
+      const duties = new Set(partition === 0 ? this.#duties.map((duty) => duty(ending.signal)) : []);
+      this.#tenures.set(partition, { ending, draining: false, runs: new Set(), duties });
+    }
+    for (const listener of this.#listeners) listener((shardKey) => granted.has(this.#partitionOf(shardKey)));
+  }
+
+  /** Starts nothing more on the partitions, gives their runs `graceMs` to finish, and aborts the rest. */
+  async drain(partitions: readonly number[], graceMs: number): Promise<void> {
+    await Promise.all(
+      partitions.map(async (partition) => {
+        const tenure = this.#tenures.get(partition);
+        if (tenure === undefined) return;
+        tenure.draining = true;
+        await settleWithin(Promise.all(tenure.runs), graceMs);
+        tenure.ending.abort(new Error('this replica is handing its work over'));
+        await settleWithin(Promise.all([...tenure.runs, ...tenure.duties]), abortedWorkGraceMs);
+        if (this.#tenures.get(partition) === tenure) this.#tenures.delete(partition);
+      }),
+    );
+  }
+
+  /** Drains everything, and takes nothing more. */
+  async close(graceMs: number): Promise<void> {
+    this.#closed = true;
+    await this.drain(this.held, graceMs);
+  }
+
+  /** Aborts all work at once. */
+  revoke(): void {
+    const tenures = [...this.#tenures.values()];
+    this.#tenures.clear();
+    this.#validUntil = -Infinity;
+    for (const { ending } of tenures) ending.abort(new Error('this replica lost its lease'));
+  }
+
+  #lapse(): void {
+    if (this.#tenures.size > 0) this.#onLapse();
+    this.revoke();
+  }
+
+  /** Every release must hash alike, or replicas of two releases would claim one key during an upgrade. */
+  #partitionOf(shardKey: string): number {
+    return crc32(shardKey) % this.partitionCount;
+  }
+}

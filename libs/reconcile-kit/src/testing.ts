@@ -1,0 +1,1 @@
+export { conditionViolations } from './status/check-conditions.ts';
