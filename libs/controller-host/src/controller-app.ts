@@ -1,0 +1,54 @@
+import { EventBus, type EventBusOptions } from '@trimtab/event-bus';
+import { Manager, messageOf, type ManagerOptions } from '@trimtab/reconcile-kit';
+import type { z } from 'zod';
+import { hostSettings, readSettings, SettingsError, type Environment, type HostSettings } from './settings.ts';
+
+export interface AppContext<Settings> {
+  /** It also has the app's client, log, meter, tracer, namespace and replica name. */
+  manager: Manager;
+  events: EventBus;
+  settings: Settings & HostSettings;
+}
+
+/** All that an app says about itself. The host runs it as a process, and the testbed runs it under faults. */
+export interface ControllerApp<Settings = unknown> {
+  name: string;
+  /** Its own environment variables, beside those that every app reads. */
+  settings: z.ZodType<Settings>;
+  /** Refuses `SCALING=shard`. */
+  leaderOnly?: boolean;
+  /** Registers controllers, subscriptions and tasks. Nothing has started yet. */
+  setUp(context: AppContext<Settings>): void;
+}
+
+/** What the environment does not decide. */
+export interface Surroundings {
+  manager: Pick<ManagerOptions, 'log' | 'meter' | 'tracer' | 'lease' | 'drainMs'>;
+  events?: Omit<EventBusOptions, 'redisUrl'>;
+}
+
+function createManager(name: string, settings: HostSettings, options: Surroundings['manager']): Manager {
+  const { KUBECONFIG: kubeconfig, POD_NAMESPACE: namespace, POD_NAME: replica, SCALING: scaling } = settings;
+  try {
+    return new Manager({ ...options, name, kubeconfig, namespace, replica, scaling });
+  } catch (error) {
+    // A YAML error goes on to quote the file, which holds credentials.
+    throw new SettingsError(`Bad setting. KUBECONFIG: ${messageOf(error).split('\n', 1).join()}`, { cause: error });
+  }
+}
+
+/** Builds one replica of an app, ready to be started. Throws `SettingsError`. */
+export function assemble<Settings>(
+  app: ControllerApp<Settings>,
+  environment: Environment,
+  surroundings: Surroundings,
+): Manager {
+  const settings = { ...readSettings(hostSettings, environment), ...readSettings(app.settings, environment) };
+  if (app.leaderOnly && settings.SCALING === 'shard') {
+    throw new SettingsError(`Bad setting. SCALING: ${app.name} runs only as "leader"`);
+  }
+  const manager = createManager(app.name, settings, surroundings.manager);
+  const events = new EventBus(manager, { ...surroundings.events, redisUrl: settings.REDIS_URL });
+  app.setUp({ manager, events, settings });
+  return manager;
+}

@@ -1,0 +1,50 @@
+import { hostname } from 'node:os';
+import { z } from 'zod';
+
+export type Environment = Record<string, string | undefined>;
+
+/** A setting that stops the app at start. The message names it, and never quotes its value. */
+export class SettingsError extends Error {
+  override readonly name = 'SettingsError';
+}
+
+/** A TCP port. 0 takes any free one. */
+export const portSetting = z
+  .string()
+  .regex(/^\d+$/, 'must be a port number')
+  .transform(Number)
+  .pipe(z.int().max(65_535));
+
+/** What every app reads from its environment. */
+export const hostSettings = z.object({
+  KUBECONFIG: z.string().optional(),
+  POD_NAMESPACE: z
+    .string()
+    .regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, 'must be the name of a namespace')
+    .default('trimtab-system'),
+  POD_NAME: z.string().default(hostname),
+  HOST: z.string().default('0.0.0.0'),
+  PORT: portSetting.default(8081),
+  REDIS_URL: z.url({ protocol: /^rediss?$/, hostname: /./, error: 'must be a redis:// or rediss:// URL' }).optional(),
+  SCALING: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['leader', 'shard']))
+    .default('leader'),
+  LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']))
+    .default('info'),
+});
+
+export type HostSettings = z.infer<typeof hostSettings>;
+
+/** An empty variable counts as unset, which is how a chart or a shell leaves one out. */
+export function readSettings<Settings>(schema: z.ZodType<Settings>, environment: Environment): Settings {
+  const given = Object.fromEntries(Object.entries(environment).filter(([, value]) => value !== ''));
+  const { success, data, error } = schema.safeParse(given);
+  if (success) return data;
+  const problems = error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
+  throw new SettingsError(`Bad setting. ${problems.join('; ')}`);
+}

@@ -1,0 +1,106 @@
+import { context, propagation, trace, type Meter, type Tracer } from '@opentelemetry/api';
+import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks';
+import { W3CTraceContextPropagator } from '@opentelemetry/core';
+import { OTLPMetricExporter } from '@opentelemetry/exporter-metrics-otlp-http';
+import { PrometheusExporter, PrometheusSerializer } from '@opentelemetry/exporter-prometheus';
+import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http';
+import {
+  detectResources,
+  resourceAttributesEnvDetector,
+  resourceFromAttributes,
+  serviceNameEnvDetector,
+} from '@opentelemetry/resources';
+import { MeterProvider, PeriodicExportingMetricReader } from '@opentelemetry/sdk-metrics';
+import {
+  AlwaysOffSampler,
+  AlwaysOnSampler,
+  BatchSpanProcessor,
+  ParentBasedSampler,
+  TraceIdRatioBasedSampler,
+  TracerProvider,
+  type Sampler,
+  type SpanProcessor,
+} from '@opentelemetry/sdk-trace';
+import { z } from 'zod';
+
+const endpoint = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// URL' }).optional();
+const exporter = z.enum(['otlp', 'none']).default('otlp');
+
+/** The exporters read the remaining `OTEL_EXPORTER_OTLP_*` variables themselves. */
+export const telemetrySettings = z.object({
+  OTEL_SDK_DISABLED: z.stringbool().default(false),
+  OTEL_EXPORTER_OTLP_ENDPOINT: endpoint,
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: endpoint,
+  OTEL_EXPORTER_OTLP_METRICS_ENDPOINT: endpoint,
+  OTEL_EXPORTER_OTLP_PROTOCOL: z.enum(['http/json', 'http/protobuf'], 'must be OTLP over HTTP').optional(),
+  OTEL_TRACES_EXPORTER: exporter,
+  OTEL_METRICS_EXPORTER: z.enum(['otlp', 'prometheus', 'none']).default('otlp'),
+  OTEL_TRACES_SAMPLER: z
+    .string()
+    .regex(/^(parentbased_)?(always_on|always_off|traceidratio)$/)
+    .default('parentbased_always_on'),
+  OTEL_TRACES_SAMPLER_ARG: z.coerce.number().min(0).max(1).default(1),
+  OTEL_BSP_SCHEDULE_DELAY: z.coerce.number().positive().default(5000),
+  OTEL_METRIC_EXPORT_INTERVAL: z.coerce.number().positive().default(60_000),
+});
+
+type TelemetrySettings = z.infer<typeof telemetrySettings>;
+
+function samplerOf({ OTEL_TRACES_SAMPLER: name, OTEL_TRACES_SAMPLER_ARG: ratio }: TelemetrySettings): Sampler {
+  const fixed = name.endsWith('always_on') ? new AlwaysOnSampler() : new AlwaysOffSampler();
+  const root = name.endsWith('traceidratio') ? new TraceIdRatioBasedSampler(ratio) : fixed;
+  return name.startsWith('parentbased_') ? new ParentBasedSampler({ root }) : root;
+}
+
+/** Nothing is sent unless an endpoint is named. */
+function exportsTo(settings: TelemetrySettings, signal: 'TRACES' | 'METRICS'): boolean {
+  const address = settings[`OTEL_EXPORTER_OTLP_${signal}_ENDPOINT`] ?? settings.OTEL_EXPORTER_OTLP_ENDPOINT;
+  return !settings.OTEL_SDK_DISABLED && settings[`OTEL_${signal}_EXPORTER`] === 'otlp' && address !== undefined;
+}
+
+/** One replica's metrics and traces. Its providers are its own, so that several replicas can share a process. */
+export class Telemetry {
+  readonly meter: Meter;
+  readonly tracer: Tracer;
+  readonly #prometheus = new PrometheusExporter({ preventServerStart: true });
+  readonly #serializer = new PrometheusSerializer(undefined, false, undefined, false, true);
+  readonly #providers: { shutdown(): Promise<void> }[];
+
+  constructor(service: string, replica: string, settings: TelemetrySettings, moreProcessors: SpanProcessor[] = []) {
+    const resource = resourceFromAttributes({ 'service.name': service, 'service.instance.id': replica }).merge(
+      detectResources({ detectors: [resourceAttributesEnvDetector, serviceNameEnvDetector] }),
+    );
+    const { OTEL_METRIC_EXPORT_INTERVAL: exportIntervalMillis, OTEL_BSP_SCHEDULE_DELAY: scheduledDelayMillis } =
+      settings;
+    const pushReaders = exportsTo(settings, 'METRICS')
+      ? [new PeriodicExportingMetricReader({ exporter: new OTLPMetricExporter(), exportIntervalMillis })]
+      : [];
+    const meters = new MeterProvider({ resource, readers: [this.#prometheus, ...pushReaders] });
+    this.meter = meters.getMeter(service);
+    this.#providers = [meters];
+
+    const spanProcessors = exportsTo(settings, 'TRACES')
+      ? [new BatchSpanProcessor({ exporter: new OTLPTraceExporter(), scheduledDelayMillis }), ...moreProcessors]
+      : moreProcessors;
+    if (spanProcessors.length === 0) {
+      // The API's own tracer records nothing, and costs next to nothing.
+      this.tracer = trace.getTracer(service);
+      return;
+    }
+    context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable());
+    propagation.setGlobalPropagator(new W3CTraceContextPropagator());
+    const tracers = new TracerProvider({ resource, spanProcessors, sampler: samplerOf(settings) });
+    this.tracer = tracers.getTracer(service);
+    this.#providers.push(tracers);
+  }
+
+  /** All metrics in Prometheus' text format. */
+  async scrape(): Promise<string> {
+    return this.#serializer.serialize((await this.#prometheus.collect()).resourceMetrics);
+  }
+
+  /** Sends what is left. A collector that is away is no reason to fail. */
+  async shutDown(): Promise<void> {
+    await Promise.allSettled(this.#providers.map((provider) => provider.shutdown()));
+  }
+}

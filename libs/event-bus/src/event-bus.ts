@@ -1,0 +1,95 @@
+import {
+  abandonOnAbort,
+  backoffMs,
+  currentTraceparent,
+  deadline,
+  messageOf,
+  pause,
+  type KubeObject,
+  type Manager,
+} from '@trimtab/reconcile-kit';
+import { receivers, type EventType } from './contracts.ts';
+import { Publisher } from './publisher.ts';
+import { Receiver, type Subscription } from './receiver.ts';
+import { connectRedis, queuePrefix } from './redis.ts';
+
+export interface EventBusOptions {
+  /** Without it no events are sent or taken, and sweeps alone carry changes. */
+  redisUrl?: string | undefined;
+  /** Starts every key in Redis. Default `trimtab`. */
+  prefix?: string | undefined;
+  /** Default 60 s. */
+  sweepEveryMs?: number | undefined;
+}
+
+const sweepDeadlineMs = 5 * 60_000;
+
+/** Hints between controllers. They make changes travel fast; the receivers' sweeps make them arrive for certain. */
+export class EventBus {
+  readonly #manager: Manager;
+  readonly #sweepEveryMs: number;
+  readonly #subscriptions: Subscription[] = [];
+  readonly #publishers = new Map<string, Publisher>();
+
+  /** The bus starts and stops with the manager. Its name names the app's queue. */
+  constructor(manager: Manager, { redisUrl, prefix = queuePrefix, sweepEveryMs = 60_000 }: EventBusOptions = {}) {
+    this.#manager = manager;
+    this.#sweepEveryMs = sweepEveryMs;
+    if (redisUrl === undefined) return;
+    manager.whileRunning('publish events', (signal) => this.#publishUntil(signal, redisUrl, prefix));
+    manager.whileRunning('receive events', async (signal) => {
+      if (this.#subscriptions.length > 0)
+        await new Receiver(manager, this.#subscriptions).run(redisUrl, prefix, signal);
+    });
+  }
+
+  /** Returns at once and never throws. Events for one object merge, and the last one is kept until Redis has it. */
+  publish(type: EventType, { apiVersion, kind, metadata }: KubeObject): void {
+    const { namespace, name, uid } = metadata;
+    const event = { apiVersion, kind, namespace, name, uid, traceparent: currentTraceparent() };
+    for (const receiver of receivers[type]) this.#publishers.get(receiver)?.post(type, event);
+  }
+
+  /** Call it before the manager starts. */
+  subscribe(subscription: Subscription): void {
+    const { event } = subscription;
+    if (!receivers[event].some((receiver) => receiver === this.#manager.name)) {
+      throw new Error(`${event} is not sent to ${this.#manager.name}: add it to \`receivers\``);
+    }
+    this.#manager.whileLeading(`sweep for ${event}`, (signal) => this.#sweepUntil(signal, subscription));
+    this.#subscriptions.push(subscription);
+  }
+
+  async #publishUntil(signal: AbortSignal, redisUrl: string, prefix: string): Promise<void> {
+    const { log, meter } = this.#manager;
+    const connection = connectRedis(redisUrl, log, {
+      enableOfflineQueue: false,
+      maxRetriesPerRequest: 0,
+      socketTimeout: 10_000,
+    });
+    const outcomes = meter.createCounter('trimtab_events_published_total', { description: 'Events sent or dropped' });
+    for (const receiver of new Set(Object.values(receivers).flat())) {
+      this.#publishers.set(receiver, new Publisher({ receiver, prefix, connection, log, outcomes }));
+    }
+    await Promise.all(this.#publishers.values().map((publisher) => publisher.run(signal)));
+    connection.disconnect();
+  }
+
+  async #sweepUntil(leading: AbortSignal, { event, sweep }: Subscription): Promise<void> {
+    let failures = 0;
+    while (!leading.aborted) {
+      const { signal, clear } = deadline(sweepDeadlineMs, `the sweep for ${event}`, leading);
+      try {
+        await abandonOnAbort(sweep(signal), signal);
+        failures = 0;
+      } catch (error) {
+        failures += 1;
+        if (leading.reason === undefined) this.#manager.log.warn({ event, cause: messageOf(error) }, 'a sweep failed');
+      } finally {
+        clear();
+      }
+      const retryMs = backoffMs(failures, { firstMs: 1000, longestMs: this.#sweepEveryMs });
+      await pause(failures === 0 ? this.#sweepEveryMs : retryMs, leading);
+    }
+  }
+}

@@ -1,0 +1,10 @@
+export {
+  credentialsSpecShape,
+  credentialsStatusShape,
+  endpointsStatusShape,
+  SupabaseSource,
+  type BusEvent,
+  type EventType,
+} from './contracts.ts';
+export { EventBus, type EventBusOptions } from './event-bus.ts';
+export type { Subscription } from './receiver.ts';
