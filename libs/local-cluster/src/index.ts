@@ -1,0 +1,11 @@
+export type { ClusterAdmin } from './cluster-admin.ts';
+export { installCrds, type Crd } from './crds.ts';
+export { eventually, type EventuallyOptions } from './eventually.ts';
+export { gitRepositoryCrd, publishGitRepository } from './flux-source.ts';
+export { startArtifactServer, type ArtifactServer, type FluxArtifact } from './servers/artifact-server.ts';
+export { startControlPlane, type ControlPlane, type ControlPlaneOptions } from './servers/control-plane.ts';
+export { onFreePort, reservePort, type ReservedPort } from './servers/ports.ts';
+export { startPostgres, type Postgres, type PostgresOptions } from './servers/postgres.ts';
+export { startRedis, type Redis } from './servers/redis.ts';
+export { startServerProcess, type ServerCommand, type ServerProcess } from './servers/server-process.ts';
+export { startVault, type Vault } from './servers/vault.ts';
