@@ -1,0 +1,51 @@
+import { labelSelectorSchema, type KubeObject } from '@trimtab/reconcile-kit';
+import { z } from 'zod';
+
+export const GROUP = 'bindy.firestoned.io';
+export const groupVersion = { group: GROUP, version: 'v1beta1' };
+
+/** On an instance: the other namespaces whose zones it may serve, separated by commas, or `*`. */
+export const ALLOW_ZONE_NAMESPACES = `${GROUP}/allow-zone-namespaces`;
+
+/** Lists in status hold at most this many entries. The counts beside them are exact. */
+export const MAX_LISTED = 100;
+
+export const seconds = z
+  .int()
+  .min(0)
+  .max(2 ** 31 - 1);
+export const serial = z
+  .int()
+  .min(0)
+  .max(2 ** 32 - 1)
+  .meta({ format: 'int64' });
+export const stringMap = z.record(z.string(), z.string());
+
+/** Selects an object if any entry matches it. */
+export const selectors = z.array(z.object({ selector: labelSelectorSchema })).max(100);
+
+export const reference = z.object({
+  apiVersion: z.string().optional(),
+  kind: z.string().optional(),
+  name: z.string(),
+  namespace: z.string().optional(),
+});
+
+export const zoneReference = reference.extend({ zoneName: z.string().optional() });
+
+export type Reference = z.infer<typeof reference>;
+export type Selectors = z.infer<typeof selectors>;
+
+export function referenceTo({ apiVersion, kind, metadata: { name, namespace } }: KubeObject): Reference {
+  return { apiVersion, kind, name, namespace };
+}
+
+/** The finalizer that bindy puts on objects of a kind. Nothing here needs one. */
+export function bindyFinalizer(kind: string): string {
+  return `${GROUP}/${kind.toLowerCase()}-finalizer`;
+}
+
+/** The time, in the form that Kubernetes writes. */
+export function timestamp(at: number = Date.now()): string {
+  return new Date(at).toISOString().replace(/\.\d+Z$/, 'Z');
+}

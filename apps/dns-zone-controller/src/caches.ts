@@ -1,0 +1,46 @@
+import { keyOf, kinds, type Informer, type Manager, type ObjectOf, type ObjectRef } from '@trimtab/reconcile-kit';
+import { recordKinds, recordTypes, type DnsRecord, type RecordType } from './api/records.ts';
+import { Bind9Cluster, Bind9Instance, type Cluster, type Instance } from './api/servers.ts';
+import { DNSZone, type Zone } from './api/zone.ts';
+import { instanceOf, SERVER_LABELS } from './servers/labels.ts';
+
+export type Pod = ObjectOf<typeof kinds.Pod>;
+
+export interface RecordCache {
+  readonly informer: Informer<DnsRecord>;
+  readonly inNamespace: (namespace: string) => DnsRecord[];
+}
+
+/** The informers and indexes that more than one feature reads. Nothing runs until all of them have synced. */
+export interface Caches {
+  readonly clusters: Informer<Cluster>;
+  readonly instances: Informer<Instance>;
+  readonly zones: Informer<Zone>;
+  readonly pods: Informer<Pod>;
+  readonly records: Record<RecordType, RecordCache>;
+  readonly zonesIn: (namespace: string) => Zone[];
+  readonly podsOf: (instance: ObjectRef) => Pod[];
+}
+
+export function namespaceOf({ metadata }: { metadata: ObjectRef }): string {
+  return metadata.namespace ?? '';
+}
+
+export function createCaches(manager: Manager): Caches {
+  const zones = manager.informer(DNSZone);
+  const pods = manager.informer(kinds.Pod, { labelSelector: { matchLabels: SERVER_LABELS } });
+  const podsByInstance = pods.index((pod) => [keyOf(instanceOf(pod))]);
+  const records = recordTypes.map((type): [RecordType, RecordCache] => {
+    const informer = manager.informer(recordKinds[type]);
+    return [type, { informer, inNamespace: informer.index((record) => [namespaceOf(record)]) }];
+  });
+  return {
+    clusters: manager.informer(Bind9Cluster),
+    instances: manager.informer(Bind9Instance),
+    zones,
+    pods,
+    records: Object.fromEntries(records) as Caches['records'],
+    zonesIn: zones.index((zone) => [namespaceOf(zone)]),
+    podsOf: (instance) => podsByInstance(keyOf(instance)),
+  };
+}

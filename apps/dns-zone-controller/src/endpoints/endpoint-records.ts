@@ -1,0 +1,144 @@
+import { SupabaseSource, type Subscription } from '@trimtab/event-bus';
+import {
+  isNotFound,
+  messageOf,
+  sameJson,
+  traceAnnotations,
+  type Change,
+  type KubeClient,
+  type Run,
+} from '@trimtab/reconcile-kit';
+import pLimit from 'p-limit';
+import { recordKinds, typeOf, type DnsRecord } from '../api/records.ts';
+import type { Zone } from '../api/zone.ts';
+import { namespaceOf, type Caches } from '../caches.ts';
+import type { Context } from '../context.ts';
+import { endpointOf, isLive, isOwnedBy } from '../zones/selection.ts';
+import { planRecords, sourceId, type PlannedRecord } from './plan.ts';
+
+const GENERATED_TYPES = ['A', 'AAAA', 'CNAME'] as const;
+
+/** Keeps the record objects for zones' `endpointsFrom`. All it does is write to Kubernetes, so any replica may. */
+export class EndpointRecords {
+  readonly #caches: Caches;
+  readonly #client: KubeClient;
+  readonly #indexes: ((zoneUid: string) => DnsRecord[])[];
+  /** Zones, by uid, whose generated records someone has edited or deleted. */
+  readonly #disturbed = new Set<string>();
+  /** A pass that read its sources earlier must not write after one that read them later. */
+  readonly #inTurn = pLimit(1);
+
+  constructor({ caches, manager }: Context) {
+    this.#caches = caches;
+    this.#client = manager.client;
+    this.#indexes = GENERATED_TYPES.map((type) =>
+      caches.records[type].informer.index((record) =>
+        endpointOf(record) === undefined ? [] : (record.metadata.ownerReferences ?? []).map(({ uid }) => uid),
+      ),
+    );
+  }
+
+  get subscription(): Subscription {
+    return {
+      event: 'endpoints.changed',
+      sources: [SupabaseSource],
+      handle: ({ name }, signal) => this.#sync(() => this.#caches.zones.list(), this.#client.with({ signal }), name),
+      sweep: (signal) => this.#sync(() => this.#caches.zones.list(), this.#client.with({ signal })),
+    };
+  }
+
+  /** Returns the zone that must check its generated records after this change, if any. */
+  notice({ type, object, previous = object }: Change<DnsRecord>): Zone[] {
+    if (type === 'added' || endpointOf(previous) === undefined) return [];
+    const owners = this.#caches.zonesIn(namespaceOf(previous)).filter((zone) => isOwnedBy(previous, zone));
+    for (const { metadata } of owners) this.#disturbed.add(metadata.uid);
+    return owners;
+  }
+
+  /** Acts at once on a new or changed zone. A failure is left to the sweep, so that the zone is still published. */
+  async catchUp(zone: Zone, run: Run<Zone>): Promise<void> {
+    const isChanged =
+      this.#disturbed.delete(zone.metadata.uid) || zone.status?.observedGeneration !== zone.metadata.generation;
+    if (!(isChanged || run.requested) || !this.#isConcerned(zone)) return;
+    await this.#sync(() => [zone], run.client).catch((error: unknown) => {
+      run.log.warn({ cause: messageOf(error) }, 'could not update the records of endpointsFrom');
+    });
+  }
+
+  #generatedFor(zone: Zone): DnsRecord[] {
+    return this.#indexes
+      .flatMap((recordsOf) => recordsOf(zone.metadata.uid))
+      .filter((record) => namespaceOf(record) === namespaceOf(zone));
+  }
+
+  #isConcerned(zone: Zone): boolean {
+    return isLive(zone) && (Boolean(zone.spec.endpointsFrom?.length) || this.#generatedFor(zone).length > 0);
+  }
+
+  /** Brings zones in line with one source, or with all. */
+  #sync(zonesToSync: () => Zone[], client: KubeClient, sourceName?: string): Promise<void> {
+    return this.#inTurn(async () => {
+      const only = sourceName === undefined ? undefined : sourceId({ kind: SupabaseSource.kind, name: sourceName });
+      // Taken before the sources are read, so that a record made meanwhile for a new source is not thought stale.
+      const zones = zonesToSync()
+        .filter((zone) => this.#isConcerned(zone))
+        .map((zone) => ({
+          zone,
+          existing: this.#generatedFor(zone).filter((record) => only === undefined || endpointOf(record) === only),
+        }));
+      const sources = zones.some(({ zone }) => zone.spec.endpointsFrom?.length)
+        ? await readSources(client, sourceName)
+        : [];
+      const writes = zones
+        .filter(({ zone }) => sources !== undefined || !zone.spec.endpointsFrom?.length)
+        .flatMap(({ zone, existing }) =>
+          this.#writesFor(
+            client,
+            existing,
+            (sources ?? []).flatMap((source) => planRecords(zone, source)),
+          ),
+        );
+      const failures: unknown[] = [];
+      for (const write of writes) await write().catch((error: unknown) => failures.push(error));
+      if (failures.length > 0) throw failures[0];
+    });
+  }
+
+  #writesFor(
+    client: KubeClient,
+    existing: readonly DnsRecord[],
+    planned: readonly PlannedRecord[],
+  ): (() => Promise<unknown>)[] {
+    const unplanned = new Map(existing.map((record) => [`${typeOf(record)} ${record.metadata.name}`, record]));
+    const applies = planned.flatMap(({ type, manifest }) => {
+      const key = `${type} ${manifest.metadata.name}`;
+      const live = unplanned.get(key);
+      unplanned.delete(key);
+      // Only the planned fields are compared: a user may add a TTL.
+      if (live && sameJson(live.spec, { ...live.spec, ...manifest.spec })) return [];
+      const metadata = {
+        ...manifest.metadata,
+        annotations: { ...manifest.metadata.annotations, ...traceAnnotations() },
+      };
+      return async () =>
+        this.#caches.records[type].informer.remember(await client.apply(recordKinds[type], { ...manifest, metadata }));
+    });
+    const deletes = unplanned
+      .values()
+      .map((record) => () => client.delete(recordKinds[typeOf(record)], record.metadata, { uid: record.metadata.uid }));
+    return [...applies, ...deletes];
+  }
+}
+
+/** Undefined if their CRD is not installed, which says nothing of the sources and so deletes nothing. */
+async function readSources(client: KubeClient, name: string | undefined): Promise<SupabaseSource[] | undefined> {
+  if (name !== undefined && !/^[a-z0-9.-]+$/.test(name)) return [];
+  try {
+    return await client.list(SupabaseSource, {
+      fieldSelector: name === undefined ? undefined : `metadata.name=${name}`,
+    });
+  } catch (error) {
+    if (isNotFound(error)) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,119 @@
+import { Alarm, pause } from '@trimtab/reconcile-kit';
+import pLimit from 'p-limit';
+import type { DomainName } from '../zone-data/names.ts';
+import { isAfter } from '../zone-data/serial.ts';
+import type { Reading, SecondaryClient } from './secondary-client.ts';
+import type { ServedZone } from './served-zone.ts';
+
+const QUERIES_IN_FLIGHT = 32;
+const AUDIT_INTERVAL_MS = 60_000;
+/** A change takes a few milliseconds; a new zone waits for the catalog, which BIND applies once a second. */
+const FIRST_POLL_MS = { change: 4, load: 100 };
+const LONGEST_POLL_MS = 2000;
+const RENOTIFY_FROM_MS = 500;
+
+interface Progress {
+  readonly zone: ServedZone;
+  /** The serial when the pod was first asked. Reaching it is enough to join, however fast the zone changes. */
+  readonly firstSerial: number;
+  reading?: Reading;
+  /** Set while the pod is being polled. */
+  alarm?: Alarm | undefined;
+}
+
+/** Brings one pod up to date and knows what it serves. Each pod has its own, so a dead one delays no other. */
+export class Follower {
+  readonly #client: Pick<SecondaryClient, 'serial' | 'notify' | 'close'>;
+  readonly #onReading: (zone: DomainName) => void;
+  readonly #progress = new Map<DomainName, Progress>();
+  readonly #limit = pLimit(QUERIES_IN_FLIGHT);
+  readonly #closing = new AbortController();
+  #lastLoadAt = performance.now();
+
+  constructor(client: Pick<SecondaryClient, 'serial' | 'notify' | 'close'>, onReading: (zone: DomainName) => void) {
+    this.#client = client;
+    this.#onReading = onReading;
+    void this.#audit();
+  }
+
+  /** Polls and notifies the pod until it serves the zone's current serial. */
+  follow(zone: ServedZone): void {
+    let progress = this.#progress.get(zone.name);
+    if (progress?.zone !== zone) {
+      progress = { zone, firstSerial: zone.serial };
+      this.#progress.set(zone.name, progress);
+    }
+    if (progress.alarm) progress.alarm.ring();
+    else void this.#chase(progress);
+  }
+
+  forget(name: DomainName): void {
+    this.#progress.delete(name);
+  }
+
+  /** What the pod last said of a zone. Undefined until it has been asked. */
+  reading(name: DomainName): Reading | undefined {
+    return this.#progress.get(name)?.reading;
+  }
+
+  hasLoaded(name: DomainName): boolean {
+    const progress = this.#progress.get(name);
+    return typeof progress?.reading === 'number' && !isAfter(progress.firstSerial, progress.reading);
+  }
+
+  /** How long it is since the pod last loaded a zone that it did not have. */
+  get idleMs(): number {
+    return performance.now() - this.#lastLoadAt;
+  }
+
+  close(): void {
+    this.#closing.abort();
+    this.#progress.clear();
+    this.#client.close();
+  }
+
+  async #chase(progress: Progress): Promise<void> {
+    const { zone } = progress;
+    const isWanted = (): boolean => this.#progress.get(zone.name) === progress;
+    const alarm = (progress.alarm = new Alarm());
+    let notified: number | undefined;
+    let delayMs = 0;
+    while (isWanted()) {
+      // A pod is asked before it is told, so that a restart of the controller disturbs nobody.
+      if (progress.reading !== undefined && progress.reading !== zone.serial) {
+        const isNews = notified !== zone.serial;
+        const firstDelayMs = FIRST_POLL_MS[typeof progress.reading === 'number' ? 'change' : 'load'];
+        delayMs = isNews ? firstDelayMs : Math.min(delayMs * 2, LONGEST_POLL_MS);
+        notified = zone.serial;
+        if (isNews || delayMs >= RENOTIFY_FROM_MS) await this.#limit(() => this.#client.notify(zone.name));
+        await alarm.sleep(delayMs);
+      }
+      await this.#read(progress);
+      if (progress.reading === zone.serial) break;
+    }
+    progress.alarm = undefined;
+  }
+
+  async #read(progress: Progress): Promise<void> {
+    const { name } = progress.zone;
+    const ask = (): Promise<Reading> => this.#limit(() => this.#client.serial(name));
+    let reading = await ask();
+    // One lost datagram is not news.
+    if (reading === 'silent' && progress.reading !== 'silent') reading = await ask();
+    if (reading === progress.reading || this.#progress.get(name) !== progress) return;
+    if (typeof reading === 'number' && typeof progress.reading !== 'number') this.#lastLoadAt = performance.now();
+    progress.reading = reading;
+    this.#onReading(name);
+  }
+
+  /** Finds what no event tells of, such as a zone that expired or was removed by hand. */
+  async #audit(): Promise<void> {
+    while (!this.#closing.signal.aborted) {
+      await pause(AUDIT_INTERVAL_MS, this.#closing.signal);
+      for (const progress of this.#progress.values()) {
+        if (!progress.alarm) await this.#read(progress);
+        if (progress.reading !== progress.zone.serial && !progress.alarm) void this.#chase(progress);
+      }
+    }
+  }
+}

@@ -1,0 +1,66 @@
+// How pods reach the hidden primary: the leader listens, and points the chart's Service at itself.
+import { once } from 'node:events';
+import { isIP, isIPv6 } from 'node:net';
+import { done, kinds, OutcomeError, wait, type Run } from '@trimtab/reconcile-kit';
+import type { Instance } from '../api/servers.ts';
+import type { Context } from '../context.ts';
+import { transferKeyName, type PrimaryAddress } from '../servers/named-conf.ts';
+import type { Settings } from '../settings.ts';
+import { listen } from './listener.ts';
+import { respond, type Views } from './responder.ts';
+
+export type LocatePrimary = (run: Run<Instance>) => PrimaryAddress;
+
+export function serveTransfers({ manager, caches, primary }: Context, host: string, ports: readonly number[]): void {
+  const requests = manager.meter.createCounter('trimtab_dns_requests_total', {
+    description: 'Requests to the hidden primary, by result',
+  });
+  const instancesByKeyName = caches.instances.index(({ metadata }) => [transferKeyName(metadata)]);
+  const views: Views = (keyName) =>
+    primary.viewOf(keyName) ?? (instancesByKeyName(keyName).length > 0 ? 'pending' : undefined);
+  manager.whileLeading('serve zone transfers', async (signal) => {
+    const listener = await listen(host, ports, (packet, transport) => {
+      const response = respond(packet, transport, views);
+      requests.add(1, { result: response.result });
+      return response;
+    });
+    if (!signal.aborted) await once(signal, 'abort');
+    await listener.close();
+  });
+}
+
+export function exposePrimary({ manager }: Context, settings: Settings): LocatePrimary {
+  const { PRIMARY_SERVICE: name, POD_IP: podIp, PRIMARY_ADDRESS, PRIMARY_PORTS: ports } = settings;
+  if (name === undefined || podIp === undefined) return () => ({ address: PRIMARY_ADDRESS, ports });
+
+  // One EndpointSlice that each leader overwrites. A label on the leader's pod would outlive a leader that hangs.
+  const { informer } = manager.control({
+    kind: kinds.Service,
+    name: 'primary-service',
+    namespace: manager.namespace,
+    owns: [kinds.EndpointSlice],
+    async reconcile({ metadata, spec }, run) {
+      if (metadata.name !== name) return done();
+      await run.apply(kinds.EndpointSlice, {
+        metadata: {
+          name,
+          labels: { 'kubernetes.io/service-name': name, 'endpointslice.kubernetes.io/managed-by': manager.name },
+        },
+        addressType: isIPv6(podIp) ? 'IPv6' : 'IPv4',
+        endpoints: [{ addresses: [podIp], conditions: { ready: true } }],
+        ports: spec?.ports?.map((port) => ({ name: port.name, protocol: port.protocol, port: port.port })),
+      });
+      return done();
+    },
+  });
+  return (run) => {
+    const address = run.read(informer, { namespace: manager.namespace, name })?.spec?.clusterIP ?? '';
+    if (isIP(address) !== 0) return { address, ports };
+    throw new OutcomeError(
+      wait(
+        'PrimaryServiceMissing',
+        `The controller's Service ${manager.namespace}/${name} is missing, or has no cluster IP`,
+      ),
+    );
+  };
+}

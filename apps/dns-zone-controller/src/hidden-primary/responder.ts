@@ -1,0 +1,144 @@
+import type { DomainName } from '../zone-data/names.ts';
+import { HEADER_BYTES, type WireRecord } from '../zone-data/wire-record.ts';
+import {
+  buildMessage,
+  CLASS,
+  FLAG,
+  OPCODE,
+  parseMessage,
+  RCODE,
+  serialIn,
+  TYPE,
+  uint16s,
+  withAdditional,
+  type Message,
+} from './message.ts';
+import type { ServedZone } from './served-zone.ts';
+import {
+  attachSignature,
+  isSignedBy,
+  isTimely,
+  readSignature,
+  Signer,
+  TSIG_ALGORITHM,
+  TSIG_ERROR,
+  uint48,
+  unixTime,
+  type ReceivedSignature,
+  type TsigKey,
+} from './tsig.ts';
+
+/** What the holder of one key name may read. */
+export interface View {
+  /** The current key, and during a rotation the one before it. */
+  readonly keys: readonly TsigKey[];
+  /** `pending` stands for a zone that is, or may be, the holder's, but of which there is no sure copy yet. */
+  zone(name: DomainName): ServedZone | 'pending' | undefined;
+}
+
+/** Finds a key name's view. `pending` means that the name's keys are not loaded yet. */
+export type Views = (keyName: string) => View | 'pending' | undefined;
+
+export type Transport = 'udp' | 'tcp';
+
+export interface Response {
+  /** For metrics. */
+  readonly result: 'soa' | 'axfr' | 'ixfr' | 'pending' | 'refused' | 'unauthenticated' | 'malformed';
+  /** Built as they are read, so that a slow reader holds back the work. */
+  readonly messages: Iterable<Buffer>;
+}
+
+const TRANSFER_MESSAGE_BYTES = 16_384;
+const PLAIN_UDP_BYTES = 512;
+const EDNS_UDP_BYTES = 1232;
+const OPT_RECORD = Buffer.concat([Buffer.of(0), uint16s(TYPE.OPT, EDNS_UDP_BYTES, 0, 0, 0)]);
+
+function reply(request: Message, flags: number, answers: readonly WireRecord[] = []): Buffer {
+  const message = buildMessage(
+    request.id,
+    FLAG.RESPONSE | (request.opcode << 11) | flags,
+    request.question.bytes,
+    answers,
+  );
+  return request.additionals.some(({ type }) => type === TYPE.OPT) ? withAdditional(message, OPT_RECORD) : message;
+}
+
+function* transferMessages(request: Message, signer: Signer, records: readonly WireRecord[]): Generator<Buffer> {
+  let batch: WireRecord[] = [];
+  let bytes = 0;
+  for (const record of records) {
+    if (batch.length > 0 && bytes + record.length > TRANSFER_MESSAGE_BYTES) {
+      yield signer.sign(reply(request, FLAG.AUTHORITATIVE, batch));
+      [batch, bytes] = [[], 0];
+    }
+    batch.push(record);
+    bytes += record.length;
+  }
+  yield signer.sign(reply(request, FLAG.AUTHORITATIVE, batch));
+}
+
+function answer(request: Message, transport: Transport, view: View, signer: () => Signer): Response {
+  const only = (result: Response['result'], flags: number): Response => ({
+    result,
+    messages: [signer().sign(reply(request, flags))],
+  });
+  const { name, type } = request.question;
+  if (request.opcode !== OPCODE.QUERY) return only('refused', RCODE.NOTIMP);
+  const zone = request.question.class === CLASS.IN ? view.zone(name) : undefined;
+  if (zone === 'pending') return only('pending', RCODE.SERVFAIL);
+  if (zone === undefined) return only('refused', RCODE.REFUSED);
+
+  // To an IXFR over UDP, the SOA alone means "ask again over TCP" (RFC 1995).
+  if (type === TYPE.SOA || (type === TYPE.IXFR && transport === 'udp')) {
+    const message = signer().sign(reply(request, FLAG.AUTHORITATIVE, [zone.soa]));
+    const offered = request.additionals.find((record) => record.type === TYPE.OPT)?.class ?? 0;
+    const fits = transport === 'tcp' || message.length <= Math.max(PLAIN_UDP_BYTES, Math.min(offered, EDNS_UDP_BYTES));
+    return fits ? { result: 'soa', messages: [message] } : only('soa', FLAG.AUTHORITATIVE | FLAG.TRUNCATED);
+  }
+  if (transport === 'udp' || (type !== TYPE.AXFR && type !== TYPE.IXFR)) return only('refused', RCODE.REFUSED);
+  const fromSerial = type === TYPE.IXFR ? serialIn(request, request.authorities) : undefined;
+  if (type === TYPE.IXFR && fromSerial === undefined) return only('malformed', RCODE.FORMERR);
+  return {
+    result: type === TYPE.IXFR ? 'ixfr' : 'axfr',
+    messages: transferMessages(request, signer(), zone.transfer(fromSerial)),
+  };
+}
+
+function authenticate(
+  request: Message,
+  signature: ReceivedSignature | undefined,
+  transport: Transport,
+  views: Views,
+): Response {
+  if (!signature) return { result: 'unauthenticated', messages: [reply(request, RCODE.REFUSED)] };
+  const view = signature.algorithm === TSIG_ALGORITHM ? views(signature.keyName) : undefined;
+  if (view === 'pending') return { result: 'pending', messages: [reply(request, RCODE.SERVFAIL)] };
+  const key = view?.keys.find((each) => isSignedBy(signature, each));
+  if (!view || !key) {
+    const error = view ? TSIG_ERROR.BADSIG : TSIG_ERROR.BADKEY;
+    const unsigned = { ...signature, error, mac: Buffer.alloc(0), other: Buffer.alloc(0) };
+    return { result: 'unauthenticated', messages: [attachSignature(reply(request, RCODE.NOTAUTH), unsigned)] };
+  }
+  const signer = (): Signer => new Signer(key, signature.mac);
+  if (!isTimely(signature, unixTime())) {
+    const fields = { time: signature.time, error: TSIG_ERROR.BADTIME, other: uint48(unixTime()) };
+    return { result: 'unauthenticated', messages: [signer().sign(reply(request, RCODE.NOTAUTH), fields)] };
+  }
+  return answer(request, transport, view, signer);
+}
+
+/** Answers one packet from anyone. It never throws, and gives zone data only to a timely, well-signed request. */
+export function respond(packet: Buffer, transport: Transport, views: Views): Response {
+  // Replying to a reply could start an endless exchange.
+  if (packet.length < HEADER_BYTES || packet.readUInt16BE(2) & FLAG.RESPONSE)
+    return { result: 'malformed', messages: [] };
+  let request: Message;
+  let signature: ReceivedSignature | undefined;
+  try {
+    request = parseMessage(packet);
+    signature = readSignature(request);
+  } catch {
+    return { result: 'malformed', messages: [buildMessage(packet.readUInt16BE(0), FLAG.RESPONSE | RCODE.FORMERR)] };
+  }
+  return authenticate(request, signature, transport, views);
+}

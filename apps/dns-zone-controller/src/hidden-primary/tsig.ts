@@ -1,0 +1,138 @@
+// Transaction signatures (RFC 8945), with HMAC-SHA256 only.
+import { createHmac, timingSafeEqual } from 'node:crypto';
+import { CLASS, encodeName, readName, TYPE, uint16s, withAdditional, type Message } from './message.ts';
+
+export const TSIG_ALGORITHM = 'hmac-sha256';
+export const TSIG_ERROR = { BADSIG: 16, BADKEY: 17, BADTIME: 18 } as const;
+
+/** How far apart, in seconds, the two sides' clocks may be. */
+const FUDGE = 300;
+const NOTHING = Buffer.alloc(0);
+
+export interface TsigKey {
+  readonly name: string;
+  readonly secret: Buffer;
+}
+
+/** The fields of a TSIG record. */
+export interface Signature {
+  readonly keyName: string;
+  readonly algorithm: string;
+  readonly time: number;
+  readonly fudge: number;
+  readonly mac: Buffer;
+  readonly error: number;
+  readonly other: Buffer;
+}
+
+export interface ReceivedSignature extends Signature {
+  /** The message as it was before the signature was added. */
+  readonly covered: Buffer;
+}
+
+export function unixTime(): number {
+  return Math.floor(Date.now() / 1000);
+}
+
+export function uint48(value: number): Buffer {
+  const bytes = Buffer.alloc(6);
+  bytes.writeUIntBE(value, 0, 6);
+  return bytes;
+}
+
+function sized(bytes: Buffer): Buffer {
+  return Buffer.concat([uint16s(bytes.length), bytes]);
+}
+
+function timers({ time, fudge }: Signature): Buffer {
+  return Buffer.concat([uint48(time), uint16s(fudge)]);
+}
+
+function variables(signature: Signature): Buffer {
+  const { keyName, algorithm, error, other } = signature;
+  const classAndTtl = uint16s(CLASS.ANY, 0, 0);
+  return Buffer.concat([
+    encodeName(keyName),
+    classAndTtl,
+    encodeName(algorithm),
+    timers(signature),
+    uint16s(error),
+    sized(other),
+  ]);
+}
+
+function computeMac(key: TsigKey, priorMac: Buffer | undefined, message: Buffer, trailer: Buffer): Buffer {
+  const prior = priorMac ? sized(priorMac) : NOTHING;
+  return createHmac('sha256', key.secret).update(prior).update(message).update(trailer).digest();
+}
+
+/** Adds a TSIG record as it is given, computing nothing. */
+export function attachSignature(message: Buffer, signature: Signature): Buffer {
+  const { keyName, algorithm, mac, error, other } = signature;
+  const idAndError = uint16s(message.readUInt16BE(0), error);
+  const data = Buffer.concat([encodeName(algorithm), timers(signature), sized(mac), idAndError, sized(other)]);
+  return withAdditional(
+    message,
+    Buffer.concat([encodeName(keyName), uint16s(TYPE.TSIG, CLASS.ANY, 0, 0), sized(data)]),
+  );
+}
+
+/** A message's signature, or undefined if it has none. Throws if it is malformed or misplaced. */
+export function readSignature({ bytes, answers, authorities, additionals }: Message): ReceivedSignature | undefined {
+  const record = [...answers, ...authorities, ...additionals].find(({ type }) => type === TYPE.TSIG);
+  if (!record) return undefined;
+  if (record !== additionals.at(-1) || record.class !== CLASS.ANY || bytes.readUInt32BE(record.dataStart - 6) !== 0) {
+    throw new Error('a TSIG record comes last, with class ANY and TTL 0');
+  }
+  const { name: algorithm, end } = readName(bytes, record.dataStart);
+  const macEnd = end + 10 + bytes.readUInt16BE(end + 8);
+  if (macEnd + 6 + bytes.readUInt16BE(macEnd + 4) !== record.end) throw new Error('the TSIG record has a wrong length');
+  const covered = Buffer.from(bytes.subarray(0, record.start));
+  covered.writeUInt16BE(bytes.readUInt16BE(macEnd), 0);
+  covered.writeUInt16BE(additionals.length - 1, 10);
+  return {
+    keyName: record.name,
+    algorithm,
+    time: bytes.readUIntBE(end, 6),
+    fudge: bytes.readUInt16BE(end + 6),
+    mac: bytes.subarray(end + 10, macEnd),
+    error: bytes.readUInt16BE(macEnd + 2),
+    other: bytes.subarray(macEnd + 6),
+    covered,
+  };
+}
+
+/** Whether the key made this signature. For a reply, pass the request's MAC. A shortened MAC never passes. */
+export function isSignedBy(signature: ReceivedSignature, key: TsigKey, requestMac?: Buffer): boolean {
+  if (signature.keyName !== key.name || signature.algorithm !== TSIG_ALGORITHM) return false;
+  const expected = computeMac(key, requestMac, signature.covered, variables(signature));
+  return signature.mac.length === expected.length && timingSafeEqual(signature.mac, expected);
+}
+
+export function isTimely({ time, fudge }: Signature, now: number): boolean {
+  return Math.abs(now - time) <= Math.min(fudge, FUDGE);
+}
+
+/** Signs a request, or each message of one reply in turn. Every MAC covers the one before it. */
+export class Signer {
+  readonly #key: TsigKey;
+  #mac: Buffer | undefined;
+  #isFirst = true;
+
+  constructor(key: TsigKey, requestMac?: Buffer) {
+    this.#key = key;
+    this.#mac = requestMac;
+  }
+
+  get lastMac(): Buffer | undefined {
+    return this.#mac;
+  }
+
+  sign(message: Buffer, fields: Partial<Pick<Signature, 'time' | 'error' | 'other'>> = {}): Buffer {
+    const defaults = { time: unixTime(), fudge: FUDGE, mac: NOTHING, error: 0, other: NOTHING };
+    const signature = { keyName: this.#key.name, algorithm: TSIG_ALGORITHM, ...defaults, ...fields };
+    this.#mac = computeMac(this.#key, this.#mac, message, this.#isFirst ? variables(signature) : timers(signature));
+    this.#isFirst = false;
+    return attachSignature(message, { ...signature, mac: this.#mac });
+  }
+}

@@ -1,0 +1,79 @@
+import { EventEmitter } from 'node:events';
+import { keyOf, refOf, sameJson, type Change, type KubeObject, type ObjectRef } from '@trimtab/reconcile-kit';
+import type { Zone } from '../api/zone.ts';
+import { namespaceOf, type Caches } from '../caches.ts';
+import { attempt, parseOwner, type DomainName } from '../zone-data/names.ts';
+import { apexOf, isSubstantial, selects } from '../zones/selection.ts';
+import { place, type Placement, type ZonePlacement } from './placement.ts';
+
+interface Events {
+  zoneMoved: [zone: Zone];
+  catalogChanged: [instance: ObjectRef];
+}
+
+/** Changes within this time are taken together. */
+const SETTLE_MS = 5;
+
+function summary(placement: ZonePlacement | undefined): unknown {
+  const keys = (objects: readonly KubeObject[] = []): string[] => objects.map(({ metadata }) => keyOf(metadata));
+  return [keys(placement?.assigned), keys(placement?.leaving), placement?.refusals.map(({ message }) => message)];
+}
+
+function sameCatalog(a: ReadonlyMap<DomainName, Zone> | undefined, b: ReadonlyMap<DomainName, Zone>): boolean {
+  return a?.size === b.size && b.entries().every(([name, zone]) => a.get(name)?.metadata.uid === zone.metadata.uid);
+}
+
+/** The placement of the cached objects. It is worked out again only after a change that can alter it. */
+export class PlacementCache extends EventEmitter<Events> {
+  readonly #caches: Caches;
+  #placement: Placement | undefined;
+  #isStale = true;
+
+  constructor(caches: Caches) {
+    super();
+    this.#caches = caches;
+    caches.zones.onChange((change) => {
+      const inStatus = ({ status }: Zone): unknown => [status?.servedBy, status?.publishedApex?.zoneName];
+      this.#notice(change, change.previous && !sameJson(inStatus(change.previous), inStatus(change.object)));
+    });
+    caches.instances.onChange((change) => this.#notice(change));
+    caches.records.NS.informer.onChange((change) => this.#notice(change));
+  }
+
+  /** Throws, rather than answer from caches that have not synced. */
+  get current(): Placement {
+    return this.#isStale || !this.#placement ? this.#refresh() : this.#placement;
+  }
+
+  #notice(change: Change<KubeObject>, matters = false): void {
+    if (this.#isStale || !(matters || isSubstantial(change))) return;
+    this.#isStale = true;
+    setTimeout(() => this.current, SETTLE_MS).unref();
+  }
+
+  #refresh(): Placement {
+    const { zones, instances } = this.#caches;
+    const allZones = zones.list();
+    const before = this.#placement;
+    const after = place(allZones, instances.list(), (parent, child) => this.#delegates(parent, child));
+    this.#placement = after;
+    this.#isStale = false;
+    if (!before) return after;
+    for (const zone of allZones) {
+      const { uid } = zone.metadata;
+      if (!sameJson(summary(before.zones.get(uid)), summary(after.zones.get(uid)))) this.emit('zoneMoved', zone);
+    }
+    for (const [key, catalog] of after.catalogs) {
+      if (!sameCatalog(before.catalogs.get(key), catalog)) this.emit('catalogChanged', refOf(key));
+    }
+    return after;
+  }
+
+  #delegates(parent: Zone, child: DomainName): boolean {
+    const origin = apexOf(parent).apex?.name ?? '';
+    const records = this.#caches.records.NS.inNamespace(namespaceOf(parent));
+    return records.some(
+      (record) => selects(parent, record) && attempt(() => parseOwner(record.spec.name, origin)) === child,
+    );
+  }
+}

@@ -1,0 +1,144 @@
+// Which instances serve which zones. Pure: the same objects always give the same answer.
+import { keyOf, MultiMap, type ObjectRef } from '@trimtab/reconcile-kit';
+import { ALLOW_ZONE_NAMESPACES } from '../api/group.ts';
+import type { Instance } from '../api/servers.ts';
+import type { Zone } from '../api/zone.ts';
+import { ancestorsOf, type DomainName } from '../zone-data/names.ts';
+import { apexOf, byAge, isLive, matchesAny } from '../zones/selection.ts';
+
+export interface Refusal {
+  readonly instance: ObjectRef;
+  readonly reason: 'InstanceNotFound' | 'NamespaceNotAllowed' | 'DuplicateZone' | 'NotDelegated';
+  readonly message: string;
+}
+
+export interface ZonePlacement {
+  /** `zonesFrom`: the instances chose the zone. Otherwise the zone chose them. */
+  readonly method: 'instances' | 'references' | 'bind9InstancesFrom' | 'zonesFrom';
+  readonly assigned: Instance[];
+  /** No longer wanted, but still serving until the assigned ones do. The zone's status records them. */
+  readonly leaving: Instance[];
+  readonly refusals: Refusal[];
+}
+
+export interface Placement {
+  /** By the zone's uid. */
+  readonly zones: ReadonlyMap<string, ZonePlacement>;
+  /** By the instance's `namespace/name`. */
+  readonly catalogs: ReadonlyMap<string, ReadonlyMap<DomainName, Zone>>;
+}
+
+/** Whether a zone holds an NS record for a name. */
+export type Delegates = (parent: Zone, child: DomainName) => boolean;
+
+interface Candidate {
+  readonly zone: Zone;
+  readonly name: DomainName;
+  readonly isLeaving: boolean;
+  readonly placement: ZonePlacement;
+}
+
+function allows({ metadata }: Instance, zone: Zone): boolean {
+  const allowed = (metadata.annotations?.[ALLOW_ZONE_NAMESPACES] ?? '').split(',').map((entry) => entry.trim());
+  return [metadata.namespace, ...allowed].includes(zone.metadata.namespace) || allowed.includes('*');
+}
+
+function notAllowed({ metadata }: Instance, zone: Zone): Refusal {
+  const message = `${keyOf(metadata)} must list ${zone.metadata.namespace ?? ''} in its annotation ${ALLOW_ZONE_NAMESPACES}`;
+  return { instance: metadata, reason: 'NamespaceNotAllowed', message };
+}
+
+function methodOf({ spec }: Zone): ZonePlacement['method'] {
+  if (spec.instances?.length) return 'instances';
+  if (spec.bind9InstancesFrom?.length) return 'bind9InstancesFrom';
+  return spec.clusterRef || spec.clusterProviderRef ? 'references' : 'zonesFrom';
+}
+
+function choose(zone: Zone, instances: ReadonlyMap<string, Instance>): { wanted: Instance[]; refusals: Refusal[] } {
+  const { metadata, spec } = zone;
+  const method = methodOf(zone);
+  if (method === 'instances') {
+    const refs = (spec.instances ?? []).map(({ name, namespace }) => ({
+      name,
+      namespace: namespace || metadata.namespace,
+    }));
+    const wanted: Instance[] = [];
+    const refusals: Refusal[] = [];
+    for (const [key, ref] of new Map(refs.map((each) => [keyOf(each), each]))) {
+      const instance = instances.get(key);
+      if (!instance)
+        refusals.push({ instance: ref, reason: 'InstanceNotFound', message: `there is no Bind9Instance ${key}` });
+      else if (allows(instance, zone)) wanted.push(instance);
+      else refusals.push(notAllowed(instance, zone));
+    }
+    return { wanted, refusals };
+  }
+
+  const isReferred = ({ spec: { clusterRef }, metadata: { namespace } }: Instance): boolean =>
+    Boolean(clusterRef) &&
+    (clusterRef === spec.clusterProviderRef || (clusterRef === spec.clusterRef && namespace === metadata.namespace));
+  const matching = [...instances.values()].filter((instance) =>
+    method === 'zonesFrom'
+      ? matchesAny(instance.spec.zonesFrom, zone)
+      : matchesAny(spec.bind9InstancesFrom, instance) || isReferred(instance),
+  );
+  const wanted = matching.filter((instance) => allows(instance, zone));
+  // A selector may match other teams' instances by chance. That is worth a word only if it matches nothing else.
+  const isShutOut = wanted.length === 0 && method !== 'zonesFrom';
+  return { wanted, refusals: isShutOut ? matching.map((instance) => notAllowed(instance, zone)) : [] };
+}
+
+function objection(
+  { zone, name }: Candidate,
+  catalog: ReadonlyMap<DomainName, Zone>,
+  delegates: Delegates,
+): Omit<Refusal, 'instance'> | undefined {
+  const holder = catalog.get(name);
+  if (holder) return { reason: 'DuplicateZone', message: `the older DNSZone ${keyOf(holder.metadata)} serves ${name}` };
+  const parentName = ancestorsOf(name).find((ancestor) => catalog.has(ancestor));
+  const parent = parentName === undefined ? undefined : catalog.get(parentName);
+  if (!parent || parent.metadata.namespace === zone.metadata.namespace || delegates(parent, name)) return undefined;
+  return { reason: 'NotDelegated', message: `DNSZone ${keyOf(parent.metadata)} must hold an NSRecord for ${name}` };
+}
+
+function admit(instance: Instance, candidates: Iterable<Candidate>, delegates: Delegates): Map<DomainName, Zone> {
+  // A parent's name is shorter than its child's, so it is decided first.
+  const ordered = [...candidates].sort(
+    (a, b) => a.name.length - b.name.length || Number(a.isLeaving) - Number(b.isLeaving) || byAge(a.zone, b.zone),
+  );
+  const catalog = new Map<DomainName, Zone>();
+  for (const candidate of ordered) {
+    const { zone, name, isLeaving, placement } = candidate;
+    const refusal = objection(candidate, catalog, delegates);
+    if (!refusal) {
+      catalog.set(name, zone);
+      (isLeaving ? placement.leaving : placement.assigned).push(instance);
+    } else if (!isLeaving) {
+      const message = `on ${keyOf(instance.metadata)}, ${refusal.message}`;
+      placement.refusals.push({ instance: instance.metadata, reason: refusal.reason, message });
+    }
+  }
+  return catalog;
+}
+
+export function place(allZones: readonly Zone[], allInstances: readonly Instance[], delegates: Delegates): Placement {
+  const entries = allInstances.filter(isLive).map((instance) => [keyOf(instance.metadata), instance] as const);
+  const instances = new Map(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+  const zones = new Map<string, ZonePlacement>();
+  const candidates = new MultiMap<Instance, Candidate>();
+  for (const zone of allZones.filter(isLive)) {
+    const name = apexOf(zone).apex?.name;
+    if (name === undefined) continue;
+    const { wanted, refusals } = choose(zone, instances);
+    const placement = { method: methodOf(zone), assigned: [], leaving: [], refusals };
+    zones.set(zone.metadata.uid, placement);
+    const serving = (zone.status?.servedBy ?? []).flatMap((ref) => instances.get(keyOf(ref)) ?? []);
+    for (const instance of new Set([...wanted, ...serving.filter((each) => allows(each, zone))])) {
+      candidates.add(instance, { zone, name, placement, isLeaving: !wanted.includes(instance) });
+    }
+  }
+  const catalogs = [...instances].map(
+    ([key, instance]) => [key, admit(instance, candidates.get(instance), delegates)] as const,
+  );
+  return { zones, catalogs: new Map(catalogs) };
+}

@@ -1,0 +1,155 @@
+// A record's own controller only reports. Its zones publish it, so it needs no finalizer.
+import { hash } from 'node:crypto';
+import { done, findCondition, isReady, keyOf, stalled, wait, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import { bindyFinalizer, referenceTo, timestamp } from '../api/group.ts';
+import {
+  parseRecordId,
+  recordId,
+  recordKinds,
+  recordTypes,
+  type DnsRecord,
+  type RecordSpec,
+  type RecordSpecs,
+} from '../api/records.ts';
+import type { Zone } from '../api/zone.ts';
+import { namespaceOf } from '../caches.ts';
+import { relativeTo } from '../zone-data/names.ts';
+import { apexOf, byAge, isLive, isSubstantial, selects } from '../zones/selection.ts';
+import type { ZoneContext } from '../zones/zone-controller.ts';
+import { Rush } from './rush.ts';
+
+/** A record that is served within this time gets one status write, not two. */
+const PATIENCE_MS = 2000;
+
+/** What status already says of this generation. It stands while a new leader finds its feet. */
+function lastOutcome(record: DnsRecord): Outcome | undefined {
+  const { status, reason = '', message = '', observedGeneration } = findCondition(record, 'Ready') ?? {};
+  if (status === undefined || observedGeneration !== record.metadata.generation) return undefined;
+  if (status === 'True') return done({ reason, message });
+  return (findCondition(record, 'Stalled') ? stalled : wait)(reason, message);
+}
+
+async function outcomeIn(
+  zone: Zone,
+  record: DnsRecord,
+  run: Run<DnsRecord>,
+  { placement, publications }: ZoneContext,
+): Promise<Outcome> {
+  const { apex } = apexOf(zone);
+  const zoneKey = keyOf(zone.metadata);
+  if (!apex) return wait('ZoneNotConfigured', `DNSZone ${zoneKey} has an invalid spec`);
+  const known = record.status?.zoneRef ? lastOutcome(record) : undefined;
+  if (!known)
+    await publications.until(
+      zone,
+      () => publications.contentOf(zone)?.verdictOn(record) !== undefined,
+      PATIENCE_MS,
+      run.signal,
+    );
+  const content = publications.contentOf(zone);
+  const verdict = content?.verdictOn(record);
+  if (!content || !verdict) return known ?? wait('Publishing', `Waiting for DNSZone ${zoneKey} to publish it`);
+
+  const { fault, warning, owner = apex.name, serial } = verdict;
+  if (fault) return stalled(fault.reason, `Not served in ${apex.name}: ${fault.message}`);
+  const { assigned = [], leaving = [] } = placement.current.zones.get(zone.metadata.uid) ?? {};
+  if (assigned.length + leaving.length === 0)
+    return wait('NoPrimaryInstances', `No instance serves DNSZone ${zoneKey}`);
+  // Pods come and go, and the zone's status tells of that. Thousands of records need not repeat it.
+  if (!isReady(record) || record.status?.zone !== run.status.zone) {
+    const patienceMs = verdict.publishedAt + PATIENCE_MS - performance.now();
+    await publications.until(
+      zone,
+      () => publications.confirmation(content, serial) !== 'pending',
+      patienceMs,
+      run.signal,
+    );
+    if (publications.confirmation(content, serial) !== 'confirmed') {
+      content.unconfirmed.set(recordId(record), serial);
+      return wait('Publishing', `Waiting for the pods of DNSZone ${zoneKey} to serve it`);
+    }
+  }
+  if (run.status.zone === apex.name) run.status.publishedName = relativeTo(owner, apex.name);
+  return done({
+    reason: 'ReconcileSucceeded',
+    message: `Served as ${owner}${warning === undefined ? '' : `, but ${warning}`}`,
+  });
+}
+
+function addressesOf(spec: RecordSpec): string | undefined {
+  const { ipv4Addresses, ipv4Address, ipv6Addresses, ipv6Address } = spec as RecordSpecs['A'] & RecordSpecs['AAAA'];
+  return (
+    [ipv4Addresses, ipv4Address, ipv6Addresses, ipv6Address]
+      .flatMap((given) => given ?? [])
+      .join()
+      .slice(0, 4096) || undefined
+  );
+}
+
+async function reconcile(record: DnsRecord, run: Run<DnsRecord>, context: ZoneContext): Promise<Outcome> {
+  const zones = context.caches.zonesIn(namespaceOf(record)).filter((zone) => isLive(zone) && selects(zone, record));
+  const [first] = zones.sort(byAge);
+  const zoneName = first && apexOf(first).apex?.name;
+  Object.assign(run.status, {
+    zone: zoneName,
+    zoneRef: first && { ...referenceTo(first), zoneName },
+    addresses: addressesOf(record.spec),
+  });
+  if (!first) {
+    run.status.publishedName = undefined;
+    return wait(
+      'NotSelected',
+      "No DNSZone in this namespace selects it. Give it labels that match a zone's recordsFrom",
+    );
+  }
+
+  const outcomes = await Promise.all(zones.map((zone) => outcomeIn(zone, record, run, context)));
+  const outcome =
+    outcomes.find(({ type }) => type === 'stalled') ??
+    outcomes.find(({ type }) => type === 'wait') ??
+    outcomes[0] ??
+    done();
+  const recordHash = hash('sha256', JSON.stringify(record.spec));
+  if (outcome.type === 'stalled') run.status.publishedName = undefined;
+  if (outcome.type === 'done' && recordHash !== run.status.recordHash)
+    Object.assign(run.status, { recordHash, lastUpdated: timestamp() });
+  return outcome;
+}
+
+export function controlRecords(context: ZoneContext): void {
+  const { manager, caches, publications } = context;
+  const rush = new Rush();
+  const controllers = new Map(
+    recordTypes.map((type) => {
+      const { informer, inNamespace } = caches.records[type];
+      informer.onChange((change) => {
+        if (!change.initial && isSubstantial(change)) rush.noteChange();
+      });
+      const controller = manager
+        .control({
+          kind: recordKinds[type],
+          obsoleteFinalizers: [bindyFinalizer(`${type}Record`)],
+          concurrency: 8,
+          async reconcile(record, run) {
+            await rush.passed(run.signal);
+            return reconcile(record, run, context);
+          },
+        })
+        // A zone that has never been valid has no content through which to reach its records.
+        .watch(caches.zones, (zone, change) =>
+          isSubstantial(change) && !apexOf(zone).apex
+            ? inNamespace(namespaceOf(zone))
+                .filter((record) => selects(zone, record))
+                .map(({ metadata }) => metadata)
+            : [],
+        );
+      return [type, controller];
+    }),
+  );
+  publications.on('recordsAffected', (namespace, ids) => {
+    for (const id of ids) {
+      const { type, name } = parseRecordId(id);
+      controllers.get(type)?.wake({ namespace, name });
+    }
+  });
+}

@@ -1,0 +1,119 @@
+import { EventEmitter } from 'node:events';
+import { isIP } from 'node:net';
+import { MultiMap, type ObjectRef } from '@trimtab/reconcile-kit';
+import type { Caches, Pod } from '../caches.ts';
+import { Follower } from '../hidden-primary/follower.ts';
+import type { HiddenPrimary } from '../hidden-primary/hidden-primary.ts';
+import { SecondaryClient, type Reading } from '../hidden-primary/secondary-client.ts';
+import { CATALOG_NAME, type DomainName } from '../zone-data/names.ts';
+import { isLive } from '../zones/selection.ts';
+import { instanceOf } from './labels.ts';
+import { DNS_PORT, transferKeyName } from './named-conf.ts';
+
+interface Events {
+  /** A pod gave a new answer about a zone, or about its catalog. */
+  reading: [pod: Pod, zone: DomainName];
+}
+
+/** What one pod says of one zone. */
+export interface PodReading {
+  readonly pod: Pod;
+  /** Undefined until the pod has been asked. */
+  readonly reading: Reading | undefined;
+  readonly hasLoaded: boolean;
+}
+
+export function hasCondition(pod: Pod, type: string): boolean {
+  return pod.status?.conditions?.some((condition) => condition.type === type && condition.status === 'True') ?? false;
+}
+
+/** Whether the pod is in its Service. */
+export function isServing(pod: Pod): boolean {
+  return isLive(pod) && hasCondition(pod, 'Ready');
+}
+
+/** Identifies the BIND process in a pod, if one is listening. What was learnt of one process says nothing of the next. */
+function processOf(pod: Pod): string | undefined {
+  const { podIP = '', containerStatuses = [] } = pod.status ?? {};
+  if (isIP(podIP) === 0 || !(hasCondition(pod, 'ContainersReady') || hasCondition(pod, 'Ready'))) return undefined;
+  return [transferKeyName(instanceOf(pod)), podIP, ...containerStatuses.map(({ restartCount }) => restartCount)].join();
+}
+
+/** Keeps a follower on every running BIND pod, while this replica leads. */
+export class Fleet extends EventEmitter<Events> {
+  readonly #caches: Caches;
+  readonly #primary: HiddenPrimary;
+  readonly #byPod = new Map<string, { follower: Follower; process: string; keyName: string }>();
+  readonly #byKeyName = new MultiMap<string, Follower>();
+  #isActive = false;
+
+  constructor(caches: Caches, primary: HiddenPrimary) {
+    super();
+    this.#caches = caches;
+    this.#primary = primary;
+    caches.pods.onChange(({ type, object }) =>
+      type === 'deleted' ? this.#drop(object.metadata.uid) : this.#track(object),
+    );
+    primary.on('changed', (keyName, zone) => {
+      for (const follower of this.#byKeyName.get(keyName)) this.#direct(follower, keyName, zone);
+    });
+  }
+
+  start(): void {
+    this.#isActive = true;
+    for (const pod of this.#caches.pods.list()) this.#track(pod);
+  }
+
+  stop(): void {
+    this.#isActive = false;
+    for (const uid of this.#byPod.keys()) this.#drop(uid);
+  }
+
+  followerOf(pod: Pod): Follower | undefined {
+    return this.#byPod.get(pod.metadata.uid)?.follower;
+  }
+
+  /** What each pod of an instance says of a zone. Given a uid, answers about another zone of that name do not count. */
+  readings(instance: ObjectRef, zone: DomainName, uid?: string): PodReading[] {
+    const isThatZone = uid === undefined || this.#primary.membersOf(transferKeyName(instance))?.get(zone) === uid;
+    return this.#caches.podsOf(instance).map((pod) => {
+      const follower = isThatZone ? this.followerOf(pod) : undefined;
+      return { pod, reading: follower?.reading(zone), hasLoaded: follower?.hasLoaded(zone) ?? false };
+    });
+  }
+
+  #track(pod: Pod): void {
+    const { uid } = pod.metadata;
+    const process = this.#isActive ? processOf(pod) : undefined;
+    if (process === this.#byPod.get(uid)?.process) return;
+    this.#drop(uid);
+    if (process === undefined) return;
+    const keyName = transferKeyName(instanceOf(pod));
+    const client = new SecondaryClient(pod.status?.podIP ?? '', DNS_PORT, () => this.#primary.keysOf(keyName));
+    const follower = new Follower(client, (zone) =>
+      this.emit('reading', this.#caches.pods.get(pod.metadata) ?? pod, zone),
+    );
+    this.#byPod.set(uid, { follower, process, keyName });
+    this.#byKeyName.add(keyName, follower);
+    for (const zone of [CATALOG_NAME, ...(this.#primary.membersOf(keyName)?.keys() ?? [])])
+      this.#direct(follower, keyName, zone);
+  }
+
+  #drop(uid: string): void {
+    const tracked = this.#byPod.get(uid);
+    if (!tracked) return;
+    tracked.follower.close();
+    this.#byPod.delete(uid);
+    this.#byKeyName.delete(tracked.keyName, tracked.follower);
+  }
+
+  #direct(follower: Follower, keyName: string, name: DomainName): void {
+    const zone = this.#primary.zoneFor(keyName, name);
+    if (typeof zone === 'object') follower.follow(zone);
+    else follower.forget(name);
+  }
+}
+
+export function serialsIn(readings: readonly PodReading[]): number[] {
+  return readings.flatMap(({ reading }) => (typeof reading === 'number' ? [reading] : []));
+}

@@ -1,0 +1,43 @@
+import { keyOf, type Run } from '@trimtab/reconcile-kit';
+import { MAX_LISTED, referenceTo } from '../api/group.ts';
+import type { Instance } from '../api/servers.ts';
+import type { Context } from '../context.ts';
+import { catalogHash } from '../hidden-primary/catalog.ts';
+import { unixTime } from '../hidden-primary/tsig.ts';
+import { CATALOG_NAME } from '../zone-data/names.ts';
+import { chooseSerial } from '../zone-data/serial.ts';
+import { serialsIn } from './fleet.ts';
+import { transferKeyName } from './named-conf.ts';
+
+/** Offers the instance's pods the list of their zones, under a serial that is first put on record. */
+export async function publishCatalog(
+  instance: Instance,
+  run: Run<Instance>,
+  { placement, primary, fleet }: Context,
+): Promise<void> {
+  const zones = placement.current.catalogs.get(keyOf(instance.metadata));
+  // The instance is on its way out. An empty catalog would make its pods drop every zone.
+  if (!zones) return;
+  const keyName = transferKeyName(instance.metadata);
+  const members = new Map(zones.entries().map(([name, zone]) => [name, zone.metadata.uid]));
+  const contentHash = catalogHash(members);
+  const serial = chooseSerial(contentHash, {
+    recorded: run.status.catalog ?? {},
+    served: primary.catalogVersion(keyName),
+    seen: serialsIn(fleet.readings(instance.metadata, CATALOG_NAME)),
+    floor: 0,
+    unixTime: unixTime(),
+  });
+
+  const listed = [...zones].sort(([a], [b]) => (a < b ? -1 : 1)).slice(0, MAX_LISTED);
+  const selectedZones = listed.map(([zoneName, zone]) => ({ ...referenceTo(zone), zoneName }));
+  Object.assign(run.status, {
+    catalog: { serial, contentHash },
+    selectedZones,
+    zones: selectedZones,
+    zonesCount: zones.size,
+  });
+  await run.saveStatus();
+  run.signal.throwIfAborted();
+  primary.publishCatalog(keyName, serial, members);
+}

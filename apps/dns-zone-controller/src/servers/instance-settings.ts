@@ -1,0 +1,86 @@
+import { OutcomeError, stalled } from '@trimtab/reconcile-kit';
+import type { Bind9Config, RndcKey } from '../api/server-settings.ts';
+import type { Cluster, Instance } from '../api/servers.ts';
+
+type Spec = Instance['spec'];
+
+/** An instance's spec, with what it inherits filled in. */
+export interface InstanceSettings extends Pick<Spec, 'role' | 'replicas' | 'configMapRefs' | 'service' | 'storage'> {
+  readonly name: string;
+  readonly namespace: string;
+  /** The cluster that it belongs to, if that exists. */
+  readonly cluster: string | undefined;
+  readonly image: NonNullable<Spec['image']> & { image: string };
+  readonly config: Bind9Config;
+  readonly acls: Record<string, string[]>;
+  readonly rndcKey: RndcKey;
+  readonly volumes: NonNullable<Spec['volumes']>;
+  readonly volumeMounts: NonNullable<Spec['volumeMounts']>;
+}
+
+const IMAGE_REPOSITORY = 'internetsystemsconsortium/bind9';
+const DEFAULT_VERSION = '9.18';
+
+export function invalidSpec(message: string): OutcomeError {
+  return new OutcomeError(stalled('InvalidSpec', message));
+}
+
+function imageOf(spec: Pick<Spec, 'image' | 'version'> | undefined): string | undefined {
+  return spec?.image?.image ?? (spec?.version === undefined ? undefined : `${IMAGE_REPOSITORY}:${spec.version}`);
+}
+
+function rndcKeyOf(key: RndcKey | undefined, secretRef: RndcKey['secretRef']): RndcKey | undefined {
+  return key ?? (secretRef && { secretRef });
+}
+
+/** The instance beats its role, and the role beats the cluster's `global`. */
+export function resolveSettings({ metadata, spec }: Instance, cluster: Cluster | undefined): InstanceSettings {
+  const shared = cluster?.spec;
+  const role = shared?.[spec.role];
+  // A cluster's own image is often a mirror, which a bare `version` must not send back to the public registry.
+  const image = spec.image?.image ?? shared?.image?.image ?? imageOf(spec) ?? imageOf(shared);
+  return {
+    name: metadata.name,
+    namespace: metadata.namespace ?? '',
+    cluster: cluster?.metadata.name,
+    role: spec.role,
+    replicas: spec.replicas,
+    image: { ...shared?.image, ...spec.image, image: image ?? `${IMAGE_REPOSITORY}:${DEFAULT_VERSION}` },
+    config: {
+      ...shared?.global,
+      ...spec.config,
+      allowTransfer: spec.config?.allowTransfer ?? role?.allowTransfer ?? shared?.global?.allowTransfer,
+      dnssec: { ...shared?.global?.dnssec, ...spec.config?.dnssec },
+    },
+    acls: shared?.acls ?? {},
+    configMapRefs: { ...shared?.configMapRefs, ...spec.configMapRefs },
+    service: spec.service ?? role?.service,
+    storage: spec.storage,
+    rndcKey:
+      rndcKeyOf(spec.rndcKey, spec.rndcSecretRef ?? spec.config?.rndcSecretRef) ??
+      rndcKeyOf(role?.rndcKey, role?.rndcSecretRef ?? shared?.global?.rndcSecretRef) ??
+      {},
+    volumes: spec.volumes ?? shared?.volumes ?? [],
+    volumeMounts: spec.volumeMounts ?? shared?.volumeMounts ?? [],
+  };
+}
+
+/** Says which of the fields that are set have no effect. */
+export function ignoredFields(
+  { spec }: Instance,
+  cluster: Cluster | undefined,
+  { config, rndcKey }: InstanceSettings,
+): string[] {
+  const notes: [isSet: unknown, note: string][] = [
+    [spec.primaryServers?.length, 'primaryServers has no effect: zones come from the controller'],
+    [spec.bindcarConfig ?? config.bindcarConfig, 'bindcarConfig has no effect: there is no sidecar'],
+    [config.dnssec?.signing?.enabled, 'dnssec.signing has no effect: zones are served unsigned'],
+    [cluster?.spec.rndcSecretRefs?.length, "the cluster's rndcSecretRefs has no effect: use rndcKey.secretRef"],
+    [
+      rndcKey.autoRotate && (rndcKey.secretRef ?? rndcKey.secret?.stringData?.secret ?? rndcKey.secret?.data?.secret),
+      'rndcKey.autoRotate has no effect on a key of your own',
+    ],
+    [spec.clusterRef && !cluster, `clusterRef has no effect: there is no cluster ${spec.clusterRef ?? ''}`],
+  ];
+  return notes.filter(([isSet]) => Boolean(isSet)).map(([, note]) => note);
+}

@@ -1,0 +1,45 @@
+import { done, wait, type Finding, type kinds, type ObjectOf, type Outcome } from '@trimtab/reconcile-kit';
+import type { Pod } from '../caches.ts';
+import { isLive } from '../zones/selection.ts';
+import { hasCondition, isServing } from './fleet.ts';
+import type { PrimaryAddress } from './named-conf.ts';
+import { ZONES_LOADED } from './workload.ts';
+
+type Deployment = ObjectOf<typeof kinds.Deployment>;
+
+function obstacleOf(pod: Pod, { address, ports }: PrimaryAddress): string {
+  const waiting = pod.status?.containerStatuses?.find(({ state }) => state?.waiting)?.state?.waiting;
+  const unscheduled = pod.status?.conditions?.find(({ type, status }) => type === 'PodScheduled' && status === 'False');
+  if (unscheduled) return `cannot be scheduled: ${unscheduled.message ?? ''}`;
+  if (waiting) return `is in ${waiting.reason ?? 'Waiting'}`;
+  if (!hasCondition(pod, 'ContainersReady') || hasCondition(pod, ZONES_LOADED)) return 'is not ready';
+  return `has yet to load its zones from the controller at ${address}, port ${ports.join(' or ')}`;
+}
+
+export function podFindings(pods: readonly Pod[], primary: PrimaryAddress): Finding[] {
+  const ordered = pods.filter(isLive).sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
+  return ordered.map((pod, index) => ({
+    type: `Pod-${index}`,
+    status: isServing(pod),
+    reason: isServing(pod) ? 'Ready' : 'NotReady',
+    message: `Pod ${pod.metadata.name} ${isServing(pod) ? 'is ready' : obstacleOf(pod, primary)}`,
+  }));
+}
+
+/** Ready once the rollout is over and every wanted pod is in the Service. */
+export function judgeRollout(
+  { metadata, spec, status = {} }: Deployment,
+  pods: readonly Finding[],
+  recheckAfterMs?: number,
+): Outcome {
+  const wanted = spec?.replicas ?? 1;
+  const ready = pods.filter((pod) => pod.status === true).length;
+  const counts = [ready, pods.length, status.updatedReplicas ?? 0, status.replicas ?? 0];
+  const message = `${ready} of ${wanted} pods are ready`;
+  if (status.observedGeneration === metadata.generation && counts.every((count) => count === wanted)) {
+    return done({ reason: wanted === 0 ? 'NoChildren' : 'AllReady', message, recheckAfterMs });
+  }
+  const failure = status.conditions?.find(({ type }) => type === 'ReplicaFailure')?.message;
+  const cause = failure ?? pods.find((pod) => pod.status !== true)?.message ?? 'The Deployment is rolling out';
+  return wait(ready === 0 ? 'NotReady' : 'PartiallyReady', `${message}. ${cause}`);
+}

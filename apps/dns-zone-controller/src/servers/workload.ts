@@ -1,0 +1,194 @@
+import { hash } from 'node:crypto';
+import { posix } from 'node:path';
+import type { kinds, ManifestOf, ObjectOf } from '@trimtab/reconcile-kit';
+import { GROUP } from '../api/group.ts';
+import { invalidSpec, type InstanceSettings } from './instance-settings.ts';
+import { CLUSTER_LABEL, podSelector, SERVER_LABELS, workloadLabels } from './labels.ts';
+import { CONFIG_DIRECTORY, DNS_PORT, ZONE_DIRECTORY } from './named-conf.ts';
+
+type PodSpec = NonNullable<ObjectOf<typeof kinds.Pod>['spec']>;
+type Volume = NonNullable<PodSpec['volumes']>[number];
+type ServiceSpec = NonNullable<ObjectOf<typeof kinds.Service>['spec']>;
+
+/** The pod condition that the controller sets once the pod serves its zones. */
+export const ZONES_LOADED = `${GROUP}/zones-loaded`;
+/** On a pod: which entries of the instance's keyring it mounts. */
+export const KEY_ID_ANNOTATION = `${GROUP}/key-id`;
+
+const BIND_USER = 101;
+const USER_MOUNT_ROOTS = ['/data/', '/var/log/bind/'];
+const USER_FILES = {
+  namedConf: 'named.conf',
+  namedConfOptions: 'named.conf.options',
+  namedConfZones: 'named.conf.zones',
+};
+
+export const KEYRING_SUFFIX = '-keyring';
+export const CONFIG_SUFFIX = '-config';
+
+export function childMetadata(
+  settings: InstanceSettings,
+  suffix = '',
+): { name: string; namespace: string; labels: Record<string, string> } {
+  return { name: settings.name + suffix, namespace: settings.namespace, labels: workloadLabels(settings) };
+}
+
+/** The controller creates these pods, so without a limit a user could read any Secret, or the node, through them. */
+function userVolumes({ volumes, volumeMounts }: InstanceSettings): Volume[] {
+  for (const { name, mountPath } of volumeMounts) {
+    if (!USER_MOUNT_ROOTS.some((root) => posix.normalize(`${mountPath}/`).startsWith(root))) {
+      throw invalidSpec(`volumeMounts: ${mountPath} is not under ${USER_MOUNT_ROOTS.join(' or ')}`);
+    }
+    if (!volumes.some((volume) => volume.name === name)) throw invalidSpec(`volumeMounts: volumes has no ${name}`);
+  }
+  for (const { name, ...sources } of volumes as Volume[]) {
+    const source = sources.configMap?.name ?? sources.secret?.secretName ?? sources.persistentVolumeClaim?.claimName;
+    if (Object.keys(sources).length !== 1 || !(sources.emptyDir ?? source?.startsWith('bindy-'))) {
+      throw invalidSpec(
+        `volumes: ${name} must be an emptyDir, or a ConfigMap, Secret or claim whose name starts with "bindy-"`,
+      );
+    }
+  }
+  return volumes;
+}
+
+function configVolume(settings: InstanceSettings, files: Record<string, string>, keyId: string): Volume {
+  const item = (key: string, path = key): { key: string; path: string } => ({ key, path });
+  const supplied = Object.entries(USER_FILES).flatMap(([field, file]) => {
+    const name = settings.configMapRefs?.[field as keyof typeof USER_FILES];
+    return name === undefined ? [] : [{ name, file }];
+  });
+  const ours = Object.keys(files).filter((file) => !supplied.some((each) => each.file === file));
+  const keys = ['rndc.key', 'transfer.key'].map((file) => item(`${keyId}.${file}`, file));
+  const sources = [
+    { configMap: { name: settings.name + CONFIG_SUFFIX, items: ours.map((file) => item(file)) } },
+    { secret: { name: settings.name + KEYRING_SUFFIX, items: keys } },
+    ...supplied.map(({ name, file }) => ({ configMap: { name, items: [item(file)] } })),
+  ];
+  return { name: 'config', projected: { sources } };
+}
+
+function usesClaim({ storage }: InstanceSettings): boolean {
+  return storage?.storageType === undefined
+    ? storage?.persistentVolumeClaim !== undefined
+    : storage.storageType === 'persistentVolumeClaim';
+}
+
+function zoneVolume(settings: InstanceSettings): Volume {
+  const { name, replicas, storage } = settings;
+  if (!usesClaim(settings)) {
+    return {
+      name: 'zones',
+      emptyDir: { medium: storage?.emptyDir?.medium, sizeLimit: storage?.emptyDir?.sizeLimit?.toString() },
+    };
+  }
+  if (replicas > 1) throw invalidSpec('storage: pods cannot share a claim; set replicas to 1, and add instances');
+  return {
+    name: 'zones',
+    persistentVolumeClaim: { claimName: storage?.persistentVolumeClaim?.claimName ?? `${name}-zones` },
+  };
+}
+
+function podSpec(settings: InstanceSettings, files: Record<string, string>, keyId: string): PodSpec {
+  const { name, cluster, image } = settings;
+  const peers = cluster === undefined ? podSelector(name) : { ...SERVER_LABELS, [CLUSTER_LABEL]: cluster };
+  const tcpSocket = { port: DNS_PORT };
+  return {
+    automountServiceAccountToken: false,
+    enableServiceLinks: false,
+    imagePullSecrets: image.imagePullSecrets?.map((secret) => ({ name: secret })),
+    readinessGates: [{ conditionType: ZONES_LOADED }],
+    securityContext: {
+      runAsNonRoot: true,
+      runAsUser: BIND_USER,
+      runAsGroup: BIND_USER,
+      fsGroup: BIND_USER,
+      seccompProfile: { type: 'RuntimeDefault' },
+    },
+    topologySpreadConstraints: ['kubernetes.io/hostname', 'topology.kubernetes.io/zone'].map((topologyKey) => ({
+      topologyKey,
+      maxSkew: 1,
+      whenUnsatisfiable: 'ScheduleAnyway',
+      labelSelector: { matchLabels: peers },
+    })),
+    containers: [
+      {
+        name: 'bind9',
+        image: image.image,
+        imagePullPolicy: image.imagePullPolicy ?? 'IfNotPresent',
+        command: ['/usr/sbin/named', '-g', '-c', `${CONFIG_DIRECTORY}/named.conf`],
+        ports: [
+          { name: 'dns-udp', containerPort: DNS_PORT, protocol: 'UDP' },
+          { name: 'dns-tcp', containerPort: DNS_PORT, protocol: 'TCP' },
+        ],
+        resources: { requests: { cpu: '50m', memory: '64Mi' } },
+        readinessProbe: { tcpSocket, periodSeconds: 2, timeoutSeconds: 2 },
+        livenessProbe: { tcpSocket, initialDelaySeconds: 30, periodSeconds: 10, timeoutSeconds: 5 },
+        // Queries keep coming until every node has taken the pod out of the Service.
+        lifecycle: { preStop: { exec: { command: ['/bin/sh', '-c', 'sleep 5'] } } },
+        securityContext: {
+          allowPrivilegeEscalation: false,
+          readOnlyRootFilesystem: true,
+          capabilities: { drop: ['ALL'] },
+        },
+        volumeMounts: [
+          { name: 'config', mountPath: CONFIG_DIRECTORY, readOnly: true },
+          { name: 'zones', mountPath: ZONE_DIRECTORY },
+          ...settings.volumeMounts,
+        ],
+      },
+    ],
+    volumes: [configVolume(settings, files, keyId), zoneVolume(settings), ...userVolumes(settings)],
+  };
+}
+
+export function renderDeployment(
+  settings: InstanceSettings,
+  files: Record<string, string>,
+  keyId: string,
+): ManifestOf<typeof kinds.Deployment> {
+  const annotations = { [KEY_ID_ANNOTATION]: keyId, [`${GROUP}/config-hash`]: hash('sha256', JSON.stringify(files)) };
+  // Two servers must not write to one claim, so there the old pod goes first.
+  const rollingUpdate = usesClaim(settings) ? { maxSurge: 0, maxUnavailable: 1 } : { maxSurge: 1, maxUnavailable: 0 };
+  return {
+    metadata: childMetadata(settings),
+    spec: {
+      replicas: settings.replicas,
+      selector: { matchLabels: podSelector(settings.name) },
+      strategy: { type: 'RollingUpdate', rollingUpdate },
+      template: { metadata: { labels: workloadLabels(settings), annotations }, spec: podSpec(settings, files, keyId) },
+    },
+  };
+}
+
+export function renderService(settings: InstanceSettings): ManifestOf<typeof kinds.Service> {
+  const { ports: given = [], ...overrides } = (settings.service?.spec ?? {}) as ServiceSpec;
+  if (!Array.isArray(given)) throw invalidSpec('service.spec.ports must be a list');
+  const standard = [
+    { name: 'dns-udp', protocol: 'UDP', port: 53, targetPort: DNS_PORT },
+    { name: 'dns-tcp', protocol: 'TCP', port: 53, targetPort: DNS_PORT },
+  ];
+  const ports = [
+    ...standard.map((port) => ({ ...port, ...given.find(({ name }) => name === port.name) })),
+    ...given.filter(({ name }) => !standard.some((port) => port.name === name)),
+  ];
+  return {
+    metadata: { ...childMetadata(settings), annotations: settings.service?.annotations },
+    spec: { type: 'ClusterIP', ...overrides, ports, selector: podSelector(settings.name) },
+  };
+}
+
+/** The claim to create, if the instance wants one and names none. It holds only copies, so it goes with the instance. */
+export function renderClaim(settings: InstanceSettings): ManifestOf<typeof kinds.PersistentVolumeClaim> | undefined {
+  const {
+    claimName,
+    storageClassName,
+    size = '1Gi',
+    accessModes = ['ReadWriteOnce'],
+  } = settings.storage?.persistentVolumeClaim ?? {};
+  if (!usesClaim(settings) || claimName !== undefined) return undefined;
+  return {
+    metadata: childMetadata(settings, '-zones'),
+    spec: { storageClassName, accessModes, resources: { requests: { storage: size } } },
+  };
+}

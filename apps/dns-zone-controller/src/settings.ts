@@ -1,0 +1,29 @@
+import { isIP } from 'node:net';
+import { portSetting } from '@trimtab/controller-host';
+import { z } from 'zod';
+
+const address = z.string().refine((text) => isIP(text) !== 0 && !text.includes('%'), 'must be an IP address');
+
+export const settings = z
+  .object({
+    /** A Service with no selector, in the controller's namespace. Pods use its address, and the leader points it at itself. */
+    PRIMARY_SERVICE: z.string().optional(),
+    POD_IP: address.optional(),
+    /** Where pods reach the controller if there is no such Service. */
+    PRIMARY_ADDRESS: address.default('127.0.0.1'),
+    PRIMARY_PORTS: z
+      .string()
+      .transform((text) => text.split(',').map((port) => port.trim()))
+      .pipe(
+        z
+          .array(portSetting.pipe(z.int().min(1)))
+          .refine((ports) => new Set(ports).size === ports.length, 'must differ'),
+      )
+      .default([5353, 5354]),
+  })
+  .refine(({ PRIMARY_SERVICE, POD_IP }) => PRIMARY_SERVICE === undefined || POD_IP !== undefined, {
+    path: ['POD_IP'],
+    error: 'is needed with PRIMARY_SERVICE',
+  });
+
+export type Settings = z.infer<typeof settings>;

@@ -1,0 +1,180 @@
+import { hash } from 'node:crypto';
+import { MultiMap } from '@trimtab/reconcile-kit';
+import type { Apex } from './apex.ts';
+import { byPrecedence, isAddress, settle, type Claim, type Fault, type Settlement } from './claims.ts';
+import { ancestorsOf, isWithin, type DomainName } from './names.ts';
+import { difference, soaToWire, type Changes, type WireRecord } from './wire-record.ts';
+
+export const MAX_RECORDS_PER_ZONE = 100_000;
+
+const EMPTY: Settlement = { records: new Set(), accepted: [], refused: new Map() };
+
+function digest(record: WireRecord): bigint {
+  return BigInt(`0x${hash('sha256', record)}`);
+}
+
+/**
+ * Turns claims into a zone's records. The result depends only on the claims that it holds, never on the order in
+ * which they came, and a change costs only as much as the names that it touches.
+ */
+export class ZoneCompiler {
+  readonly apex: Apex;
+  readonly #limit: number;
+  readonly #claims = new Map<string, Claim>();
+  readonly #claimsByOwner = new MultiMap<DomainName, Claim>();
+  readonly #claimsByHost = new MultiMap<DomainName, Claim>();
+  readonly #names = new Map<DomainName, Settlement>();
+  readonly #staleNames = new Set<DomainName>();
+  readonly #added = new Set<WireRecord>();
+  readonly #removed = new Set<WireRecord>();
+  #overLimit = new Set<Claim>();
+  #claimedRecords = 0;
+  /** A sum of the records' digests, which can follow a change without reading the rest of the zone. */
+  #digestSum: bigint;
+
+  constructor(apex: Apex, limit: number = MAX_RECORDS_PER_ZONE) {
+    this.apex = apex;
+    this.#limit = limit;
+    this.#digestSum = digest(soaToWire(apex.name, apex.soa, 0));
+    apex.records.forEach((data, index) =>
+      this.put({ id: `the DNSZone's own record ${index + 1}`, createdAt: '', data }),
+    );
+  }
+
+  put(claim: Claim): void {
+    this.remove(claim.id);
+    this.#claims.set(claim.id, claim);
+    this.#index(claim, 'add');
+  }
+
+  remove(id: string): void {
+    const claim = this.#claims.get(id);
+    this.#claims.delete(id);
+    if (claim) this.#index(claim, 'delete');
+  }
+
+  /** Settles what `put` and `remove` touched. Returns the ids of the claims whose standing may have changed. */
+  compile(): Set<string> {
+    this.#enforceLimit();
+    const affected = new Set<string>();
+    let delegationsChanged = false;
+    for (const name of this.#staleNames) {
+      const wasDelegated = this.#isDelegated(name);
+      this.#settle(name);
+      delegationsChanged ||= wasDelegated !== this.#isDelegated(name);
+      for (const { id } of [...this.#claimsByOwner.get(name), ...this.#claimsByHost.get(name)]) affected.add(id);
+    }
+    this.#staleNames.clear();
+    return delegationsChanged ? new Set(this.#claims.keys()) : affected;
+  }
+
+  /** Identifies the compiled content, the SOA's serial aside. */
+  get contentHash(): string {
+    return BigInt.asUintN(256, this.#digestSum).toString(16).padStart(64, '0');
+  }
+
+  *records(): Generator<WireRecord> {
+    for (const { records } of this.#names.values()) yield* records;
+  }
+
+  /** What was compiled since the last call. */
+  takeChanges(): Changes {
+    const changes = { removed: [...this.#removed], added: [...this.#added] };
+    this.#removed.clear();
+    this.#added.clear();
+    return changes;
+  }
+
+  /** The claims that were accepted at a name. */
+  at(name: DomainName): readonly Claim[] {
+    return (this.#names.get(name) ?? EMPTY).accepted;
+  }
+
+  /** Why a client would not get the claim's data, if it would not. */
+  faultOf(id: string): Fault | undefined {
+    const claim = this.#claims.get(id);
+    if (!claim) return undefined;
+    if (this.#overLimit.has(claim)) {
+      return { reason: 'LimitExceeded', message: `the zone is full: it may hold ${this.#limit} records` };
+    }
+    return this.#names.get(claim.data.owner)?.refused.get(id) ?? this.#delegationFault(claim);
+  }
+
+  /** What is wrong with a host that NS, MX or SRV records point to, as far as this zone can tell. */
+  hostWarning(host: DomainName): string | undefined {
+    if (!isWithin(host, this.apex.name) || this.#cutOver(host) !== undefined) return undefined;
+    const claims = this.#names.has(host) ? this.at(host) : this.at(host.replace(/^[^.]+/, '*'));
+    if (claims.some(isAddress)) return undefined;
+    return claims.some(({ data }) => data.type === 'CNAME')
+      ? `${host} is a CNAME, which NS, MX and SRV records must not point to`
+      : `${host} has no address in this zone`;
+  }
+
+  #index(claim: Claim, operation: 'add' | 'delete'): void {
+    const { owner, host, values } = claim.data;
+    this.#claimsByOwner[operation](owner, claim);
+    if (host !== undefined) this.#claimsByHost[operation](host, claim);
+    this.#claimedRecords += operation === 'add' ? values.length : -values.length;
+    this.#staleNames.add(owner);
+  }
+
+  #enforceLimit(): void {
+    const overLimit = new Set<Claim>();
+    if (this.#claimedRecords > this.#limit) {
+      let room = this.#limit;
+      for (const claim of [...this.#claims.values()].sort(byPrecedence)) {
+        if (claim.data.values.length > room) overLimit.add(claim);
+        else room -= claim.data.values.length;
+      }
+    }
+    for (const { data } of overLimit.symmetricDifference(this.#overLimit)) this.#staleNames.add(data.owner);
+    this.#overLimit = overLimit;
+  }
+
+  #settle(name: DomainName): void {
+    const after = settle(this.#claimsByOwner.get(name).difference(this.#overLimit), this.apex.defaultTtl);
+    const { removed, added } = difference((this.#names.get(name) ?? EMPTY).records, after.records);
+    for (const record of removed) {
+      this.#digestSum -= digest(record);
+      if (!this.#added.delete(record)) this.#removed.add(record);
+    }
+    for (const record of added) {
+      this.#digestSum += digest(record);
+      if (!this.#removed.delete(record)) this.#added.add(record);
+    }
+    if (after.accepted.length + after.refused.size === 0) this.#names.delete(name);
+    else this.#names.set(name, after);
+  }
+
+  #isDelegated(name: DomainName): boolean {
+    return name !== this.apex.name && this.at(name).some(({ data }) => data.type === 'NS');
+  }
+
+  /** The highest delegation at or above a name. */
+  #cutOver(name: DomainName): DomainName | undefined {
+    return [name, ...ancestorsOf(name)].findLast((each) => this.#isDelegated(each));
+  }
+
+  /** These faults leave the record in the zone, as a zone file would, so one name never changes another's content. */
+  #delegationFault(claim: Claim): Fault | undefined {
+    const { owner, type, host } = claim.data;
+    const cut = this.#cutOver(owner);
+    if (cut === undefined) return undefined;
+    if (type === 'NS' && owner === cut) {
+      if (host === undefined || !isWithin(host, cut) || this.at(host).some(isAddress)) return undefined;
+      return {
+        reason: 'MissingGlue',
+        message: `${host} lies inside the delegation: add an ARecord or AAAARecord for it`,
+      };
+    }
+    const isGlue =
+      isAddress(claim) &&
+      this.#claimsByHost
+        .get(owner)
+        .values()
+        .some(({ data }) => data.type === 'NS');
+    return isGlue
+      ? undefined
+      : { reason: 'Delegated', message: `${cut} is delegated, so this zone does not answer for ${owner}` };
+  }
+}

@@ -1,0 +1,71 @@
+import { matchesSelector, sameJson, type Change, type KubeObject } from '@trimtab/reconcile-kit';
+import { GROUP, type Selectors } from '../api/group.ts';
+import type { DnsRecord } from '../api/records.ts';
+import type { Zone } from '../api/zone.ts';
+import { parseApex, type Apex } from '../zone-data/apex.ts';
+import { attempt, InvalidData } from '../zone-data/names.ts';
+
+/** On a record made for `endpointsFrom`: the object whose endpoint it is, as `kind/name`. */
+export const ENDPOINT_OF = `${GROUP}/endpoint-of`;
+
+export function isLive({ metadata }: KubeObject): boolean {
+  return metadata.deletionTimestamp === undefined;
+}
+
+/** Whether anything but status changed. */
+export function isSubstantial({ object, previous }: Change<KubeObject>): boolean {
+  const substance = ({ metadata }: KubeObject): unknown => [
+    [metadata.generation, metadata.deletionTimestamp],
+    [metadata.labels, metadata.annotations, metadata.ownerReferences],
+  ];
+  return !previous || !sameJson(substance(previous), substance(object));
+}
+
+/** The older first, and of two that were made in one second, the lower namespace and name. */
+export function byAge(a: KubeObject, b: KubeObject): number {
+  const rank = ({ metadata }: KubeObject): string =>
+    `${metadata.creationTimestamp} ${metadata.namespace ?? ''} ${metadata.name}`;
+  return rank(a) < rank(b) ? -1 : 1;
+}
+
+export function matchesAny(selectors: Selectors | undefined, { metadata }: KubeObject): boolean {
+  return selectors?.some(({ selector }) => matchesSelector(selector, metadata.labels)) ?? false;
+}
+
+export function endpointOf(record: DnsRecord): string | undefined {
+  return record.metadata.annotations?.[ENDPOINT_OF];
+}
+
+export function isOwnedBy({ metadata }: KubeObject, owner: KubeObject): boolean {
+  return metadata.ownerReferences?.some(({ uid }) => uid === owner.metadata.uid) ?? false;
+}
+
+/** A generated record belongs to the zone that it was made for, whatever other zones' selectors match. */
+export function selects(zone: Zone, record: DnsRecord): boolean {
+  if (record.metadata.namespace !== zone.metadata.namespace || !isLive(record)) return false;
+  return endpointOf(record) === undefined ? matchesAny(zone.spec.recordsFrom, record) : isOwnedBy(record, zone);
+}
+
+export interface ApexInService {
+  /** The spec's, or else the last that was published. Undefined if there never was a valid one. */
+  readonly apex: Apex | undefined;
+  /** What is wrong with the spec. */
+  readonly problem: string | undefined;
+}
+
+const apexes = new WeakMap<Zone, ApexInService>();
+
+/** A bad edit to a zone's own fields must not take it out of service, also across a restart. */
+export function apexOf(zone: Zone): ApexInService {
+  const known = apexes.get(zone);
+  if (known) return known;
+  const published = zone.status?.publishedApex;
+  const wanted = attempt(() => parseApex(zone.spec));
+  const apex = wanted instanceof InvalidData ? published && attempt(() => parseApex(published)) : wanted;
+  const found = {
+    apex: apex instanceof InvalidData ? undefined : apex,
+    problem: wanted instanceof InvalidData ? wanted.message : undefined,
+  };
+  apexes.set(zone, found);
+  return found;
+}

@@ -1,0 +1,194 @@
+import { sameJson } from '@trimtab/reconcile-kit';
+import { MAX_LISTED } from '../api/group.ts';
+import { isRecordId, recordId, typeOf, type DnsRecord } from '../api/records.ts';
+import type { Zone } from '../api/zone.ts';
+import { ServedZone } from '../hidden-primary/served-zone.ts';
+import type { Apex } from '../zone-data/apex.ts';
+import type { Fault } from '../zone-data/claims.ts';
+import { attempt, InvalidData, type DomainName } from '../zone-data/names.ts';
+import { parseRecord, type RecordData } from '../zone-data/record-data.ts';
+import type { Version } from '../zone-data/serial.ts';
+import { ZoneCompiler } from '../zone-data/zone-compiler.ts';
+import { endpointOf, selects } from './selection.ts';
+
+/** The records of one namespace. */
+export interface RecordSource {
+  all(): DnsRecord[];
+  get(id: string): DnsRecord | undefined;
+}
+
+/** What became of one version of a record in one zone. */
+export interface Verdict {
+  readonly uid: string;
+  readonly generation: number | undefined;
+  readonly owner: DomainName | undefined;
+  readonly fault: Fault | undefined;
+  readonly warning: string | undefined;
+  /** A pod that serves this serial has the record. */
+  readonly serial: number;
+  /** On the clock of `performance.now()`. */
+  readonly publishedAt: number;
+}
+
+/** One zone in the leader's memory: the records that it selects, what they compile to, and what is served of that. */
+export class ZoneContent {
+  #zone: Zone;
+  #compiler: ZoneCompiler;
+  #served: ServedZone | undefined;
+  #servedHash: string | undefined;
+  /** The compiler is new, so its changes are not relative to what is served. */
+  #isRebuilt = true;
+  readonly #selected = new Map<string, { record: DnsRecord; data: RecordData | InvalidData }>();
+  /** Records that changed since the last `compile`. */
+  readonly #unread = new Set<string>();
+  /** Records that were compiled since the last `publish`. */
+  readonly #unjudged = new Set<string>();
+  readonly #verdicts = new Map<string, Verdict>();
+  readonly #faulty = new Set<string>();
+  #sortedIds: string[] | undefined;
+  /** Records whose status waits for the pods, and the serial that each waits for. */
+  readonly unconfirmed = new Map<string, number>();
+
+  constructor(zone: Zone, apex: Apex, records: RecordSource) {
+    this.#zone = zone;
+    this.#compiler = new ZoneCompiler(apex);
+    this.#readAll(records);
+  }
+
+  get zone(): Zone {
+    return this.#zone;
+  }
+
+  get compiler(): ZoneCompiler {
+    return this.#compiler;
+  }
+
+  get served(): ServedZone | undefined {
+    return this.#served;
+  }
+
+  get servedVersion(): Version {
+    return { serial: this.#served?.serial, contentHash: this.#servedHash };
+  }
+
+  get hasUnreadChanges(): boolean {
+    return this.#unread.size > 0;
+  }
+
+  get recordCount(): number {
+    return this.#selected.size;
+  }
+
+  get faultyRecords(): ReadonlySet<string> {
+    return this.#faulty;
+  }
+
+  /** Takes note of a changed or deleted record. Returns whether it concerns this zone. */
+  notice(record: DnsRecord): boolean {
+    const id = recordId(record);
+    if (!this.#selected.has(id) && !selects(this.#zone, record)) return false;
+    this.#unread.add(id);
+    return true;
+  }
+
+  /** Brings the compiled content up to date. Nothing of it is served until `publish`. */
+  compile(zone: Zone, apex: Apex, records: RecordSource): void {
+    const mustRebuild =
+      !sameJson(apex, this.#compiler.apex) || !sameJson(zone.spec.recordsFrom, this.#zone.spec.recordsFrom);
+    this.#zone = zone;
+    if (mustRebuild) {
+      this.#compiler = new ZoneCompiler(apex);
+      this.#isRebuilt = true;
+      this.#readAll(records);
+    }
+    for (const id of this.#unread) this.#read(id, records.get(id));
+    this.#unread.clear();
+    for (const id of this.#compiler.compile()) this.#unjudged.add(id);
+    for (const id of this.#unjudged) {
+      const fault = this.#faultOf(id);
+      if (fault && fault.reason !== 'Overridden') this.#faulty.add(id);
+      else this.#faulty.delete(id);
+    }
+  }
+
+  /** Serves the compiled content under a serial that is reserved for it. Returns the records whose verdicts are new. */
+  publish(serial: number): { served: ServedZone; judged: string[] } {
+    const { name, soa } = this.#compiler.apex;
+    const changes = this.#compiler.takeChanges();
+    if (this.#served?.name !== name) {
+      this.#served = new ServedZone(name, soa, serial, this.#compiler.records());
+    } else if (this.#served.serial !== serial) {
+      this.#served.advance(soa, serial, this.#isRebuilt ? this.#served.changesTo(this.#compiler.records()) : changes);
+    }
+    this.#servedHash = this.#compiler.contentHash;
+    this.#isRebuilt = false;
+    const judged = [...this.#unjudged].filter(isRecordId);
+    this.#unjudged.clear();
+    for (const id of judged) this.#judge(id, serial);
+    return { served: this.#served, judged };
+  }
+
+  /** Undefined while this version of the record is still on its way through. */
+  verdictOn(record: DnsRecord): Verdict | undefined {
+    const verdict = this.#verdicts.get(recordId(record));
+    return verdict?.uid === record.metadata.uid && verdict.generation === record.metadata.generation
+      ? verdict
+      : undefined;
+  }
+
+  recordIds(): string[] {
+    return [...this.#selected.keys()];
+  }
+
+  /** As many records as status lists, by kind and name. */
+  firstRecords(): DnsRecord[] {
+    this.#sortedIds ??= this.recordIds().sort().slice(0, MAX_LISTED);
+    return this.#sortedIds.flatMap((id) => this.#selected.get(id)?.record ?? []);
+  }
+
+  #readAll(records: RecordSource): void {
+    for (const id of this.#selected.keys()) this.#unread.add(id);
+    for (const record of records.all()) this.notice(record);
+  }
+
+  #read(id: string, record: DnsRecord | undefined): void {
+    const isSelected = record !== undefined && selects(this.#zone, record);
+    const last = this.#sortedIds?.at(-1);
+    const isPastTheList = this.#sortedIds?.length === MAX_LISTED && last !== undefined && id > last;
+    if (isSelected !== this.#selected.has(id) && !isPastTheList) this.#sortedIds = undefined;
+    this.#unjudged.add(id);
+    this.#compiler.remove(id);
+    this.#selected.delete(id);
+    if (!isSelected) return;
+    const data = attempt(() => parseRecord(typeOf(record), record.spec, this.#compiler.apex.name));
+    this.#selected.set(id, { record, data });
+    if (data instanceof InvalidData) return;
+    this.#compiler.put({ id, createdAt: record.metadata.creationTimestamp, endpointOf: endpointOf(record), data });
+  }
+
+  #faultOf(id: string): Fault | undefined {
+    const data = this.#selected.get(id)?.data;
+    return data instanceof InvalidData
+      ? { reason: 'InvalidRecord', message: data.message }
+      : data && this.#compiler.faultOf(id);
+  }
+
+  #judge(id: string, serial: number): void {
+    this.#verdicts.delete(id);
+    this.unconfirmed.delete(id);
+    const { record, data } = this.#selected.get(id) ?? {};
+    if (!record || !data) return;
+    const { owner, host } = data instanceof InvalidData ? {} : data;
+    const warning = host === undefined ? undefined : this.#compiler.hostWarning(host);
+    const { uid, generation } = record.metadata;
+    this.#verdicts.set(id, {
+      uid,
+      generation,
+      owner,
+      fault: this.#faultOf(id),
+      warning,
+      serial,
+      publishedAt: performance.now(),
+    });
+  }
+}

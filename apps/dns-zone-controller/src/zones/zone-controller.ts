@@ -1,0 +1,126 @@
+import { keyOf, sameJson, stalled, withOutcome, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import { bindyFinalizer, timestamp } from '../api/group.ts';
+import { apexSchema, DNSZone, type Zone } from '../api/zone.ts';
+import { namespaceOf } from '../caches.ts';
+import { setFindings } from '../conditions.ts';
+import type { Context } from '../context.ts';
+import type { EndpointRecords } from '../endpoints/endpoint-records.ts';
+import { unixTime } from '../hidden-primary/tsig.ts';
+import { isServing, serialsIn } from '../servers/fleet.ts';
+import { instanceOf } from '../servers/labels.ts';
+import { chooseSerial } from '../zone-data/serial.ts';
+import type { Publications } from './publications.ts';
+import { apexOf, isLive, isSubstantial } from './selection.ts';
+import type { ZoneContent } from './zone-content.ts';
+import { reportOn } from './zone-status.ts';
+
+/** Pods usually have a change well within this time. */
+const CONFIRMATION_WAIT_MS = 250;
+
+export interface ZoneContext extends Context {
+  readonly publications: Publications;
+  readonly endpoints: EndpointRecords;
+}
+
+/** Brings the status draft up to date with what the pods answer now. */
+function report(
+  zone: Zone,
+  content: ZoneContent,
+  serial: number,
+  run: Run<Zone>,
+  { caches, placement, fleet }: Context,
+): Outcome {
+  const { uid, generation } = zone.metadata;
+  const { status, findings, outcome } = reportOn({
+    zone,
+    content,
+    serial,
+    placement: placement.current.zones.get(uid) ?? { method: 'instances', assigned: [], leaving: [], refusals: [] },
+    readyPodsOf: ({ metadata }) =>
+      fleet.readings(metadata, content.compiler.apex.name, uid).filter(({ pod }) => isServing(pod)),
+    problem: apexOf(zone).problem,
+    now: timestamp(),
+  });
+  const secondaries = (status.servedBy ?? [])
+    .flatMap((ref) => caches.instances.get(ref) ?? [])
+    .filter(({ spec }) => spec.role === 'secondary');
+  const secondaryIps = secondaries.flatMap((instance) => instance.status?.serviceAddress ?? []);
+  Object.assign(run.status, status, { secondaryIps, observedGeneration: generation });
+  setFindings(run, findings);
+  run.status.conditions = withOutcome(run.status.conditions ?? [], outcome, generation);
+  return outcome;
+}
+
+async function reconcile(zone: Zone, run: Run<Zone>, context: ZoneContext): Promise<Outcome> {
+  const { publications, endpoints } = context;
+  const { apex, problem } = apexOf(zone);
+  if (!apex) return stalled('InvalidSpec', problem ?? '');
+  await endpoints.catchUp(zone, run);
+
+  const content = publications.compile(zone, apex);
+  const { contentHash } = content.compiler;
+  const serial = chooseSerial(contentHash, {
+    recorded: run.status,
+    served: content.servedVersion,
+    seen: serialsIn(publications.readings(content)),
+    floor: zone.spec.soaRecord.serial,
+    unixTime: unixTime(),
+  });
+  const isNew = serial !== run.status.serial;
+  Object.assign(
+    run.status,
+    { serial, contentHash },
+    problem === undefined && { publishedApex: apexSchema.parse(zone.spec) },
+  );
+  report(zone, content, serial, run, context);
+  // This write is guarded. Of two leaders that chose one serial, only one gets past it.
+  await run.saveStatus();
+  run.signal.throwIfAborted();
+  publications.publish(content, serial);
+
+  const isSettled = (): boolean => content.hasUnreadChanges || publications.confirmation(content, serial) !== 'pending';
+  if (isNew && zone.status?.serial !== undefined)
+    await publications.until(zone, isSettled, CONFIRMATION_WAIT_MS, run.signal);
+  publications.reviewUnconfirmed(content);
+  return report(zone, content, serial, run, context);
+}
+
+export function controlZones(context: ZoneContext): void {
+  const { manager, caches, placement, fleet, publications, endpoints } = context;
+  const zonesOn = (instance: { name: string; namespace?: string | undefined }): Zone[] =>
+    manager.leading ? [...(placement.current.catalogs.get(keyOf(instance))?.values() ?? [])] : [];
+  const controller = manager
+    .control({
+      kind: DNSZone,
+      obsoleteFinalizers: [bindyFinalizer('DNSZone')],
+      reconcile: (zone, run) => reconcile(zone, run, context),
+    })
+    .watch(caches.pods, (pod, { previous, object }) => {
+      const hasJoinedOrLeft = previous ? isServing(previous) !== isServing(object) : isServing(object);
+      return hasJoinedOrLeft ? zonesOn(instanceOf(pod)).map(({ metadata }) => metadata) : [];
+    })
+    .watch(caches.instances, (instance, change) => {
+      const hasNewAddress = !sameJson(change.previous?.status?.serviceAddress, change.object.status?.serviceAddress);
+      return isSubstantial(change) || hasNewAddress ? zonesOn(instance.metadata).map(({ metadata }) => metadata) : [];
+    });
+  for (const { informer } of Object.values(caches.records)) {
+    informer.onChange((change) => {
+      if (!isSubstantial(change)) return;
+      for (const zone of [...publications.notice(change.object), ...endpoints.notice(change)])
+        controller.wake(zone.metadata);
+    });
+  }
+  caches.zones.onChange(({ type, object }) => {
+    if (type === 'deleted' || !isLive(object)) publications.remove(object);
+  });
+  placement.on('zoneMoved', (zone) => {
+    controller.wake(zone.metadata);
+    publications.emit('recordsAffected', namespaceOf(zone), publications.contentOf(zone)?.recordIds() ?? []);
+  });
+  fleet.on('reading', (pod, name) => {
+    const zone = placement.current.catalogs.get(keyOf(instanceOf(pod)))?.get(name);
+    if (!zone) return;
+    publications.announceProgress(zone);
+    controller.wake(zone.metadata);
+  });
+}
