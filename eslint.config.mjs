@@ -10,7 +10,7 @@ const layers = {
   kit: [],
   local: ['kit'],
   runtime: ['kit', 'runtime'],
-  test: ['kit', 'runtime', 'local'],
+  test: ['kit', 'runtime', 'local', 'test'],
   app: ['kit', 'runtime'],
   cli: ['kit', 'runtime', 'local'],
   tools: ['kit', 'runtime', 'local', 'test'],
@@ -59,6 +59,8 @@ export default defineConfig(
       '@typescript-eslint/no-non-null-assertion': 'off',
       'jest/expect-expect': ['error', { assertFunctionNames: ['expect', 'expect*', 'fc.assert'] }],
       'jest/no-disabled-tests': 'error',
+      // Set-up waits for a state with `eventually(() => expect(...))`.
+      'jest/no-standalone-expect': 'off',
     },
   },
 );

@@ -168,14 +168,14 @@ export class Manager {
   }
 
   /** Lets runs finish, hands over at once, ends the tasks and closes the connections. */
-  stop(): Promise<void> {
-    this.#stopping ??= this.#shutDown();
+  stop(options: Pick<ManagerOptions, 'drainMs'> = {}): Promise<void> {
+    this.#stopping ??= this.#shutDown(options.drainMs);
     return this.#stopping;
   }
 
-  async #shutDown(): Promise<void> {
+  async #shutDown(drainMs: number | undefined): Promise<void> {
     for (const controller of this.#controllers) controller.stop();
-    await this.#coordinator.stop();
+    await this.#coordinator.stop(drainMs);
     this.#lifetime.abort();
     await settleWithin(Promise.resolve(this.#runningTasks), taskStopMs);
     await this.client.close();

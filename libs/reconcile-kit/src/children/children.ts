@@ -79,10 +79,11 @@ export class Children {
       if (live && once) wanted = keepingContent(wanted, live);
       if (live && !owned.needsApply(live, wanted)) return this.#keep(live);
       try {
-        const resourceVersion = live?.metadata.resourceVersion ?? onlyIfMissing;
+        // With the uid, an update that arrives after the child's deletion fails, and does not bring it back.
+        const { uid, resourceVersion = onlyIfMissing } = live?.metadata ?? {};
         const applied = await this.#client.apply(kind, {
           ...wanted,
-          metadata: { ...wanted.metadata, resourceVersion },
+          metadata: { ...wanted.metadata, uid, resourceVersion },
         });
         this.#onWritten(applied);
         owned.noteApplied(applied, wanted);

@@ -4,6 +4,7 @@ import type { Logger } from 'pino';
 import type { Informer } from '../cache/informer.ts';
 import type { KubeClient } from '../client/client.ts';
 import { keyOf, type KubeObject } from '../resources/objects.ts';
+import { findCondition, type CommonStatus } from '../status/conditions.ts';
 import { abandonOnAbort, deadline } from '../time/waiting.ts';
 import { ActiveRun, type RunSetting } from './active-run.ts';
 import { advance, outcomeOfError } from './lifecycle.ts';
@@ -33,7 +34,7 @@ export type RunResult = Outcome | { type: 'stale' } | { type: 'interrupted' };
 /** How long an aborted run may take to return before it is left behind. Its client is dead either way. */
 export const abortGraceMs = 2000;
 
-function report(result: RunResult, log: Logger, span: Span): void {
+function report(result: RunResult, before: KubeObject & { status?: CommonStatus }, log: Logger, span: Span): void {
   span.setAttribute('reconcile.outcome', result.type);
   if (!('reason' in result)) {
     log.debug({ outcome: result.type }, 'run ended early');
@@ -45,7 +46,7 @@ function report(result: RunResult, log: Logger, span: Span): void {
     // An error's other fields may hold a whole request, with its secrets.
     const stack = result.type === 'retry' && result.cause instanceof Error ? result.cause.stack : undefined;
     log.error({ ...fields, stack }, 'reconcile failed');
-  } else if (result.type === 'wait') {
+  } else if (result.type === 'wait' && findCondition(before, 'Ready')?.message !== result.message) {
     log.warn(fields, 'waiting for a dependency');
   } else {
     log.debug(fields, 'reconciled');
@@ -76,7 +77,7 @@ export class Runner<T extends KubeObject> {
           if (request.ownership.aborted) return { type: 'interrupted' };
           return error instanceof StaleObjectError ? { type: 'stale' } : outcomeOfError(error);
         });
-        report(result, log, span);
+        report(result, request.object, log, span);
         span.end();
         return result;
       },

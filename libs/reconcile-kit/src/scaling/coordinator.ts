@@ -40,8 +40,8 @@ export class Coordinator {
   }
 
   /** Drains while it still renews, and only then lets go. */
-  async stop(): Promise<void> {
-    await this.#parts.ownership.close(this.#parts.drainMs);
+  async stop(drainMs = this.#parts.drainMs): Promise<void> {
+    await this.#parts.ownership.close(drainMs);
     this.#stopped = true;
     this.#ringAll();
     await Promise.all(this.#loops);
