@@ -25,3 +25,4 @@ export { FaultHarness, type FaultReport, type Play, type Scenario } from './faul
 export { FaultProxy, type CannedAnswer, type ProxiedRequest } from './faults/fault-proxy.ts';
 export { faults } from './faults/faults.ts';
 export { Fleet } from './faults/fleet.ts';
+export { codeBlocks, workspaceRoot, type CodeBlock } from './code-blocks.ts';

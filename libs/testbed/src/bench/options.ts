@@ -1,0 +1,22 @@
+import { parseArgs } from 'node:util';
+
+export interface BenchOptions {
+  /** `--small`: sizes that only show that the suite works. */
+  small: boolean;
+  /** `--runs N`: how often each contender runs. Default 3, or 1 with `--small`. */
+  runs: number;
+  /** Whether to run this part of the suite: all of them, unless some are named on the command line. */
+  wants: (part: string) => boolean;
+}
+
+export function benchOptions(parts: readonly string[] = []): BenchOptions {
+  const { values, positionals } = parseArgs({
+    options: { small: { type: 'boolean', default: false }, runs: { type: 'string' } },
+    allowPositionals: true,
+  });
+  const runs = Number(values.runs ?? (values.small ? 1 : 3));
+  const unknown = positionals.find((part) => !parts.includes(part));
+  if (!Number.isInteger(runs) || runs < 1) throw new Error('--runs takes a whole number, from 1.');
+  if (unknown !== undefined) throw new Error(`This suite has no part "${unknown}". It has: ${parts.join(', ')}.`);
+  return { small: values.small, runs, wants: (part) => positionals.length === 0 || positionals.includes(part) };
+}
