@@ -1,0 +1,150 @@
+import { z } from 'zod';
+import { passwordRoles } from '../database/roles.ts';
+import { dnsLabel, dnsName, keyRef, localRef, port, quantity, rules, text } from './fields.ts';
+
+const quantities = z.record(z.string(), quantity).optional();
+const asInPod = z.looseObject({});
+
+const envVar = z.object({
+  name: z.string().regex(/^[A-Za-z_][\w.-]*$/),
+  value: z.string().optional(),
+  valueFrom: z.object({ secretKeyRef: keyRef.optional(), configMapKeyRef: keyRef.optional() }).optional(),
+});
+
+const podShape = {
+  image: z.string().regex(/^\S+$/).optional().describe('Replaces the image of the set that `chartVersion` names.'),
+  resources: z.object({ requests: quantities, limits: quantities }).optional(),
+  placement: z
+    .object({
+      nodeSelector: z.record(z.string(), z.string()).optional(),
+      tolerations: z.array(asInPod).optional(),
+      affinity: asInPod.optional(),
+      topologySpreadConstraints: z.array(asInPod).optional(),
+      priorityClassName: dnsName.optional(),
+    })
+    .optional()
+    .describe('These fields of a pod.'),
+  env: z.array(envVar).max(200).optional().describe("Added to the environment. It wins over the operator's values."),
+};
+
+const component = z.object({
+  enabled: z.boolean().optional(),
+  replicas: z.int().min(1).max(100).optional(),
+  ...podShape,
+});
+
+const volume = z
+  .object({ size: quantity.optional(), storageClassName: dnsName.optional() })
+  .optional()
+  .describe('The volume claim, as it is first made.');
+
+const serviceRoles = passwordRoles.filter((role) => role !== 'postgres');
+
+const externalDatabase = z.object({
+  host: z.string().regex(/^[\w.-]+$/),
+  port: port.optional().describe('Default 5432.'),
+  database: z
+    .string()
+    .regex(/^[\w-]+$/)
+    .optional()
+    .describe('Default `postgres`.'),
+  sslMode: z.enum(['disable', 'require']).optional().describe('Default `require`.'),
+  username: z
+    .string()
+    .min(1)
+    .max(63)
+    .meta(rules([`!(self in ${JSON.stringify(serviceRoles)})`, 'use a superuser that no Supabase service logs in as']))
+    .describe('A superuser. Its password is never changed.'),
+  passwordSecretRef: keyRef,
+});
+
+const smtp = z.object({
+  host: text,
+  port: port.optional().describe('Default 587.'),
+  username: text.optional(),
+  passwordSecretRef: keyRef.optional(),
+  senderEmail: text,
+  senderName: text.optional(),
+});
+
+const oauthProvider = z.object({
+  name: z
+    .string()
+    .regex(/^[a-z][a-z0-9_]*$/)
+    .describe('As Auth knows it, such as `github` or `linkedin_oidc`.'),
+  clientId: text,
+  clientSecretRef: keyRef,
+  url: text.optional().describe('For a provider that you host, such as GitLab or Keycloak.'),
+});
+
+const s3 = z.object({
+  bucket: text,
+  region: text.optional().describe('Default `us-east-1`.'),
+  endpoint: z
+    .string()
+    .regex(/^https?:\/\/\S+$/)
+    .optional(),
+  forcePathStyle: z.boolean().optional().describe('Default: true with an `endpoint`.'),
+  accessKeyIdSecretRef: keyRef,
+  secretAccessKeySecretRef: keyRef,
+});
+
+const functionSource = z.object({
+  name: z
+    .string()
+    .max(63)
+    .regex(/^\w[\w-]*$/)
+    .meta(rules(["self != 'main'", 'the name main belongs to the router'])),
+  configMapRef: localRef.describe('Each key is a file of the function, starting with `index.ts`.'),
+});
+
+const keyedByName = { 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['name'] };
+
+/** The parts of the stack. No field has a default here: those come from the operator's settings. */
+export const componentShapes = {
+  database: z.object({
+    ...podShape,
+    volume,
+    allowFrom: z
+      .array(dnsLabel)
+      .max(200)
+      .optional()
+      .describe('Namespaces whose pods may reach Postgres and the pooler.'),
+    external: externalDatabase.optional().describe('Use this server instead of running one.'),
+  }),
+  gateway: component,
+  auth: component.extend({
+    siteUrl: text.optional().describe("Your app's address, where links in mails lead. Default: the API's URL."),
+    redirectUrls: z.array(text).max(200).optional(),
+    disableSignup: z.boolean().optional(),
+    autoConfirm: z.boolean().optional().describe('Accept new users without a mail. Default false.'),
+    jwtExpirySeconds: z.int().min(1).optional().describe("The life of a user's token. Default 3600."),
+    smtp: smtp.optional(),
+    providers: z.array(oauthProvider).max(50).meta(keyedByName).optional(),
+  }),
+  rest: component.extend({
+    schemas: z.array(z.string().min(1).max(63)).min(1).max(100).optional(),
+    maxRows: z.int().min(1).optional(),
+  }),
+  realtime: component,
+  storage: component.extend({
+    volume,
+    fileSizeLimitBytes: z.int().min(1).optional(),
+    s3: s3.optional().describe('Keep files in this bucket instead of a volume.'),
+  }),
+  imgproxy: component.omit({ replicas: true, placement: true }).describe("It runs in Storage's pods."),
+  meta: component,
+  studio: component.extend({ volume }),
+  functions: component.extend({
+    verifyJwt: z.boolean().optional().describe('Refuse calls that have no valid token. Default true.'),
+    sources: z.array(functionSource).max(200).meta(keyedByName).optional(),
+  }),
+  pooler: component,
+};
+
+export type ComponentName = keyof typeof componentShapes;
+export type Components = { [Name in ComponentName]: z.infer<(typeof componentShapes)[Name]> };
+export type Component = z.infer<typeof component>;
+export type ExternalDatabase = z.infer<typeof externalDatabase>;
+
+export const componentNames = Object.keys(componentShapes) as ComponentName[];

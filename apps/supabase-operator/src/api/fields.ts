@@ -1,0 +1,29 @@
+import { z } from 'zod';
+
+export const dnsLabel = z
+  .string()
+  .max(63)
+  .regex(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/);
+
+export const dnsName = z
+  .string()
+  .max(253)
+  .regex(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$/);
+
+export const text = z.string().max(2048);
+export const port = z.int().min(1).max(65535);
+
+export const quantity = z.union([z.string().regex(/^[0-9]+(\.[0-9]+)?([mkMGTP]|[KMGTP]i)?$/), z.int().min(0)]);
+
+export const localRef = z.object({ name: dnsName }).describe("An object in the instance's namespace.");
+
+export const keyRef = z
+  .object({ name: dnsName, key: z.string().regex(/^[\w.-]+$/) })
+  .describe("A key of an object in the instance's namespace.");
+
+export type KeyRef = z.infer<typeof keyRef>;
+
+/** CEL rules for `.meta()`, each with its message. */
+export function rules(...pairs: [rule: string, message: string][]): Record<string, unknown> {
+  return { 'x-kubernetes-validations': pairs.map(([rule, message]) => ({ rule, message })) };
+}

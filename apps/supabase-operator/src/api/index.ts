@@ -1,0 +1,3 @@
+import { SupabaseInstance } from './supabase-instance.ts';
+
+export const resources = [SupabaseInstance];

@@ -1,0 +1,120 @@
+import { credentialsSpecShape, credentialsStatusShape, endpointsStatusShape } from '@trimtab/event-bus';
+import { defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
+import { z } from 'zod';
+import { componentShapes } from './components.ts';
+import { dnsLabel, dnsName, localRef, rules } from './fields.ts';
+import { instanceRecordSchema, rotationsSchema } from './instance-record.ts';
+
+export const projectNameRule =
+  'a project name has 1 to 56 lower-case letters, digits and hyphens, and starts and ends with a letter or digit';
+
+/** `<name>-studio` must fit a DNS label. */
+export const projectNameSchema = z
+  .string(projectNameRule)
+  .max(56, projectNameRule)
+  .regex(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/, projectNameRule);
+
+const ingress = z.object({
+  enabled: z.boolean().optional().describe('Default true.'),
+  apiHost: dnsName.optional().describe('Default `<projectName>-api.<ingressDomain>`.'),
+  studioHost: dnsName.optional().describe('Default `<projectName>-studio.<ingressDomain>`.'),
+  annotations: z.record(z.string(), z.string()).optional(),
+  tls: z.boolean().optional(),
+  issuer: z.string().max(253).optional().describe("cert-manager's ClusterIssuer. Empty for none."),
+  tlsSecretName: dnsName.optional().describe('A certificate of your own for both hosts. No issuer is then asked.'),
+});
+
+const keys = z.object({
+  secretRef: localRef.optional().describe('Keys of your own. Those that it lacks are generated.'),
+  rotate: rotationsSchema.optional().describe('Raise a number to have that key replaced.'),
+  asymmetric: z
+    .boolean()
+    .optional()
+    .describe('Sign with ES256, and issue `sb_` API keys. Default: true, but an adopted instance stays as it was.'),
+  exportJwtSecret: z.boolean().optional().describe('Add `jwt-secret` to what is exported.'),
+});
+
+const adopt = z.object({
+  release: dnsName.optional().describe("A release of the community's Helm chart to take over."),
+  namespace: dnsLabel.optional().describe("The release's namespace, where the instance then lives."),
+  retainedData: z.boolean().optional().describe('Take up what a deleted instance of this `projectName` retained.'),
+  discardVaultKey: z.boolean().optional().describe("Go on although the release keeps Vault's root key in no volume."),
+});
+
+const namespaceOf = (self: string): string =>
+  `(has(${self}.adopt) && has(${self}.adopt.__namespace__) ? ${self}.adopt.__namespace__ : '')`;
+const isExternal = (self: string): string => `(has(${self}.database) && has(${self}.database.external))`;
+
+const spec = z
+  .object({
+    projectName: projectNameSchema.meta(rules(['self == oldSelf', 'projectName is immutable'])),
+    ingressClass: z.string().max(253).optional(),
+    ingressDomain: z.string().max(189).optional(),
+    chartVersion: z.string().max(63).optional().describe('A known set of images. Default: the set first used.'),
+    paused: z.boolean().optional().describe('Stops all pods, and keeps the volumes.'),
+    deletionPolicy: z.enum(['Delete', 'Retain']).optional().describe('What becomes of the data. Default `Delete`.'),
+    ...credentialsSpecShape,
+    ingress: ingress.optional(),
+    keys: keys.optional(),
+    adopt: adopt.optional(),
+    ...z.object(componentShapes).partial().shape,
+  })
+  .meta(
+    rules(
+      [`${namespaceOf('self')} == ${namespaceOf('oldSelf')}`, 'adopt.namespace is immutable'],
+      [
+        '!has(self.adopt) || !has(self.adopt.__namespace__) || has(self.adopt.release)',
+        'adopt.namespace needs adopt.release',
+      ],
+      [`${isExternal('self')} == ${isExternal('oldSelf')}`, 'database.external cannot be added or removed'],
+    ),
+  );
+
+export const phases = [
+  'Pending',
+  'Provisioning',
+  'ProvisioningInProgress',
+  'Running',
+  'Paused',
+  'Deleting',
+  'DeletingInProgress',
+  'Failed',
+] as const;
+
+const status = z.object({
+  phase: z.enum(phases),
+  lastTransitionTime: z.string().describe('When the phase last changed.'),
+  errorMessage: z.string().describe('Why the phase is `Failed`.'),
+  namespace: z.string(),
+  apiUrl: z.string(),
+  studioUrl: z.string(),
+  ...endpointsStatusShape,
+  ...credentialsStatusShape,
+  ...instanceRecordSchema.shape,
+  helmReleaseName: z.string().describe('Set by SupaControl. Such a release is adopted.'),
+  provisioningJobName: z.string().describe('The Job that prepares an external database.'),
+  cleanupJobName: z.string().describe('Set by SupaControl only.'),
+});
+
+export const SupabaseInstance = defineResource({
+  group: 'supacontrol.qubitquilt.com',
+  version: 'v1alpha1',
+  kind: 'SupabaseInstance',
+  plural: 'supabaseinstances',
+  scope: 'Cluster',
+  shortNames: ['sbi', 'sbinst'],
+  description: 'A Supabase project: its database, services, keys and host names.',
+  spec,
+  status,
+  columns: [
+    { name: 'Project', jsonPath: '.spec.projectName' },
+    { name: 'Phase', jsonPath: '.status.phase' },
+    { name: 'Namespace', jsonPath: '.status.namespace' },
+    { name: 'Studio URL', jsonPath: '.status.studioUrl' },
+  ],
+});
+
+export type SupabaseInstance = ObjectOf<typeof SupabaseInstance>;
+export type InstanceSpec = SupabaseInstance['spec'];
+export type InstanceStatus = NonNullable<SupabaseInstance['status']>;
+export type Phase = (typeof phases)[number];

@@ -1,0 +1,33 @@
+import type { ExternalDatabase } from '../api/components.ts';
+import type { Role } from './roles.ts';
+
+export const postgresPort = 5432;
+
+export interface DatabaseAddress {
+  host: string;
+  port: number;
+  name: string;
+  sslMode: 'disable' | 'require';
+  /** The role that Studio, functions and the exported URL log in as. */
+  owner: Role;
+}
+
+export function databaseAddress(primaryHost: string, external: ExternalDatabase | undefined): DatabaseAddress {
+  if (!external)
+    return { host: primaryHost, port: postgresPort, name: 'postgres', sslMode: 'disable', owner: 'postgres' };
+  const { host, port = postgresPort, database: name = 'postgres', sslMode = 'require', username } = external;
+  // The administrator keeps a password that is not ours to hand out.
+  return { host, port, name, sslMode, owner: username === 'postgres' ? 'supabase_admin' : 'postgres' };
+}
+
+/** Also encodes the five marks that `encodeURIComponent` spares, so that a URL can be quoted anywhere. */
+export function encodePassword(password: string): string {
+  return encodeURIComponent(password).replace(
+    /[!'()*]/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+}
+
+export function connectionUrl({ host, port, name, sslMode }: DatabaseAddress, role: Role, password: string): string {
+  return `postgres://${role}:${password}@${host}:${port}/${name}?sslmode=${sslMode}`;
+}

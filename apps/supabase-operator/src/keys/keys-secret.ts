@@ -1,0 +1,155 @@
+import { kinds, OutcomeError, ownerUidOf, retry, sameJson, stalled, wait } from '@trimtab/reconcile-kit';
+import type { KubeObject, ObjectOf, Run } from '@trimtab/reconcile-kit';
+import { instanceRecordSchema, type InstanceRecord } from '../api/instance-record.ts';
+import type { InstanceStatus, SupabaseInstance } from '../api/supabase-instance.ts';
+import { mayTakeData } from '../lifecycle/claim-namespace.ts';
+import { decodeSecret, type ReferenceReader } from '../lifecycle/references.ts';
+import { imageSets, newestImageSet, type ImageSet } from '../stack/image-sets.ts';
+import type { Layout } from '../stack/layout.ts';
+import { metadata } from '../stack/network.ts';
+import type { Keys } from './key-names.ts';
+import { planKeys } from './plan-keys.ts';
+import { readSuppliedKeys, type SuppliedKeys } from './supplied-keys.ts';
+
+/** The record lies with the keys, so that a rotation and the note that it was made are one write. */
+const recordKey = 'instance-record';
+
+type Secret = ObjectOf<typeof kinds.Secret>;
+
+export interface KeptKeys {
+  keys: Keys;
+  record: InstanceRecord;
+  images: ImageSet;
+  /** Parts of the spec that have no effect. */
+  notices: string[];
+}
+
+export interface KeysContext {
+  instance: SupabaseInstance;
+  layout: Layout;
+  run: Run<SupabaseInstance>;
+  references: ReferenceReader;
+}
+
+async function suppliedKeys({ instance, layout, run, references }: KeysContext): Promise<SuppliedKeys> {
+  const name = instance.spec.keys?.secretRef?.name;
+  if (name === undefined) return { keys: {}, ignored: [] };
+  const { namespace, keysSecret } = layout.names;
+  if (name === keysSecret) {
+    throw new OutcomeError(stalled('InvalidKeys', `${name} is the operator's. Give spec.keys.secretRef another name.`));
+  }
+  const data = await references.read(run, namespace, { kind: 'Secret', name });
+  if (data) return readSuppliedKeys(data);
+  throw new OutcomeError(
+    wait('KeysNotSupplied', `Create Secret ${namespace}/${name}, which spec.keys.secretRef names.`),
+  );
+}
+
+/** A Secret that was put back by hand has no record. Status then has the last one. */
+function recordIn(content: Record<string, string>, status: InstanceStatus | undefined): InstanceRecord | undefined {
+  const stored = content[recordKey];
+  return stored === undefined
+    ? instanceRecordSchema.safeParse(status).data
+    : instanceRecordSchema.parse(JSON.parse(stored));
+}
+
+function chooseImages(version: string): ImageSet {
+  const images = imageSets.get(version);
+  if (images) return images;
+  const known = [...imageSets.keys()].join(', ');
+  throw new OutcomeError(stalled('UnknownChartVersion', `chartVersion ${version} is not known. There are: ${known}.`));
+}
+
+async function decide(
+  { instance, layout }: KeysContext,
+  content: Record<string, string>,
+  { supplied, hasData }: { supplied: SuppliedKeys; hasData: boolean },
+): Promise<KeptKeys> {
+  const { spec, status } = instance;
+  const { [recordKey]: _, ...stored } = content;
+  const before = recordIn(content, status);
+  const chartVersion = spec.chartVersion || (before?.chartVersion ?? newestImageSet);
+  const images = chooseImages(chartVersion);
+  const rotationsAsked = spec.keys?.rotate ?? {};
+  const plan = await planKeys({
+    stored,
+    supplied: supplied.keys,
+    hasData,
+    rotationsAsked,
+    rotationsDone: before?.rotations ?? rotationsAsked,
+    asymmetric: spec.keys?.asymmetric ?? before?.adopted === undefined,
+    apiUrl: layout.apiUrl,
+    database: layout.database,
+    now: new Date(),
+  });
+  if (plan.type === 'invalid')
+    throw new OutcomeError(stalled('InvalidKeys', `spec.keys.secretRef: ${plan.problems.join('; ')}.`));
+  if (plan.type === 'lost') {
+    const { namespace, keysSecret } = layout.names;
+    const problem = `The database has data, but Secret ${namespace}/${keysSecret} lacks ${plan.missing.join(', ')}.`;
+    const remedy = 'Nothing was changed. Restore the Secret, or supply these keys through spec.keys.secretRef.';
+    throw new OutcomeError(stalled('KeysLost', `${problem} ${remedy}`));
+  }
+  const ignored = supplied.ignored.map((name) => `keys.secretRef holds ${name}, which is no key that can be supplied`);
+  const record = { ...before, chartVersion, rotations: plan.rotations };
+  return { keys: plan.keys, record, images, notices: [...plan.notices, ...ignored] };
+}
+
+export function secretContent({
+  keys,
+  record,
+}: {
+  keys: Partial<Keys>;
+  record: InstanceRecord;
+}): Record<string, string> {
+  return { ...keys, [recordKey]: JSON.stringify(instanceRecordSchema.parse(record)) };
+}
+
+async function hasDatabase({ instance, layout, run }: KeysContext): Promise<boolean> {
+  const { names, components } = layout;
+  if (components.database.external) return instance.status?.credentialsSecretRef !== undefined;
+  if (run.children(kinds.PersistentVolumeClaim).length > 0) return true;
+  if (!instance.status?.credentialsSecretRef && !instance.spec.adopt) return false;
+  // On this answer keys would be made anew, so the cache's word is not enough.
+  const selection = { namespace: names.namespace, labelSelector: { matchLabels: names.labels } };
+  return (await run.client.list(kinds.PersistentVolumeClaim, selection)).length > 0;
+}
+
+/** Brings the instance's Secret to what it should hold. Each write is guarded by the version that it was planned from. */
+export async function keepKeys(context: KeysContext): Promise<KeptKeys> {
+  const { instance, layout, run, references } = context;
+  const { names } = layout;
+  const secretMetadata = metadata(names, names.keysSecret);
+  const facts = { supplied: await suppliedKeys(context), hasData: await hasDatabase(context) };
+  const mark = (kept: KeptKeys): Promise<Secret> =>
+    run.applyOnce(
+      kinds.Secret,
+      { metadata: secretMetadata, stringData: secretContent(kept) },
+      { retain: true, adopt: mayTakeData(instance, names) },
+    );
+  const holds = (secret: Secret, content: object): boolean => sameJson(decodeSecret(secret), content);
+  const isOurs = (secret: KubeObject): boolean => ownerUidOf(secret) === instance.metadata.uid;
+
+  const cached = run.child(kinds.Secret, secretMetadata);
+  if (cached) {
+    const kept = await decide(context, decodeSecret(cached), facts);
+    if (holds(cached, secretContent(kept))) return mark(kept).then(() => kept);
+  }
+  // A Secret that is put back has no mark, and only this makes its arrival wake the instance.
+  else references.watch(run, names.namespace, { kind: 'Secret', name: names.keysSecret });
+
+  const found =
+    cached || facts.hasData || instance.spec.adopt ? await run.client.find(kinds.Secret, secretMetadata) : undefined;
+  const before = found ? decodeSecret(found) : {};
+  const kept = await decide(context, before, facts);
+  const content = secretContent(kept);
+  const secret = found && isOurs(found) ? found : await mark(kept);
+  if (holds(secret, content)) return kept;
+  if (!holds(secret, before))
+    throw new OutcomeError(retry('KeysChanged', 'The Secret changed while it was being read.'));
+  await run.client.replace(kinds.Secret, { ...secret, data: undefined, stringData: content });
+  const replaced = Object.keys(before).filter((name) => name !== recordKey && before[name] !== content[name]);
+  if (replaced.length > 0)
+    run.event({ type: 'Normal', reason: 'KeysChanged', message: `Replaced ${replaced.join(', ')}` });
+  return kept;
+}

@@ -1,0 +1,86 @@
+import {
+  kinds,
+  NotOursError,
+  OutcomeError,
+  ownerKeyOf,
+  ownerUidOf,
+  retry,
+  wait,
+  type KubeObject,
+  type Outcome,
+  type Run,
+} from '@trimtab/reconcile-kit';
+import { releaseToAdopt } from '../adoption/release.ts';
+import { SupabaseInstance } from '../api/supabase-instance.ts';
+import type { Names } from '../stack/layout.ts';
+
+/** `unmarked` was never an instance's, and `retained` outlived its instance. */
+export type Holder = { type: 'this' | 'unmarked' | 'retained' } | { type: 'another'; name: string };
+
+export async function holderOf(
+  object: KubeObject,
+  instance: SupabaseInstance,
+  run: Run<SupabaseInstance>,
+): Promise<Holder> {
+  const [name, uid] = [ownerKeyOf(object), ownerUidOf(object)];
+  if (uid === instance.metadata.uid) return { type: 'this' };
+  if (name === undefined) return { type: 'unmarked' };
+  const owner = await run.client.find(SupabaseInstance, { name });
+  return owner && owner.metadata.uid === uid ? { type: 'another', name } : { type: 'retained' };
+}
+
+function refusal(holder: Holder, { project, ownNamespace }: Names): Outcome {
+  if (holder.type === 'another') {
+    return retry('ProjectNameTaken', `The project name ${project} belongs to SupabaseInstance ${holder.name}.`);
+  }
+  if (holder.type === 'retained') {
+    const choice = 'Set spec.adopt.retainedData to take it up, or delete the namespace';
+    return retry('RetainedDataExists', `Namespace ${ownNamespace} holds what a deleted instance retained. ${choice}.`);
+  }
+  return retry(
+    'NamespaceNotOurs',
+    `Namespace ${ownNamespace} was not made for this instance. Use another projectName.`,
+  );
+}
+
+function terminating({ metadata }: KubeObject): OutcomeError {
+  return new OutcomeError(wait('NamespaceTerminating', `Namespace ${metadata.name} is still being deleted.`));
+}
+
+/** Creating `supa-<project>` is atomic, so of all instances that claim a project name, one gets it. */
+export async function claimNamespace(
+  instance: SupabaseInstance,
+  names: Names,
+  run: Run<SupabaseInstance>,
+): Promise<void> {
+  const manifest = { metadata: { name: names.ownNamespace, labels: names.labels } };
+  // A stale copy of an instance that is gone must not bring its namespace back.
+  if (!run.child(kinds.Namespace, manifest.metadata) && instance.status?.namespace) await run.confirmCurrent();
+  const namespace = await run.apply(kinds.Namespace, manifest, { retain: true }).catch(async (error: unknown) => {
+    if (!(error instanceof NotOursError)) throw error;
+    const { existing } = error;
+    if (existing.metadata.deletionTimestamp) throw terminating(existing);
+    const holder = await holderOf(existing, instance, run);
+    const hasOurLabels = Object.entries(names.labels).every(
+      ([name, value]) => existing.metadata.labels?.[name] === value,
+    );
+    const fromSupaControl = holder.type === 'unmarked' && hasOurLabels && releaseToAdopt(instance) !== undefined;
+    const takenUp = holder.type === 'retained' && instance.spec.adopt?.retainedData === true;
+    if (fromSupaControl || takenUp) {
+      const isUnchanged = (live: KubeObject): boolean =>
+        live.metadata.uid === existing.metadata.uid && ownerUidOf(live) === ownerUidOf(existing);
+      return run.apply(kinds.Namespace, manifest, { retain: true, adopt: isUnchanged });
+    }
+    // A release that happens to be in a namespace of this name is adopted there, and the namespace stays its owner's.
+    if (holder.type === 'unmarked' && instance.spec.adopt?.namespace === names.ownNamespace) return existing;
+    throw new OutcomeError(refusal(holder, names));
+  });
+  if (namespace.metadata.deletionTimestamp) throw terminating(namespace);
+}
+
+/** Which of the data-holding objects in an instance's namespace it may take as its own. */
+export function mayTakeData(instance: SupabaseInstance, names: Names): (existing: KubeObject) => boolean {
+  const inOwnNamespace = instance.spec.adopt?.namespace === undefined;
+  return (existing) =>
+    inOwnNamespace || Object.entries(names.labels).every(([name, value]) => existing.metadata.labels?.[name] === value);
+}

@@ -1,0 +1,56 @@
+import { OutcomeError, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { keepKeys } from '../keys/keys-secret.ts';
+import type { Settings } from '../settings.ts';
+import { layOut, type Names } from '../stack/layout.ts';
+import { projectOf } from '../stack/project.ts';
+import { renderStack } from '../stack/render.ts';
+import { applyStack } from './apply-stack.ts';
+import { claimNamespace } from './claim-namespace.ts';
+import { assessHealth, type Pod } from './health.ts';
+import type { ReferenceReader } from './references.ts';
+import { enterPhase, reportHealth, reportIngresses, reportKeys, reportNotices, reportPaused } from './report.ts';
+
+export interface Surroundings {
+  settings: Settings;
+  references: ReferenceReader;
+  podsOf: (names: Names) => Pod[];
+}
+
+/** If the step ends the run, its condition says why. */
+async function step<T>(run: Run<SupabaseInstance>, type: string, work: Promise<T>): Promise<T> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof OutcomeError) run.condition({ ...error.outcome, type, status: false });
+    throw error;
+  }
+}
+
+export async function reconcile(
+  instance: SupabaseInstance,
+  run: Run<SupabaseInstance>,
+  { settings, references, podsOf }: Surroundings,
+): Promise<Outcome> {
+  const { spec } = instance;
+  const layout = layOut(spec, settings);
+  if (run.status.phase === undefined) {
+    enterPhase(run.status, 'Pending');
+    await run.saveStatus();
+  }
+
+  await step(run, 'NamespaceReady', claimNamespace(instance, layout.names, run));
+  run.status.namespace = layout.names.namespace;
+  run.condition({ type: 'NamespaceReady', status: true, reason: 'NamespaceExists' });
+
+  const kept = await step(run, 'SecretsReady', keepKeys({ instance, layout, run, references }));
+  const project = projectOf(spec, layout, kept, await references.readAll(run, layout));
+  reportKeys(run, spec, project, kept);
+
+  const live = await applyStack(instance, project, renderStack(project), run);
+  run.status.provisioningJobName = live.Job[0]?.metadata.name;
+  reportIngresses(run, live.Ingress);
+  reportNotices(run, spec, project, live, kept.notices);
+  const pods = podsOf(layout.names);
+  return layout.paused ? reportPaused(run, pods.length) : reportHealth(run, assessHealth(project, live, pods));
+}

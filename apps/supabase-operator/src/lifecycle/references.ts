@@ -1,0 +1,85 @@
+import { kinds, type Informer, type KubeObject, type Manager, type Run } from '@trimtab/reconcile-kit';
+import { componentNames, type ComponentName, type Components } from '../api/components.ts';
+import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { isEnabled, type Layout } from '../stack/layout.ts';
+import type { Contents } from '../stack/project.ts';
+
+export interface Reference {
+  kind: keyof Contents;
+  name: string;
+  key?: string;
+}
+
+export function decodeSecret({ data = {} }: { data?: Record<string, string> | undefined }): Record<string, string> {
+  return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, Buffer.from(value, 'base64').toString()]));
+}
+
+/** The user's own Secrets and ConfigMaps that a component needs. */
+export function referencesOf(components: Components, component: ComponentName): Reference[] {
+  if (!isEnabled(components, component)) return [];
+  const { database, auth, storage, functions } = components;
+  const variables = (components[component].env ?? []).map(({ valueFrom }) => valueFrom);
+  const typedSecrets: Partial<Record<ComponentName, (Omit<Reference, 'kind'> | undefined)[]>> = {
+    database: [database.external?.passwordSecretRef],
+    auth: [auth.smtp?.passwordSecretRef, ...(auth.providers ?? []).map(({ clientSecretRef }) => clientSecretRef)],
+    storage: [storage.s3?.accessKeyIdSecretRef, storage.s3?.secretAccessKeySecretRef],
+  };
+  const secrets = [...(typedSecrets[component] ?? []), ...variables.map((from) => from?.secretKeyRef)];
+  const sources = component === 'functions' ? (functions.sources ?? []).map(({ configMapRef }) => configMapRef) : [];
+  const configMaps = [...sources, ...variables.map((from) => from?.configMapKeyRef)];
+  return [
+    ...secrets.flatMap((ref): Reference[] => (ref ? [{ kind: 'Secret', ...ref }] : [])),
+    ...configMaps.flatMap((ref): Reference[] => (ref ? [{ kind: 'ConfigMap', ...ref }] : [])),
+  ];
+}
+
+export function isMissing(contents: Contents, { kind, name, key }: Reference): boolean {
+  const content = contents[kind].get(name);
+  return content === undefined || (key !== undefined && !Object.hasOwn(content, key));
+}
+
+function identityOnly<T extends KubeObject>({ apiVersion, kind, metadata }: T): T {
+  const { name, namespace, uid, resourceVersion, creationTimestamp } = metadata;
+  return { apiVersion, kind, metadata: { name, namespace, uid, resourceVersion, creationTimestamp } } as T;
+}
+
+/** Reads the user's objects. Only their names and versions are watched, so no one else's secret is ever cached. */
+export class ReferenceReader {
+  readonly #versions: Record<keyof Contents, Informer>;
+
+  constructor(manager: Manager) {
+    const watch = (kind: keyof Contents): Informer =>
+      manager.informer<KubeObject>(kinds[kind], { metadataOnly: true, trim: identityOnly });
+    this.#versions = { Secret: watch('Secret'), ConfigMap: watch('ConfigMap') };
+  }
+
+  /** The object's next change wakes the instance. */
+  watch(run: Run<SupabaseInstance>, namespace: string, { kind, name }: Reference): void {
+    run.read(this.#versions[kind], { namespace, name });
+  }
+
+  /** The object's contents, if it exists. Its next change wakes the instance. */
+  async read(
+    run: Run<SupabaseInstance>,
+    namespace: string,
+    { kind, name }: Reference,
+  ): Promise<Record<string, string> | undefined> {
+    const ref = { namespace, name };
+    this.watch(run, namespace, { kind, name });
+    if (kind === 'Secret') return run.client.find(kinds.Secret, ref).then((secret) => secret && decodeSecret(secret));
+    return run.client.find(kinds.ConfigMap, ref).then((map) => map && { ...map.data, ...map.binaryData });
+  }
+
+  async readAll(run: Run<SupabaseInstance>, { names, components }: Layout): Promise<Contents> {
+    const contents: Contents = { Secret: new Map(), ConfigMap: new Map() };
+    const references = componentNames.flatMap((component) => referencesOf(components, component));
+    const distinct = new Map(references.map((reference) => [`${reference.kind}/${reference.name}`, reference]));
+    await Promise.all(
+      distinct.values().map(async (reference) => {
+        const content = await this.read(run, names.namespace, reference);
+        if (content) contents[reference.kind].set(reference.name, content);
+      }),
+    );
+    return contents;
+  }
+}

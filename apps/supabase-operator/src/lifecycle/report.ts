@@ -1,0 +1,147 @@
+import { isIP } from 'node:net';
+import { done, retry, wait, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import { componentNames, type ComponentName } from '../api/components.ts';
+import type { InstanceSpec, InstanceStatus, Phase, SupabaseInstance } from '../api/supabase-instance.ts';
+import { exportedKeys } from '../keys/key-names.ts';
+import { keyWarning } from '../keys/key-warnings.ts';
+import type { KeptKeys } from '../keys/keys-secret.ts';
+import { componentLabel, isEnabled } from '../stack/layout.ts';
+import { digest } from '../stack/pod-template.ts';
+import type { Project } from '../stack/project.ts';
+import type { LiveStack } from './apply-stack.ts';
+import type { Health } from './health.ts';
+
+type InstanceRun = Run<SupabaseInstance>;
+
+const conditionOf = (component: ComponentName): string =>
+  `${component.charAt(0).toUpperCase()}${component.slice(1)}Ready`;
+
+function dropConditions({ status }: InstanceRun, types: string[]): void {
+  status.conditions = status.conditions?.filter(({ type }) => !types.includes(type));
+}
+
+export function reportKeys(run: InstanceRun, spec: InstanceSpec, project: Project, { record }: KeptKeys): void {
+  const { names, keys, asymmetric } = project;
+  const exported = exportedKeys({ asymmetric, jwtSecret: spec.keys?.exportJwtSecret ?? false });
+  Object.assign(run.status, record, {
+    apiUrl: project.apiUrl,
+    studioUrl: project.studioUrl,
+    credentialsSecretRef: { namespace: names.namespace, name: names.keysSecret },
+    exportedKeys: exported,
+    credentialsVersion: digest(
+      project,
+      exported.map((name) => keys[name]),
+    ),
+  } satisfies InstanceStatus);
+  run.condition({ type: 'SecretsReady', status: true, reason: 'SecretsExist' });
+  const warning = keyWarning(keys, new Date());
+  run.condition({ type: 'KeysSafe', status: warning === undefined, reason: 'KeysPrivate', ...warning });
+}
+
+/** An instance works without an address, so `Ready` does not wait for one. */
+export function reportIngresses(run: InstanceRun, ingresses: LiveStack['Ingress']): void {
+  const endpoints = ingresses.map(({ spec, status }) => {
+    const addresses = (status?.loadBalancer?.ingress ?? []).flatMap(({ ip, hostname }) => ip || hostname || []).sort();
+    const ips = [...new Set(addresses.filter((address) => isIP(address)))];
+    const hostname = spec?.rules?.[0]?.host ?? '';
+    // An Ingress that was just made again has no address yet, which is no reason to take its name out of DNS.
+    const last = run.status.endpoints?.find((endpoint) => endpoint.hostname === hostname)?.targets ?? [];
+    return { hostname, found: addresses.length > 0, last, targets: ips.length > 0 ? ips : addresses.slice(0, 1) };
+  });
+  run.status.endpoints = endpoints
+    .map(({ hostname, found, targets, last }) => ({ hostname, targets: found ? targets : last }))
+    .filter(({ targets }) => targets.length > 0);
+  const className = ingresses[0]?.spec?.ingressClassName;
+  if (className === undefined) dropConditions(run, ['IngressReady']);
+  else if (endpoints.every(({ found }) => found))
+    run.condition({ type: 'IngressReady', status: true, reason: 'IngressCreated' });
+  else {
+    const message = `No ingress controller of class ${className} has given the Ingresses an address yet.`;
+    run.condition({ type: 'IngressReady', status: false, reason: 'AwaitingAddress', message });
+  }
+}
+
+/** Fields that were accepted and have no effect. */
+export function reportNotices(
+  run: InstanceRun,
+  spec: InstanceSpec,
+  project: Project,
+  live: LiveStack,
+  known: string[],
+): void {
+  const claims = live.PersistentVolumeClaim.flatMap(({ metadata, spec: claim }) => {
+    const component = metadata.labels?.[componentLabel];
+    if (component !== 'database' && component !== 'storage' && component !== 'studio') return [];
+    const { size, storageClassName = claim?.storageClassName } = spec[component]?.volume ?? {};
+    const actual = claim?.resources?.requests?.storage ?? '';
+    const matches =
+      storageClassName === claim?.storageClassName && (size === undefined || bytes(size) === bytes(actual));
+    return matches
+      ? []
+      : [`${component}.volume differs from claim ${metadata.name}, which is not changed once it exists`];
+  });
+  const notices = [
+    ...known,
+    ...claims,
+    ...(spec.database?.external && spec.database.volume
+      ? ['database.volume has no effect on an external database']
+      : []),
+    ...(spec.storage?.s3 && spec.storage.volume ? ['storage.volume has no effect while storage.s3 is set'] : []),
+    ...componentNames
+      .filter((name) => !isEnabled(project.components, name) && spec[name] && !('enabled' in spec[name]))
+      .map((name) => `${name} has no effect, because that component is not enabled`),
+  ];
+  if (notices.length === 0) dropConditions(run, ['FieldsIgnored']);
+  else run.condition({ type: 'FieldsIgnored', status: true, reason: 'NoEffect', message: notices.join('; ') });
+}
+
+function bytes(quantity: string | number): number {
+  const [, amount, unit = '', binary] = /^([\d.]+)([kKMGTP]?)(i?)/.exec(String(quantity)) ?? [];
+  return Math.ceil(Number(amount) * (binary ? 1024 : 1000) ** (unit ? 'KMGTP'.indexOf(unit.toUpperCase()) + 1 : 0));
+}
+
+export function reportPaused(run: InstanceRun, runningPods: number): Outcome {
+  dropConditions(run, componentNames.map(conditionOf));
+  if (runningPods > 0) return wait('Pausing', 'Pods are still stopping.');
+  return { type: 'suspended', reason: 'Paused', message: 'All pods are stopped, and the volumes are kept.' };
+}
+
+export function reportHealth(run: InstanceRun, health: Health[]): Outcome {
+  const absent = componentNames.filter((name) => !health.some(({ component }) => component === name));
+  dropConditions(run, ['HelmReleaseReady', ...absent.map(conditionOf)]);
+  for (const { component, state, reason, message } of health) {
+    run.condition({ type: conditionOf(component), status: state === 'ready', reason, message });
+  }
+  const unready = health.filter(({ state }) => state !== 'ready');
+  // A service that crashes while its database is away is no news.
+  const telling = unready.filter(
+    ({ component, reason }) =>
+      component === 'database' || reason !== 'CrashLoop' || unready[0]?.component !== 'database',
+  );
+  const failing = telling.filter(({ state }) => state === 'failing');
+  const describe = (parts: Health[]): string =>
+    parts.map(({ component, message }) => `${component}: ${message}`).join('; ');
+  if (failing.length > 0) return retry('ProvisioningFailed', describe(failing));
+  if (telling.length > 0) return wait('ProvisioningInProgress', describe(telling));
+  return done({ reason: 'ProvisioningComplete', message: 'All components are ready.' });
+}
+
+export function enterPhase(status: InstanceStatus, phase: Phase): void {
+  if (status.phase !== phase) status.lastTransitionTime = new Date().toISOString().replace(/\.\d+Z$/, 'Z');
+  status.phase = phase;
+}
+
+/** SupaControl's view of the conditions. */
+export function summarize(status: InstanceStatus, outcome: Outcome, { metadata }: SupabaseInstance): void {
+  const waiting = status.credentialsSecretRef ? 'Provisioning' : 'Pending';
+  const phases = {
+    done: 'Running',
+    wait: waiting,
+    deferred: waiting,
+    retry: 'Failed',
+    stalled: 'Failed',
+    suspended: 'Paused',
+  } as const;
+  enterPhase(status, metadata.deletionTimestamp ? 'Deleting' : phases[outcome.type]);
+  status.errorMessage = phases[outcome.type] === 'Failed' ? outcome.message.slice(0, 2000).toWellFormed() : undefined;
+}

@@ -1,0 +1,38 @@
+import { portSetting } from '@trimtab/controller-host';
+import { z } from 'zod';
+import { componentShapes } from './api/components.ts';
+import { dnsName } from './api/fields.ts';
+
+const { database, ...services } = componentShapes;
+
+/** Strict, because a misspelt default would otherwise go unseen. An external server is never a default. */
+const componentDefaults = z
+  .strictObject({
+    database: database.omit({ external: true }).strict(),
+    ...(Object.fromEntries(Object.entries(services).map(([name, shape]) => [name, shape.strict()])) as typeof services),
+  })
+  .partial();
+
+const json = z.string().transform((text, context): unknown => {
+  try {
+    return JSON.parse(text);
+  } catch {
+    context.addIssue('must be JSON');
+    return z.NEVER;
+  }
+});
+
+export const settingsSchema = z.object({
+  DEFAULT_INGRESS_CLASS: z.string().default('nginx'),
+  DEFAULT_INGRESS_DOMAIN: dnsName.default('supabase.example.com'),
+  CERT_MANAGER_ISSUER: z
+    .string()
+    .transform((issuer) => (issuer === 'none' ? '' : issuer))
+    .default('letsencrypt-prod'),
+  INGRESS_TLS: z.stringbool().default(true),
+  CLUSTER_DOMAIN: dnsName.default('cluster.local'),
+  COMPONENT_DEFAULTS: json.pipe(componentDefaults).default({}),
+  SERVER_PORT: portSetting.default(8091),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;

@@ -1,0 +1,41 @@
+import type { ComponentName } from '../api/components.ts';
+
+export type ImageSet = Record<ComponentName, string>;
+
+/** A released set never changes: instances that use it would be upgraded with the operator. */
+export const imageSets: ReadonlyMap<string, ImageSet> = new Map([
+  [
+    '0.7.2',
+    {
+      database: 'supabase/postgres:17.6.1.136',
+      gateway: 'nginx:1.30.0-alpine',
+      auth: 'supabase/gotrue:v2.189.0',
+      rest: 'postgrest/postgrest:v14.12',
+      realtime: 'supabase/realtime:v2.102.3',
+      storage: 'supabase/storage-api:v1.60.4',
+      imgproxy: 'darthsim/imgproxy:v3.30.1',
+      meta: 'supabase/postgres-meta:v0.96.6',
+      studio: 'supabase/studio:2026.07.07-sha-a6a04f2',
+      functions: 'supabase/edge-runtime:v1.74.0',
+      pooler: 'supabase/supavisor:2.9.12',
+    },
+  ],
+  [
+    '2026.09.0',
+    {
+      database: 'supabase/postgres:17.6.1.136',
+      gateway: 'nginx:1.30.0-alpine',
+      auth: 'supabase/gotrue:v2.196.0',
+      rest: 'postgrest/postgrest:v14.17',
+      realtime: 'supabase/realtime:v2.134.10',
+      storage: 'supabase/storage-api:v1.74.0',
+      imgproxy: 'darthsim/imgproxy:v3.31.4',
+      meta: 'supabase/postgres-meta:v0.99.0',
+      studio: 'supabase/studio:2026.09.07-sha-7996410',
+      functions: 'supabase/edge-runtime:v1.76.2',
+      pooler: 'supabase/supavisor:2.9.12',
+    },
+  ],
+]);
+
+export const newestImageSet = '2026.09.0';

@@ -1,0 +1,68 @@
+import type { kinds, ManifestOf } from '@trimtab/reconcile-kit';
+import type { ComponentName } from '../api/components.ts';
+import type { Adopted, InstanceRecord } from '../api/instance-record.ts';
+import type { InstanceSpec } from '../api/supabase-instance.ts';
+import type { Keys } from '../keys/key-names.ts';
+import type { ImageSet } from './image-sets.ts';
+import type { Layout } from './layout.ts';
+
+export type PodSpec = NonNullable<ManifestOf<typeof kinds.Pod>['spec']>;
+export type Container = PodSpec['containers'][number];
+export type Volume = NonNullable<PodSpec['volumes']>[number];
+
+/** The contents of Secrets and ConfigMaps, by name. */
+export type Contents = Record<'Secret' | 'ConfigMap', Map<string, Record<string, string>>>;
+
+/** Everything that rendering needs. */
+export interface Project extends Layout {
+  keys: Keys;
+  /** Whether the ES256 and `sb_` keys are in use. */
+  asymmetric: boolean;
+  images: ImageSet;
+  adopted: Adopted | undefined;
+  /** The user's own objects that the spec names. */
+  referenced: Contents;
+}
+
+/** What a component brings to its pods. */
+export interface Part {
+  containers: Container[];
+  volumes?: Volume[];
+  /** Of its Service. */
+  ports: Record<string, number>;
+  /** Files that become the Secret `<component>-config`, and the pod's volume `config`. */
+  secretFiles?: Record<string, string>;
+  /** Files that become the ConfigMap `<component>-files`, and the pod's volume `files`. */
+  files?: Record<string, string>;
+  /** The volume claim that it needs, which becomes the pod's volume `data`. */
+  claim?: { name: string; size: string | number; storageClassName: string | undefined };
+}
+
+export const ports = {
+  gateway: 8000,
+  auth: 9999,
+  rest: 3000,
+  realtime: 4000,
+  storage: 5000,
+  meta: 8080,
+  studio: 3000,
+  functions: 9000,
+} as const satisfies Partial<Record<ComponentName, number>>;
+
+export function imageOf({ components, images }: Project, name: ComponentName): string {
+  return components[name].image ?? images[name];
+}
+
+export function projectOf(
+  spec: InstanceSpec,
+  layout: Layout,
+  { keys, record, images }: { keys: Keys; record: InstanceRecord; images: ImageSet },
+  referenced: Contents,
+): Project {
+  const { adopted } = record;
+  const asymmetric = spec.keys?.asymmetric !== false && keys['signing-key'] !== undefined;
+  // Data files suit only the Postgres that wrote them, so the operator's default image does not apply to adopted ones.
+  const image = spec.database?.image ?? adopted?.postgresImage ?? layout.components.database.image;
+  const components = { ...layout.components, database: { ...layout.components.database, image } };
+  return { ...layout, components, keys, asymmetric, images, adopted, referenced };
+}
