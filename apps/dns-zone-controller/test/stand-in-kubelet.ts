@@ -1,0 +1,139 @@
+// Runs BIND pods as processes. The Deployment controller, the configuration and `named` are real; the pod's network
+// is a UDP relay from a loopback address of its own, because `named` listens only on addresses that an interface has.
+import { randomInt } from 'node:crypto';
+import { createSocket, type Socket } from 'node:dgram';
+import { once } from 'node:events';
+import { kinds, objectPath, pause, type KubeClient, type ObjectOf } from '@trimtab/reconcile-kit';
+import { startNamed, type Named } from './named.ts';
+
+type Pod = ObjectOf<typeof kinds.Pod>;
+
+export interface RunningPod {
+  pod: Pod;
+  named: Named;
+  ip: string;
+  /** In its Service: the container is up, every readiness gate is open, and the pod is not being deleted. */
+  isReady: boolean;
+  stop: () => Promise<void>;
+}
+
+export interface StandInKubelet {
+  /** The running pods of an instance. */
+  podsOf: (namespace: string, instance: string) => RunningPod[];
+  /** Instances, by name, whose new pods stay pending. */
+  held: Set<string>;
+  /** Why the last pod that could not be started was not. */
+  lastFailure: () => unknown;
+  stop: () => Promise<void>;
+}
+
+/** Stands for the pod's preStop pause. */
+const TERMINATION_MS = 2000;
+
+async function relay(port: number): Promise<{ ip: string; close: () => void }> {
+  const ip = `127.${randomInt(1, 255)}.${randomInt(256)}.${randomInt(1, 255)}`;
+  const front = createSocket('udp4');
+  const backs = new Map<string, Socket>();
+  front.on('message', (packet, peer) => {
+    const key = `${peer.address}:${peer.port}`;
+    const back =
+      backs.get(key) ?? createSocket('udp4').on('message', (reply) => front.send(reply, peer.port, peer.address));
+    backs.set(key, back);
+    back.send(packet, port, '127.0.0.1');
+  });
+  await once(front.bind(5353, ip), 'listening');
+  return { ip, close: () => [front, ...backs.values()].forEach((socket) => socket.close()) };
+}
+
+async function projectedFiles(
+  client: KubeClient,
+  { metadata: { namespace }, spec }: Pod,
+): Promise<Record<string, string>> {
+  const files: Record<string, string> = {};
+  for (const { configMap, secret } of spec?.volumes?.find(({ name }) => name === 'config')?.projected?.sources ?? []) {
+    const { name = '', items = [] } = configMap ?? secret ?? {};
+    const { data = {} } = await (secret
+      ? client.get(kinds.Secret, { namespace, name })
+      : client.get(kinds.ConfigMap, { namespace, name }));
+    for (const { key, path } of items) {
+      const content = data[key];
+      if (content === undefined) throw new Error(`${name} has no entry ${key}`);
+      files[path] = secret ? Buffer.from(content, 'base64').toString() : content;
+    }
+  }
+  return files;
+}
+
+function holds(pod: Pod, type: string): boolean {
+  return pod.status?.conditions?.some((condition) => condition.type === type && condition.status === 'True') ?? false;
+}
+
+async function reportStatus(client: KubeClient, running: RunningPod): Promise<void> {
+  const { pod, ip } = running;
+  const isReady = pod.spec?.readinessGates?.every(({ conditionType }) => holds(pod, conditionType)) ?? true;
+  running.isReady = isReady;
+  if (pod.status?.podIP === ip && holds(pod, 'Ready') === isReady) return;
+  const lastTransitionTime = new Date().toISOString();
+  const conditions = [
+    { type: 'ContainersReady', status: 'True', lastTransitionTime },
+    { type: 'Ready', status: isReady ? 'True' : 'False', lastTransitionTime },
+  ];
+  await client.json({
+    method: 'PATCH',
+    path: objectPath(kinds.Pod, pod.metadata, 'status'),
+    contentType: 'application/strategic-merge-patch+json',
+    body: { status: { phase: 'Running', podIP: ip, podIPs: [{ ip }], conditions } },
+  });
+}
+
+export function startKubelet(client: KubeClient, pollMs = 200): StandInKubelet {
+  const running = new Map<string, RunningPod>();
+  const held = new Set<string>();
+  const terminating: Promise<void>[] = [];
+  const stopping = new AbortController();
+  let lastFailure: unknown;
+  const noteFailure = (error: unknown): void => void (lastFailure = error);
+
+  async function start(pod: Pod): Promise<RunningPod> {
+    const named = await startNamed(await projectedFiles(client, pod));
+    const { ip, close } = await relay(named.port);
+    return { pod, named, ip, isReady: false, stop: () => named.stop().finally(close) };
+  }
+
+  async function sync(): Promise<void> {
+    const pods = (await client.list(kinds.Pod)).filter(({ metadata }) => !metadata.deletionTimestamp);
+    for (const [uid, gone] of running) {
+      if (pods.some(({ metadata }) => metadata.uid === uid)) continue;
+      running.delete(uid);
+      terminating.push(pause(TERMINATION_MS, stopping.signal).then(gone.stop));
+    }
+    for (const pod of pods) {
+      const isHeld = held.has(pod.metadata.labels?.instance ?? '');
+      const known = running.get(pod.metadata.uid) ?? (isHeld ? undefined : await start(pod).catch(noteFailure));
+      if (!known) continue;
+      running.set(pod.metadata.uid, Object.assign(known, { pod }));
+      await reportStatus(client, known).catch(noteFailure);
+    }
+  }
+
+  const loop = (async () => {
+    while (!stopping.signal.aborted) {
+      await sync().catch(noteFailure);
+      await pause(pollMs, stopping.signal);
+    }
+  })();
+
+  return {
+    held,
+    lastFailure: () => lastFailure,
+    podsOf: (namespace, instance) =>
+      [...running.values()].filter(
+        ({ pod: { metadata } }) => metadata.namespace === namespace && metadata.labels?.instance === instance,
+      ),
+    async stop() {
+      stopping.abort();
+      await loop;
+      await Promise.all([...terminating, ...running.values().map((pod) => pod.stop())]);
+    },
+  };
+}
