@@ -9,3 +9,8 @@ export { startPostgres, type Postgres, type PostgresOptions } from './servers/po
 export { startRedis, type Redis } from './servers/redis.ts';
 export { startServerProcess, type ServerCommand, type ServerProcess } from './servers/server-process.ts';
 export { startVault, type Vault } from './servers/vault.ts';
+export type { ImageRecipe, Layer } from './images/recipe.ts';
+export * as images from './images/recipes/index.ts';
+export { removeCgroups } from './node/cgroups.ts';
+export { connectToNode, type Invocation, type LocalNode } from './node/local-node.ts';
+export { nodeLacks, startNode, type RunningNode } from './node/start-node.ts';

@@ -3,6 +3,8 @@ import { closeSync, fstatSync, openSync, readFileSync } from 'node:fs';
 import { eventually } from '../eventually.ts';
 
 export interface ServerCommand {
+  /** What errors call it. Default: the program. */
+  name?: string;
   program: string;
   args: readonly string[];
   /** Both output streams are appended to this file, which only its owner can read. */
@@ -28,12 +30,12 @@ export interface ServerProcess {
 
 /** Starts a server and waits until it is ready. On Linux the kernel ends it when this process dies, however it dies. */
 export async function startServerProcess(command: ServerCommand): Promise<ServerProcess> {
-  const { program, args, log, cwd, env, stopSignal = 'SIGKILL', privileges = [], ready } = command;
+  const { program, name = program, args, log, cwd, env, stopSignal = 'SIGKILL', privileges = [], ready } = command;
   const logFile = openSync(log, 'a', 0o600);
   const logStart = fstatSync(logFile).size;
   const output = (): string => readFileSync(log).subarray(logStart).toString();
   const failure = (what: string): Error =>
-    new Error(`${program} ${what}. The end of ${log}:\n${output().slice(-1500).trimEnd()}`);
+    new Error(`${name} ${what}. The end of ${log}:\n${output().slice(-1500).trimEnd()}`);
 
   const [file, argv] =
     process.platform === 'linux'
@@ -45,7 +47,7 @@ export async function startServerProcess(command: ServerCommand): Promise<Server
   const gone = new AbortController();
   const ended = new Promise<Error>((resolve) => {
     const end = (what: string): void => {
-      let error = new Error(`${program} ${what}.`);
+      let error = new Error(`${name} ${what}.`);
       try {
         error = failure(what);
       } catch {

@@ -1,0 +1,107 @@
+import { createHash } from 'node:crypto';
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { execa } from 'execa';
+import { makePrivateFolder, writePrivateFile } from '../private-files.ts';
+import { sourcesOf, stageLayer } from './layer-files.ts';
+import { toolchainInImage, type ImageRecipe, type Layer } from './recipe.ts';
+
+/** An OCI descriptor of a blob in the cache. */
+export interface Descriptor {
+  mediaType: string;
+  digest: string;
+  size: number;
+}
+
+export interface BuiltImage {
+  recipe: ImageRecipe;
+  manifest: Descriptor;
+  /** The manifest, the configuration and the layers. */
+  blobs: Descriptor[];
+}
+
+const keepUnusedMs = 24 * 3600_000;
+const searchPath = [`${toolchainInImage}/bin`, '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin'].join(':');
+
+export function blobPath({ digest }: Descriptor): string {
+  return join('blobs', ...digest.split(':'));
+}
+
+function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
+
+function storeJson(cache: string, type: string, value: object): Descriptor {
+  const text = JSON.stringify(value);
+  const mediaType = `application/vnd.oci.image.${type}.v1+json`;
+  const descriptor = { mediaType, digest: `sha256:${sha256(text)}`, size: Buffer.byteLength(text) };
+  writePrivateFile(join(cache, blobPath(descriptor)), text);
+  return descriptor;
+}
+
+/** The same files give the same digest, so a rebuild that changes nothing restarts no pod. */
+async function packLayer(cache: string, layer: Layer, sources: Map<string, string>): Promise<Descriptor> {
+  const work = fs.mkdtempSync(join(cache, 'work', 'layer-'));
+  try {
+    const [root, archive] = [makePrivateFolder(join(work, 'root')), join(work, 'layer.tar')];
+    await stageLayer(layer, sources, root);
+    await execa`tar --create --file=${archive} --sort=name --mtime=@0 --numeric-owner --mode=a+rX -C ${root} .`;
+    const hash = createHash('sha256');
+    await pipeline(fs.createReadStream(archive, { highWaterMark: 1 << 20 }), hash);
+    const descriptor = {
+      mediaType: 'application/vnd.oci.image.layer.v1.tar',
+      digest: `sha256:${hash.digest('hex')}`,
+      size: fs.statSync(archive).size,
+    };
+    fs.renameSync(archive, join(cache, blobPath(descriptor)));
+    return descriptor;
+  } finally {
+    fs.rmSync(work, { recursive: true, force: true });
+  }
+}
+
+async function cachedLayer(cache: string, layer: Layer): Promise<Descriptor> {
+  const sources = await sourcesOf(layer);
+  const stamps = [...sources].sort().map(([path, source]) => {
+    const { size, mtimeMs } = fs.statSync(source);
+    return [path, size, mtimeMs];
+  });
+  const record = join(cache, 'layers', sha256(JSON.stringify([layer, stamps])));
+  let descriptor = fs.existsSync(record) ? (JSON.parse(fs.readFileSync(record, 'utf8')) as Descriptor) : undefined;
+  if (descriptor === undefined || !fs.existsSync(join(cache, blobPath(descriptor)))) {
+    descriptor = await packLayer(cache, layer, sources);
+  }
+  writePrivateFile(record, JSON.stringify(descriptor));
+  fs.utimesSync(join(cache, blobPath(descriptor)), new Date(), new Date());
+  return descriptor;
+}
+
+/** Every edit of an app leaves a layer behind. */
+export function pruneImageCache(cache: string): void {
+  for (const entry of fs.globSync(['blobs/sha256/*', 'layers/*', 'work/*'], { cwd: cache })) {
+    const usedAt = fs.statSync(join(cache, entry), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - usedAt > keepUnusedMs) fs.rmSync(join(cache, entry), { recursive: true, force: true });
+  }
+}
+
+/** Writes the image's blobs into the cache, which several processes may share. */
+export async function buildImage(recipe: ImageRecipe, cache: string): Promise<BuiltImage> {
+  for (const folder of ['blobs/sha256', 'layers', 'work']) makePrivateFolder(join(cache, folder));
+  const layers: Descriptor[] = [];
+  for (const layer of recipe.layers) layers.push(await cachedLayer(cache, layer));
+  const config = storeJson(cache, 'config', {
+    os: 'linux',
+    architecture: process.arch === 'x64' ? 'amd64' : process.arch,
+    config: {
+      Entrypoint: recipe.entrypoint,
+      Cmd: recipe.command,
+      User: recipe.user,
+      StopSignal: recipe.stopSignal,
+      Env: Object.entries({ PATH: searchPath, ...recipe.env }).map(([name, value]) => `${name}=${value}`),
+    },
+    rootfs: { type: 'layers', diff_ids: layers.map(({ digest }) => digest) },
+  });
+  const manifest = storeJson(cache, 'manifest', { schemaVersion: 2, config, layers });
+  return { recipe, manifest, blobs: [manifest, config, ...layers] };
+}

@@ -1,0 +1,26 @@
+import { accountFiles, type ImageRecipe } from '../recipe.ts';
+import { shellLayer } from './busybox.ts';
+
+// ISC's image pins no id for this user, so nothing may count on this one.
+const bind = { uid: 53, gid: 53 };
+
+/** Stands in for ISC's image. Both tags hold the system's BIND, whatever its version. */
+export const bindImage: ImageRecipe = {
+  names: ['internetsystemsconsortium/bind9:9.18', 'internetsystemsconsortium/bind9:9.20'],
+  layers: [
+    shellLayer,
+    {
+      programs: ['named', 'named-checkconf', 'rndc', 'dig'],
+      files: accountFiles({ bind }),
+      folders: {
+        '/etc/bind': {},
+        '/var/cache/bind': bind,
+        '/var/lib/bind': bind,
+        '/var/log/bind': bind,
+        '/run/named': bind,
+      },
+    },
+  ],
+  entrypoint: ['/usr/sbin/named', '-u', 'bind'],
+  command: ['-f', '-c', '/etc/bind/named.conf', '-L', '/var/log/bind/default.log'],
+};

@@ -1,0 +1,72 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { makePrivateFolder, writePrivateFile } from '../private-files.ts';
+import { findProgram } from '../programs.ts';
+import { onFreePort } from '../servers/ports.ts';
+import { startServerProcess } from '../servers/server-process.ts';
+import { createCgroups, removeCgroups } from './cgroups.ts';
+import { apiSocket, nodeAddress, readyLine, withoutProxy } from './layout.ts';
+import { connectToNode, pathIntoNode, type LocalNode } from './local-node.ts';
+import { startRelay } from './relay.ts';
+
+export interface RunningNode extends LocalNode {
+  /** Resolves when the node ends for any reason, with an error that says why. */
+  ended: Promise<Error>;
+  /** Ends every process, mount, interface and cgroup of the node. The state folder stays. */
+  stop: () => Promise<void>;
+}
+
+const systemPrograms = ['containerd', 'ctr', 'runc', 'ip', 'iptables', 'conntrack', 'busybox', 'named'];
+const capSysAdmin = 1n << 21n;
+
+/** What this process lacks to run a node, if anything. */
+export function nodeLacks(): string | undefined {
+  if (process.platform !== 'linux' || process.getuid?.() !== 0) return 'root on Linux';
+  const capabilities = /^CapEff:\s*(\w+)/m.exec(readFileSync('/proc/self/status', 'utf8'))?.[1] ?? '0';
+  if ((BigInt(`0x${capabilities}`) & capSysAdmin) === 0n) return 'root with CAP_SYS_ADMIN (a privileged container)';
+  const missing = systemPrograms.filter((program) => findProgram(program) === undefined);
+  if (!existsSync('/usr/lib/cni/ptp')) missing.push('/usr/lib/cni/ptp');
+  return missing.length > 0 ? `these programs: ${missing.join(', ')}` : undefined;
+}
+
+/**
+ * Starts a one-node Kubernetes in namespaces and cgroups of its own, with no images yet. It ends with this process,
+ * which also relays the API server to a loopback port. A folder that a node has used brings its data back.
+ */
+export async function startNode(folder: string, { durable = false } = {}): Promise<RunningNode> {
+  const lacks = nodeLacks();
+  if (lacks !== undefined) throw new Error(`A local node needs ${lacks}.`);
+  await removeCgroups(makePrivateFolder(folder));
+  rmSync(join(folder, 'init.pid'), { force: true });
+
+  return onFreePort(async ({ port, release }) => {
+    let socket = join(folder, 'not-started');
+    const stopRelay = await startRelay({ host: '127.0.0.1', port }, () => ({ path: socket }));
+    const cleanUp = async (): Promise<void> => {
+      stopRelay();
+      release();
+      await removeCgroups(folder);
+    };
+    try {
+      createCgroups(folder);
+      writePrivateFile(join(folder, 'api.port'), String(port));
+      const script = (name: string): string => join(import.meta.dirname, name);
+      const workspace = script('../../../..');
+      const supervisor = [process.execPath, script('supervisor.ts'), String(port), durable ? 'durable' : 'fast'];
+      const server = await startServerProcess({
+        name: 'The node',
+        program: 'sh',
+        args: [script('run.sh'), folder, 'sh', script('init.sh'), folder, workspace, nodeAddress, ...supervisor],
+        env: { ...withoutProxy, TMPDIR: '/tmp' },
+        stopSignal: 'SIGTERM',
+        log: join(makePrivateFolder(join(folder, 'logs')), 'node.log'),
+        ready: readyLine,
+      });
+      socket = pathIntoNode(folder, apiSocket);
+      return { ...connectToNode(folder), ended: server.ended, stop: () => server.stop().finally(cleanUp) };
+    } catch (error) {
+      await cleanUp();
+      throw error;
+    }
+  });
+}

@@ -1,0 +1,91 @@
+// Runs inside the node's namespaces, under init.sh. It starts Kubernetes, and ends when any part of it does.
+import { chmodSync, globSync, watch } from 'node:fs';
+import { join } from 'node:path';
+import type { ClusterAdmin } from '../cluster-admin.ts';
+import { eventually } from '../eventually.ts';
+import { startControlPlane } from '../servers/control-plane.ts';
+import { startServerProcess } from '../servers/server-process.ts';
+import { containerdFlags, corednsFlags, kubeletFlags, proxyFlags, schedulerFlags } from './components.ts';
+import { apiSocket, nodeAddress, readyLine, stateInsideNode } from './layout.ts';
+import { startRelay } from './relay.ts';
+
+interface Listed {
+  metadata: { namespace?: string; name: string };
+  spec: { taints?: unknown[] };
+  status: { conditions?: { type: string; status: string }[] };
+}
+
+function fail(error: Error): never {
+  console.error(error.message);
+  process.exit(1);
+}
+
+async function start(program: string, args: string[], ready?: string): Promise<void> {
+  const server = await startServerProcess({ program, args, ready, log: `/var/log/${program}.log` });
+  void server.ended.then(fail);
+}
+
+/** After a crash, pods look ready until the kubelet gets to each, and whoever waits for them would be misled. */
+async function markPodsUnready(admin: ClusterAdmin): Promise<void> {
+  for (const { metadata, status } of (await admin.request<{ items: Listed[] }>('GET', '/api/v1/pods')).items) {
+    const conditions = status.conditions?.map((each) => (each.type === 'Ready' ? { ...each, status: 'False' } : each));
+    const path = `/api/v1/namespaces/${metadata.namespace ?? ''}/pods/${metadata.name}/status`;
+    await admin.request('PATCH', path, { status: { conditions } });
+  }
+}
+
+/** The host-path provisioner makes root-only folders and ignores `fsGroup`. */
+function openNewVolumes(): void {
+  watch('/tmp/hostpath_pv', (event) => {
+    if (event !== 'rename') return;
+    for (const volume of globSync('/tmp/hostpath_pv/*')) {
+      try {
+        chmodSync(volume, 0o777);
+      } catch {
+        // It is being deleted.
+      }
+    }
+  });
+}
+
+const defaultStorageClass = {
+  apiVersion: 'storage.k8s.io/v1',
+  kind: 'StorageClass',
+  metadata: { name: 'local', annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' } },
+  provisioner: 'kubernetes.io/host-path',
+};
+
+async function startKubernetes(hostPort: number, durable: boolean): Promise<void> {
+  openNewVolumes();
+  const [controlPlane] = await Promise.all([
+    startControlPlane(join(stateInsideNode, 'control-plane'), {
+      nodeAddress,
+      durable,
+      apiServerFlags: ['--kubelet-client-certificate=serving.crt', '--kubelet-client-key=serving.key'],
+      controllerManager: ['--enable-hostpath-provisioner', '--pvclaimbinder-sync-period=2s'],
+    }),
+    start('containerd', containerdFlags(), 'containerd successfully booted'),
+  ]);
+  void controlPlane.ended.then(fail);
+  await markPodsUnready(controlPlane);
+  await Promise.all([
+    start('kubelet', kubeletFlags(), 'Started kubelet'),
+    start('kube-scheduler', schedulerFlags()),
+    start('kube-proxy', proxyFlags()),
+    start('coredns', corednsFlags()),
+    controlPlane.apply(defaultStorageClass),
+  ]);
+
+  // The host's port is served here too, so that one kubeconfig works on both sides.
+  for (const listen of [{ path: apiSocket }, { host: '127.0.0.1', port: hostPort }]) {
+    await startRelay(listen, () => ({ host: '127.0.0.1', port: 6443 }));
+  }
+  await eventually(async () => {
+    await controlPlane.request('GET', '/api/v1/namespaces/default/serviceaccounts/default');
+    const { spec } = await controlPlane.request<Listed>('GET', '/api/v1/nodes/trimtab');
+    if (spec.taints?.length) throw new Error(`The node takes no pods: ${JSON.stringify(spec.taints)}`);
+  });
+  console.log(readyLine);
+}
+
+await startKubernetes(Number(process.argv[2]), process.argv[3] === 'durable').catch(fail);

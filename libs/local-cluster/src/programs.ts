@@ -1,0 +1,10 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+
+/** The conda environment that this Node came from. */
+export const toolchain: string = dirname(dirname(realpathSync(process.execPath)));
+
+export function findProgram(name: string): string | undefined {
+  const folders = [join(toolchain, 'bin'), ...(process.env.PATH ?? '').split(delimiter)];
+  return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
+}
