@@ -323,6 +323,20 @@ describe('outcomes', () => {
 });
 
 describe('a stale view', () => {
+  it('is made current by a refresh, and is watched again afterwards', async () => {
+    let informer;
+    const replica = await start({ reconcile: () => done() }, (controller) => ({ informer } = controller));
+    await replica.idle();
+    replica.proxy.silenceWatches();
+    await client.create(Widget, { metadata: ref, spec: {} });
+    expect(informer.get(ref)).toBeUndefined();
+
+    await informer.refresh();
+    expect(informer.get(ref)).toBeDefined();
+    await client.delete(Widget, ref);
+    await eventually(() => expect(informer.get(ref)).toBeUndefined());
+  });
+
   it.each([
     ['the status write conflicts', () => undefined],
     ['the reconciler asks', (run) => run.confirmCurrent()],

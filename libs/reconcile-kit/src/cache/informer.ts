@@ -38,6 +38,8 @@ export class Informer<T extends KubeObject = KubeObject> {
   readonly #listeners = new Set<(change: Change<T>) => void>();
   readonly #indexUpdates: ((key: string) => void)[] = [];
   readonly #firstList = Promise.withResolvers<undefined>();
+  readonly #awaitingList: (() => void)[] = [];
+  #interruption = new AbortController();
   #lastFailure: string | undefined;
 
   constructor(client: KubeClient, kind: Kind<T>, log: Logger, options: InformerOptions<T> = {}) {
@@ -59,6 +61,12 @@ export class Informer<T extends KubeObject = KubeObject> {
 
   whenSynced(): Promise<void> {
     return this.#firstList.promise;
+  }
+
+  /** Lists again. It resolves once the cache holds every write made before the call, and waits as long as that takes. */
+  refresh(): Promise<void> {
+    this.#interruption.abort();
+    return new Promise((resolve) => this.#awaitingList.push(resolve));
   }
 
   /** Like `list` and index look-ups, it throws `NotSyncedError` rather than answer from a partial view. */
@@ -110,27 +118,30 @@ export class Informer<T extends KubeObject = KubeObject> {
 
   /** Lists and watches until `signal` aborts. It never rejects. */
   async run(signal: AbortSignal): Promise<void> {
-    const client = this.#client.with({ signal });
     let mustList = true;
     let failures = 0;
     while (!signal.aborted) {
+      this.#interruption = new AbortController();
+      const attempt = AbortSignal.any([signal, this.#interruption.signal]);
+      const client = this.#client.with({ signal: attempt });
       let watchedFrom = Infinity;
       try {
-        if (mustList) await this.#list(client);
+        if (mustList || this.#awaitingList.length > 0) await this.#list(client);
         mustList = false;
         watchedFrom = performance.now();
         await this.#watch(client);
       } catch (error) {
         mustList ||= cannotResume(error);
-        this.#report(error, signal);
+        this.#report(error, attempt);
       }
       failures = performance.now() - watchedFrom > healthyWatchMs ? 0 : failures + 1;
-      if (failures > 0) await pause(backoffMs(failures, reconnectBackoff), signal);
+      if (failures > 0) await pause(backoffMs(failures, reconnectBackoff), attempt);
     }
   }
 
   async #list(client: KubeClient): Promise<void> {
     const listed: T[] = [];
+    const awaiting = this.#awaitingList.length;
     this.#store.beginList();
     const version = await client.listPages(this.kind, this.#options, (page) => {
       for (const object of page) listed.push(this.#trim(object));
@@ -138,6 +149,7 @@ export class Informer<T extends KubeObject = KubeObject> {
     this.#lastFailure = undefined;
     this.#store.completeList(listed, version);
     this.#firstList.resolve(undefined);
+    for (const resolve of this.#awaitingList.splice(0, awaiting)) resolve();
   }
 
   async #watch(client: KubeClient): Promise<void> {
