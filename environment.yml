@@ -17,3 +17,4 @@ dependencies:
   - go-sops=3.13.1
   - age=1.3.1
   - nginx=1.31.1
+  - opa=1.17.0

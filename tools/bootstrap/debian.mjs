@@ -16,6 +16,7 @@ const debianPackages = {
   'containernetworking-plugins': '/usr/lib/cni/bridge',
   iproute2: 'ip',
   iptables: 'iptables',
+  'prometheus-alertmanager': 'prometheus-alertmanager',
   runc: 'runc',
 };
 

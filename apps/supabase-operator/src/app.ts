@@ -1,5 +1,6 @@
 import type { ControllerApp } from '@trimtab/controller-host';
 import { controlInstances } from './lifecycle/controller.ts';
+import { serveRestApi } from './rest-api/serve.ts';
 import { settingsSchema, type Settings } from './settings.ts';
 
 export const app: ControllerApp<Settings> = {
@@ -7,5 +8,6 @@ export const app: ControllerApp<Settings> = {
   settings: settingsSchema,
   setUp(context) {
     controlInstances(context);
+    serveRestApi(context);
   },
 };

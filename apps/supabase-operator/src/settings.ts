@@ -1,7 +1,7 @@
-import { portSetting } from '@trimtab/controller-host';
 import { z } from 'zod';
 import { componentShapes } from './api/components.ts';
 import { dnsName } from './api/fields.ts';
+import { restApiSettings } from './rest-api/settings.ts';
 
 const { database, ...services } = componentShapes;
 
@@ -32,7 +32,7 @@ export const settingsSchema = z.object({
   INGRESS_TLS: z.stringbool().default(true),
   CLUSTER_DOMAIN: dnsName.default('cluster.local'),
   COMPONENT_DEFAULTS: json.pipe(componentDefaults).default({}),
-  SERVER_PORT: portSetting.default(8091),
+  ...restApiSettings,
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

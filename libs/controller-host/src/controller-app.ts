@@ -8,6 +8,8 @@ export interface AppContext<Settings> {
   manager: Manager;
   events: EventBus;
   settings: Settings & HostSettings;
+  /** What `/metrics` shows. */
+  scrape: () => Promise<string>;
 }
 
 /** All that an app says about itself. The host runs it as a process, and the testbed runs it under faults. */
@@ -25,6 +27,7 @@ export interface ControllerApp<Settings = unknown> {
 export interface Surroundings {
   manager: Pick<ManagerOptions, 'log' | 'meter' | 'tracer' | 'lease' | 'drainMs'>;
   events?: Omit<EventBusOptions, 'redisUrl'>;
+  scrape: AppContext<unknown>['scrape'];
 }
 
 function createManager(name: string, settings: HostSettings, options: Surroundings['manager']): Manager {
@@ -37,7 +40,7 @@ function createManager(name: string, settings: HostSettings, options: Surroundin
   }
 }
 
-/** Builds one replica of an app, ready to be started. Throws `SettingsError`. */
+/** Builds one replica of an app, to be prepared and started. Throws `SettingsError`. */
 export function assemble<Settings>(
   app: ControllerApp<Settings>,
   environment: Environment,
@@ -49,6 +52,6 @@ export function assemble<Settings>(
   }
   const manager = createManager(app.name, settings, surroundings.manager);
   const events = new EventBus(manager, { ...surroundings.events, redisUrl: settings.REDIS_URL });
-  app.setUp({ manager, events, settings });
+  app.setUp({ manager, events, settings, scrape: surroundings.scrape });
   return manager;
 }

@@ -12,7 +12,9 @@ async function serve<Settings>(app: ControllerApp<Settings>): Promise<void> {
   const { HOST, PORT, POD_NAME, LOG_LEVEL } = readSettings(hostSettings, process.env);
   const log = createLog(app.name, LOG_LEVEL);
   const telemetry = new Telemetry(app.name, POD_NAME, readSettings(telemetrySettings, process.env));
-  const manager = assemble(app, process.env, { manager: { log, meter: telemetry.meter, tracer: telemetry.tracer } });
+  const { meter, tracer } = telemetry;
+  const manager = assemble(app, process.env, { manager: { log, meter, tracer }, scrape: () => telemetry.scrape() });
+  await manager.prepare();
 
   const host = await NestFactory.create<NestFastifyApplication>(
     HostModule.around(manager, telemetry),

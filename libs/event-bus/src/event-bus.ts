@@ -9,6 +9,7 @@ import {
   type Manager,
 } from '@trimtab/reconcile-kit';
 import { receivers, type EventType } from './contracts.ts';
+import { failingSince, isReadinessSource } from './readiness.ts';
 import { Publisher } from './publisher.ts';
 import { Receiver, type Subscription } from './receiver.ts';
 import { connectRedis, queuePrefix } from './redis.ts';
@@ -36,6 +37,10 @@ export class EventBus {
     this.#manager = manager;
     this.#sweepEveryMs = sweepEveryMs;
     if (redisUrl === undefined) return;
+    manager.onStatusWritten((after, before) => {
+      if (isReadinessSource(after) && failingSince(after) !== failingSince(before))
+        this.publish('readiness.changed', after);
+    });
     manager.whileRunning('publish events', (signal) => this.#publishUntil(signal, redisUrl, prefix));
     manager.whileRunning('receive events', async (signal) => {
       if (this.#subscriptions.length > 0)

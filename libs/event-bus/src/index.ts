@@ -7,4 +7,5 @@ export {
   type EventType,
 } from './contracts.ts';
 export { EventBus, type EventBusOptions } from './event-bus.ts';
+export { failingSince, readinessSources } from './readiness.ts';
 export type { Subscription } from './receiver.ts';

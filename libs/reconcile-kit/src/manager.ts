@@ -64,6 +64,7 @@ export class Manager {
   readonly #recorder: EventRecorder;
   readonly #controllers: { stop(): void }[] = [];
   readonly #statusListeners: StatusListener[] = [];
+  readonly #preparations: (() => Promise<void>)[] = [];
   readonly #tasks: (() => Promise<void>)[] = [];
   readonly #lifetime = new AbortController();
   #runningTasks: Promise<unknown> | undefined;
@@ -146,6 +147,17 @@ export class Manager {
   /** Called after each status write of every controller. */
   onStatusWritten(listener: StatusListener): void {
     this.#statusListeners.push(listener);
+  }
+
+  /** For what a replica cannot run without, such as a port. Whoever starts the manager awaits `prepare` first. */
+  beforeStart(step: () => Promise<void>): void {
+    this.#refuseOnceStarted();
+    this.#preparations.push(step);
+  }
+
+  /** Runs the steps given to `beforeStart` in turn, and rejects as the first that fails does. */
+  async prepare(): Promise<void> {
+    for (const step of this.#preparations.splice(0)) await step();
   }
 
   /** Runs on every replica, from `start` until the last run has ended. Caches may not have synced yet. */

@@ -26,3 +26,5 @@ export { FaultProxy, type CannedAnswer, type ProxiedRequest } from './faults/fau
 export { faults } from './faults/faults.ts';
 export { Fleet } from './faults/fleet.ts';
 export { codeBlocks, workspaceRoot, type CodeBlock } from './code-blocks.ts';
+export { apiUrlOf, callApi, type ApiAnswer, type ApiCall } from './apps/api-client.ts';
+export { runShellExamples, type ShellExample } from './shell-examples.ts';

@@ -20,7 +20,7 @@ import { tempFolder } from '../temp-folder.ts';
 export interface AppOptions {
   /** A kubeconfig of the testbed's: the administrator's, or a service account's. */
   kubeconfig: string;
-  /** The app's whole environment. `POD_NAMESPACE` defaults to `default`. */
+  /** The app's whole environment. `POD_NAMESPACE` defaults to `default`, and `SERVER_PORT` to `off`. */
   env?: Environment | undefined;
   lease?: Partial<LeaseTiming> | undefined;
   events?: Omit<EventBusOptions, 'redisUrl'> | undefined;
@@ -96,6 +96,8 @@ export async function startApp(app: ControllerApp, options: AppOptions): Promise
   const env = {
     POD_NAMESPACE: 'default',
     POD_NAME: 'test',
+    HOST: '127.0.0.1',
+    SERVER_PORT: 'off',
     ...options.env,
     KUBECONFIG: join(folder.path, 'kubeconfig'),
   };
@@ -109,7 +111,12 @@ export async function startApp(app: ControllerApp, options: AppOptions): Promise
   try {
     const log = pino({ level: 'debug', base: { replica: env.POD_NAME } }, { write });
     const { meter, tracer } = telemetry;
-    manager = assemble(app, env, { manager: { log, meter, tracer, lease: options.lease }, events: options.events });
+    manager = assemble(app, env, {
+      manager: { log, meter, tracer, lease: options.lease },
+      events: options.events,
+      scrape: () => telemetry.scrape(),
+    });
+    await manager.prepare();
   } catch (error) {
     await release();
     throw error;
