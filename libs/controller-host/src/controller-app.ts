@@ -35,8 +35,7 @@ function createManager(name: string, settings: HostSettings, options: Surroundin
   try {
     return new Manager({ ...options, name, kubeconfig, namespace, replica, scaling });
   } catch (error) {
-    // A YAML error goes on to quote the file, which holds credentials.
-    throw new SettingsError(`Bad setting. KUBECONFIG: ${messageOf(error).split('\n', 1).join()}`, { cause: error });
+    throw new SettingsError(`Bad setting. KUBECONFIG: ${messageOf(error)}`, { cause: error });
   }
 }
 

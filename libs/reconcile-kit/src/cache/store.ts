@@ -61,8 +61,9 @@ export class Store<T extends KubeObject> {
 
   takeAnswer(object: T): void {
     const key = keyOf(object.metadata);
-    const known = this.#ahead.has(key) ? this.#objects.get(key)?.metadata.resourceVersion : this.#version;
-    if (known === undefined || !isNewerVersion(object.metadata.resourceVersion, known)) return;
+    const isNewerThan = (version = ''): boolean => isNewerVersion(object.metadata.resourceVersion, version);
+    const stored = this.#objects.get(key)?.metadata.resourceVersion;
+    if (this.#version === undefined || !isNewerThan(this.#version) || !isNewerThan(stored)) return;
     this.#ahead.add(key);
     this.#announce(this.#set(key, object));
   }

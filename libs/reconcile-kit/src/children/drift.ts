@@ -1,26 +1,43 @@
 import { hash } from 'node:crypto';
-import { isRecord, sameJson } from '../resources/json.ts';
+import { isRecord } from '../resources/json.ts';
 
 const quantityFields = new Set(['limits', 'requests', 'hard', 'sizeLimit', 'capacity']);
+/** Their keys are the user's words, and the server keeps each value as it is, even an empty one. */
+const verbatimMaps = new Set(['data', 'binaryData', 'labels', 'annotations', 'matchLabels']);
+/** Here an empty selector means "all" and an absent one does not, so the server keeps it. */
+const keptWhenEmpty = new Set(['podSelector', 'namespaceSelector', 'labelSelector']);
 const binaryUnits = ['Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
 const decimalUnits = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
 
 /** The API server rewrites `0.5` as `500m`, and `1024Mi` as `1Gi`. */
 function amountOf(quantity: unknown): string | undefined {
   const [, digits, unit = ''] = /^(.*[\d.])([a-zA-Z]*)$/.exec(String(quantity)) ?? [];
+  if (Number.isNaN(Number(digits)) || ![...binaryUnits, ...decimalUnits].includes(unit)) return undefined;
   const scale = binaryUnits.includes(unit)
     ? 1024 ** (binaryUnits.indexOf(unit) + 1)
     : 1000 ** (decimalUnits.indexOf(unit) - decimalUnits.indexOf(''));
-  return digits === undefined ? undefined : (Number(digits) * scale).toPrecision(14);
+  return (Number(digits) * scale).toPrecision(14);
 }
 
 /** The API server leaves empty text, lists and maps out of built-in objects. */
 function isEmpty(value: unknown): boolean {
-  return value === '' || (typeof value === 'object' && Object.values(value ?? {}).every(isAbsent));
+  if (Array.isArray(value)) return value.length === 0;
+  if (!isRecord(value)) return (value ?? '') === '';
+  return Object.entries(value).every(([name, field]) => fulfilsField(name, undefined, field, false));
 }
 
-function isAbsent(value: unknown): boolean {
-  return value === undefined || isEmpty(value);
+function fulfilsField(name: string, live: unknown, wanted: unknown, holdsQuantities: boolean): boolean {
+  if (isRecord(wanted) && verbatimMaps.has(name)) {
+    const entries = isRecord(live) ? live : {};
+    return Object.entries(wanted).every(([key, value]) =>
+      typeof value === 'string' ? entries[key] === value : fulfils(entries[key], value),
+    );
+  }
+  // A selector is replaced whole, and one label more changes what it selects.
+  if (isRecord(wanted) && /selector$/i.test(name) && (live !== undefined || keptWhenEmpty.has(name))) {
+    return live !== undefined && fulfils(live, wanted) && fulfils(wanted, live);
+  }
+  return fulfils(live, wanted, holdsQuantities || quantityFields.has(name));
 }
 
 /**
@@ -36,11 +53,7 @@ export function fulfils(live: unknown, wanted: unknown, holdsQuantities = false)
   }
   if (!isRecord(wanted)) return holdsQuantities && amountOf(live) !== undefined && amountOf(live) === amountOf(wanted);
   if (!isRecord(live)) return false;
-  return Object.entries(wanted).every(([name, value]) => {
-    // A selector is replaced whole, and one label more changes what it selects.
-    if (/selector$/i.test(name) && isRecord(value) && live[name] !== undefined) return sameJson(live[name], value);
-    return fulfils(live[name], value, holdsQuantities || quantityFields.has(name));
-  });
+  return Object.entries(wanted).every(([name, value]) => fulfilsField(name, live[name], value, holdsQuantities));
 }
 
 function fieldsOf(value: unknown): string {

@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node';
 import { parse } from 'yaml';
+import { messageOf } from './errors.ts';
 
 export interface Credentials {
   server: URL;
@@ -19,7 +20,14 @@ interface KubeconfigFile {
 /** kubectl reads a user's `tokenFile`. client-node knows such a file only as an auth provider, so make it one. */
 function loadFile(path: string, text: string): KubeConfig {
   const config = new KubeConfig();
-  config.loadFromString(text);
+  if (text.trim() === '') return config;
+  try {
+    config.loadFromString(text);
+  } catch (error) {
+    // A YAML error goes on to quote the file, which holds credentials.
+    // eslint-disable-next-line preserve-caught-error
+    throw new Error(`${path} is not a kubeconfig: ${messageOf(error).split('\n', 1).join()}`);
+  }
   config.makePathsAbsolute(dirname(path));
   const written = (parse(text) as KubeconfigFile).users ?? [];
   config.users = config.users.map((user) => {
@@ -70,15 +78,20 @@ export class CredentialSource {
   }
 
   #readFiles(): string[] {
-    return this.#paths.map((path) => readFileSync(path, 'utf8'));
+    // kubectl passes over a file of a list that is missing.
+    return this.#paths.map((path) => (this.#paths.length > 1 && !existsSync(path) ? '' : readFileSync(path, 'utf8')));
   }
 
   #load(texts: string[]): KubeConfig {
     const config = new KubeConfig();
     if (this.#paths.length === 0) config.loadFromCluster();
     this.#paths.forEach((path, index) => {
-      // As with kubectl, the first file that names a current context decides.
-      config.mergeConfig(loadFile(path, texts[index] ?? ''), Boolean(config.currentContext));
+      // As with kubectl, the first file that gives a name decides. `mergeConfig` would refuse a name that repeats.
+      const { clusters, users, contexts, currentContext } = loadFile(path, texts[index] ?? '');
+      config.clusters.push(...clusters);
+      config.users.push(...users);
+      config.contexts.push(...contexts);
+      config.currentContext ||= currentContext;
     });
     if (!config.getCurrentCluster()) throw new Error(`${this.#paths.join(', ')} has no current context with a cluster`);
     return config;

@@ -4,6 +4,7 @@ import { hasCode, messageOf } from '../client/errors.ts';
 import { Alarm } from '../time/alarm.ts';
 import type { Election, ElectionParts } from './election.ts';
 import { LeaderElection } from './leader-election.ts';
+import { ForeignLeaseError } from './lease-board.ts';
 import { ShardElection } from './shard-election.ts';
 
 /** `leader`: one replica works and the others stand by. `shard`: all replicas share the keys. */
@@ -30,9 +31,10 @@ export class Coordinator {
     parts.board.onNews(() => this.#ringAll());
   }
 
-  /** A missing right. An API server that is away is not this replica's problem, and is left out. */
+  /** A missing right, or a Lease that is another's. An API server that is away is not this replica's problem. */
   get problem(): string | undefined {
-    return [...this.#failures.values()].find((failure) => hasCode(failure, 403))?.message;
+    const failures = [...this.#failures.values()];
+    return failures.find((failure) => hasCode(failure, 403) || failure instanceof ForeignLeaseError)?.message;
   }
 
   start(): void {

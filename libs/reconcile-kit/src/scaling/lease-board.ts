@@ -14,6 +14,10 @@ export interface LeaseGroup {
   durationMs: number;
 }
 
+export class ForeignLeaseError extends Error {
+  override readonly name = 'ForeignLeaseError';
+}
+
 const groupLabel = 'reconcile-kit/lease-group';
 const tableAnnotation = 'reconcile-kit/partitions';
 
@@ -175,7 +179,7 @@ export class LeaseBoard {
   async #refresh(ref: { name: string; namespace?: string }): Promise<void> {
     const fresh = await this.#client.find(kinds.Lease, ref);
     if (fresh && fresh.metadata.labels?.[groupLabel] !== this.#group.name) {
-      throw new Error(`the Lease ${this.#group.namespace}/${ref.name} belongs to another program`);
+      throw new ForeignLeaseError(`the Lease ${this.#group.namespace}/${ref.name} belongs to another program`);
     }
     if (fresh) this.#informer.remember(fresh);
   }
