@@ -17,4 +17,11 @@ dependencies:
   - go-sops=3.13.1
   - age=1.3.1
   - nginx=1.31.1
+<<<<<<< Updated upstream
   - opa=1.17.0
+=======
+  - kustomize=5.8.1
+  - moto=5.1.22
+  - flask=3
+  - flask-cors=6
+>>>>>>> Stashed changes

@@ -14,9 +14,15 @@ const debianPackages = {
   conntrack: 'conntrack',
   containerd: 'containerd',
   'containernetworking-plugins': '/usr/lib/cni/bridge',
+  git: 'git',
+  gnupg: 'gpg',
   iproute2: 'ip',
   iptables: 'iptables',
+<<<<<<< Updated upstream
   'prometheus-alertmanager': 'prometheus-alertmanager',
+=======
+  'openssh-client': 'ssh',
+>>>>>>> Stashed changes
   runc: 'runc',
 };
 
