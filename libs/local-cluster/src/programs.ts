@@ -5,6 +5,10 @@ import { delimiter, dirname, join } from 'node:path';
 export const toolchain: string = dirname(dirname(realpathSync(process.execPath)));
 
 export function findProgram(name: string): string | undefined {
-  const folders = [join(toolchain, 'bin'), ...(process.env.PATH ?? '').split(delimiter)];
+  // sbin comes first because conda's bin/nginx is only a wrapper.
+  const folders = [join(toolchain, 'sbin'), join(toolchain, 'bin'), ...(process.env.PATH ?? '').split(delimiter)];
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
 }
+
+/** The checkout that holds the apps and the chart. */
+export const workspace: string = join(import.meta.dirname, '..', '..', '..');

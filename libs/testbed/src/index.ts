@@ -28,3 +28,12 @@ export { Fleet } from './faults/fleet.ts';
 export { codeBlocks, workspaceRoot, type CodeBlock } from './code-blocks.ts';
 export { apiUrlOf, callApi, type ApiAnswer, type ApiCall } from './apps/api-client.ts';
 export { runShellExamples, type ShellExample } from './shell-examples.ts';
+export {
+  accountFiles,
+  images,
+  nodeAddress,
+  shellLayer,
+  waitForDeployments,
+  type ImageRecipe,
+} from '@trimtab/local-cluster';
+export { nodeStartTimeoutMs, startNode, type TestNode } from './node.ts';

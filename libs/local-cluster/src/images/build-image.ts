@@ -22,7 +22,7 @@ export interface BuiltImage {
 }
 
 const keepUnusedMs = 24 * 3600_000;
-const searchPath = [`${toolchainInImage}/bin`, '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin'].join(':');
+const searchPath = [toolchainInImage, '/usr/local', '/usr', ''].map((root) => `${root}/sbin:${root}/bin`).join(':');
 
 export function blobPath({ digest }: Descriptor): string {
   return join('blobs', ...digest.split(':'));

@@ -17,8 +17,8 @@ function placeInImage(path: string): string {
 
 async function librariesOf(files: string[]): Promise<string[]> {
   if (files.length === 0) return [];
-  // ldd fails for a static program, which needs none.
-  const { stdout } = await execa('ldd', files, { reject: false });
+  // ldd calls a Go program static though it needs the loader, which the shell brings. It fails for a truly static one.
+  const { stdout } = await execa('ldd', [...files, '/bin/sh'], { reject: false });
   return [...stdout.matchAll(/^\t(?:\S+ => )?(\/.*) \(0x/gm)].map(([, path = '']) => normalize(path));
 }
 

@@ -11,14 +11,14 @@ umask 022
 # Until /proc is mounted again, it still shows this process's id on the host.
 read -r host_pid _ </proc/self/stat
 echo "$host_pid" >"$state/init.pid"
-mount --make-rprivate /
-mount -t proc proc /proc
+mount --no-mtab --make-rprivate /
+mount --no-mtab -t proc proc /proc
 echo trimtab >/proc/sys/kernel/hostname
 
 bind() { mkdir -p "$1" "$2" && mount --bind "$1" "$2"; }
 
 # Kubernetes has fixed paths under these folders. The workspace may lie in one, so it is put back afterwards.
-mount -t tmpfs tmpfs /run
+mount --no-mtab -t tmpfs tmpfs /run
 bind "$state" /run/state
 bind "$workspace" /run/workspace
 mount -t tmpfs tmpfs /tmp

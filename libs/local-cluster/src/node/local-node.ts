@@ -7,8 +7,10 @@ import { importImages } from '../images/import-images.ts';
 import type { ImageRecipe } from '../images/recipe.ts';
 import { pauseImage } from '../images/recipes/busybox.ts';
 import { makePrivateFolder, writePrivateFile } from '../private-files.ts';
+import { onFreePort } from '../servers/ports.ts';
 import { snapshotterFor } from './components.ts';
-import { containerdSocket, nodeAddress, stateInsideNode, withoutProxy } from './layout.ts';
+import { containerdSocket, dialSocket, nodeAddress, stateInsideNode, withoutProxy } from './layout.ts';
+import { dial, startRelay } from './relay.ts';
 
 export interface Invocation {
   program: string;
@@ -26,6 +28,8 @@ export interface LocalNode extends ClusterAdmin {
   exec: (command: readonly string[], options?: { env?: Record<string, string>; input?: string }) => Promise<string>;
   /** Builds what `cacheFolder` lacks and imports what the node lacks. Returns each recipe's digest. */
   loadImages: (recipes: readonly ImageRecipe[], cacheFolder: string) => Promise<Map<ImageRecipe, string>>;
+  /** Serves an IP address and TCP port of the node's network on a loopback port of the host, from this process. */
+  forward: (host: string, port: number) => Promise<{ port: number; stop: () => void }>;
   /** Has the cluster's DNS pass a zone's queries on to this address, within a few seconds. */
   forwardZone: (zone: string, address: string) => void;
 }
@@ -68,7 +72,14 @@ export function connectToNode(folder: string): LocalNode {
     program: 'nsenter',
     args: [
       ...[`--target=${initPid(folder)}`, '--net', 'unshare', '--mount'],
-      ...['sh', '-c', 'mount --bind "$1" /etc/resolv.conf && shift && exec "$@"', 'exec', resolver, ...command],
+      ...[
+        'sh',
+        '-c',
+        'mount --no-mtab --bind "$1" /etc/resolv.conf && shift && exec "$@"',
+        'exec',
+        resolver,
+        ...command,
+      ],
     ],
     env: { ...withoutProxy, KUBECONFIG: admin.kubeconfig, KUBECACHEDIR: join(folder, 'kubectl-cache') },
   });
@@ -89,6 +100,16 @@ export function connectToNode(folder: string): LocalNode {
       await importImages(images, cacheFolder, containerd);
       return new Map(images.map(({ recipe, manifest }) => [recipe, manifest.digest]));
     },
+    forward: (host, target) =>
+      onFreePort(async ({ port, release }) => {
+        const socket = pathIntoNode(folder, dialSocket);
+        const stopRelay = await startRelay({ host: '127.0.0.1', port }, () => dial(socket, { host, port: target }));
+        const stop = (): void => {
+          stopRelay();
+          release();
+        };
+        return { port, stop };
+      }),
     forwardZone(zone, address) {
       const file = join(makePrivateFolder(join(folder, 'forwarded-zones')), `${zone}.conf`);
       writePrivateFile(file, `${zone} {\n  bind ${nodeAddress}\n  forward . ${address}\n}\n`);

@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder, writePrivateFile } from '../private-files.ts';
-import { findProgram } from '../programs.ts';
+import { findProgram, workspace } from '../programs.ts';
 import { onFreePort } from '../servers/ports.ts';
 import { startServerProcess } from '../servers/server-process.ts';
 import { createCgroups, removeCgroups } from './cgroups.ts';
-import { apiSocket, nodeAddress, readyLine, withoutProxy } from './layout.ts';
+import { apiServer, dialSocket, nodeAddress, readyLine, withoutProxy } from './layout.ts';
 import { connectToNode, pathIntoNode, type LocalNode } from './local-node.ts';
-import { startRelay } from './relay.ts';
+import { dial, startRelay } from './relay.ts';
 
 export interface RunningNode extends LocalNode {
   /** Resolves when the node ends for any reason, with an error that says why. */
@@ -41,7 +41,7 @@ export async function startNode(folder: string, { durable = false } = {}): Promi
 
   return onFreePort(async ({ port, release }) => {
     let socket = join(folder, 'not-started');
-    const stopRelay = await startRelay({ host: '127.0.0.1', port }, () => ({ path: socket }));
+    const stopRelay = await startRelay({ host: '127.0.0.1', port }, () => dial(socket, apiServer));
     const cleanUp = async (): Promise<void> => {
       stopRelay();
       release();
@@ -51,7 +51,6 @@ export async function startNode(folder: string, { durable = false } = {}): Promi
       createCgroups(folder);
       writePrivateFile(join(folder, 'api.port'), String(port));
       const script = (name: string): string => join(import.meta.dirname, name);
-      const workspace = script('../../../..');
       const supervisor = [process.execPath, script('supervisor.ts'), String(port), durable ? 'durable' : 'fast'];
       const server = await startServerProcess({
         name: 'The node',
@@ -62,7 +61,7 @@ export async function startNode(folder: string, { durable = false } = {}): Promi
         log: join(makePrivateFolder(join(folder, 'logs')), 'node.log'),
         ready: readyLine,
       });
-      socket = pathIntoNode(folder, apiSocket);
+      socket = pathIntoNode(folder, dialSocket);
       return { ...connectToNode(folder), ended: server.ended, stop: () => server.stop().finally(cleanUp) };
     } catch (error) {
       await cleanUp();

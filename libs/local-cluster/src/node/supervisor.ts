@@ -1,13 +1,14 @@
 // Runs inside the node's namespaces, under init.sh. It starts Kubernetes, and ends when any part of it does.
-import { chmodSync, globSync, watch } from 'node:fs';
+import { chmodSync, globSync, statSync, watch } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import type { ClusterAdmin } from '../cluster-admin.ts';
 import { eventually } from '../eventually.ts';
 import { startControlPlane } from '../servers/control-plane.ts';
 import { startServerProcess } from '../servers/server-process.ts';
 import { containerdFlags, corednsFlags, kubeletFlags, proxyFlags, schedulerFlags } from './components.ts';
-import { apiSocket, nodeAddress, readyLine, stateInsideNode } from './layout.ts';
-import { startRelay } from './relay.ts';
+import { apiServer, dialSocket, nodeAddress, readyLine, stateInsideNode } from './layout.ts';
+import { startDialer, startRelay } from './relay.ts';
 
 interface Listed {
   metadata: { namespace?: string; name: string };
@@ -36,11 +37,11 @@ async function markPodsUnready(admin: ClusterAdmin): Promise<void> {
 
 /** The host-path provisioner makes root-only folders and ignores `fsGroup`. */
 function openNewVolumes(): void {
-  watch('/tmp/hostpath_pv', (event) => {
-    if (event !== 'rename') return;
+  watch('/tmp/hostpath_pv', () => {
     for (const volume of globSync('/tmp/hostpath_pv/*')) {
       try {
-        chmodSync(volume, 0o777);
+        // A change of mode is an event too.
+        if ((statSync(volume).mode & 0o777) !== 0o777) chmodSync(volume, 0o777);
       } catch {
         // It is being deleted.
       }
@@ -77,9 +78,8 @@ async function startKubernetes(hostPort: number, durable: boolean): Promise<void
   ]);
 
   // The host's port is served here too, so that one kubeconfig works on both sides.
-  for (const listen of [{ path: apiSocket }, { host: '127.0.0.1', port: hostPort }]) {
-    await startRelay(listen, () => ({ host: '127.0.0.1', port: 6443 }));
-  }
+  await startRelay({ host: '127.0.0.1', port: hostPort }, () => connect({ ...apiServer, noDelay: true }));
+  await startDialer(dialSocket);
   await eventually(async () => {
     await controlPlane.request('GET', '/api/v1/namespaces/default/serviceaccounts/default');
     const { spec } = await controlPlane.request<Listed>('GET', '/api/v1/nodes/trimtab');

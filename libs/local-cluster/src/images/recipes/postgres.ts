@@ -39,7 +39,7 @@ case "\${1:-}" in -*) set -- postgres "$@" ;; esac
 if [ "$(id -u)" = 0 ]; then
   mkdir -p "$PGDATA"
   find "$PGDATA" /var/run/postgresql ! -user postgres -exec chown postgres:postgres {} +
-  exec /usr/bin/setpriv --reuid=postgres --regid=postgres --clear-groups "$0" "$@"
+  exec gosu postgres "$0" "$@"
 fi
 chmod 700 "$PGDATA" || true
 
@@ -77,6 +77,12 @@ alter database postgres owner to postgres;
 SQL
 `;
 
+const gosu = `#!/bin/sh
+user=$1
+shift
+exec /usr/bin/setpriv --reuid="$user" --regid="$(id -g "$user")" --clear-groups "$@"
+`;
+
 const serverPrograms = ['postgres', 'initdb', 'pg_ctl', 'pg_controldata', 'pg_rewind', 'pg_waldump'];
 const clientPrograms = ['psql', 'pg_isready', 'pg_dump', 'pg_dumpall', 'pg_restore', 'pg_basebackup', 'pg_receivewal'];
 const otherPrograms = ['pg_verifybackup', 'pg_archivecleanup', 'pgbench', 'createdb', 'dropdb', 'vacuumdb', 'setpriv'];
@@ -103,6 +109,7 @@ export const postgresImage: ImageRecipe = {
         '/etc/postgresql/pg_hba.conf': accessRules,
         '/etc/postgresql/pg_ident.conf': 'supabase_map postgres postgres\n',
         '/usr/local/bin/docker-entrypoint.sh': entrypoint,
+        '/usr/local/bin/gosu': gosu,
         '/docker-entrypoint-initdb.d/migrate.sh': firstStart,
       },
       folders: {

@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import * as local from '@trimtab/local-cluster';
+import { inTempFolder } from './temp-folder.ts';
+
+export interface TestNodeOptions {
+  /** Nothing can be pulled, so this names every image that the test's pods use. */
+  images?: readonly local.ImageRecipe[];
+  crds?: readonly local.Crd[];
+  /** Start Traefik: the default IngressClass `traefik`, on ports 80 and 443 of `nodeAddress`. */
+  ingress?: boolean;
+}
+
+export interface TestNode extends local.RunningNode {
+  /** Loads more images. */
+  load: (...recipes: local.ImageRecipe[]) => Promise<void>;
+}
+
+const imageCache = join(local.workspace, '.local', 'cache', 'images');
+
+/** How long a `beforeAll` that starts a node may take on an overloaded machine. */
+export const nodeStartTimeoutMs = 600_000;
+
+/** Starts a one-node cluster of the caller's own. `startApp(app, { kubeconfig: node.kubeconfig })` runs an app on it. */
+export async function startNode({ images = [], crds = [], ingress = false }: TestNodeOptions = {}): Promise<TestNode> {
+  const node = await inTempFolder('node', local.startNode);
+  const load = async (...recipes: local.ImageRecipe[]): Promise<void> => {
+    await node.loadImages(recipes, imageCache);
+  };
+  try {
+    await load(...images, ...(ingress ? [local.images.traefikImage] : []));
+    if (ingress) await local.applyAddOn(node, 'traefik');
+    if (crds.length > 0) await local.installCrds(node, crds);
+    if (ingress) await local.waitForDeployments(node, 'traefik');
+    return { ...node, load };
+  } catch (error) {
+    await node.stop();
+    throw error;
+  }
+}
