@@ -18,11 +18,8 @@ const debianPackages = {
   gnupg: 'gpg',
   iproute2: 'ip',
   iptables: 'iptables',
-<<<<<<< Updated upstream
   'prometheus-alertmanager': 'prometheus-alertmanager',
-=======
   'openssh-client': 'ssh',
->>>>>>> Stashed changes
   runc: 'runc',
 };
 
