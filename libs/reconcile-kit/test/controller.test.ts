@@ -406,6 +406,15 @@ describe('user controls', () => {
   });
 });
 
+it('a stalled object is run again after the time that it asks for', async () => {
+  let isFixed = false;
+  await start({ reconcile: () => (isFixed ? done() : stalled('Broken', 'fix it', { recheckAfterMs: 50 })) });
+  await create();
+  await expectReason('Broken');
+  isFixed = true;
+  await expectReason('Succeeded');
+});
+
 describe('finalizers', () => {
   const name = 'test.example/ours';
   const finalizers = async () => (await client.get(Widget, ref)).metadata.finalizers;
@@ -437,6 +446,18 @@ describe('finalizers', () => {
     await expectReason('Draining');
     mayFinish = true;
     await eventually(async () => expect(await finalizers()).toEqual(['b.example/second']));
+  });
+
+  it('is there only while the object needs it', async () => {
+    const isNeeded = ({ spec }) => spec.text === 'precious';
+    await start({ reconcile: () => done(), finalizer: { name, isNeeded, cleanUp: () => done() } });
+    await create({ text: 'precious' });
+    await untilReady(client, ref);
+    expect(await finalizers()).toEqual([name]);
+
+    await client.patch(Widget, ref, { spec: { text: 'plain' } });
+    await untilReady(client, ref);
+    expect(await finalizers()).toBeUndefined();
   });
 });
 

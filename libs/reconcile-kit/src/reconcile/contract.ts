@@ -75,7 +75,12 @@ export interface ControllerOptions<T extends KubeObject> {
   owns?: Kind[];
   reconcile: Reconciler<T>;
   /** Added before the first `reconcile`, and removed when `cleanUp` returns `done`. It runs even while suspended. */
-  finalizer?: { name: string; cleanUp: Reconciler<T> };
+  finalizer?: {
+    name: string;
+    cleanUp: Reconciler<T>;
+    /** An object for which this is false has no finalizer, and can be deleted with no controller. Default true. */
+    isNeeded?: (object: T) => boolean;
+  };
   /** Finalizers of a predecessor that this controller replaces. They are removed on sight, with no clean-up. */
   obsoleteFinalizers?: string[];
 

@@ -40,7 +40,11 @@ export async function advance<T extends KubeObject>(
   }
   if (isSuspended(object)) return suspended;
   if (problem !== undefined) return stalled('InvalidSpec', problem);
-  if (finalizer && !subject.hasFinalizer(finalizer.name)) await subject.addFinalizer(run.client, finalizer.name);
+  if (finalizer) {
+    const isNeeded = finalizer.isNeeded?.(object) ?? true;
+    if (isNeeded && !subject.hasFinalizer(finalizer.name)) await subject.addFinalizer(run.client, finalizer.name);
+    if (!isNeeded && subject.hasFinalizer(finalizer.name)) await subject.removeFinalizer(run.client, finalizer.name);
+  }
   return reconcile(object, run);
 }
 

@@ -11,7 +11,7 @@ export type Outcome = Explained &
     | { type: 'wait'; recheckAfterMs: number }
     | { type: 'deferred'; recheckAfterMs: number }
     | { type: 'retry'; cause?: unknown }
-    | { type: 'stalled' }
+    | { type: 'stalled'; recheckAfterMs?: number | undefined }
     | { type: 'suspended' }
   );
 
@@ -39,9 +39,12 @@ export function retry(reason: string, message: string): Outcome {
   return { type: 'retry', reason, message };
 }
 
-/** Only a person can fix it. There is no retry until the object, or something that it watches, changes. */
-export function stalled(reason: string, message: string): Outcome {
-  return { type: 'stalled', reason, message };
+/**
+ * Only a person can fix it. There is no retry until the object, or something that it watches, changes.
+ * Give `recheckAfterMs` if the fix may be made where nothing is watched, or other work must go on meanwhile.
+ */
+export function stalled(reason: string, message: string, options: { recheckAfterMs?: number } = {}): Outcome {
+  return { type: 'stalled', reason, message, ...options };
 }
 
 export const suspended: Outcome = { type: 'suspended', reason: 'Suspended', message: 'Reconciling is suspended' };
