@@ -1,0 +1,125 @@
+import { defineResource, type ObjectOf, type Run, type StatusOf } from '@trimtab/reconcile-kit';
+import { z } from 'zod';
+import { provider } from './provider.ts';
+import { httpUrl, reference } from './references.ts';
+import { status } from './status.ts';
+
+export const group = 'secret-management.octopilot.io';
+
+const secondsPer: Partial<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
+const duration = z.string().regex(/^[0-9]{1,9}[smhdSMHD]$/);
+
+export function secondsOf(text: string): number {
+  return Number.parseInt(text, 10) * (secondsPer[text.slice(-1).toLowerCase()] ?? 1);
+}
+
+const folder = z
+  .string()
+  .max(4096)
+  .refine((path) => !/\p{Cc}/u.test(path), 'must hold no control character')
+  .refine((path) => !path.split('/').includes('..'), 'must stay inside the source, with no ".."');
+const namePart = z
+  .string()
+  .max(255)
+  .regex(/^[a-zA-Z0-9_-]*$/);
+
+export const secretsSpec = z.object({
+  environment: z
+    .string()
+    .max(63)
+    .regex(/^[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$/)
+    .describe('The profile folder to read.'),
+  basePath: folder.optional().describe('Where to look for `deployment-configuration` folders. Default: the root.'),
+  kustomizePath: folder.optional().describe('Builds this kustomization and syncs its Secrets, in place of the files.'),
+  prefix: namePart.optional().describe("Starts every name. Default: the service's folder."),
+  suffix: namePart.optional().describe('Ends every name.'),
+});
+
+export const configsSpec = z.object({
+  enabled: z.boolean().default(false).describe('Syncs each property by itself, and not all as one JSON secret.'),
+  store: z
+    .enum(['secretManager', 'SecretManager', 'parameterManager', 'ParameterManager'])
+    .optional()
+    .describe('GCP only. Default: Secret Manager.'),
+  parameterPath: z
+    .string()
+    .regex(/^(\/[a-zA-Z0-9._-]+)+$/)
+    .optional()
+    .describe('AWS only. Default: `/<prefix>/<environment>`.'),
+  appConfigEndpoint: httpUrl.optional().describe("Azure only. Default: derived from the vault's name."),
+});
+
+const annotationPart = z.string().regex(/^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$/);
+const subscription = z.object({ trigger: annotationPart, service: annotationPart, channel: z.string() });
+const optionalTexts = (names: string[], schema: z.ZodType = z.string()): Record<string, z.ZodType> =>
+  Object.fromEntries(names.map((name) => [name, schema.optional()]));
+const logAreas = ['secrets', 'properties', 'reconciliation', 'git', 'kustomize', 'diffDiscovery', 'sops', 'provider'];
+
+const spec = z.object({
+  sourceRef: reference
+    .extend({
+      kind: z
+        .enum(['GitRepository', 'OCIRepository', 'Bucket', 'Application', 'SupabaseInstance'])
+        .default('GitRepository'),
+      gitCredentials: reference
+        .optional()
+        .describe("For an Application: a Secret, by default in the Application's namespace. Default: Argo CD's own."),
+    })
+    .describe("Where the values come from. The namespace defaults to the config's."),
+  provider,
+  secrets: secretsSpec,
+  configs: configsSpec.optional(),
+  reconcileInterval: duration.default('1m').describe('How often the store is checked for drift.'),
+  diffDiscovery: z.boolean().default(true).describe('Reports values that were changed in the store.'),
+  triggerUpdate: z.boolean().default(true).describe('False: creates missing secrets, and changes no value.'),
+  overwriteUnmanaged: z.boolean().default(false).describe('Takes over an unmarked secret that has another value.'),
+  prune: z.boolean().default(false).describe("Deletes this config's secrets when their keys leave the source."),
+  deletionPolicy: z.enum(['Retain', 'Delete']).default('Retain').describe('What deleting the config does to them.'),
+  suspend: z.boolean().default(false),
+  suspendGitPulls: z.boolean().default(false).describe('Suspends the Flux source, and goes on repairing drift.'),
+  notifications: z
+    .object({
+      fluxcd: z.object({ providerRef: reference }).optional().describe('Sends drift to a Flux Provider.'),
+      argocd: z
+        .object({ subscriptions: z.array(subscription).max(50) })
+        .optional()
+        .describe('Subscribes the Application to Argo CD notifications.'),
+    })
+    .optional(),
+  gitRepositoryPullInterval: duration.optional().describe('Has no effect: sources are watched.'),
+  otel: z
+    .object({
+      type: z.enum(['otlp', 'Otlp', 'datadog', 'Datadog']),
+      ...optionalTexts(['endpoint', 'serviceName', 'serviceVersion', 'environment', 'site', 'apiKey']),
+    })
+    .optional()
+    .describe("Has no effect: use the controller's `OTEL_*` settings."),
+  logging: z
+    .object(optionalTexts(logAreas, z.enum(['ERROR', 'WARN', 'INFO', 'DEBUG'])))
+    .optional()
+    .describe("Has no effect: use the controller's `LOG_LEVEL`."),
+  hotReload: z
+    .object({ enabled: z.boolean().optional(), ...optionalTexts(['configMapName', 'configMapNamespace']) })
+    .optional()
+    .describe('Has no effect: the controller reads its settings at start.'),
+});
+
+export const SecretManagerConfig = defineResource({
+  group,
+  version: 'v1beta1',
+  kind: 'SecretManagerConfig',
+  plural: 'secretmanagerconfigs',
+  shortNames: ['smc'],
+  description: 'Keeps the secrets of one source in one secret store.',
+  spec,
+  status,
+  columns: [
+    { name: 'Phase', jsonPath: '.status.phase' },
+    { name: 'Description', jsonPath: '.status.description' },
+  ],
+});
+
+export type Config = ObjectOf<typeof SecretManagerConfig>;
+export type Spec = Config['spec'];
+export type Status = StatusOf<Config>;
+export type ConfigRun = Run<Config>;

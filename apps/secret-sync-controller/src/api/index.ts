@@ -1,0 +1,3 @@
+import { SecretManagerConfig } from './config.ts';
+
+export const resources = [SecretManagerConfig];

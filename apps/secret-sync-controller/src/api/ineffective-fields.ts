@@ -1,0 +1,31 @@
+import type { Spec } from './config.ts';
+
+/** The fields that are set and have no effect, each with the reason. */
+export function ineffectiveFields(spec: Spec): string[] {
+  const { sourceRef, provider, secrets, configs, notifications } = spec;
+  const fromArgo = sourceRef.kind === 'Application';
+  const fromSupabase = sourceRef.kind === 'SupabaseInstance';
+  const fromFlux = !fromArgo && !fromSupabase;
+  const perKey = configs?.enabled;
+  const checks: [unknown, string][] = [
+    [spec.gitRepositoryPullInterval, 'gitRepositoryPullInterval (sources are watched)'],
+    [spec.otel, "otel (use the controller's OTEL_* settings)"],
+    [spec.logging, "logging (use the controller's LOG_LEVEL)"],
+    [spec.hotReload?.enabled, 'hotReload (settings are read at start)'],
+    [provider.type && !provider[provider.type], 'provider.type (the block beside it decides)'],
+    [sourceRef.gitCredentials && !fromArgo, 'sourceRef.gitCredentials (only for an Application)'],
+    [sourceRef.namespace && fromSupabase, 'sourceRef.namespace (a SupabaseInstance has none)'],
+    [secrets.basePath && (fromSupabase || secrets.kustomizePath), 'secrets.basePath (no files are discovered)'],
+    [secrets.kustomizePath && fromSupabase, 'secrets.kustomizePath (a SupabaseInstance has no files)'],
+    [configs?.store && !(perKey && provider.gcp), 'configs.store (only with configs.enabled, on GCP)'],
+    [configs?.parameterPath && !(perKey && provider.aws), 'configs.parameterPath (only with configs.enabled, on AWS)'],
+    [
+      configs?.appConfigEndpoint && !(perKey && provider.azure),
+      'configs.appConfigEndpoint (only with configs.enabled, on Azure)',
+    ],
+    [spec.suspendGitPulls && !fromFlux, 'suspendGitPulls (only for a Flux source)'],
+    [notifications?.fluxcd && !fromFlux, 'notifications.fluxcd (only for a Flux source)'],
+    [notifications?.argocd && !fromArgo, 'notifications.argocd (only for an Application)'],
+  ];
+  return checks.filter(([applies]) => Boolean(applies)).map(([, field]) => field);
+}

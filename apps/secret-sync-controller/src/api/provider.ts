@@ -1,0 +1,127 @@
+import { z } from 'zod';
+import { httpUrl, reference, rule, serviceAccountRef } from './references.ts';
+
+const oneIdentity = rule(
+  '!(has(self.serviceAccountRef) && has(self.secretRef))',
+  'set serviceAccountRef or secretRef, not both',
+);
+const ownIdentity = "With neither reference, the controller's own identity is used, if the namespace is trusted.";
+const workloadIdentity = z.enum(['workloadIdentity', 'WorkloadIdentity']).optional();
+const gcpLocation = z.string().regex(/^[a-z]+-[a-z]+[0-9]+$/);
+const vaultPath = z.string().regex(/^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$/);
+const entraId = z.string().regex(/^[A-Za-z0-9][A-Za-z0-9.-]*$/);
+
+const gcp = z.object({
+  projectId: z.string().regex(/^[a-z][a-z0-9-]{4,28}[a-z0-9]$/),
+  location: gcpLocation.optional().describe('Only a label. `replicaLocations` decides where values are kept.'),
+  replicaLocations: z
+    .array(gcpLocation)
+    .min(1)
+    .max(20)
+    .optional()
+    .describe('Where new secrets are replicated. Default: automatic replication.'),
+  auth: z
+    .object({
+      authType: workloadIdentity,
+      serviceAccountEmail: z
+        .string()
+        .regex(/^[\w.-]+@[\w.-]+$/)
+        .optional()
+        .describe('The Google service account to act as.'),
+      serviceAccountRef: serviceAccountRef.optional(),
+      audience: z
+        .string()
+        .regex(/^(\/\/iam\.googleapis\.com\/projects\/\S+|identitynamespace:[a-z0-9-]+\.svc\.id\.goog:https:\S+)$/)
+        .optional()
+        .describe('The workload identity provider that trusts this cluster. Needed with `serviceAccountRef`.'),
+      secretRef: reference.optional().describe('A Secret with a service account key in `credentials.json`.'),
+    })
+    .meta(oneIdentity)
+    .refine((auth) => !auth.serviceAccountRef || auth.audience, 'serviceAccountRef needs audience')
+    .optional()
+    .describe(ownIdentity),
+});
+
+const aws = z.object({
+  region: z.string().regex(/^([a-z]{2,4}(-[a-z]+){1,2}-[0-9]+|local)$/),
+  auth: z
+    .object({
+      authType: z.enum(['irsa', 'Irsa', 'IRSA']).optional(),
+      roleArn: z
+        .string()
+        .regex(/^arn:[a-z-]+:iam::[0-9]{12}:role\/\S+$/)
+        .optional()
+        .describe('The role to assume. Needed with `serviceAccountRef`.'),
+      serviceAccountRef: serviceAccountRef.optional(),
+      secretRef: reference
+        .optional()
+        .describe('A Secret with `access-key-id`, `secret-access-key` and perhaps `session-token`.'),
+    })
+    .meta(oneIdentity)
+    .refine((auth) => !auth.serviceAccountRef || auth.roleArn, 'serviceAccountRef needs roleArn')
+    .optional()
+    .describe(ownIdentity),
+});
+
+const azure = z.object({
+  vaultName: z
+    .string()
+    .min(3)
+    .max(24)
+    .regex(/^[a-zA-Z](-?[a-zA-Z0-9])+$/),
+  location: z
+    .string()
+    .regex(/^[a-z]+[0-9]*$/)
+    .optional()
+    .describe('Only a tag.'),
+  auth: z
+    .object({
+      authType: workloadIdentity,
+      clientId: entraId.optional().describe('The application or managed identity. Needed with either reference.'),
+      tenantId: entraId.optional().describe('Needed with either reference.'),
+      serviceAccountRef: serviceAccountRef.optional(),
+      secretRef: reference.optional().describe('A Secret with `client-secret`.'),
+    })
+    .meta(oneIdentity)
+    .refine(
+      (auth) => !(auth.serviceAccountRef ?? auth.secretRef) || (auth.clientId && auth.tenantId),
+      'serviceAccountRef and secretRef need clientId and tenantId',
+    )
+    .optional()
+    .describe(ownIdentity),
+});
+
+const vault = z.object({
+  address: httpUrl,
+  mount: vaultPath.default('secret').describe('Where the KV version 2 engine is mounted.'),
+  caBundle: z.string().max(65_536).optional().describe("The certificates to trust, as PEM. Default: the system's."),
+  auth: z
+    .object({
+      tokenSecretRef: reference.extend({ key: z.string().default('token') }).optional(),
+      kubernetes: z
+        .object({ role: z.string().min(1), mount: vaultPath.default('kubernetes'), serviceAccountRef })
+        .optional()
+        .describe('Logs in with a token for the audience `vault`.'),
+    })
+    .meta(rule('has(self.tokenSecretRef) != has(self.kubernetes)', 'set one of tokenSecretRef and kubernetes')),
+});
+
+export const provider = z
+  .object({
+    type: z.enum(['gcp', 'aws', 'azure', 'vault']).optional().describe('Has no effect.'),
+    gcp: gcp.optional(),
+    aws: aws.optional(),
+    azure: azure.optional(),
+    vault: vault.optional(),
+  })
+  .meta(
+    rule(
+      '[has(self.gcp), has(self.aws), has(self.azure), has(self.vault)].exists_one(given, given)',
+      'set exactly one of gcp, aws, azure and vault',
+    ),
+  );
+
+export type GcpProvider = z.output<typeof gcp>;
+export type AwsProvider = z.output<typeof aws>;
+export type AzureProvider = z.output<typeof azure>;
+export type VaultProvider = z.output<typeof vault>;

@@ -1,0 +1,26 @@
+import type { ControllerApp } from '@trimtab/controller-host';
+import { Metrics } from './metrics.ts';
+import { settings, type Settings } from './settings.ts';
+import { ArchiveCache } from './sources/archive-cache.ts';
+import { credentialsSubscription } from './sources/supabase.ts';
+import { WatchedSources } from './sources/watched-sources.ts';
+import { RateLimiters } from './stores/rate-limiter.ts';
+import { controlConfigs } from './sync/controller.ts';
+import { SecretCache } from './tenancy/secret-cache.ts';
+
+export const app: ControllerApp<Settings> = {
+  name: 'secret-sync-controller',
+  settings,
+  setUp({ manager, events, settings }) {
+    const { informer } = controlConfigs({
+      manager,
+      settings,
+      metrics: new Metrics(manager.meter),
+      secrets: new SecretCache(manager),
+      sources: new WatchedSources(manager),
+      archives: new ArchiveCache(),
+      limiters: new RateLimiters(),
+    });
+    events.subscribe(credentialsSubscription(manager.client, informer));
+  },
+};

@@ -1,0 +1,29 @@
+import type { Manager } from '@trimtab/reconcile-kit';
+import type { Config, ConfigRun } from './api/config.ts';
+import type { Metrics } from './metrics.ts';
+import type { Settings } from './settings.ts';
+import type { ArchiveCache } from './sources/archive-cache.ts';
+import type { WatchedSources } from './sources/watched-sources.ts';
+import type { RateLimiters } from './stores/rate-limiter.ts';
+import type { Memory } from './sync/memory.ts';
+import type { SecretCache } from './tenancy/secret-cache.ts';
+import type { Tenant } from './tenancy/tenant.ts';
+
+/** What all configs of one replica share. */
+export interface Context {
+  readonly manager: Manager;
+  readonly settings: Settings;
+  readonly metrics: Metrics;
+  readonly secrets: SecretCache;
+  readonly sources: WatchedSources;
+  readonly archives: ArchiveCache;
+  readonly limiters: RateLimiters;
+}
+
+/** One run over one config. */
+export interface Pass extends Context {
+  readonly config: Config;
+  readonly run: ConfigRun;
+  readonly tenant: Tenant;
+  readonly memory: Memory;
+}

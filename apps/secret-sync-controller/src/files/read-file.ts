@@ -1,0 +1,75 @@
+import { decryptDotenv, isEncryptedDotenv } from '../sops/dotenv.ts';
+import type { Keyring } from '../sops/keyring.ts';
+import { SopsError } from '../sops/sops-error.ts';
+import { decryptYaml, isEncryptedYaml } from '../sops/yaml.ts';
+import { FileError, type Finding, type Warn } from './findings.ts';
+import { flattenYaml } from './flatten-yaml.ts';
+import { parseDotenv, parseProperties } from './key-value-lines.ts';
+import type { Pair } from './pairs.ts';
+import { decodeText, splitLines } from './text.ts';
+import { parseYaml } from './yaml-documents.ts';
+
+export type Format = 'dotenv' | 'yaml' | 'properties';
+
+export interface FileReading {
+  readonly file: string;
+  /** Empty when the file is refused: it is taken whole or not at all. */
+  readonly pairs: readonly Pair[];
+  readonly warnings: readonly Finding[];
+  readonly encrypted: boolean;
+  readonly error?: FileError;
+}
+
+export type FileReader = (file: string, bytes: Buffer, format: Format) => Promise<FileReading>;
+
+export function fileReader(keyring: Keyring): FileReader {
+  return async (file, bytes, format) => {
+    const warnings: Finding[] = [];
+    const warn: Warn = (message, line) => warnings.push({ file, line, message });
+    try {
+      const { pairs, encrypted } = await readers[format](decodeText(bytes), warn, keyring);
+      refuseCiphertext(pairs);
+      for (const { line } of pairs.filter(({ value, disabled }) => encrypted && value === '' && !disabled)) {
+        warn('the value is empty, and SOPS does not authenticate empty values', line);
+      }
+      return { file, pairs, warnings, encrypted };
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      return { file, pairs: [], warnings: [], encrypted: error instanceof SopsError, error };
+    }
+  };
+}
+
+type Parsed = Pick<FileReading, 'pairs' | 'encrypted'>;
+
+const readers: Record<Format, (text: string, warn: Warn, keyring: Keyring) => Parsed | Promise<Parsed>> = {
+  async dotenv(text, warn, keyring) {
+    const encrypted = isEncryptedDotenv(text);
+    return { encrypted, pairs: parseDotenv(encrypted ? await decryptDotenv(text, keyring) : splitLines(text), warn) };
+  },
+  async yaml(text, warn, keyring) {
+    const file = parseYaml(text);
+    const encrypted = isEncryptedYaml(file);
+    if (encrypted) await decryptYaml(file, keyring, warn);
+    return { encrypted, pairs: flattenYaml(file, warn) };
+  },
+  properties(text, warn) {
+    if (holdsCiphertext(text)) {
+      throw new FileError('is encrypted, but properties are not kept secret; move its keys to a secrets file');
+    }
+    return { encrypted: false, pairs: parseProperties(splitLines(text), warn) };
+  },
+};
+
+export function holdsCiphertext(value: string): boolean {
+  return value.includes('ENC[AES256_GCM,');
+}
+
+function refuseCiphertext(pairs: readonly Pair[]): void {
+  const sealed = pairs.find(({ value }) => holdsCiphertext(value));
+  if (sealed === undefined) return;
+  throw new FileError(
+    'the value is still SOPS ciphertext: its metadata is lost, or it was encrypted twice',
+    sealed.line,
+  );
+}

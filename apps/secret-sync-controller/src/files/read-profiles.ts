@@ -1,0 +1,109 @@
+import { discoverProfiles, fileNames, folderPrefix, type Files, type Profile } from './discovery.ts';
+import { FileError, type Finding } from './findings.ts';
+import { flattenYaml } from './flatten-yaml.ts';
+import type { Pair } from './pairs.ts';
+import type { FileReader, FileReading, Format } from './read-file.ts';
+import { decodeText } from './text.ts';
+import { parseYaml } from './yaml-documents.ts';
+
+/** A key with the prefix that its name gets, and where it was written. */
+export interface Entry extends Pair {
+  readonly prefix: string;
+  readonly file?: string;
+  /** The value is a JSON object, and equals any other spelling of that object. */
+  readonly json?: boolean;
+}
+
+/** What a source holds. With any error it is a partial view, from which nothing may be pruned. */
+export interface Content {
+  readonly secrets: readonly Entry[];
+  readonly properties: readonly Entry[];
+  readonly warnings: readonly Finding[];
+  readonly errors: readonly Finding[];
+  /** The prefixes of which a properties file was refused. */
+  readonly incompleteBundles: readonly string[];
+}
+
+export const noContent: Content = { secrets: [], properties: [], warnings: [], errors: [], incompleteBundles: [] };
+
+export interface Selection {
+  readonly environment: string;
+  readonly basePath?: string;
+  readonly prefix?: string;
+}
+
+export async function readProfiles(files: Files, selection: Selection, read: FileReader): Promise<Content> {
+  const profiles = discoverProfiles([...files.paths, ...files.links], selection.environment, selection.basePath);
+  const contents: Content[] = [];
+  for (const profile of profiles) contents.push(await readProfile(files, profile, selection, read));
+  if (!profiles.some(({ names }) => names.some(isReadName))) {
+    const wanted = `${folderPrefix(selection.basePath)}**/deployment-configuration/[profiles/]${selection.environment}/`;
+    const message = `no files found in ${wanted}; check secrets.basePath and secrets.environment`;
+    contents.push({ ...noContent, warnings: [{ message }] });
+  }
+  return {
+    secrets: contents.flatMap(({ secrets }) => secrets),
+    properties: contents.flatMap(({ properties }) => properties),
+    warnings: contents.flatMap(({ warnings }) => warnings),
+    errors: contents.flatMap(({ errors }) => errors),
+    incompleteBundles: contents.flatMap(({ incompleteBundles }) => incompleteBundles),
+  };
+}
+
+function isReadName(name: string): boolean {
+  return Object.values<string>(fileNames).includes(name);
+}
+
+async function readProfile(files: Files, profile: Profile, selection: Selection, read: FileReader): Promise<Content> {
+  const prefix = selection.prefix === '' ? profile.service : (selection.prefix ?? profile.service);
+  if (prefix === undefined) {
+    const message = 'has no service folder above it to name its secrets; set secrets.prefix';
+    return { ...noContent, errors: [{ file: profile.folder, message }] };
+  }
+  const errors: Finding[] = [];
+  let warnings: Finding[] = profile.names
+    .filter((name) => /^application\.secrets?\./i.test(name) && !isReadName(name))
+    .map((name) => ({
+      file: `${profile.folder}/${name}`,
+      message: `is not read; secrets go in ${fileNames.dotenv} or ${fileNames.yaml}`,
+    }));
+
+  const entriesOf = async (format: Format): Promise<Entry[] | undefined> => {
+    const file = `${profile.folder}/${fileNames[format]}`;
+    const bytes = files.read(file);
+    if (files.links.includes(file)) {
+      errors.push({ file, message: 'is a link, and links are not followed; put the file itself there' });
+      return undefined;
+    }
+    if (bytes === undefined) return [];
+    const reading: FileReading = await read(file, bytes, format);
+    warnings = warnings.concat(reading.warnings);
+    if (reading.error === undefined) return reading.pairs.map((pair) => ({ ...pair, prefix, file }));
+    errors.push({ file, line: reading.error.line, message: reading.error.message });
+    return undefined;
+  };
+  const dotenv = (await entriesOf('dotenv')) ?? [];
+  const yaml = await entriesOf('yaml');
+  const properties = await entriesOf('properties');
+
+  // A refused YAML file still overrides: otherwise a typo in it would publish the values that it had replaced.
+  const overriding = yaml ?? keysOfRefusedYaml(files.read(`${profile.folder}/${fileNames.yaml}`));
+  if (overriding === undefined && dotenv.length > 0) {
+    const message = `is held back until ${fileNames.yaml}, which may override it, can be parsed`;
+    warnings.push({ file: `${profile.folder}/${fileNames.dotenv}`, message });
+  }
+  const overridden = new Set((overriding ?? dotenv).map(({ key }) => key));
+  const secrets = [...dotenv.filter(({ key }) => !overridden.has(key)), ...(yaml ?? [])];
+  return { secrets, properties: properties ?? [], warnings, errors, incompleteBundles: properties ? [] : [prefix] };
+}
+
+/** SOPS leaves keys readable, so they are known even when the values cannot be decrypted. */
+function keysOfRefusedYaml(bytes: Buffer | undefined): Pair[] | undefined {
+  if (bytes === undefined) return undefined;
+  try {
+    return flattenYaml(parseYaml(decodeText(bytes)), () => undefined);
+  } catch (error) {
+    if (error instanceof FileError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,21 @@
+import { isUtf8 } from 'node:buffer';
+import { FileError } from './findings.ts';
+
+export const maxFileBytes = 5 * 2 ** 20;
+export const byteOrderMark = '\uFEFF';
+
+/** Keeps a byte-order mark, because SOPS may have authenticated it as part of the first key. */
+export function decodeText(bytes: Buffer): string {
+  if (bytes.length > maxFileBytes) throw new FileError(`is larger than ${maxFileBytes / 2 ** 20} MiB; split it`);
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new FileError('is not UTF-8 text; save it as UTF-8');
+  return bytes.toString('utf8');
+}
+
+export interface Line {
+  readonly number: number;
+  readonly text: string;
+}
+
+export function splitLines(text: string): Line[] {
+  return text.split('\n').map((line, index) => ({ number: index + 1, text: line }));
+}

@@ -1,0 +1,41 @@
+import { isScalar, LineCounter, parseAllDocuments, type Document, type Node, type Scalar } from 'yaml';
+import { FileError } from './findings.ts';
+
+export const maxNesting = 64;
+
+export interface YamlFile {
+  readonly documents: readonly Document.Parsed[];
+  lineOf(node: Node): number;
+}
+
+/** Parses with every scalar as text, so that `007` and `1.10` stay as they were typed. */
+export function parseYaml(text: string): YamlFile {
+  const lineCounter = new LineCounter();
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  // The parser's own check for repeated keys takes quadratic time; `addPair` finds them.
+  const documents = parseAllDocuments(text, {
+    schema: 'failsafe',
+    uniqueKeys: false,
+    prettyErrors: false,
+    lineCounter,
+  });
+  const [error] = documents.flatMap(({ errors }) => errors);
+  if (error !== undefined) {
+    throw new FileError(`is not valid YAML (${error.code.toLowerCase().replaceAll('_', ' ')})`, lineAt(error.pos[0]));
+  }
+  return { documents, lineOf: (node) => lineAt(node.range?.[0] ?? 0) };
+}
+
+/** Whether YAML would read the scalar as a null, boolean or number if it looked like one. */
+export function isBare(scalar: Scalar): boolean {
+  return scalar.type === 'PLAIN' && scalar.tag === undefined;
+}
+
+export function isNull(node: unknown): boolean {
+  if (!isScalar(node)) return node === null;
+  return node.value === null || (isBare(node) && /^(|~|null|Null|NULL)$/.test(textOf(node)));
+}
+
+export function textOf(scalar: Scalar): string {
+  return typeof scalar.value === 'string' ? scalar.value : (scalar.source ?? '');
+}

@@ -1,0 +1,63 @@
+import { isUtf8 } from 'node:buffer';
+import { FileError } from '../files/findings.ts';
+import { byteOrderMark, splitLines, type Line } from '../files/text.ts';
+import { Decryption } from './decryption.ts';
+import type { Keyring } from './keyring.ts';
+import { unflattenMetadata } from './metadata.ts';
+import { SopsError } from './sops-error.ts';
+
+const metadataPrefix = 'sops_';
+
+export function isEncryptedDotenv(text: string): boolean {
+  return /^sops_(mac|version|lastmodified|\w+__list_\w+)=/m.test(text);
+}
+
+/** The lines as their author typed them, numbered as in the encrypted file. Comments in the clear are left out. */
+export async function decryptDotenv(text: string, keyring: Keyring): Promise<Line[]> {
+  // SOPS ends its own lines with LF, so a CR there came later, from Git or an editor, and is on every line.
+  const converted = /^sops_mac=.*\r/m.test(text);
+  const lines = splitLines(converted ? text.replaceAll('\r\n', '\n') : text).filter((line) => line.text.trim() !== '');
+  const metadata = lines.filter(isMetadata).map(splitAssignment);
+  const decryption = await Decryption.begin(
+    unflattenMetadata(metadata.map(([key, value]) => [key.slice(metadataPrefix.length), value])),
+    keyring,
+  );
+  const typed = lines
+    .filter((line) => !isMetadata(line))
+    .map((line) => withoutLateByteOrderMark(line, decryption))
+    .flatMap((line) => decryptLine(line, decryption) ?? []);
+  decryption.verify();
+  return typed;
+}
+
+function isMetadata({ text }: Line): boolean {
+  return text.startsWith(metadataPrefix);
+}
+
+/** A mark that was there at encryption is authenticated with the first key; one that an editor added is not. */
+function withoutLateByteOrderMark(line: Line, decryption: Decryption): Line {
+  if (!line.text.startsWith(byteOrderMark)) return line;
+  const [key, value] = line.text.includes('=') ? splitAssignment(line) : ['', ''];
+  return decryption.peek(value, [key]) ? line : { ...line, text: line.text.slice(1) };
+}
+
+function decryptLine(line: Line, decryption: Decryption): Line | undefined {
+  const { number } = line;
+  if (line.text.trim() === '') return undefined;
+  if (line.text.startsWith('#')) {
+    // The MAC does not cover comments. Only an encrypted one is known to come from someone who had the key.
+    const comment = decryption.peek(line.text.slice(1), []);
+    return comment && { number, text: `#${comment.bytes.toString()}` };
+  }
+  const [key, stored] = splitAssignment(line);
+  const bytes = decryption.value(stored, [key], number)?.bytes ?? Buffer.from(stored);
+  if (!isUtf8(bytes)) throw new FileError('was not UTF-8 text when it was encrypted', number);
+  // SOPS turned each typed `\n` into a line break, as in `C:\new`.
+  return { number, text: `${key}=${bytes.toString().replaceAll('\n', '\\n')}` };
+}
+
+function splitAssignment({ text, number }: Line): [string, string] {
+  const equals = text.indexOf('=');
+  if (equals === -1) throw new SopsError('corrupted_file', 'has no "="; edit the file only with sops', number);
+  return [text.slice(0, equals), text.slice(equals + 1).replaceAll('\\n', '\n')];
+}

@@ -1,0 +1,33 @@
+import type { Metadata } from './metadata.ts';
+import { SopsError } from './sops-error.ts';
+
+/** Whether the value under these keys must be encrypted; `undefined` when either is allowed. */
+export type EncryptionRule = (path: readonly string[]) => boolean | undefined;
+
+export async function encryptionRule(metadata: Metadata): Promise<EncryptionRule> {
+  // Nothing authenticates comments, so a rule that depends on them can demand nothing: the value's form decides.
+  if (metadata.encrypted_comment_regex !== '' || metadata.unencrypted_comment_regex !== '') return () => undefined;
+
+  if (metadata.encrypted_regex !== '') {
+    const matches = await compile(metadata.encrypted_regex);
+    return (path) => path.some(matches);
+  }
+  if (metadata.unencrypted_regex !== '') {
+    const matches = await compile(metadata.unencrypted_regex);
+    return (path) => !path.some(matches);
+  }
+  if (metadata.encrypted_suffix !== '') return (path) => path.some((key) => key.endsWith(metadata.encrypted_suffix));
+  const suffix = metadata.unencrypted_suffix === '' ? '_unencrypted' : metadata.unencrypted_suffix;
+  return (path) => !path.some((key) => key.endsWith(suffix));
+}
+
+/** RE2 is the syntax that SOPS reads, and takes linear time whatever pattern a file brings. */
+async function compile(pattern: string): Promise<(key: string) => boolean> {
+  const { RE2JS } = await import('re2js');
+  try {
+    const compiled = RE2JS.compile(pattern);
+    return (key) => compiled.matcher(key).find();
+  } catch {
+    throw new SopsError('corrupted_file', 'has an invalid regular expression in its SOPS metadata');
+  }
+}

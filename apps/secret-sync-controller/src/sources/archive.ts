@@ -1,0 +1,94 @@
+import { posix } from 'node:path';
+import { createGunzip } from 'node:zlib';
+import { entries } from 'tar';
+import { isProfilePath, type Files } from '../files/discovery.ts';
+import { maxFileBytes } from '../files/text.ts';
+import type { Measure } from '../metrics.ts';
+import { SourceError } from './source-error.ts';
+
+export interface ArchiveLimits {
+  readonly packedBytes: number;
+  readonly unpackedBytes: number;
+  /** Of the files that are kept in memory. */
+  readonly keptBytes: number;
+  readonly entries: number;
+}
+
+const MiB = 2 ** 20;
+export const archiveLimits: ArchiveLimits = {
+  packedBytes: 100 * MiB,
+  unpackedBytes: 1024 * MiB,
+  keptBytes: 128 * MiB,
+  entries: 200_000,
+};
+
+/** A verified `.tar.gz`. It is unpacked in memory, so no entry can reach the file system. */
+export class Archive {
+  /** Archives with one digest have the same content. */
+  readonly digest: string;
+  readonly #packed: Buffer;
+  readonly #limits: ArchiveLimits;
+  #profiles: Promise<Files> | undefined;
+
+  constructor(packed: Buffer, digest: string, limits = archiveLimits) {
+    this.digest = digest;
+    this.#packed = packed;
+    this.#limits = limits;
+  }
+
+  get size(): number {
+    return this.#packed.length;
+  }
+
+  /** What file mode needs, unpacked once for all configs. */
+  profileFiles(measure: Measure): Promise<Files> {
+    return (this.#profiles ??= measure(() => this.unpack(isProfilePath)));
+  }
+
+  async unpack(keep: (path: string) => boolean): Promise<Files> {
+    const limits = this.#limits;
+    const files = new Map<string, Buffer>();
+    const links: string[] = [];
+    let [count, kept] = [0, 0];
+    try {
+      for await (const entry of entries(inflate(this.#packed, limits.unpackedBytes), { strict: true })) {
+        const path = posix.normalize(entry.path);
+        if (++count > limits.entries) throw refusal(`has more than ${limits.entries} entries`);
+        if (path.startsWith('/') || path.split('/').includes('..')) throw refusal('has an entry outside its own root');
+        if (entry.type === 'SymbolicLink' || entry.type === 'Link') links.push(path);
+        if (entry.type !== 'File' || !keep(path)) continue;
+
+        const isTooLarge = entry.size > maxFileBytes;
+        if (!isTooLarge && (kept += entry.size) > limits.keptBytes) {
+          throw refusal(`has over ${limits.keptBytes / MiB} MiB of files to read`);
+        }
+        files.set(path, isTooLarge ? oversized() : Buffer.from(await entry.arrayBuffer()));
+      }
+    } catch (error) {
+      throw error instanceof SourceError ? error : refusal('is not a whole .tar.gz');
+    }
+    return { paths: [...files.keys()], links, read: (path) => files.get(path) };
+  }
+}
+
+function refusal(cause: string): SourceError {
+  return new SourceError('InvalidArchive', `the source's archive ${cause}`);
+}
+
+let standIn: Buffer | undefined;
+
+/** Stands for every file past the limit, which is then refused by name if it is ever read. */
+function oversized(): Buffer {
+  return (standIn ??= Buffer.alloc(maxFileBytes + 1));
+}
+
+async function* inflate(packed: Buffer, maxBytes: number): AsyncGenerator<Buffer> {
+  let size = 0;
+  for await (const chunk of createGunzip({ chunkSize: 256 * 1024 }).end(packed) as AsyncIterable<Buffer>) {
+    // The reader would inflate a second layer by itself, past our count.
+    if (size === 0 && chunk.toString('hex', 0, 2) === '1f8b') throw refusal('is packed twice');
+    size += chunk.length;
+    if (size > maxBytes) throw refusal(`unpacks to over ${maxBytes / MiB} MiB`);
+    yield chunk;
+  }
+}

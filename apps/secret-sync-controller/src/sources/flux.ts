@@ -1,0 +1,25 @@
+import { findCondition, keyOf, type ObjectRef } from '@trimtab/reconcile-kit';
+import type { Pass } from '../context.ts';
+import { downloadArtifact } from './flux-artifact.ts';
+import { fluxKinds } from './kinds.ts';
+import type { Checkout } from './snapshot.ts';
+import { sourcePending } from './watched-sources.ts';
+
+export async function checkOutFlux(pass: Pass, kind: keyof typeof fluxKinds, ref: ObjectRef): Promise<Checkout> {
+  const { run, sources, archives, metrics, settings } = pass;
+  const source = await sources.read(run, fluxKinds[kind], ref);
+  const title = `the ${kind} ${keyOf(ref)}`;
+  const ready = findCondition(source, 'Ready');
+  const failure = ready?.status === 'False' ? (ready.reason ?? 'not ready') : undefined;
+  const artifact = source.status?.artifact;
+  if (artifact === undefined) throw sourcePending(`${title} has no artifact yet${failure ? ` (${failure})` : ''}`);
+
+  const url = new URL(artifact.url);
+  if (settings.SOURCE_CONTROLLER_LOCALHOST) url.host = settings.SOURCE_CONTROLLER_LOCALHOST;
+  const archive = await archives.obtain(title, artifact.digest, () => {
+    run.log.debug({ url: url.href, digest: artifact.digest }, 'downloading the artifact');
+    return metrics.download(() => downloadArtifact({ ...artifact, url: url.href }));
+  });
+  const doubt = failure && `${title} is failing (${failure}), so its last artifact is used`;
+  return { revision: artifact.revision, archive, doubt };
+}

@@ -1,0 +1,47 @@
+// As much of Flux's and Argo CD's kinds as is read here.
+import { defineKind, type Condition, type Kind, type KubeObject, type Manifest } from '@trimtab/reconcile-kit';
+
+export interface Artifact {
+  url: string;
+  digest: string;
+  revision: string;
+}
+
+interface FluxFields {
+  status?: { artifact?: Artifact; conditions?: Condition[] };
+}
+
+export type FluxSource = KubeObject & FluxFields;
+
+function fluxKind(kind: string, plural: string): Kind<FluxSource, Manifest<FluxFields>> {
+  return defineKind<FluxFields>({ apiVersion: 'source.toolkit.fluxcd.io/v1', kind, plural, namespaced: true });
+}
+
+export const fluxKinds = {
+  GitRepository: fluxKind('GitRepository', 'gitrepositories'),
+  OCIRepository: fluxKind('OCIRepository', 'ocirepositories'),
+  Bucket: fluxKind('Bucket', 'buckets'),
+};
+
+export function isFluxKind(kind: string): kind is keyof typeof fluxKinds {
+  return Object.hasOwn(fluxKinds, kind);
+}
+
+export interface ArgoSource {
+  repoURL?: string;
+  chart?: string;
+}
+
+interface ApplicationFields {
+  spec: { project?: string; source?: ArgoSource; sources?: ArgoSource[]; sourceHydrator?: { drySource?: ArgoSource } };
+  status?: { sync?: { revision?: string; revisions?: string[] } };
+}
+
+export type Application = KubeObject & ApplicationFields;
+
+export const Application = defineKind<ApplicationFields>({
+  apiVersion: 'argoproj.io/v1alpha1',
+  kind: 'Application',
+  plural: 'applications',
+  namespaced: true,
+});

@@ -1,0 +1,84 @@
+import type { Pass } from '../context.ts';
+import { describeFinding, type Finding } from '../files/findings.ts';
+import { fileReader, type FileReader, type FileReading } from '../files/read-file.ts';
+import { readProfiles, type Content } from '../files/read-profiles.ts';
+import { namespaceKeys, type NamespaceKeys } from '../sops/namespace-keys.ts';
+import { SopsError } from '../sops/sops-error.ts';
+import type { Checkout } from './snapshot.ts';
+
+interface ReadFile {
+  readonly bytes: Buffer;
+  readonly reading: FileReading;
+}
+
+/** What the last pass read. With the same key, only a file that has changed is decrypted again. */
+export interface LastRead {
+  readonly digest: string;
+  readonly keyVersion: string | undefined;
+  readonly files: ReadonlyMap<string, ReadFile>;
+  readonly content: Content;
+}
+
+export async function readArchive(pass: Pass, { archive }: Checkout): Promise<Content> {
+  const { config, memory, metrics, tenant } = pass;
+  const keys = await namespaceKeys(tenant);
+  const keyVersion = keys.secret?.version;
+  const last = memory.lastRead?.keyVersion === keyVersion ? memory.lastRead : undefined;
+  if (last?.digest === archive.digest) {
+    recordDecryption(pass, keys, last);
+    return last.content;
+  }
+
+  const files = new Map<string, ReadFile>();
+  const readAnew = measured(pass, fileReader(keys.keyring));
+  const read: FileReader = async (file, bytes, format) => {
+    const known = last?.files.get(`${format} ${file}`);
+    const reading = known?.bytes.equals(bytes) ? known.reading : await readAnew(file, bytes, format);
+    files.set(`${format} ${file}`, { bytes, reading });
+    return reading;
+  };
+  const content = await readProfiles(await archive.profileFiles(metrics.extraction), config.spec.secrets, read);
+  memory.lastRead = { digest: archive.digest, keyVersion, files, content };
+  recordDecryption(pass, keys, memory.lastRead);
+  return content;
+}
+
+function measured({ run, metrics }: Pass, read: FileReader): FileReader {
+  return async (file, bytes, format) => {
+    run.signal.throwIfAborted();
+    const startedAt = performance.now();
+    const reading = await read(file, bytes, format);
+    const { encrypted, error, pairs } = reading;
+    const failure = error instanceof SopsError ? error.reason : undefined;
+    if (encrypted) metrics.decryption((performance.now() - startedAt) / 1000, failure);
+    metrics.files.add(1, { format, result: error ? 'refused' : 'read' });
+    run.log.debug({ file, encrypted, keys: pairs.length, refused: error?.message }, 'read a file');
+    return reading;
+  };
+}
+
+/** The two times move only with the facts beside them, so that a converged config writes nothing. */
+function recordDecryption({ run: { status } }: Pass, { secret }: NamespaceKeys, { files }: LastRead): void {
+  const readings = [...files.values()].map(({ reading }) => reading);
+  const failed = readings.find(({ error }) => error instanceof SopsError);
+  const finding: Finding | undefined = failed?.error && {
+    file: failed.file,
+    line: failed.error.line,
+    message: failed.error.message,
+  };
+  const error = finding && describeFinding(finding).slice(0, 1000);
+  const anyEncrypted = readings.some(({ encrypted }) => encrypted);
+  const outcome = failed ? 'PermanentFailure' : anyEncrypted ? 'Success' : 'NotApplicable';
+  const now = new Date().toISOString();
+  if (outcome !== status.decryptionStatus || error !== status.lastDecryptionError) {
+    status.lastDecryptionAttempt = anyEncrypted ? now : undefined;
+  }
+  if (status.sopsKeyAvailable === undefined || secret?.ref.name !== status.sopsKeySecretName) {
+    status.sopsKeyLastChecked = now;
+  }
+  status.decryptionStatus = outcome;
+  status.lastDecryptionError = error;
+  status.sopsKeyAvailable = secret !== undefined;
+  status.sopsKeySecretName = secret?.ref.name;
+  status.sopsKeyNamespace = secret?.ref.namespace;
+}

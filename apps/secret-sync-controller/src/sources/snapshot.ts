@@ -1,0 +1,16 @@
+import type { Content } from '../files/read-profiles.ts';
+import type { Archive } from './archive.ts';
+
+interface AtRevision {
+  readonly revision: string;
+  /** Why this may not be all that the source holds now. Nothing is pruned while there is a doubt. */
+  readonly doubt?: string;
+}
+
+export interface Checkout extends AtRevision {
+  readonly archive: Archive;
+}
+
+export interface Snapshot extends AtRevision {
+  readonly content: Content;
+}

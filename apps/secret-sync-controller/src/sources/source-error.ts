@@ -1,0 +1,10 @@
+/** The source could not be read. That is not an empty source: nothing is written or removed. */
+export class SourceError extends Error {
+  /** `InvalidArchive` stays until the source changes; `FetchFailed` may pass by itself. */
+  readonly reason: 'FetchFailed' | 'InvalidArchive';
+
+  constructor(reason: SourceError['reason'], message: string) {
+    super(message);
+    this.reason = reason;
+  }
+}

@@ -1,0 +1,60 @@
+import {
+  hasCode,
+  keyOf,
+  NotSyncedError,
+  OutcomeError,
+  qualifiedPlural,
+  wait,
+  type Informer,
+  type KubeClient,
+  type Kind,
+  type KubeObject,
+  type Manager,
+  type ObjectRef,
+} from '@trimtab/reconcile-kit';
+import type { ConfigRun } from '../api/config.ts';
+
+export function sourcePending(message: string): OutcomeError {
+  return new OutcomeError(wait('SourceNotReady', message));
+}
+
+function sourceNotFound(kind: Kind, ref: ObjectRef, detail = ''): OutcomeError {
+  return new OutcomeError(wait('SourceNotFound', `the ${kind.kind} ${keyOf(ref)} does not exist${detail}`));
+}
+
+/** Reads a source from the API server, and ends the run with a wait if it or its CRD is missing. */
+export async function fetchSource<T extends KubeObject>(client: KubeClient, kind: Kind<T>, ref: ObjectRef): Promise<T> {
+  try {
+    return await client.get(kind, ref);
+  } catch (error) {
+    if (!hasCode(error, 404)) throw error;
+    const missingCrd = `: the CRD ${qualifiedPlural(kind)} (${kind.apiVersion}) is not installed`;
+    throw sourceNotFound(kind, ref, error.details?.name === undefined ? missingCrd : '');
+  }
+}
+
+/** Watches each kind of source from the time that a config first names it, since most clusters lack most of them. */
+export class WatchedSources {
+  readonly #manager: Manager;
+  readonly #informers = new Map<string, unknown>();
+
+  constructor(manager: Manager) {
+    this.#manager = manager;
+  }
+
+  /** A change to the source, or its arrival, wakes the run's config. `trim` returns what to keep in the cache. */
+  async read<T extends KubeObject>(run: ConfigRun, kind: Kind<T>, ref: ObjectRef, trim?: (source: T) => T): Promise<T> {
+    if (!this.#informers.has(kind.kind)) {
+      this.#informers.set(kind.kind, this.#manager.informer(kind, { optional: true, trim }));
+    }
+    try {
+      const source = run.read(this.#informers.get(kind.kind) as Informer<T>, ref);
+      if (source === undefined) throw sourceNotFound(kind, ref);
+      return source;
+    } catch (error) {
+      if (!(error instanceof NotSyncedError)) throw error;
+      // Waiting for the cache would turn every config Pending at each restart.
+      return fetchSource(run.client, kind, ref);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import { createHash } from 'node:crypto';
+import type { Pass } from '../context.ts';
+import type { Target } from '../plan/target.ts';
+import { connect } from './connect.ts';
+import { identityOf } from './identity.ts';
+import type { StoreKind } from './rules.ts';
+import type { Call, Store } from './store.ts';
+
+export type Stores = ReadonlyMap<StoreKind, Store>;
+
+const longestTag = 256;
+
+export function ownerOf({ settings, config: { metadata } }: Pick<Pass, 'settings' | 'config'>): string {
+  const owner = `${settings.CLUSTER_NAME}/${metadata.namespace ?? ''}/${metadata.name}`;
+  if (owner.length <= longestTag) return owner;
+  return `${owner.slice(0, longestTag - 33)}_${createHash('sha256').update(owner).digest('hex').slice(0, 32)}`;
+}
+
+/** The config's stores for one run. Clients and their logins are kept from run to run, until the Secret changes. */
+export async function openStores(pass: Pass, { secretStore, propertyStore = secretStore }: Target): Promise<Stores> {
+  const { config, run, tenant, memory, settings, limiters, metrics } = pass;
+  const { provider, secrets } = config.spec;
+  const identity = await identityOf(provider, tenant);
+  const location = provider.aws?.region ?? (provider.gcp ?? provider.azure)?.location;
+  const marks = { owner: ownerOf(pass), environment: secrets.environment, location };
+  if (memory.credentialsVersion !== identity.secret?.version) memory.connections.clear();
+  memory.credentialsVersion = identity.secret?.version;
+
+  const stores = new Map<StoreKind, Store>();
+  for (const kind of new Set([secretStore, propertyStore])) {
+    const connection = memory.connections.get(kind) ?? (await connect(kind, config.spec, identity, settings));
+    memory.connections.set(kind, connection);
+    const limiter = limiters.of(kind, connection.account);
+    const call: Call = (operation, send) =>
+      limiter.run(operation, run.signal, () =>
+        metrics.storeCall(() => send(run.signal), { provider: kind, operation }),
+      );
+    stores.set(kind, connection.open({ marks, call }));
+  }
+  return stores;
+}

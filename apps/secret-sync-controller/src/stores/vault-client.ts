@@ -1,0 +1,73 @@
+import { LRUCache } from 'lru-cache';
+import { Agent, request } from 'undici';
+import { z } from 'zod';
+import { failureOf, StoreError } from './store.ts';
+
+export interface VaultServer {
+  readonly address: string;
+  readonly caBundle?: string;
+}
+
+export interface VaultRequest {
+  readonly method: 'GET' | 'POST' | 'DELETE';
+  readonly path: string;
+  readonly token?: string;
+  readonly body?: unknown;
+  readonly signal?: AbortSignal;
+}
+
+const agents = new LRUCache<string, Agent, string | undefined>({
+  max: 100,
+  memoMethod: (_key, _stale, { context: ca }) =>
+    new Agent({ connect: { ca }, headersTimeout: 30_000, bodyTimeout: 30_000, maxResponseSize: 32 * 2 ** 20 }),
+  dispose: (agent) => void agent.close(),
+});
+
+const answer = z.looseObject({ errors: z.array(z.string()).optional(), warnings: z.array(z.string()).nullish() });
+
+/** The answer's body. A 404 with no error in it is an answer too: Vault describes a deleted secret that way. */
+export async function vaultRequest(server: VaultServer, options: VaultRequest): Promise<unknown> {
+  const { method, path, token, body, signal } = options;
+  let status, text, retryAfter;
+  try {
+    const response = await request(`${server.address.replace(/\/$/, '')}/v1/${path}`, {
+      method,
+      headers: token === undefined ? {} : { 'x-vault-token': token },
+      body: body === undefined ? undefined : JSON.stringify(body),
+      dispatcher: agents.memo(server.caBundle ?? '', { context: server.caBundle }),
+      signal,
+    });
+    [status, retryAfter] = [response.statusCode, Number(response.headers['retry-after'] ?? 0) || 0];
+    text = await response.body.text();
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw new StoreError('unavailable', `cannot reach Vault at ${server.address}: ${(error as Error).message}`);
+  }
+  if (status === 204) return {};
+
+  const parsed = parseAnswer(text);
+  if (parsed === undefined) {
+    const failure = status === 429 ? 'throttled' : 'unavailable';
+    throw new StoreError(failure, `${server.address} answered ${status}, and not as Vault does`);
+  }
+  const complaints = parsed.errors ?? parsed.warnings ?? [];
+  if (status === 200 || (status === 404 && method === 'GET' && complaints.length === 0)) return parsed;
+  const cause = complaints.join('; ').replace(/\s+/g, ' ').trim();
+  const concernsAllNames = status === 404 || cause.includes('invalid token');
+  const message = `Vault answered ${status} to ${method} ${path}: ${cause}`;
+  throw new StoreError(concernsAllNames ? 'unavailable' : failureOf(status), message, retryAfter * 1000);
+}
+
+function parseAnswer(text: string): z.output<typeof answer> | undefined {
+  try {
+    return answer.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+export function expectAnswer<Shape>(schema: z.ZodType<Shape>, body: unknown): Shape {
+  const parsed = schema.safeParse(body);
+  if (parsed.success) return parsed.data;
+  throw new StoreError('unavailable', 'Vault gave an unexpected answer; the mount must be a KV version 2 engine');
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import type { VaultProvider } from '../api/provider.ts';
+import type { Identity } from './identity.ts';
+import { StoreError, type Connection } from './store.ts';
+import { expectAnswer, vaultRequest } from './vault-client.ts';
+import { vaultStore } from './vault.ts';
+
+const loginAnswer = z.object({ auth: z.object({ client_token: z.string(), lease_duration: z.number() }) });
+
+function withoutSlashes(path: string): string {
+  return path.replace(/^\/|\/$/g, '');
+}
+
+export function connectVault(provider: VaultProvider, identity: Identity): Connection {
+  const vault = { ...provider, mount: withoutSlashes(provider.mount) };
+  const { tokenSecretRef, kubernetes } = provider.auth;
+  let session: Promise<string> | undefined;
+  let renewAt = Infinity;
+
+  async function logIn(): Promise<string> {
+    if (tokenSecretRef && identity.secret) return identity.secret.requiredCredential(tokenSecretRef.key);
+    if (!kubernetes || !identity.token)
+      throw new StoreError('unavailable', 'provider.vault.auth names no way to log in');
+    renewAt = Infinity;
+    const answer = await vaultRequest(vault, {
+      method: 'POST',
+      path: `auth/${withoutSlashes(kubernetes.mount)}/login`,
+      body: { role: kubernetes.role, jwt: await identity.token() },
+    }).catch((error: unknown) => {
+      throw error instanceof StoreError ? new StoreError('unavailable', error.message) : error;
+    });
+    const { client_token: token, lease_duration: seconds } = expectAnswer(loginAnswer, answer).auth;
+    if (seconds > 0) renewAt = performance.now() + (seconds * 1000 * 2) / 3;
+    return token;
+  }
+
+  function token(): Promise<string> {
+    if (session === undefined || performance.now() >= renewAt) session = logIn();
+    return session;
+  }
+
+  return { account: vault.address, open: (context) => vaultStore(vault, token, context) };
+}

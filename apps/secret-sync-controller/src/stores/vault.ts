@@ -1,0 +1,94 @@
+import pMap from 'p-map';
+import { z } from 'zod';
+import { oneByOne, ownerTag, tagsOf, unlessRefused, type Store, type StoreContext, type Stored } from './store.ts';
+import { expectAnswer, vaultRequest, type VaultRequest, type VaultServer } from './vault-client.ts';
+
+const tags = z.record(z.string(), z.string()).nullish();
+const version = z.object({
+  version: z.number(),
+  destroyed: z.boolean(),
+  deletion_time: z.string(),
+  custom_metadata: tags,
+});
+const readAnswer = z.object({
+  data: z.object({ data: z.record(z.string(), z.unknown()).nullable(), metadata: version }).nullish(),
+});
+const writeAnswer = z.object({ data: version });
+const listAnswer = z.object({ data: z.object({ keys: z.array(z.string()) }).nullish() });
+
+interface VaultSecret extends Stored {
+  readonly version: number;
+  readonly fields: Record<string, unknown>;
+  readonly tags: Record<string, string>;
+}
+
+export interface VaultMount extends VaultServer {
+  readonly mount: string;
+}
+
+/** KV version 2: the value is the field `value` of `<mount>/data/<name>`, and marks are custom metadata. */
+export function vaultStore(
+  vault: VaultMount,
+  token: () => Promise<string>,
+  { marks, call }: StoreContext,
+): Store<VaultSecret> {
+  const send = (method: VaultRequest['method'], path: string, body?: unknown): Promise<unknown> =>
+    call(method === 'GET' ? 'read' : 'write', async (signal) =>
+      vaultRequest(vault, { method, path: `${vault.mount}/${path}`, token: await token(), body, signal }),
+    );
+  const at = (area: string, name: string): string => `${area}/${encodeURIComponent(name)}`;
+
+  async function mark(name: string, current: Pick<VaultSecret, 'tags'>): Promise<void> {
+    await send('POST', at('metadata', name), { custom_metadata: { ...current.tags, ...tagsOf(marks) } });
+  }
+
+  async function remove(name: string): Promise<void> {
+    await send('DELETE', at('data', name));
+  }
+
+  async function isOurs(name: string): Promise<boolean> {
+    // A shared mount lists names that the policy keeps from us.
+    const stored = await read(name).catch(unlessRefused);
+    return stored?.owner === marks.owner && !stored.withdrawn;
+  }
+
+  async function read(name: string): Promise<VaultSecret | undefined> {
+    const { data } = expectAnswer(readAnswer, await send('GET', at('data', name)));
+    if (!data) return undefined;
+    const value = data.data?.value;
+    return {
+      ...(typeof value === 'string' ? { value } : { opaque: data.data !== null }),
+      withdrawn: data.data === null && !data.metadata.destroyed,
+      owner: data.metadata.custom_metadata?.[ownerTag],
+      version: data.metadata.version,
+      fields: data.data ?? {},
+      tags: data.metadata.custom_metadata ?? {},
+    };
+  }
+
+  return {
+    read,
+    readValues: oneByOne(async (name) => (await read(name))?.value),
+    mark,
+    remove,
+    disable: remove,
+    async create(name, value) {
+      // The value goes first, because `cas: 0` claims the name atomically. If the mark is then lost, the next pass
+      // finds an unmarked secret with the right value, and adopts it.
+      const written = await send('POST', at('data', name), { options: { cas: 0 }, data: { value } });
+      await mark(name, { tags: expectAnswer(writeAnswer, written).data.custom_metadata ?? {} });
+    },
+    async update(name, value, current) {
+      await send('POST', at('data', name), { options: { cas: current.version }, data: { ...current.fields, value } });
+    },
+    async restore(name, current) {
+      await send('POST', at('undelete', name), { versions: [current.version] });
+    },
+    async listOwned(except) {
+      const { data } = expectAnswer(listAnswer, await send('GET', 'metadata/?list=true'));
+      const names = (data?.keys ?? []).filter((name) => !name.endsWith('/') && !except(name));
+      const owned = await pMap(names, isOurs, { concurrency: 8 });
+      return names.filter((_name, index) => owned[index]);
+    },
+  };
+}

@@ -1,0 +1,137 @@
+// From a pass's results to its status and outcome. Every list is capped, so that status fits etcd at any number of keys.
+import { done, retry, sameJson, stalled, wait, type Outcome } from '@trimtab/reconcile-kit';
+import type { Status } from '../api/config.ts';
+import type { Pass } from '../context.ts';
+import { describeFinding } from '../files/findings.ts';
+import type { Failure, Plan, Wanted } from '../plan/plan.ts';
+import { listedName, type Ledger } from './ledger.ts';
+import { intervalMsOf } from './memory.ts';
+import type { Progress } from './sync-plan.ts';
+
+const maxFindings = 50;
+const maxListedKeys = 500;
+const maxListedBytes = 100_000;
+const longestText = 500;
+
+interface Tally {
+  readonly synced: number;
+  readonly unknown: number;
+  readonly drifted: string[];
+  readonly failures: Failure[];
+  readonly mayPass: boolean;
+}
+
+function tally({ config: { spec }, memory: { ledger } }: Pass, plan: Plan, progress: Progress): Tally {
+  const counts = { synced: 0, unknown: 0, mayPass: progress.pruneFailures.length > 0 };
+  const drifted: string[] = [];
+  const failures = [...plan.failures, ...progress.pruneFailures];
+  for (const wanted of plan.wanted) {
+    const { name, file, line } = wanted;
+    const result = ledger.resultOf(wanted);
+    if (result === undefined) {
+      counts.unknown += 1;
+    } else if (result.state === 'failed') {
+      failures.push({ name, file, line, message: result.message });
+      counts.mayPass ||= result.transient;
+    } else if (result.state === 'different' && spec.diffDiscovery) {
+      drifted.push(name);
+      failures.push({ name, file, line, message: 'differs in the store, and spec.triggerUpdate is false' });
+    } else if (!wanted.disabled) {
+      counts.synced += 1;
+    }
+  }
+  return { ...counts, drifted, failures };
+}
+
+function cut<Text extends string | undefined>(text: Text): Text {
+  return text?.slice(0, longestText).toWellFormed() as Text;
+}
+
+function capped(findings: readonly Failure[]): Failure[] | undefined {
+  if (findings.length === 0) return undefined;
+  return findings
+    .slice(0, maxFindings)
+    .map(({ name, file, line, message }) => ({ name: cut(name), file: cut(file), line, message: cut(message) }));
+}
+
+function listKeys(keys: readonly Wanted[], ledger: Ledger): Status['sync'] {
+  const listed = { secrets: new Map<string, object>(), properties: new Map<string, object>() };
+  let [count, bytes] = [0, 0];
+  for (const wanted of keys.toSorted((left, right) => (left.name < right.name ? -1 : 1))) {
+    bytes += Buffer.byteLength(listedName(wanted));
+    if (count === maxListedKeys || bytes > maxListedBytes) break;
+    const state = ledger.resultOf(wanted)?.state;
+    const updateCount = ledger.updateCountOf(wanted);
+    const exists = state === 'different' || (!wanted.disabled && (state === 'in-sync' || updateCount > 0));
+    listed[wanted.group].set(listedName(wanted), { exists, updateCount });
+    count += 1;
+  }
+  const { secrets, properties } = listed;
+  const omitted = keys.length > count ? keys.length - count : undefined;
+  return {
+    secrets: Object.fromEntries(secrets),
+    properties: Object.fromEntries(properties),
+    omitted,
+  } as Status['sync'];
+}
+
+export function describeFailure(failure: Failure): string {
+  return describeFinding({ ...failure, message: [failure.name, failure.message].filter(Boolean).join(': ') });
+}
+
+function andMore(findings: readonly Failure[]): string {
+  const shown = findings.slice(0, 3).map(describeFailure).join('; ');
+  return findings.length > 3 ? `${shown}; and ${findings.length - 3} more` : shown;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function report(pass: Pass, plan: Plan, progress: Progress): Outcome {
+  const {
+    config,
+    run,
+    memory: { ledger },
+  } = pass;
+  const { synced, unknown, drifted, failures, mayPass } = tally(pass, plan, progress);
+  const { status } = run;
+  const isOnlyConfirming = ledger.isUnchangedSinceReady && unknown > 0 && failures.length === 0;
+  // After a restart, checking a large store anew is no news.
+  if (isOnlyConfirming && progress.outage === undefined) return { ...done(), type: 'deferred', recheckAfterMs: 0 };
+
+  const warnings = capped(plan.warnings);
+  if (warnings && !sameJson(warnings, status.warnings)) {
+    run.event({ type: 'Warning', reason: 'CheckTheSource', message: andMore(plan.warnings) });
+  }
+  status.sourceRevision = ledger.revision;
+  status.secretsSynced = synced;
+  status.sync = listKeys(plan.wanted, ledger);
+  status.failures = capped(failures);
+  status.failureCount = failures.length || undefined;
+  status.warnings = warnings;
+  status.warningCount = plan.warnings.length || undefined;
+  status.drifted = drifted.length > 0 ? drifted.slice(0, maxFindings) : undefined;
+
+  const recheckAfterMs = ledger.msUntilRound(intervalMsOf(config));
+  const summary = `${counted(synced, 'secret')} in sync`;
+  if (progress.outage !== undefined) return retry('StoreUnavailable', progress.outage);
+  if (unknown > 0) return wait('ReconciliationInProgress', `${summary}, ${unknown} to go`, { recheckAfterMs: 0 });
+  if (failures.length > 0) {
+    const message = `${summary}, ${counted(failures.length, 'failure')}: ${andMore(failures)}`;
+    return mayPass
+      ? retry('ReconciliationFailed', message)
+      : stalled('ReconciliationFailed', message, { recheckAfterMs });
+  }
+  const note =
+    plan.wanted.length === 0 ? `: ${andMore(plan.warnings)}` : `, ${counted(plan.warnings.length, 'warning')}`;
+  return done({ reason: 'ReconciliationSucceeded', message: warnings ? summary + note : summary, recheckAfterMs });
+}
+
+export function phaseOf({ type, reason }: Outcome, { secretsSynced = 0 }: Status): string {
+  if (type === 'done') return 'Ready';
+  if (type === 'suspended') return 'Suspended';
+  if (type === 'wait') return reason === 'ReconciliationInProgress' ? 'Updating' : 'Pending';
+  if (reason === 'ReconciliationFailed' && secretsSynced > 0) return 'PartialFailure';
+  return type === 'retry' ? 'Retrying' : 'Failed';
+}

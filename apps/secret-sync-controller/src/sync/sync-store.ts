@@ -1,0 +1,102 @@
+import pMap from 'p-map';
+import type { Failure, Wanted } from '../plan/plan.ts';
+import { canonicalName, type StoreKind } from '../stores/rules.ts';
+import { StoreError, type Store } from '../stores/store.ts';
+import { decide, type Policy } from './decide.ts';
+
+const concurrency = 16;
+
+export type KeyResult =
+  /** `wrote`: a value was written. `changed`: that, or the secret was disabled or restored. */
+  | { readonly state: 'in-sync'; readonly wrote: boolean; readonly changed: boolean }
+  /** Left as it is, because `triggerUpdate` is false. */
+  | { readonly state: 'different' }
+  | { readonly state: 'failed'; readonly message: string; readonly transient: boolean };
+
+/**
+ * Brings each key in line, and reports it as soon as it is done, so that an interrupted pass can be resumed.
+ * A key that the store refuses does not stop the others. A store that is down throws, once all requests have ended.
+ */
+export async function syncKeys(
+  store: Store,
+  keys: Iterable<Wanted>,
+  policy: Policy,
+  report: (wanted: Wanted, result: KeyResult) => void,
+): Promise<void> {
+  await forEachName(keys, async (wanted) => {
+    try {
+      report(wanted, await syncKey(store, wanted, policy));
+    } catch (error) {
+      if (!(error instanceof StoreError)) throw error;
+      const message = withoutValue(error.message, wanted.value);
+      if (error.failure !== 'refused') throw new StoreError(error.failure, message);
+      report(wanted, { state: 'failed', message, transient: true });
+    }
+  });
+}
+
+async function syncKey(store: Store, wanted: Wanted, policy: Policy): Promise<KeyResult> {
+  const { name, value } = wanted;
+  const taken = new Set<string>();
+  for (;;) {
+    const stored = await store.read(name);
+    const step = decide(wanted, stored, policy);
+    if (taken.has(step.action)) throw new StoreError('refused', `the store has not finished the ${step.action} yet`);
+    taken.add(step.action);
+
+    if (step.action === 'refuse') return { state: 'failed', message: step.reason, transient: false };
+    if (step.action === 'leave-different') return { state: 'different' };
+    if (step.action === 'none') return { state: 'in-sync', wrote: false, changed: taken.has('restore') };
+    if (stored === undefined) await store.create(name, value);
+    else if (step.action === 'update') await store.update(name, value, stored);
+    else if (step.action === 'disable') await store.disable?.(name, stored);
+    else {
+      await (step.action === 'mark' ? store.mark(name, stored) : store.restore?.(name, stored));
+      continue;
+    }
+    return { state: 'in-sync', wrote: step.action !== 'disable', changed: true };
+  }
+}
+
+export interface Pruned {
+  readonly removed: readonly string[];
+  readonly failures: readonly Failure[];
+}
+
+/** Removes what carries the owner's mark in this store and is not among `keep`. */
+export async function prune(store: Store, kind: StoreKind, owner: string, keep: readonly string[]): Promise<Pruned> {
+  const kept = new Set(keep.map((name) => canonicalName(kind, name)));
+  const isKept = (name: string): boolean => kept.has(canonicalName(kind, name));
+  const removed: string[] = [];
+  const failures: Failure[] = [];
+  const surplus = (await store.listOwned(isKept)).filter((name) => !isKept(name));
+  await forEachName(surplus, async (name) => {
+    try {
+      // A listing may be minutes old.
+      const stored = await store.read(name);
+      if (stored?.owner !== owner) return;
+      await store.remove(name, stored);
+      removed.push(name);
+    } catch (error) {
+      if (!(error instanceof StoreError) || error.failure !== 'refused') throw error;
+      failures.push({ name, message: `cannot be removed: ${error.message}` });
+    }
+  });
+  return { removed, failures };
+}
+
+/** After an error it starts no more work, but waits for what is under way: no write outlives its pass. */
+async function forEachName<Item>(items: Iterable<Item>, work: (item: Item) => Promise<void>): Promise<void> {
+  const errors: unknown[] = [];
+  const attempt = async (item: Item): Promise<void> => {
+    if (errors.length === 0) await work(item).catch((error: unknown) => errors.push(error));
+  };
+  await pMap(items, attempt, { concurrency });
+  if (errors.length > 0) throw errors[0];
+}
+
+/** Some stores quote the value that they refuse. Cutting out a very short one would show what it is. */
+function withoutValue(message: string, value: string): string {
+  if (value.length < 4) return message;
+  return message.replaceAll(value, '[value]').replaceAll(JSON.stringify(value).slice(1, -1), '[value]');
+}

@@ -1,0 +1,68 @@
+import {
+  keyOf,
+  kinds,
+  objectPath,
+  OutcomeError,
+  stalled,
+  wait,
+  type KubeClient,
+  type ObjectRef,
+} from '@trimtab/reconcile-kit';
+import type { ConfigRun } from '../api/config.ts';
+import type { SecretCache, SecretData } from './secret-cache.ts';
+
+export interface Landlord {
+  readonly namespace: string;
+  readonly trustedNamespaces: readonly string[];
+  readonly secrets: SecretCache;
+  /** Outlives a run, as the connections that mint tokens do. */
+  readonly client: KubeClient;
+}
+
+export type TokenSource = () => Promise<string>;
+
+const tokenSeconds = 600;
+
+/** All that a config may use. It acts as its own namespace, and as more only if the administrator trusts that. */
+export class Tenant {
+  readonly namespace: string;
+  readonly trusted: boolean;
+  readonly #landlord: Landlord;
+  readonly #run: ConfigRun;
+
+  constructor(landlord: Landlord, namespace: string, run: ConfigRun) {
+    this.namespace = namespace;
+    this.trusted = landlord.trustedNamespaces.some((name) => name === '*' || name === namespace);
+    this.#landlord = landlord;
+    this.#run = run;
+  }
+
+  refusal(action: string): string {
+    return `${action} needs the namespace ${this.namespace} in the controller's setting TRUSTED_NAMESPACES`;
+  }
+
+  requireTrust(action: string): void {
+    if (!this.trusted) throw new OutcomeError(stalled('Forbidden', this.refusal(action)));
+  }
+
+  findSecret({ name, namespace = this.namespace }: ObjectRef): Promise<SecretData | undefined> {
+    if (namespace !== this.namespace) this.requireTrust(`reading the Secret ${namespace}/${name}`);
+    return this.#landlord.secrets.find(this.#run, { name, namespace });
+  }
+
+  async secret({ name, namespace = this.namespace }: ObjectRef): Promise<SecretData> {
+    const secret = await this.findSecret({ name, namespace });
+    if (secret) return secret;
+    throw new OutcomeError(wait('SecretNotFound', `the Secret ${keyOf({ namespace, name })} does not exist`));
+  }
+
+  /** Tokens that are good for one audience, and so not for the API server. */
+  tokens({ name }: ObjectRef, audience: string): TokenSource {
+    const { client, namespace: ours } = this.#landlord;
+    // The controller's own ServiceAccount is among them.
+    if (this.namespace === ours) this.requireTrust("acting as a ServiceAccount of the controller's namespace");
+    const path = objectPath(kinds.ServiceAccount, { namespace: this.namespace, name }, 'token');
+    const body = { spec: { audiences: [audience], expirationSeconds: tokenSeconds } };
+    return async () => (await client.json<{ status: { token: string } }>({ method: 'POST', path, body })).status.token;
+  }
+}
