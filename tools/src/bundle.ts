@@ -1,4 +1,5 @@
 // Bundles the app in the current folder into dist/apps/<app>/main.js, which needs no node_modules.
+// An argument names another folder for it.
 import { rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { transformFile } from '@swc/core';
@@ -10,7 +11,9 @@ const optionalPeers = [
   'class-validator',
   'class-transformer',
   '@mikro-orm/core',
-  ...['microservices', 'websockets', 'axios', 'mongoose', 'sequelize', 'typeorm'].map((name) => `@nestjs/${name}`),
+  ...['microservices', 'websockets', 'platform-express', 'axios', 'mongoose', 'sequelize', 'typeorm'].map(
+    (name) => `@nestjs/${name}`,
+  ),
   ...['multipart', 'static', 'view'].map((name) => `@fastify/${name}`),
 ];
 
@@ -31,7 +34,7 @@ const decoratorMetadata: Plugin = {
   },
 };
 
-const outdir = join(root, 'dist', 'apps', basename(process.cwd()));
+const outdir = process.argv[2] ?? join(root, 'dist', 'apps', basename(process.cwd()));
 await rm(outdir, { recursive: true, force: true });
 await build({
   entryPoints: ['src/main.ts'],

@@ -39,6 +39,13 @@ function createManager(name: string, settings: HostSettings, options: Surroundin
   }
 }
 
+function redisUrlOf({ REDIS_URL, REDIS_PASSWORD }: HostSettings): string | undefined {
+  if (REDIS_URL === undefined || REDIS_PASSWORD === undefined) return REDIS_URL;
+  const url = new URL(REDIS_URL);
+  url.password = encodeURIComponent(REDIS_PASSWORD);
+  return url.href;
+}
+
 /** Builds one replica of an app, to be prepared and started. Throws `SettingsError`. */
 export function assemble<Settings>(
   app: ControllerApp<Settings>,
@@ -50,7 +57,7 @@ export function assemble<Settings>(
     throw new SettingsError(`Bad setting. SCALING: ${app.name} runs only as "leader"`);
   }
   const manager = createManager(app.name, settings, surroundings.manager);
-  const events = new EventBus(manager, { ...surroundings.events, redisUrl: settings.REDIS_URL });
+  const events = new EventBus(manager, { ...surroundings.events, redisUrl: redisUrlOf(settings) });
   app.setUp({ manager, events, settings, scrape: surroundings.scrape });
   return manager;
 }

@@ -26,6 +26,8 @@ export const hostSettings = z.object({
   HOST: z.string().default('0.0.0.0'),
   PORT: portSetting.default(8081),
   REDIS_URL: z.url({ protocol: /^rediss?$/, hostname: /./, error: 'must be a redis:// or rediss:// URL' }).optional(),
+  /** Replaces the one in the URL, and needs no escaping. */
+  REDIS_PASSWORD: z.string().optional(),
   SCALING: z
     .string()
     .toLowerCase()

@@ -18,5 +18,16 @@ export { applyAddOn, type AddOn } from './add-ons/add-ons.ts';
 export { accountFiles } from './images/recipe.ts';
 export { shellLayer } from './images/recipes/busybox.ts';
 export { nodeAddress } from './node/layout.ts';
+export {
+  applyChart,
+  chartFolder,
+  chartNamespace,
+  chartVersion,
+  controllers,
+  helm,
+  installChart,
+  type ChartOptions,
+} from './chart.ts';
+export { appImage, bundleApp } from './images/recipes/app.ts';
 export { workspace } from './programs.ts';
 export { waitForDeployments } from './rollouts.ts';

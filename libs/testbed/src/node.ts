@@ -13,6 +13,11 @@ export interface TestNodeOptions {
 export interface TestNode extends local.RunningNode {
   /** Loads more images. */
   load: (...recipes: local.ImageRecipe[]) => Promise<void>;
+  /**
+   * Bundles these controllers from source, installs or upgrades the chart with only them switched on, and waits for
+   * their pods: Deployment `trimtab-<controller>` in `trimtab-system`, under the chart's rights. It brings their CRDs.
+   */
+  installChart: (controllers: readonly string[], values?: object) => Promise<void>;
 }
 
 const imageCache = join(local.workspace, '.local', 'cache', 'images');
@@ -31,7 +36,11 @@ export async function startNode({ images = [], crds = [], ingress = false }: Tes
     if (ingress) await local.applyAddOn(node, 'traefik');
     if (crds.length > 0) await local.installCrds(node, crds);
     if (ingress) await local.waitForDeployments(node, 'traefik');
-    return { ...node, load };
+    const installChart: TestNode['installChart'] = async (controllers, values = {}) => {
+      await local.installChart(node, { controllers, values, imageCache });
+      await local.waitForDeployments(node, local.chartNamespace);
+    };
+    return { ...node, load, installChart };
   } catch (error) {
     await node.stop();
     throw error;

@@ -1,10 +1,27 @@
-import type { ImageRecipe } from '../recipe.ts';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { workspace } from '../../programs.ts';
+import { accountFiles, type ImageRecipe, type Layer } from '../recipe.ts';
 
-/** Node and one app's bundle, under the name that the chart uses. It has no shell. */
-export function appImage(name: string, bundleFolder: string): ImageRecipe {
+/** What an app runs besides Node. The Dockerfile's images are made from this list too. */
+const appPrograms: Record<string, Layer[]> = {};
+
+/** Writes the app's main.js, as `npm run build` does, into a folder that nothing else rewrites. */
+export async function bundleApp(app: string, folder: string): Promise<string> {
+  const cwd = join(workspace, 'apps', app);
+  await execa(process.execPath, [join(workspace, 'tools/src/bundle.ts'), folder], { cwd });
+  return folder;
+}
+
+/** Node and one app's bundle, under the name that the chart gives it by default. */
+export function appImage(app: string, version: string, bundleFolder: string): ImageRecipe {
   return {
-    names: [name],
-    layers: [{ programs: ['node'] }, { copies: { '/app': bundleFolder } }],
+    names: [`localhost/trimtab/${app}:${version}`],
+    layers: [
+      { programs: ['node'], files: accountFiles({ trimtab: { uid: 65532, gid: 65532 } }) },
+      ...(appPrograms[app] ?? []),
+      { copies: { '/app': bundleFolder } },
+    ],
     entrypoint: ['node', '/app/main.js'],
     user: '65532:65532',
   };

@@ -1,0 +1,143 @@
+# Generated from apps/dns-zone-controller/src/api by `npm run generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: arecords.bindy.firestoned.io
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+spec:
+  group: bindy.firestoned.io
+  scope: Namespaced
+  names:
+    kind: ARecord
+    listKind: ARecordList
+    plural: arecords
+    singular: arecord
+    shortNames:
+      - a
+  versions:
+    - name: v1beta1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Name
+          jsonPath: .spec.name
+          type: string
+        - name: Zone
+          jsonPath: .status.zone
+          type: string
+        - name: Addresses
+          jsonPath: .status.addresses
+          type: string
+        - name: TTL
+          jsonPath: .spec.ttl
+          type: integer
+        - name: Ready
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+          type: string
+        - name: Age
+          jsonPath: .metadata.creationTimestamp
+          type: date
+      schema:
+        openAPIV3Schema:
+          description: A DNS record of type A. It is served in each DNSZone of its namespace that selects it.
+          type: object
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              required:
+                - name
+              x-kubernetes-validations:
+                - rule: has(self.ipv4Addresses) || has(self.ipv4Address)
+                  message: ipv4Addresses is required
+              properties:
+                name:
+                  type: string
+                  description: Relative to the zone. `@` is the apex, and `*` a wildcard.
+                ttl:
+                  description: "Default: the zone's `ttl`, else 300."
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
+                ipv4Addresses:
+                  minItems: 1
+                  type: array
+                  items:
+                    type: string
+                ipv4Address:
+                  description: The older form, for one address.
+                  type: string
+            status:
+              type: object
+              properties:
+                zone:
+                  type: string
+                  description: The name of the zone that selects the record; of the oldest, if several do.
+                zoneRef:
+                  type: object
+                  required:
+                    - name
+                  properties:
+                    apiVersion:
+                      type: string
+                    kind:
+                      type: string
+                    name:
+                      type: string
+                    namespace:
+                      type: string
+                    zoneName:
+                      type: string
+                publishedName:
+                  type: string
+                  description: The name within the zone, as it is served.
+                recordHash:
+                  type: string
+                  description: SHA-256 of the spec that was last seen served.
+                lastUpdated:
+                  type: string
+                  description: When that spec was first seen served.
+                addresses:
+                  type: string
+                  description: The addresses of an A or AAAA record, separated by commas.
+                conditions:
+                  description: "`Ready`, and `Reconciling` or `Stalled` while they hold."
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                observedGeneration:
+                  description: The generation that this status describes.
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                lastHandledReconcileAt:
+                  description: The last value of the annotation `reconcile.fluxcd.io/requestedAt` that was acted on.
+                  type: string

@@ -1,0 +1,557 @@
+# Generated from apps/dns-zone-controller/src/api by `npm run generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: bind9clusters.bindy.firestoned.io
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+spec:
+  group: bindy.firestoned.io
+  scope: Namespaced
+  names:
+    kind: Bind9Cluster
+    listKind: Bind9ClusterList
+    plural: bind9clusters
+    singular: bind9cluster
+    shortNames:
+      - b9c
+      - b9cs
+  versions:
+    - name: v1beta1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Version
+          jsonPath: .spec.version
+          type: string
+        - name: Primary
+          jsonPath: .spec.primary.replicas
+          type: integer
+        - name: Secondary
+          jsonPath: .spec.secondary.replicas
+          type: integer
+        - name: Ready
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+          type: string
+        - name: Age
+          jsonPath: .metadata.creationTimestamp
+          type: date
+      schema:
+        openAPIV3Schema:
+          description: A fleet of Bind9Instances, and the settings that they share.
+          type: object
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              properties:
+                version:
+                  description: The tag of the BIND image. Default `9.18`.
+                  type: string
+                  pattern: ^\w[\w.-]{0,127}$
+                image:
+                  type: object
+                  properties:
+                    image:
+                      type: string
+                    imagePullPolicy:
+                      type: string
+                      enum:
+                        - Always
+                        - IfNotPresent
+                        - Never
+                    imagePullSecrets:
+                      type: array
+                      items:
+                        type: string
+                configMapRefs:
+                  description: ConfigMaps that supply `named.conf`, `named.conf.options` and `named.conf.zones`.
+                  type: object
+                  properties:
+                    namedConf:
+                      type: string
+                    namedConfOptions:
+                      type: string
+                    namedConfZones:
+                      type: string
+                volumes:
+                  maxItems: 100
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                    x-kubernetes-preserve-unknown-fields: true
+                volumeMounts:
+                  maxItems: 100
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - mountPath
+                    properties:
+                      name:
+                        type: string
+                      mountPath:
+                        type: string
+                    x-kubernetes-preserve-unknown-fields: true
+                primary:
+                  type: object
+                  properties:
+                    replicas:
+                      description: How many instances, each of one pod. Default 0.
+                      type: integer
+                      minimum: 0
+                      maximum: 100
+                    labels:
+                      type: object
+                      additionalProperties:
+                        type: string
+                    allowTransfer:
+                      maxItems: 1000
+                      type: array
+                      items:
+                        type: string
+                    service:
+                      type: object
+                      properties:
+                        annotations:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        spec:
+                          description: Merged over the ServiceSpec. Ports merge by name; the selector is fixed.
+                          type: object
+                          properties: {}
+                          x-kubernetes-preserve-unknown-fields: true
+                    rndcKey:
+                      type: object
+                      properties:
+                        autoRotate:
+                          description: Replaces a generated key every `rotateAfter`.
+                          type: boolean
+                        rotateAfter:
+                          description: From `1h` to `8760h`. Default `720h`.
+                          type: string
+                          pattern: ^[0-9]+[hdw]$
+                        algorithm:
+                          description: Default `hmac-sha256`.
+                          type: string
+                          enum:
+                            - hmac-md5
+                            - hmac-sha1
+                            - hmac-sha224
+                            - hmac-sha256
+                            - hmac-sha384
+                            - hmac-sha512
+                        secretRef:
+                          description: A key of your own.
+                          type: object
+                          required:
+                            - name
+                          properties:
+                            name:
+                              type: string
+                              description: A Secret in the instance's namespace.
+                            algorithm:
+                              description: Default `hmac-sha256`.
+                              type: string
+                              enum:
+                                - hmac-md5
+                                - hmac-sha1
+                                - hmac-sha224
+                                - hmac-sha256
+                                - hmac-sha384
+                                - hmac-sha512
+                            keyNameKey:
+                              description: "Has no effect: rndc does not send the name of its key."
+                              type: string
+                            secretKey:
+                              description: The entry that holds the key, in base64. Default `secret`.
+                              type: string
+                        secret:
+                          description: The Secret to create. If it gives no `secret` entry, one is generated.
+                          type: object
+                          required:
+                            - metadata
+                          properties:
+                            metadata:
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                labels:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                annotations:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                            type:
+                              type: string
+                            stringData:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            data:
+                              type: object
+                              additionalProperties:
+                                type: string
+                    rndcSecretRef:
+                      description: "Deprecated: use `rndcKey.secretRef`."
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          type: string
+                          description: A Secret in the instance's namespace.
+                        algorithm:
+                          description: Default `hmac-sha256`.
+                          type: string
+                          enum:
+                            - hmac-md5
+                            - hmac-sha1
+                            - hmac-sha224
+                            - hmac-sha256
+                            - hmac-sha384
+                            - hmac-sha512
+                        keyNameKey:
+                          description: "Has no effect: rndc does not send the name of its key."
+                          type: string
+                        secretKey:
+                          description: The entry that holds the key, in base64. Default `secret`.
+                          type: string
+                secondary:
+                  type: object
+                  properties:
+                    replicas:
+                      description: How many instances, each of one pod. Default 0.
+                      type: integer
+                      minimum: 0
+                      maximum: 100
+                    labels:
+                      type: object
+                      additionalProperties:
+                        type: string
+                    allowTransfer:
+                      maxItems: 1000
+                      type: array
+                      items:
+                        type: string
+                    service:
+                      type: object
+                      properties:
+                        annotations:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        spec:
+                          description: Merged over the ServiceSpec. Ports merge by name; the selector is fixed.
+                          type: object
+                          properties: {}
+                          x-kubernetes-preserve-unknown-fields: true
+                    rndcKey:
+                      type: object
+                      properties:
+                        autoRotate:
+                          description: Replaces a generated key every `rotateAfter`.
+                          type: boolean
+                        rotateAfter:
+                          description: From `1h` to `8760h`. Default `720h`.
+                          type: string
+                          pattern: ^[0-9]+[hdw]$
+                        algorithm:
+                          description: Default `hmac-sha256`.
+                          type: string
+                          enum:
+                            - hmac-md5
+                            - hmac-sha1
+                            - hmac-sha224
+                            - hmac-sha256
+                            - hmac-sha384
+                            - hmac-sha512
+                        secretRef:
+                          description: A key of your own.
+                          type: object
+                          required:
+                            - name
+                          properties:
+                            name:
+                              type: string
+                              description: A Secret in the instance's namespace.
+                            algorithm:
+                              description: Default `hmac-sha256`.
+                              type: string
+                              enum:
+                                - hmac-md5
+                                - hmac-sha1
+                                - hmac-sha224
+                                - hmac-sha256
+                                - hmac-sha384
+                                - hmac-sha512
+                            keyNameKey:
+                              description: "Has no effect: rndc does not send the name of its key."
+                              type: string
+                            secretKey:
+                              description: The entry that holds the key, in base64. Default `secret`.
+                              type: string
+                        secret:
+                          description: The Secret to create. If it gives no `secret` entry, one is generated.
+                          type: object
+                          required:
+                            - metadata
+                          properties:
+                            metadata:
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                labels:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                annotations:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                            type:
+                              type: string
+                            stringData:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            data:
+                              type: object
+                              additionalProperties:
+                                type: string
+                    rndcSecretRef:
+                      description: "Deprecated: use `rndcKey.secretRef`."
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          type: string
+                          description: A Secret in the instance's namespace.
+                        algorithm:
+                          description: Default `hmac-sha256`.
+                          type: string
+                          enum:
+                            - hmac-md5
+                            - hmac-sha1
+                            - hmac-sha224
+                            - hmac-sha256
+                            - hmac-sha384
+                            - hmac-sha512
+                        keyNameKey:
+                          description: "Has no effect: rndc does not send the name of its key."
+                          type: string
+                        secretKey:
+                          description: The entry that holds the key, in base64. Default `secret`.
+                          type: string
+                global:
+                  type: object
+                  properties:
+                    recursion:
+                      type: boolean
+                    allowQuery:
+                      maxItems: 1000
+                      type: array
+                      items:
+                        type: string
+                    allowTransfer:
+                      maxItems: 1000
+                      type: array
+                      items:
+                        type: string
+                    forwarders:
+                      maxItems: 1000
+                      type: array
+                      items:
+                        type: string
+                    listenOn:
+                      maxItems: 1000
+                      type: array
+                      items:
+                        type: string
+                    listenOnV6:
+                      maxItems: 1000
+                      type: array
+                      items:
+                        type: string
+                    dnssec:
+                      type: object
+                      properties:
+                        validation:
+                          type: boolean
+                        signing:
+                          type: object
+                          description: Accepted, and has no effect.
+                          properties: {}
+                          x-kubernetes-preserve-unknown-fields: true
+                    rndcSecretRef:
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          type: string
+                          description: A Secret in the instance's namespace.
+                        algorithm:
+                          description: Default `hmac-sha256`.
+                          type: string
+                          enum:
+                            - hmac-md5
+                            - hmac-sha1
+                            - hmac-sha224
+                            - hmac-sha256
+                            - hmac-sha384
+                            - hmac-sha512
+                        keyNameKey:
+                          description: "Has no effect: rndc does not send the name of its key."
+                          type: string
+                        secretKey:
+                          description: The entry that holds the key, in base64. Default `secret`.
+                          type: string
+                    bindcarConfig:
+                      type: object
+                      description: Accepted, and has no effect.
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                acls:
+                  type: object
+                  description: Named address lists, for use in the other lists.
+                  additionalProperties:
+                    maxItems: 1000
+                    type: array
+                    items:
+                      type: string
+                rndcSecretRefs:
+                  description: Accepted, and has no effect.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        description: A Secret in the instance's namespace.
+                      algorithm:
+                        description: Default `hmac-sha256`.
+                        type: string
+                        enum:
+                          - hmac-md5
+                          - hmac-sha1
+                          - hmac-sha224
+                          - hmac-sha256
+                          - hmac-sha384
+                          - hmac-sha512
+                      keyNameKey:
+                        description: "Has no effect: rndc does not send the name of its key."
+                        type: string
+                      secretKey:
+                        description: The entry that holds the key, in base64. Default `secret`.
+                        type: string
+                zonesFrom:
+                  description: Selects zones that name no instances themselves.
+                  maxItems: 100
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - selector
+                    properties:
+                      selector:
+                        type: object
+                        properties:
+                          matchLabels:
+                            type: object
+                            additionalProperties:
+                              type: string
+                          matchExpressions:
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - key
+                                - operator
+                              properties:
+                                key:
+                                  type: string
+                                operator:
+                                  type: string
+                                  enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                values:
+                                  type: array
+                                  items:
+                                    type: string
+            status:
+              type: object
+              properties:
+                instanceCount:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                readyInstances:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                instances:
+                  type: array
+                  items:
+                    type: string
+                conditions:
+                  description: "`Ready`, and `Reconciling` or `Stalled` while they hold."
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                observedGeneration:
+                  description: The generation that this status describes.
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                lastHandledReconcileAt:
+                  description: The last value of the annotation `reconcile.fluxcd.io/requestedAt` that was acted on.
+                  type: string

@@ -1,0 +1,52 @@
+{{- define "dns-zone-controller.own" }}
+{{- $servers := list "clusterbind9providers" "bind9clusters" "bind9instances" }}
+{{- $records := list "arecords" "aaaarecords" "cnamerecords" "mxrecords" "nsrecords" "txtrecords" "srvrecords" "caarecords" "ptrrecords" }}
+{{- $kinds := concat $servers (list "dnszones") $records }}
+env:
+  - {name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
+  - {name: PRIMARY_SERVICE, value: {{ include "trimtab.name" . }}-primary}
+ownService: true
+ports:
+  - {name: udp-a, port: 5353, protocol: UDP}
+  - {name: tcp-a, port: 5353, protocol: TCP}
+  - {name: udp-b, port: 5354, protocol: UDP}
+  - {name: tcp-b, port: 5354, protocol: TCP}
+rules:
+  - {apiGroups: [bindy.firestoned.io], resources: {{ toJson $kinds }}, verbs: [get, list, watch, patch]}
+  - apiGroups: [bindy.firestoned.io]
+    resources:
+      {{- range $kinds }}
+      - {{ . }}/status
+      {{- end }}
+      {{- range append $servers "dnszones" }}
+      - {{ . }}/finalizers
+      {{- end }}
+    verbs: [update]
+  - apiGroups: [bindy.firestoned.io]
+    resources: [bind9clusters, bind9instances, arecords, aaaarecords, cnamerecords]
+    verbs: [create, delete]
+  - apiGroups: [""]
+    resources: [secrets, configmaps, services, persistentvolumeclaims]
+    verbs: &manage [get, list, watch, create, patch, delete]
+  - {apiGroups: [apps], resources: [deployments], verbs: *manage}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: *manage}
+  - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
+  # The readiness gate of the BIND pods.
+  - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
+  - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabaseinstances], verbs: [get, list]}
+namespaceRules:
+  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [get, list, watch, create, patch]}
+  - {apiGroups: [""], resources: [services/finalizers], verbs: [update]}
+{{- end }}
+{{- $own := include "dns-zone-controller.own" . | fromYaml }}
+{{- include "trimtab.controller" (list . $own) }}
+---
+# BIND pods pull their zones from here. It has no selector: the leader points it at itself.
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ include "trimtab.name" . }}-primary
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "trimtab.labels" . | nindent 4 }}
+spec:
+  ports: {{ toJson $own.ports }}

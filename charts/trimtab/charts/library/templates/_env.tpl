@@ -1,0 +1,51 @@
+{{- define "trimtab.redisSecret" -}}
+{{- $redis := .Values.global.redis -}}
+{{ $redis.existingSecret | default (ternary (print .Release.Name "-redis") "" $redis.bundled) }}
+{{- end }}
+
+{{- define "trimtab.redisEnv" -}}
+{{- $redis := .Values.global.redis }}
+{{- if and $redis.bundled $redis.url }}
+{{- fail "global.redis.url names a Redis of your own: also set global.redis.bundled to false." }}
+{{- end }}
+{{- if or $redis.bundled $redis.url }}
+- name: REDIS_URL
+  value: {{ $redis.url | default (printf "redis://%s-redis.%s.svc:6379" .Release.Name .Release.Namespace) | quote }}
+{{- with include "trimtab.redisSecret" . }}
+- name: REDIS_PASSWORD
+  valueFrom: {secretKeyRef: {name: {{ quote . }}, key: password}}
+{{- end }}
+{{- if $redis.caSecret }}
+- {name: NODE_EXTRA_CA_CERTS, value: /etc/redis-ca/ca.crt}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* Kubernetes would expand $(NAME) in a value, and $$ keeps it text. */}}
+{{- define "trimtab.setting" -}}
+{{- $text := toJson . -}}
+{{- if kindIs "string" . }}{{ $text = . }}{{ else if kindIs "slice" . }}{{ $text = join "," . }}{{ end -}}
+{{ $text | replace "$" "$$" | toJson }}
+{{- end }}
+
+{{- define "trimtab.env" -}}
+- {name: POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
+- {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+- {name: SCALING, value: {{ .Values.scaling }}}
+- {name: LOG_LEVEL, value: {{ .Values.logLevel }}}
+{{- include "trimtab.redisEnv" . }}
+{{- range $name, $value := .Values.settings }}
+- {name: {{ $name }}, value: {{ include "trimtab.setting" $value }}}
+{{- end }}
+{{- /* A controller's own variable replaces a global one, since server-side apply refuses a name that is there twice. */}}
+{{- $own := dict }}
+{{- range .Values.env }}{{ $_ := set $own .name true }}{{ end }}
+{{- range .Values.global.env }}
+{{- if not (hasKey $own .name) }}
+- {{ toJson . }}
+{{- end }}
+{{- end }}
+{{- range .Values.env }}
+- {{ toJson . }}
+{{- end }}
+{{- end }}

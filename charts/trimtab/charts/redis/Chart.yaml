@@ -1,0 +1,5 @@
+apiVersion: v2
+name: redis
+description: Carries events between the controllers, and stores nothing that matters
+version: 0.1.0
+appVersion: 8.8.0

@@ -1,0 +1,744 @@
+# Generated from apps/secret-sync-controller/src/api by `npm run generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: secretmanagerconfigs.secret-management.octopilot.io
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+spec:
+  group: secret-management.octopilot.io
+  scope: Namespaced
+  names:
+    kind: SecretManagerConfig
+    listKind: SecretManagerConfigList
+    plural: secretmanagerconfigs
+    singular: secretmanagerconfig
+    shortNames:
+      - smc
+  versions:
+    - name: v1beta1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Phase
+          jsonPath: .status.phase
+          type: string
+        - name: Description
+          jsonPath: .status.description
+          type: string
+        - name: Ready
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+          type: string
+        - name: Age
+          jsonPath: .metadata.creationTimestamp
+          type: date
+      schema:
+        openAPIV3Schema:
+          description: Keeps the secrets of one source in one secret store.
+          type: object
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              required:
+                - sourceRef
+                - provider
+                - secrets
+              properties:
+                sourceRef:
+                  type: object
+                  required:
+                    - name
+                  description: Where the values come from. The namespace defaults to the config's.
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    namespace:
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    kind:
+                      default: GitRepository
+                      type: string
+                      enum:
+                        - GitRepository
+                        - OCIRepository
+                        - Bucket
+                        - Application
+                        - SupabaseInstance
+                    gitCredentials:
+                      description: "For an Application: a Secret, by default in the Application's namespace. Default: Argo CD's own."
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        namespace:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                provider:
+                  type: object
+                  x-kubernetes-validations:
+                    - rule: "[has(self.gcp), has(self.aws), has(self.azure), has(self.vault)].exists_one(given, given)"
+                      message: set exactly one of gcp, aws, azure and vault
+                  properties:
+                    type:
+                      description: Has no effect.
+                      type: string
+                      enum:
+                        - gcp
+                        - aws
+                        - azure
+                        - vault
+                    gcp:
+                      type: object
+                      required:
+                        - projectId
+                      properties:
+                        projectId:
+                          type: string
+                          pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                        location:
+                          description: Only a label. `replicaLocations` decides where values are kept.
+                          type: string
+                          pattern: ^[a-z]+-[a-z]+[0-9]+$
+                        replicaLocations:
+                          description: "Where new secrets are replicated. Default: automatic replication."
+                          minItems: 1
+                          maxItems: 20
+                          type: array
+                          items:
+                            type: string
+                            pattern: ^[a-z]+-[a-z]+[0-9]+$
+                        auth:
+                          description: With neither reference, the controller's own identity is used, if the namespace is trusted.
+                          type: object
+                          x-kubernetes-validations:
+                            - rule: "!(has(self.serviceAccountRef) && has(self.secretRef))"
+                              message: set serviceAccountRef or secretRef, not both
+                          properties:
+                            authType:
+                              type: string
+                              enum:
+                                - workloadIdentity
+                                - WorkloadIdentity
+                            serviceAccountEmail:
+                              description: The Google service account to act as.
+                              type: string
+                              pattern: ^[\w.-]+@[\w.-]+$
+                            serviceAccountRef:
+                              type: object
+                              required:
+                                - name
+                              description: A ServiceAccount in the config's namespace, whose token is exchanged for access.
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            audience:
+                              description: The workload identity provider that trusts this cluster. Needed with `serviceAccountRef`.
+                              type: string
+                              pattern: ^(\/\/iam\.googleapis\.com\/projects\/\S+|identitynamespace:[a-z0-9-]+\.svc\.id\.goog:https:\S+)$
+                            secretRef:
+                              description: A Secret with a service account key in `credentials.json`.
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                namespace:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    aws:
+                      type: object
+                      required:
+                        - region
+                      properties:
+                        region:
+                          type: string
+                          pattern: ^([a-z]{2,4}(-[a-z]+){1,2}-[0-9]+|local)$
+                        auth:
+                          description: With neither reference, the controller's own identity is used, if the namespace is trusted.
+                          type: object
+                          x-kubernetes-validations:
+                            - rule: "!(has(self.serviceAccountRef) && has(self.secretRef))"
+                              message: set serviceAccountRef or secretRef, not both
+                          properties:
+                            authType:
+                              type: string
+                              enum:
+                                - irsa
+                                - Irsa
+                                - IRSA
+                            roleArn:
+                              description: The role to assume. Needed with `serviceAccountRef`.
+                              type: string
+                              pattern: ^arn:[a-z-]+:iam::[0-9]{12}:role\/\S+$
+                            serviceAccountRef:
+                              type: object
+                              required:
+                                - name
+                              description: A ServiceAccount in the config's namespace, whose token is exchanged for access.
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            secretRef:
+                              description: A Secret with `access-key-id`, `secret-access-key` and perhaps `session-token`.
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                namespace:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    azure:
+                      type: object
+                      required:
+                        - vaultName
+                      properties:
+                        vaultName:
+                          type: string
+                          minLength: 3
+                          maxLength: 24
+                          pattern: ^[a-zA-Z](-?[a-zA-Z0-9])+$
+                        location:
+                          description: Only a tag.
+                          type: string
+                          pattern: ^[a-z]+[0-9]*$
+                        auth:
+                          description: With neither reference, the controller's own identity is used, if the namespace is trusted.
+                          type: object
+                          x-kubernetes-validations:
+                            - rule: "!(has(self.serviceAccountRef) && has(self.secretRef))"
+                              message: set serviceAccountRef or secretRef, not both
+                          properties:
+                            authType:
+                              type: string
+                              enum:
+                                - workloadIdentity
+                                - WorkloadIdentity
+                            clientId:
+                              description: The application or managed identity. Needed with either reference.
+                              type: string
+                              pattern: ^[A-Za-z0-9][A-Za-z0-9.-]*$
+                            tenantId:
+                              description: Needed with either reference.
+                              type: string
+                              pattern: ^[A-Za-z0-9][A-Za-z0-9.-]*$
+                            serviceAccountRef:
+                              type: object
+                              required:
+                                - name
+                              description: A ServiceAccount in the config's namespace, whose token is exchanged for access.
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            secretRef:
+                              description: A Secret with `client-secret`.
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                namespace:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    vault:
+                      type: object
+                      required:
+                        - address
+                        - auth
+                      properties:
+                        address:
+                          type: string
+                          maxLength: 2048
+                          pattern: ^https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?$
+                        mount:
+                          default: secret
+                          description: Where the KV version 2 engine is mounted.
+                          type: string
+                          pattern: ^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$
+                        caBundle:
+                          description: "The certificates to trust, as PEM. Default: the system's."
+                          type: string
+                          maxLength: 65536
+                        auth:
+                          type: object
+                          x-kubernetes-validations:
+                            - rule: has(self.tokenSecretRef) != has(self.kubernetes)
+                              message: set one of tokenSecretRef and kubernetes
+                          properties:
+                            tokenSecretRef:
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                namespace:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                key:
+                                  default: token
+                                  type: string
+                            kubernetes:
+                              description: Logs in with a token for the audience `vault`.
+                              type: object
+                              required:
+                                - role
+                                - serviceAccountRef
+                              properties:
+                                role:
+                                  type: string
+                                  minLength: 1
+                                mount:
+                                  default: kubernetes
+                                  type: string
+                                  pattern: ^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$
+                                serviceAccountRef:
+                                  type: object
+                                  required:
+                                    - name
+                                  description: A ServiceAccount in the config's namespace, whose token is exchanged for access.
+                                  properties:
+                                    name:
+                                      type: string
+                                      maxLength: 253
+                                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                secrets:
+                  type: object
+                  required:
+                    - environment
+                  properties:
+                    environment:
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$
+                      description: The profile folder to read.
+                    basePath:
+                      description: "Where to look for `deployment-configuration` folders. Default: the root."
+                      type: string
+                      maxLength: 4096
+                    kustomizePath:
+                      description: Builds this kustomization and syncs its Secrets, in place of the files.
+                      type: string
+                      maxLength: 4096
+                    prefix:
+                      description: "Starts every name. Default: the service's folder."
+                      type: string
+                      maxLength: 255
+                      pattern: ^[a-zA-Z0-9_-]*$
+                    suffix:
+                      description: Ends every name.
+                      type: string
+                      maxLength: 255
+                      pattern: ^[a-zA-Z0-9_-]*$
+                configs:
+                  type: object
+                  properties:
+                    enabled:
+                      default: false
+                      description: Syncs each property by itself, and not all as one JSON secret.
+                      type: boolean
+                    store:
+                      description: "GCP only. Default: Secret Manager."
+                      type: string
+                      enum:
+                        - secretManager
+                        - SecretManager
+                        - parameterManager
+                        - ParameterManager
+                    parameterPath:
+                      description: "AWS only. Default: `/<prefix>/<environment>`."
+                      type: string
+                      pattern: ^(\/[a-zA-Z0-9._-]+)+$
+                    appConfigEndpoint:
+                      description: "Azure only. Default: derived from the vault's name."
+                      type: string
+                      maxLength: 2048
+                      pattern: ^https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?$
+                reconcileInterval:
+                  default: 1m
+                  description: How often the store is checked for drift.
+                  type: string
+                  pattern: ^[0-9]{1,9}[smhdSMHD]$
+                diffDiscovery:
+                  default: true
+                  description: Reports values that were changed in the store.
+                  type: boolean
+                triggerUpdate:
+                  default: true
+                  description: "False: creates missing secrets, and changes no value."
+                  type: boolean
+                overwriteUnmanaged:
+                  default: false
+                  description: Takes over an unmarked secret that has another value.
+                  type: boolean
+                prune:
+                  default: false
+                  description: Deletes this config's secrets when their keys leave the source.
+                  type: boolean
+                deletionPolicy:
+                  default: Retain
+                  description: What deleting the config does to them.
+                  type: string
+                  enum:
+                    - Retain
+                    - Delete
+                suspend:
+                  default: false
+                  type: boolean
+                suspendGitPulls:
+                  default: false
+                  description: Suspends the Flux source, and goes on repairing drift.
+                  type: boolean
+                notifications:
+                  type: object
+                  properties:
+                    fluxcd:
+                      description: Sends drift to a Flux Provider.
+                      type: object
+                      required:
+                        - providerRef
+                      properties:
+                        providerRef:
+                          type: object
+                          required:
+                            - name
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            namespace:
+                              type: string
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    argocd:
+                      description: Subscribes the Application to Argo CD notifications.
+                      type: object
+                      required:
+                        - subscriptions
+                      properties:
+                        subscriptions:
+                          maxItems: 50
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - trigger
+                              - service
+                              - channel
+                            properties:
+                              trigger:
+                                type: string
+                                pattern: ^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$
+                              service:
+                                type: string
+                                pattern: ^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$
+                              channel:
+                                type: string
+                gitRepositoryPullInterval:
+                  description: "Has no effect: sources are watched."
+                  type: string
+                  pattern: ^[0-9]{1,9}[smhdSMHD]$
+                otel:
+                  description: "Has no effect: use the controller's `OTEL_*` settings."
+                  type: object
+                  required:
+                    - type
+                  properties:
+                    type:
+                      type: string
+                      enum:
+                        - otlp
+                        - Otlp
+                        - datadog
+                        - Datadog
+                    endpoint:
+                      type: string
+                    serviceName:
+                      type: string
+                    serviceVersion:
+                      type: string
+                    environment:
+                      type: string
+                    site:
+                      type: string
+                    apiKey:
+                      type: string
+                logging:
+                  description: "Has no effect: use the controller's `LOG_LEVEL`."
+                  type: object
+                  properties:
+                    secrets:
+                      type: string
+                      enum:
+                        - ERROR
+                        - WARN
+                        - INFO
+                        - DEBUG
+                    properties:
+                      type: string
+                      enum:
+                        - ERROR
+                        - WARN
+                        - INFO
+                        - DEBUG
+                    reconciliation:
+                      type: string
+                      enum:
+                        - ERROR
+                        - WARN
+                        - INFO
+                        - DEBUG
+                    git:
+                      type: string
+                      enum:
+                        - ERROR
+                        - WARN
+                        - INFO
+                        - DEBUG
+                    kustomize:
+                      type: string
+                      enum:
+                        - ERROR
+                        - WARN
+                        - INFO
+                        - DEBUG
+                    diffDiscovery:
+                      type: string
+                      enum:
+                        - ERROR
+                        - WARN
+                        - INFO
+                        - DEBUG
+                    sops:
+                      type: string
+                      enum:
+                        - ERROR
+                        - WARN
+                        - INFO
+                        - DEBUG
+                    provider:
+                      type: string
+                      enum:
+                        - ERROR
+                        - WARN
+                        - INFO
+                        - DEBUG
+                hotReload:
+                  description: "Has no effect: the controller reads its settings at start."
+                  type: object
+                  properties:
+                    enabled:
+                      type: boolean
+                    configMapName:
+                      type: string
+                    configMapNamespace:
+                      type: string
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                  description: Pending, Updating, Ready, Retrying, PartialFailure, Failed or Suspended.
+                description:
+                  type: string
+                  description: The `Ready` condition's message.
+                sourceRevision:
+                  type: string
+                  description: The revision that was read last.
+                secretsSynced:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                  description: The enabled secrets and properties that are in sync.
+                sync:
+                  type: object
+                  description: The first 500 keys by name, with how often each was written, and how many more there are.
+                  properties:
+                    secrets:
+                      type: object
+                      additionalProperties:
+                        type: object
+                        required:
+                          - exists
+                        properties:
+                          exists:
+                            type: boolean
+                          updateCount:
+                            type: integer
+                            minimum: -9007199254740991
+                            maximum: 9007199254740991
+                    properties:
+                      type: object
+                      additionalProperties:
+                        type: object
+                        required:
+                          - exists
+                        properties:
+                          exists:
+                            type: boolean
+                          updateCount:
+                            type: integer
+                            minimum: -9007199254740991
+                            maximum: 9007199254740991
+                    omitted:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                failures:
+                  type: array
+                  description: The first 50 files and keys that are not in sync.
+                  items:
+                    type: object
+                    required:
+                      - message
+                    properties:
+                      name:
+                        type: string
+                      file:
+                        type: string
+                      line:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                      message:
+                        type: string
+                failureCount:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                warnings:
+                  type: array
+                  description: The first 50 things that were synced or passed over, but look like mistakes.
+                  items:
+                    type: object
+                    required:
+                      - message
+                    properties:
+                      name:
+                        type: string
+                      file:
+                        type: string
+                      line:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                      message:
+                        type: string
+                warningCount:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                drifted:
+                  type: array
+                  description: The first 50 names that differ from the source and are left so.
+                  items:
+                    type: string
+                attachments:
+                  type: array
+                  description: The Flux and Argo CD objects that were changed for this config.
+                  items:
+                    type: object
+                    required:
+                      - kind
+                      - namespace
+                      - name
+                    properties:
+                      kind:
+                        type: string
+                      namespace:
+                        type: string
+                      name:
+                        type: string
+                lastReconcileTime:
+                  type: string
+                  description: When this status last changed.
+                nextReconcileTime:
+                  type: string
+                  description: Never set, since it would cost a write on every pass.
+                decryptionStatus:
+                  type: string
+                  description: Success, PermanentFailure or NotApplicable.
+                lastDecryptionAttempt:
+                  type: string
+                lastDecryptionError:
+                  type: string
+                sopsKeyAvailable:
+                  type: boolean
+                sopsKeySecretName:
+                  type: string
+                sopsKeyNamespace:
+                  type: string
+                sopsKeyLastChecked:
+                  type: string
+                  description: When the key Secret was last found to have come, gone or been renamed.
+                conditions:
+                  description: "`Ready`, and `Reconciling` or `Stalled` while they hold."
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                observedGeneration:
+                  description: The generation that this status describes.
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                lastHandledReconcileAt:
+                  description: The last value of the annotation `reconcile.fluxcd.io/requestedAt` that was acted on.
+                  type: string

@@ -1,0 +1,22 @@
+{{- define "secret-sync-controller.own" }}
+volumes: [{name: tmp, emptyDir: {medium: Memory, sizeLimit: {{ .Values.scratchSize | quote }}}}]
+volumeMounts: [{name: tmp, mountPath: /tmp}]
+rules:
+  - apiGroups: [secret-management.octopilot.io]
+    resources: [secretmanagerconfigs]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [secret-management.octopilot.io]
+    resources: [secretmanagerconfigs/status, secretmanagerconfigs/finalizers]
+    verbs: [update]
+  - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [configmaps], verbs: [get]}
+  # A config logs in to its store as a service account of its own namespace.
+  - {apiGroups: [""], resources: [serviceaccounts/token], verbs: [create]}
+  - apiGroups: [source.toolkit.fluxcd.io]
+    resources: [gitrepositories, ocirepositories, buckets]
+    verbs: [get, list, watch, patch]
+  - {apiGroups: [notification.toolkit.fluxcd.io], resources: [alerts], verbs: [get, create, patch, delete]}
+  - {apiGroups: [argoproj.io], resources: [applications], verbs: [get, list, watch, patch]}
+  - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabaseinstances], verbs: [get, list]}
+{{- end }}
+{{- include "trimtab.controller" (list . (include "secret-sync-controller.own" . | fromYaml)) }}

@@ -1,0 +1,1680 @@
+# Generated from apps/supabase-operator/src/api by `npm run generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: supabaseinstances.supacontrol.qubitquilt.com
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+spec:
+  group: supacontrol.qubitquilt.com
+  scope: Cluster
+  names:
+    kind: SupabaseInstance
+    listKind: SupabaseInstanceList
+    plural: supabaseinstances
+    singular: supabaseinstance
+    shortNames:
+      - sbi
+      - sbinst
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Project
+          jsonPath: .spec.projectName
+          type: string
+        - name: Phase
+          jsonPath: .status.phase
+          type: string
+        - name: Namespace
+          jsonPath: .status.namespace
+          type: string
+        - name: Studio URL
+          jsonPath: .status.studioUrl
+          type: string
+        - name: Ready
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+          type: string
+        - name: Age
+          jsonPath: .metadata.creationTimestamp
+          type: date
+      schema:
+        openAPIV3Schema:
+          description: "A Supabase project: its database, services, keys and host names."
+          type: object
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              required:
+                - projectName
+              x-kubernetes-validations:
+                - rule: "(has(self.adopt) && has(self.adopt.__namespace__) ? self.adopt.__namespace__ : '') == (has(oldSelf.adopt) && has(oldSelf.adopt.__namespace__) ? oldSelf.adopt.__namespace__ : '')"
+                  message: adopt.namespace is immutable
+                - rule: "!has(self.adopt) || !has(self.adopt.__namespace__) || has(self.adopt.release)"
+                  message: adopt.namespace needs adopt.release
+                - rule: (has(self.database) && has(self.database.external)) == (has(oldSelf.database) && has(oldSelf.database.external))
+                  message: database.external cannot be added or removed
+              properties:
+                projectName:
+                  type: string
+                  maxLength: 56
+                  pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
+                  x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: projectName is immutable
+                ingressClass:
+                  type: string
+                  maxLength: 253
+                ingressDomain:
+                  type: string
+                  maxLength: 189
+                chartVersion:
+                  description: "A known set of images. Default: the set first used."
+                  type: string
+                  maxLength: 63
+                paused:
+                  description: Stops all pods, and keeps the volumes.
+                  type: boolean
+                deletionPolicy:
+                  description: What becomes of the data. Default `Delete`.
+                  type: string
+                  enum:
+                    - Delete
+                    - Retain
+                exportCredentialsTo:
+                  description: The namespaces whose SecretManagerConfigs may copy the exported keys.
+                  type: array
+                  items:
+                    type: string
+                ingress:
+                  type: object
+                  properties:
+                    enabled:
+                      description: Default true.
+                      type: boolean
+                    apiHost:
+                      description: Default `<projectName>-api.<ingressDomain>`.
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    studioHost:
+                      description: Default `<projectName>-studio.<ingressDomain>`.
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    annotations:
+                      type: object
+                      additionalProperties:
+                        type: string
+                    tls:
+                      type: boolean
+                    issuer:
+                      description: cert-manager's ClusterIssuer. Empty for none.
+                      type: string
+                      maxLength: 253
+                    tlsSecretName:
+                      description: A certificate of your own for both hosts. No issuer is then asked.
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                keys:
+                  type: object
+                  properties:
+                    secretRef:
+                      description: Keys of your own. Those that it lacks are generated.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    rotate:
+                      description: Raise a number to have that key replaced.
+                      type: object
+                      properties:
+                        jwtSecret:
+                          description: Also reissues `anon-key` and `service-role-key`.
+                          type: integer
+                          minimum: 0
+                          maximum: 9007199254740991
+                        databasePassword:
+                          type: integer
+                          minimum: 0
+                          maximum: 9007199254740991
+                        apiKeys:
+                          description: "`publishable-key` and `secret-key`."
+                          type: integer
+                          minimum: 0
+                          maximum: 9007199254740991
+                    asymmetric:
+                      description: "Sign with ES256, and issue `sb_` API keys. Default: true, but an adopted instance stays as it was."
+                      type: boolean
+                    exportJwtSecret:
+                      description: Add `jwt-secret` to what is exported.
+                      type: boolean
+                adopt:
+                  type: object
+                  properties:
+                    release:
+                      description: A release of the community's Helm chart to take over.
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    namespace:
+                      description: The release's namespace, where the instance then lives.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
+                    retainedData:
+                      description: Take up what a deleted instance of this `projectName` retained.
+                      type: boolean
+                    discardVaultKey:
+                      description: Go on although the release keeps Vault's root key in no volume.
+                      type: boolean
+                database:
+                  type: object
+                  properties:
+                    image:
+                      description: Replaces the image of the set that `chartVersion` names.
+                      type: string
+                      pattern: ^\S+$
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                        limits:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                    placement:
+                      description: These fields of a pod.
+                      type: object
+                      properties:
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        tolerations:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        affinity:
+                          type: object
+                          properties: {}
+                          x-kubernetes-preserve-unknown-fields: true
+                        topologySpreadConstraints:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        priorityClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    env:
+                      description: Added to the environment. It wins over the operator's values.
+                      maxItems: 200
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[A-Za-z_][\w.-]*$
+                          value:
+                            type: string
+                          valueFrom:
+                            type: object
+                            properties:
+                              secretKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                              configMapKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                    volume:
+                      description: The volume claim, as it is first made.
+                      type: object
+                      properties:
+                        size:
+                          x-kubernetes-int-or-string: true
+                        storageClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    allowFrom:
+                      description: Namespaces whose pods may reach Postgres and the pooler.
+                      maxItems: 200
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
+                    external:
+                      description: Use this server instead of running one.
+                      type: object
+                      required:
+                        - host
+                        - username
+                        - passwordSecretRef
+                      properties:
+                        host:
+                          type: string
+                          pattern: ^[\w.-]+$
+                        port:
+                          description: Default 5432.
+                          type: integer
+                          minimum: 1
+                          maximum: 65535
+                        database:
+                          description: Default `postgres`.
+                          type: string
+                          pattern: ^[\w-]+$
+                        sslMode:
+                          description: Default `require`.
+                          type: string
+                          enum:
+                            - disable
+                            - require
+                        username:
+                          type: string
+                          minLength: 1
+                          maxLength: 63
+                          x-kubernetes-validations:
+                            - rule: '!(self in ["supabase_admin","authenticator","supabase_auth_admin","supabase_storage_admin","supabase_functions_admin","supabase_read_only_user","pgbouncer"])'
+                              message: use a superuser that no Supabase service logs in as
+                          description: A superuser. Its password is never changed.
+                        passwordSecretRef:
+                          type: object
+                          required:
+                            - name
+                            - key
+                          description: A key of an object in the instance's namespace.
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                            key:
+                              type: string
+                              pattern: ^[\w.-]+$
+                gateway:
+                  type: object
+                  properties:
+                    enabled:
+                      type: boolean
+                    replicas:
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    image:
+                      description: Replaces the image of the set that `chartVersion` names.
+                      type: string
+                      pattern: ^\S+$
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                        limits:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                    placement:
+                      description: These fields of a pod.
+                      type: object
+                      properties:
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        tolerations:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        affinity:
+                          type: object
+                          properties: {}
+                          x-kubernetes-preserve-unknown-fields: true
+                        topologySpreadConstraints:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        priorityClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    env:
+                      description: Added to the environment. It wins over the operator's values.
+                      maxItems: 200
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[A-Za-z_][\w.-]*$
+                          value:
+                            type: string
+                          valueFrom:
+                            type: object
+                            properties:
+                              secretKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                              configMapKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                auth:
+                  type: object
+                  properties:
+                    enabled:
+                      type: boolean
+                    replicas:
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    image:
+                      description: Replaces the image of the set that `chartVersion` names.
+                      type: string
+                      pattern: ^\S+$
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                        limits:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                    placement:
+                      description: These fields of a pod.
+                      type: object
+                      properties:
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        tolerations:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        affinity:
+                          type: object
+                          properties: {}
+                          x-kubernetes-preserve-unknown-fields: true
+                        topologySpreadConstraints:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        priorityClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    env:
+                      description: Added to the environment. It wins over the operator's values.
+                      maxItems: 200
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[A-Za-z_][\w.-]*$
+                          value:
+                            type: string
+                          valueFrom:
+                            type: object
+                            properties:
+                              secretKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                              configMapKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                    siteUrl:
+                      description: "Your app's address, where links in mails lead. Default: the API's URL."
+                      type: string
+                      maxLength: 2048
+                    redirectUrls:
+                      maxItems: 200
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 2048
+                    disableSignup:
+                      type: boolean
+                    autoConfirm:
+                      description: Accept new users without a mail. Default false.
+                      type: boolean
+                    jwtExpirySeconds:
+                      description: The life of a user's token. Default 3600.
+                      type: integer
+                      minimum: 1
+                      maximum: 9007199254740991
+                    smtp:
+                      type: object
+                      required:
+                        - host
+                        - senderEmail
+                      properties:
+                        host:
+                          type: string
+                          maxLength: 2048
+                        port:
+                          description: Default 587.
+                          type: integer
+                          minimum: 1
+                          maximum: 65535
+                        username:
+                          type: string
+                          maxLength: 2048
+                        passwordSecretRef:
+                          type: object
+                          required:
+                            - name
+                            - key
+                          description: A key of an object in the instance's namespace.
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                            key:
+                              type: string
+                              pattern: ^[\w.-]+$
+                        senderEmail:
+                          type: string
+                          maxLength: 2048
+                        senderName:
+                          type: string
+                          maxLength: 2048
+                    providers:
+                      maxItems: 50
+                      type: array
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - name
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - clientId
+                          - clientSecretRef
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[a-z][a-z0-9_]*$
+                            description: As Auth knows it, such as `github` or `linkedin_oidc`.
+                          clientId:
+                            type: string
+                            maxLength: 2048
+                          clientSecretRef:
+                            type: object
+                            required:
+                              - name
+                              - key
+                            description: A key of an object in the instance's namespace.
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                              key:
+                                type: string
+                                pattern: ^[\w.-]+$
+                          url:
+                            description: For a provider that you host, such as GitLab or Keycloak.
+                            type: string
+                            maxLength: 2048
+                rest:
+                  type: object
+                  properties:
+                    enabled:
+                      type: boolean
+                    replicas:
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    image:
+                      description: Replaces the image of the set that `chartVersion` names.
+                      type: string
+                      pattern: ^\S+$
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                        limits:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                    placement:
+                      description: These fields of a pod.
+                      type: object
+                      properties:
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        tolerations:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        affinity:
+                          type: object
+                          properties: {}
+                          x-kubernetes-preserve-unknown-fields: true
+                        topologySpreadConstraints:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        priorityClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    env:
+                      description: Added to the environment. It wins over the operator's values.
+                      maxItems: 200
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[A-Za-z_][\w.-]*$
+                          value:
+                            type: string
+                          valueFrom:
+                            type: object
+                            properties:
+                              secretKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                              configMapKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                    schemas:
+                      minItems: 1
+                      maxItems: 100
+                      type: array
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 63
+                    maxRows:
+                      type: integer
+                      minimum: 1
+                      maximum: 9007199254740991
+                realtime:
+                  type: object
+                  properties:
+                    enabled:
+                      type: boolean
+                    replicas:
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    image:
+                      description: Replaces the image of the set that `chartVersion` names.
+                      type: string
+                      pattern: ^\S+$
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                        limits:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                    placement:
+                      description: These fields of a pod.
+                      type: object
+                      properties:
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        tolerations:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        affinity:
+                          type: object
+                          properties: {}
+                          x-kubernetes-preserve-unknown-fields: true
+                        topologySpreadConstraints:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        priorityClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    env:
+                      description: Added to the environment. It wins over the operator's values.
+                      maxItems: 200
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[A-Za-z_][\w.-]*$
+                          value:
+                            type: string
+                          valueFrom:
+                            type: object
+                            properties:
+                              secretKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                              configMapKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                storage:
+                  type: object
+                  properties:
+                    enabled:
+                      type: boolean
+                    replicas:
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    image:
+                      description: Replaces the image of the set that `chartVersion` names.
+                      type: string
+                      pattern: ^\S+$
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                        limits:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                    placement:
+                      description: These fields of a pod.
+                      type: object
+                      properties:
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        tolerations:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        affinity:
+                          type: object
+                          properties: {}
+                          x-kubernetes-preserve-unknown-fields: true
+                        topologySpreadConstraints:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        priorityClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    env:
+                      description: Added to the environment. It wins over the operator's values.
+                      maxItems: 200
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[A-Za-z_][\w.-]*$
+                          value:
+                            type: string
+                          valueFrom:
+                            type: object
+                            properties:
+                              secretKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                              configMapKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                    volume:
+                      description: The volume claim, as it is first made.
+                      type: object
+                      properties:
+                        size:
+                          x-kubernetes-int-or-string: true
+                        storageClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    fileSizeLimitBytes:
+                      type: integer
+                      minimum: 1
+                      maximum: 9007199254740991
+                    s3:
+                      description: Keep files in this bucket instead of a volume.
+                      type: object
+                      required:
+                        - bucket
+                        - accessKeyIdSecretRef
+                        - secretAccessKeySecretRef
+                      properties:
+                        bucket:
+                          type: string
+                          maxLength: 2048
+                        region:
+                          description: Default `us-east-1`.
+                          type: string
+                          maxLength: 2048
+                        endpoint:
+                          type: string
+                          pattern: ^https?:\/\/\S+$
+                        forcePathStyle:
+                          description: "Default: true with an `endpoint`."
+                          type: boolean
+                        accessKeyIdSecretRef:
+                          type: object
+                          required:
+                            - name
+                            - key
+                          description: A key of an object in the instance's namespace.
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                            key:
+                              type: string
+                              pattern: ^[\w.-]+$
+                        secretAccessKeySecretRef:
+                          type: object
+                          required:
+                            - name
+                            - key
+                          description: A key of an object in the instance's namespace.
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                            key:
+                              type: string
+                              pattern: ^[\w.-]+$
+                imgproxy:
+                  type: object
+                  description: It runs in Storage's pods.
+                  properties:
+                    enabled:
+                      type: boolean
+                    image:
+                      description: Replaces the image of the set that `chartVersion` names.
+                      type: string
+                      pattern: ^\S+$
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                        limits:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                    env:
+                      description: Added to the environment. It wins over the operator's values.
+                      maxItems: 200
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[A-Za-z_][\w.-]*$
+                          value:
+                            type: string
+                          valueFrom:
+                            type: object
+                            properties:
+                              secretKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                              configMapKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                meta:
+                  type: object
+                  properties:
+                    enabled:
+                      type: boolean
+                    replicas:
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    image:
+                      description: Replaces the image of the set that `chartVersion` names.
+                      type: string
+                      pattern: ^\S+$
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                        limits:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                    placement:
+                      description: These fields of a pod.
+                      type: object
+                      properties:
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        tolerations:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        affinity:
+                          type: object
+                          properties: {}
+                          x-kubernetes-preserve-unknown-fields: true
+                        topologySpreadConstraints:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        priorityClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    env:
+                      description: Added to the environment. It wins over the operator's values.
+                      maxItems: 200
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[A-Za-z_][\w.-]*$
+                          value:
+                            type: string
+                          valueFrom:
+                            type: object
+                            properties:
+                              secretKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                              configMapKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                studio:
+                  type: object
+                  properties:
+                    enabled:
+                      type: boolean
+                    replicas:
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    image:
+                      description: Replaces the image of the set that `chartVersion` names.
+                      type: string
+                      pattern: ^\S+$
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                        limits:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                    placement:
+                      description: These fields of a pod.
+                      type: object
+                      properties:
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        tolerations:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        affinity:
+                          type: object
+                          properties: {}
+                          x-kubernetes-preserve-unknown-fields: true
+                        topologySpreadConstraints:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        priorityClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    env:
+                      description: Added to the environment. It wins over the operator's values.
+                      maxItems: 200
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[A-Za-z_][\w.-]*$
+                          value:
+                            type: string
+                          valueFrom:
+                            type: object
+                            properties:
+                              secretKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                              configMapKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                    volume:
+                      description: The volume claim, as it is first made.
+                      type: object
+                      properties:
+                        size:
+                          x-kubernetes-int-or-string: true
+                        storageClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                functions:
+                  type: object
+                  properties:
+                    enabled:
+                      type: boolean
+                    replicas:
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    image:
+                      description: Replaces the image of the set that `chartVersion` names.
+                      type: string
+                      pattern: ^\S+$
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                        limits:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                    placement:
+                      description: These fields of a pod.
+                      type: object
+                      properties:
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        tolerations:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        affinity:
+                          type: object
+                          properties: {}
+                          x-kubernetes-preserve-unknown-fields: true
+                        topologySpreadConstraints:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        priorityClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    env:
+                      description: Added to the environment. It wins over the operator's values.
+                      maxItems: 200
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[A-Za-z_][\w.-]*$
+                          value:
+                            type: string
+                          valueFrom:
+                            type: object
+                            properties:
+                              secretKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                              configMapKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                    verifyJwt:
+                      description: Refuse calls that have no valid token. Default true.
+                      type: boolean
+                    sources:
+                      maxItems: 200
+                      type: array
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - name
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - configMapRef
+                        properties:
+                          name:
+                            type: string
+                            maxLength: 63
+                            pattern: ^\w[\w-]*$
+                            x-kubernetes-validations:
+                              - rule: self != 'main'
+                                message: the name main belongs to the router
+                          configMapRef:
+                            type: object
+                            required:
+                              - name
+                            description: Each key is a file of the function, starting with `index.ts`.
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                pooler:
+                  type: object
+                  properties:
+                    enabled:
+                      type: boolean
+                    replicas:
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    image:
+                      description: Replaces the image of the set that `chartVersion` names.
+                      type: string
+                      pattern: ^\S+$
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                        limits:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                    placement:
+                      description: These fields of a pod.
+                      type: object
+                      properties:
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        tolerations:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        affinity:
+                          type: object
+                          properties: {}
+                          x-kubernetes-preserve-unknown-fields: true
+                        topologySpreadConstraints:
+                          type: array
+                          items:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        priorityClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    env:
+                      description: Added to the environment. It wins over the operator's values.
+                      maxItems: 200
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[A-Za-z_][\w.-]*$
+                          value:
+                            type: string
+                          valueFrom:
+                            type: object
+                            properties:
+                              secretKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+                              configMapKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                description: A key of an object in the instance's namespace.
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    pattern: ^[\w.-]+$
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                  enum:
+                    - Pending
+                    - Provisioning
+                    - ProvisioningInProgress
+                    - Running
+                    - Paused
+                    - Deleting
+                    - DeletingInProgress
+                    - Failed
+                lastTransitionTime:
+                  type: string
+                  description: When the phase last changed.
+                errorMessage:
+                  type: string
+                  description: Why the phase is `Failed`.
+                namespace:
+                  type: string
+                apiUrl:
+                  type: string
+                studioUrl:
+                  type: string
+                endpoints:
+                  description: Each host name, with its addresses, or with one host name for a CNAME.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - hostname
+                      - targets
+                    properties:
+                      hostname:
+                        type: string
+                      targets:
+                        type: array
+                        items:
+                          type: string
+                credentialsSecretRef:
+                  description: The Secret that holds the keys.
+                  type: object
+                  required:
+                    - namespace
+                    - name
+                  properties:
+                    namespace:
+                      type: string
+                    name:
+                      type: string
+                exportedKeys:
+                  description: The keys of that Secret that may be exported.
+                  type: array
+                  items:
+                    type: string
+                credentialsVersion:
+                  description: Changes whenever an exported value does.
+                  type: string
+                chartVersion:
+                  type: string
+                  description: The image set in use.
+                rotations:
+                  type: object
+                  description: The last requests in `spec.keys.rotate` that were carried out.
+                  properties:
+                    jwtSecret:
+                      description: Also reissues `anon-key` and `service-role-key`.
+                      type: integer
+                      minimum: 0
+                      maximum: 9007199254740991
+                    databasePassword:
+                      type: integer
+                      minimum: 0
+                      maximum: 9007199254740991
+                    apiKeys:
+                      description: "`publishable-key` and `secret-key`."
+                      type: integer
+                      minimum: 0
+                      maximum: 9007199254740991
+                adopted:
+                  description: What was taken over from a Helm release.
+                  type: object
+                  required:
+                    - release
+                    - volumes
+                    - storageEnv
+                  properties:
+                    release:
+                      type: string
+                    postgresImage:
+                      type: string
+                    volumes:
+                      type: object
+                      properties:
+                        database:
+                          type: object
+                          required:
+                            - claim
+                          properties:
+                            claim:
+                              type: string
+                            subPath:
+                              type: string
+                        databaseConfig:
+                          type: object
+                          required:
+                            - claim
+                          properties:
+                            claim:
+                              type: string
+                            subPath:
+                              type: string
+                        storage:
+                          type: object
+                          required:
+                            - claim
+                          properties:
+                            claim:
+                              type: string
+                            subPath:
+                              type: string
+                        studio:
+                          type: object
+                          required:
+                            - claim
+                          properties:
+                            claim:
+                              type: string
+                            subPath:
+                              type: string
+                        functions:
+                          type: object
+                          required:
+                            - claim
+                          properties:
+                            claim:
+                              type: string
+                            subPath:
+                              type: string
+                    storageEnv:
+                      type: object
+                      description: The settings that name Storage's folders.
+                      additionalProperties:
+                        type: string
+                helmReleaseName:
+                  type: string
+                  description: Set by SupaControl. Such a release is adopted.
+                provisioningJobName:
+                  type: string
+                  description: The Job that prepares an external database.
+                cleanupJobName:
+                  type: string
+                  description: Set by SupaControl only.
+                conditions:
+                  description: "`Ready`, and `Reconciling` or `Stalled` while they hold."
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                observedGeneration:
+                  description: The generation that this status describes.
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                lastHandledReconcileAt:
+                  description: The last value of the annotation `reconcile.fluxcd.io/requestedAt` that was acted on.
+                  type: string

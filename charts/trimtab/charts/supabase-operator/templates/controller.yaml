@@ -1,0 +1,28 @@
+{{- define "supabase-operator.own" }}
+{{- if .Values.restApi.enabled }}
+ports: [{name: api, port: 8091, protocol: TCP}]
+portsFrom: {{ toJson .Values.restApi.from }}
+{{- else }}
+env: [{name: SERVER_PORT, value: "off"}]
+{{- end }}
+rules:
+  - apiGroups: [supacontrol.qubitquilt.com]
+    resources: [supabaseinstances]
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [supacontrol.qubitquilt.com]
+    resources: [supabaseinstances/status, supabaseinstances/finalizers]
+    verbs: [update]
+  - apiGroups: [""]
+    resources: [namespaces, secrets, configmaps, persistentvolumeclaims, services]
+    verbs: &manage [get, list, watch, create, update, patch, delete]
+  - {apiGroups: [apps], resources: [deployments, statefulsets], verbs: *manage}
+  - {apiGroups: [batch], resources: [jobs], verbs: *manage}
+  - {apiGroups: [networking.k8s.io], resources: [ingresses, networkpolicies], verbs: *manage}
+  - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
+  {{- if .Values.restApi.enabled }}
+  - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+  - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+  {{- end }}
+{{- end }}
+{{- include "trimtab.controller" (list . (include "supabase-operator.own" . | fromYaml)) }}

@@ -1,0 +1,85 @@
+// The parts of the Helm chart that follow from the apps' source.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { root } from './workspace.ts';
+
+type Schema = Record<string, unknown>;
+
+interface App {
+  settings: { shape?: object };
+  leaderOnly?: boolean;
+}
+
+/** Removing a CRD deletes every object of its kind, so neither Helm, Argo CD nor Flux may do that. */
+export function chartCrd(crd: { metadata?: object }): object {
+  const annotations = {
+    'helm.sh/resource-policy': 'keep',
+    'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
+    'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+  };
+  return { ...crd, metadata: { ...crd.metadata, annotations } };
+}
+
+const strict = (properties: Schema): Schema => ({ type: 'object', additionalProperties: false, properties });
+const textMap = { type: 'object', additionalProperties: { type: 'string' } };
+const objects = { type: 'array', items: { type: 'object' } };
+
+/** By a value's name, where its default does not show what is allowed. */
+const knownValues: Record<string, Schema> = {
+  scaling: { enum: ['leader', 'shard'] },
+  logLevel: { enum: ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] },
+  kind: { enum: ['none', 'hpa', 'keda'] },
+  pullPolicy: { enum: ['IfNotPresent', 'Always', 'Never'] },
+  resources: strict({ requests: { type: 'object' }, limits: { type: 'object' }, claims: objects }),
+  minReplicas: { type: 'integer', minimum: 1 },
+  maxUnavailable: { type: ['integer', 'string'] },
+  cpuPerReplica: { type: ['number', 'string'] },
+  maxMemory: { type: 'string', pattern: '^[0-9]+[kKmMgG][bB]?$' },
+  url: { type: 'string', pattern: '^(rediss?://([^:@/]+@)?[^@]+)?$' },
+  env: {
+    type: 'array',
+    items: { ...strict({ name: {}, value: { type: 'string' }, valueFrom: {} }), required: ['name'] },
+  },
+  imagePullSecrets: objects,
+  annotations: textMap,
+  podAnnotations: textMap,
+  podLabels: textMap,
+  nodeSelector: textMap,
+};
+
+/** A map with entries takes only those; an empty one takes any. */
+function schemaOf(value: unknown, overrides: Record<string, Schema> = {}): Schema {
+  if (Array.isArray(value)) return { type: 'array' };
+  if (typeof value === 'number') return { type: 'integer', minimum: 0 };
+  if (typeof value !== 'object' || value === null) return { type: typeof value };
+  const entries = Object.entries(value).map(([name, child]) => [name, knownValues[name] ?? schemaOf(child)] as const);
+  return entries.length === 0 ? { type: 'object' } : strict({ ...Object.fromEntries(entries), ...overrides });
+}
+
+/** The chart's Services and probes depend on these. */
+const setByChart = ['POD_IP', 'PRIMARY_SERVICE', 'PRIMARY_ADDRESS', 'PRIMARY_PORTS', 'SERVER_PORT'];
+
+async function appValues(name: string): Promise<Record<string, Schema>> {
+  const source = join(root, 'apps', name, 'src', 'app.ts');
+  if (!existsSync(source)) return {};
+  const { app } = (await import(source)) as { app: App };
+  if (app.settings.shape === undefined) throw new Error(`The settings of ${name} must be a zod object.`);
+  const names = Object.keys(app.settings.shape).filter((setting) => !setByChart.includes(setting));
+  return {
+    settings: strict(Object.fromEntries(names.map((setting) => [setting, {}]))),
+    ...(app.leaderOnly && { scaling: { enum: ['leader'] } }),
+  };
+}
+
+/** Refuses any name that values.yaml, or a controller's own settings, do not have. */
+export async function valuesSchema(): Promise<string> {
+  const text = readFileSync(join(root, 'charts/trimtab/values.yaml'), 'utf8');
+  const { global, ...charts } = parse(text, { merge: true }) as Record<string, object>;
+  // Helm adds `library`, and copies `global` into each chart.
+  const properties: Schema = { global: schemaOf(global), library: {} };
+  for (const [name, values] of Object.entries(charts)) {
+    properties[name] = schemaOf(values, { global: {}, ...(await appValues(name)) });
+  }
+  return `${JSON.stringify({ $schema: 'http://json-schema.org/draft-07/schema#', ...strict(properties) }, null, 2)}\n`;
+}
