@@ -1,7 +1,8 @@
 // Bundles the app in the current folder into dist/apps/<app>/main.js, which needs no node_modules.
 // An argument names another folder for it.
+import { globSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build, type Plugin } from 'esbuild';
 import { root } from './workspace.ts';
@@ -37,7 +38,8 @@ const decoratorMetadata: Plugin = {
 const outdir = process.argv[2] ?? join(root, 'dist', 'apps', basename(process.cwd()));
 await rm(outdir, { recursive: true, force: true });
 await build({
-  entryPoints: ['src/main.ts'],
+  entryPoints: ['src/main.ts', ...globSync('src/**/*.worker.ts')],
+  entryNames: '[name]',
   outdir,
   bundle: true,
   platform: 'node',
@@ -46,6 +48,11 @@ await build({
   conditions: ['@trimtab/source'],
   external: optionalPeers,
   keepNames: true,
+  // V8 keeps the source in memory, and at twice the size if one comment holds a character beyond Latin-1.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  legalComments: 'external',
   plugins: [decoratorMetadata],
   banner: {
     js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
@@ -53,3 +60,9 @@ await build({
   logLevel: 'warning',
 });
 await writeFile(join(outdir, 'package.json'), '{ "type": "module" }\n');
+
+// An app that needs more files beside its bundle writes them itself.
+for (const step of globSync('src/**/*.bundle.ts')) {
+  const { addTo } = (await import(resolve(step))) as { addTo: (folder: string) => Promise<void> };
+  await addTo(outdir);
+}

@@ -70,6 +70,7 @@ export function toCrd(resource: ResourceDefinition): Crd {
           storage: true,
           subresources: { status: {} },
           additionalPrinterColumns: allColumns.map((column) => ({ ...column, type: column.type ?? 'string' })),
+          selectableFields: resource.selectableFields?.map((jsonPath) => ({ jsonPath })),
           schema: { openAPIV3Schema: { description, ...schema } },
         },
       ],

@@ -28,6 +28,8 @@ export interface ResourceOptions<Spec extends z.ZodType, Status extends z.ZodObj
   status?: Status;
   /** `Ready` and `Age` are added after these, unless a column has that name. */
   columns?: PrinterColumn[];
+  /** Paths that a field selector may name, such as `.spec.owner`. */
+  selectableFields?: string[];
 }
 
 export interface CustomObject<Spec = unknown, Status = unknown> extends KubeObject {
@@ -42,6 +44,7 @@ export interface ResourceDefinition<T extends KubeObject = KubeObject, M = unkno
   readonly categories?: string[];
   readonly description?: string;
   readonly columns?: PrinterColumn[];
+  readonly selectableFields?: string[];
   readonly spec: z.ZodType;
   readonly status: z.ZodObject;
 }
