@@ -146,6 +146,11 @@ spec:
                           type: integer
                           minimum: 0
                           maximum: 9007199254740991
+                        dashboardPassword:
+                          description: Of Studio's login.
+                          type: integer
+                          minimum: 0
+                          maximum: 9007199254740991
                         apiKeys:
                           description: "`publishable-key` and `secret-key`."
                           type: integer
@@ -174,7 +179,7 @@ spec:
                       description: Take up what a deleted instance of this `projectName` retained.
                       type: boolean
                     discardVaultKey:
-                      description: Go on although the release keeps Vault's root key in no volume.
+                      description: Go on although Vault's root key cannot be read from the release.
                       type: boolean
                 database:
                   type: object
@@ -1501,6 +1506,9 @@ spec:
                 lastTransitionTime:
                   type: string
                   description: When the phase last changed.
+                firstRunningTime:
+                  type: string
+                  description: When the phase first became `Running`.
                 errorMessage:
                   type: string
                   description: Why the phase is `Failed`.
@@ -1560,6 +1568,11 @@ spec:
                       type: integer
                       minimum: 0
                       maximum: 9007199254740991
+                    dashboardPassword:
+                      description: Of Studio's login.
+                      type: integer
+                      minimum: 0
+                      maximum: 9007199254740991
                     apiKeys:
                       description: "`publishable-key` and `secret-key`."
                       type: integer
@@ -1572,6 +1585,7 @@ spec:
                     - release
                     - volumes
                     - storageEnv
+                    - settings
                   properties:
                     release:
                       type: string
@@ -1630,9 +1644,57 @@ spec:
                       description: The settings that name Storage's folders.
                       additionalProperties:
                         type: string
+                    settings:
+                      type: object
+                      required:
+                        - auth
+                        - rest
+                        - functions
+                      description: The release's values, which hold where the spec gives none.
+                      properties:
+                        auth:
+                          type: object
+                          properties:
+                            siteUrl:
+                              description: "Your app's address, where links in mails lead. Default: the API's URL."
+                              type: string
+                              maxLength: 2048
+                            redirectUrls:
+                              maxItems: 200
+                              type: array
+                              items:
+                                type: string
+                                maxLength: 2048
+                            disableSignup:
+                              type: boolean
+                            autoConfirm:
+                              description: Accept new users without a mail. Default false.
+                              type: boolean
+                            jwtExpirySeconds:
+                              description: The life of a user's token. Default 3600.
+                              type: integer
+                              minimum: 1
+                              maximum: 9007199254740991
+                        rest:
+                          type: object
+                          properties:
+                            schemas:
+                              minItems: 1
+                              maxItems: 100
+                              type: array
+                              items:
+                                type: string
+                                minLength: 1
+                                maxLength: 63
+                        functions:
+                          type: object
+                          properties:
+                            verifyJwt:
+                              description: Refuse calls that have no valid token. Default true.
+                              type: boolean
                 helmReleaseName:
                   type: string
-                  description: Set by SupaControl. Such a release is adopted.
+                  description: The release that SupaControl installed, which is adopted.
                 provisioningJobName:
                   type: string
                   description: The Job that prepares an external database.

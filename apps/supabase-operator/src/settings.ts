@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { componentShapes } from './api/components.ts';
 import { dnsName } from './api/fields.ts';
 import { restApiSettings } from './rest-api/settings.ts';
+import { imageSets, newestImageSet } from './stack/image-sets.ts';
 
 const { database, ...services } = componentShapes;
 
@@ -29,6 +30,7 @@ export const settingsSchema = z.object({
     .string()
     .transform((issuer) => (issuer === 'none' ? '' : issuer))
     .default('letsencrypt-prod'),
+  SUPABASE_CHART_VERSION: z.enum([...imageSets.keys()]).default(newestImageSet),
   INGRESS_TLS: z.stringbool().default(true),
   CLUSTER_DOMAIN: dnsName.default('cluster.local'),
   COMPONENT_DEFAULTS: json.pipe(componentDefaults).default({}),

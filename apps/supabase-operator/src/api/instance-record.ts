@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { componentShapes } from './components.ts';
 
 const counter = z.int().min(0).optional();
 
 export const rotationsSchema = z.object({
   jwtSecret: counter.describe('Also reissues `anon-key` and `service-role-key`.'),
   databasePassword: counter,
+  dashboardPassword: counter.describe("Of Studio's login."),
   apiKeys: counter.describe('`publishable-key` and `secret-key`.'),
 });
 
@@ -21,6 +23,19 @@ const adoptedSchema = z.object({
     functions: adoptedVolume.optional(),
   }),
   storageEnv: z.record(z.string(), z.string()).describe("The settings that name Storage's folders."),
+  settings: z
+    .object({
+      auth: componentShapes.auth.pick({
+        siteUrl: true,
+        redirectUrls: true,
+        disableSignup: true,
+        autoConfirm: true,
+        jwtExpirySeconds: true,
+      }),
+      rest: componentShapes.rest.pick({ schemas: true }),
+      functions: componentShapes.functions.pick({ verifyJwt: true }),
+    })
+    .describe("The release's values, which hold where the spec gives none."),
 });
 
 /** What was decided for an instance and must hold later. It is stored with the keys, and shown in status. */
@@ -34,3 +49,7 @@ export type InstanceRecord = z.infer<typeof instanceRecordSchema>;
 export type Adopted = z.infer<typeof adoptedSchema>;
 export type VolumeSource = z.infer<typeof adoptedVolume>;
 export type Rotations = z.infer<typeof rotationsSchema>;
+
+export function adoptedClaims(adopted: Pick<Adopted, 'volumes'> | undefined): string[] {
+  return Object.values<VolumeSource | undefined>(adopted?.volumes ?? {}).flatMap((volume) => volume?.claim ?? []);
+}

@@ -38,7 +38,7 @@ const adopt = z.object({
   release: dnsName.optional().describe("A release of the community's Helm chart to take over."),
   namespace: dnsLabel.optional().describe("The release's namespace, where the instance then lives."),
   retainedData: z.boolean().optional().describe('Take up what a deleted instance of this `projectName` retained.'),
-  discardVaultKey: z.boolean().optional().describe("Go on although the release keeps Vault's root key in no volume."),
+  discardVaultKey: z.boolean().optional().describe("Go on although Vault's root key cannot be read from the release."),
 });
 
 const namespaceOf = (self: string): string =>
@@ -84,6 +84,7 @@ export const phases = [
 const status = z.object({
   phase: z.enum(phases),
   lastTransitionTime: z.string().describe('When the phase last changed.'),
+  firstRunningTime: z.string().describe('When the phase first became `Running`.'),
   errorMessage: z.string().describe('Why the phase is `Failed`.'),
   namespace: z.string(),
   apiUrl: z.string(),
@@ -91,7 +92,7 @@ const status = z.object({
   ...endpointsStatusShape,
   ...credentialsStatusShape,
   ...instanceRecordSchema.shape,
-  helmReleaseName: z.string().describe('Set by SupaControl. Such a release is adopted.'),
+  helmReleaseName: z.string().describe('The release that SupaControl installed, which is adopted.'),
   provisioningJobName: z.string().describe('The Job that prepares an external database.'),
   cleanupJobName: z.string().describe('Set by SupaControl only.'),
 });

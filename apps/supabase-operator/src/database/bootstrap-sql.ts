@@ -181,10 +181,19 @@ const claimServerSql = String.raw`
 
 /** The administrator of an external server keeps the password that its owner gave it. */
 const passwordsSql = String.raw`
+-- The password must reach neither the server's log nor its statistics.
+set log_statement = none;
+set log_min_error_statement = panic;
+set log_min_duration_statement = -1;
+set pg_stat_statements.track = none;
+set pgaudit.log = none;
 \getenv password ROLE_PASSWORD
 select format('alter role %I password %L', name, :'password')
   from unnest(array['${passwordRoles.join("', '")}']) as name
   where not (:{?project} and name = session_user) \gexec
+`;
+
+const tokenLifeSql = String.raw`
 \getenv jwt_exp JWT_EXP
 select format('alter database %I set app.settings.jwt_exp = %L', current_database(), :'jwt_exp') \gexec
 `;
@@ -193,7 +202,7 @@ const poolerDatabaseSql = String.raw`
 select 'create database _supabase owner supabase_admin'
   where not exists (select from pg_database where datname = '_supabase') \gexec
 \connect _supabase
-set client_min_messages = warning;
+set client_min_messages = error;
 create schema if not exists _supavisor authorization supabase_admin;
 create schema if not exists _analytics authorization supabase_admin;
 `;
@@ -212,12 +221,6 @@ do $check$ begin
     raise exception 'Role % is not a superuser, which Supabase''s roles and event triggers need.', session_user;
   end if;
 end $check$;
--- The password must reach neither the server's log nor its statistics.
-set log_statement = none;
-set log_min_error_statement = panic;
-set log_min_duration_statement = -1;
-set pg_stat_statements.track = none;
-set pgaudit.log = none;
 set statement_timeout = 0;
 select pg_advisory_lock(hashtext('supabase bootstrap')) \gset
 begin;`,
@@ -228,7 +231,9 @@ begin;`,
   ...claimFunctionsSql,
   serviceHooksSql,
   webhooksSql,
-  passwordsSql,
+  tokenLifeSql,
   'commit;',
   poolerDatabaseSql,
+  // Last, because the script could not log in again once its own password has changed.
+  passwordsSql,
 ].join('\n');

@@ -1,12 +1,20 @@
 import type { ExternalDatabase } from '../api/components.ts';
 import { jwtExpirySeconds } from '../services/auth.ts';
-import { envVars, imageUser, key, mainContainer, scratchMount, unprivileged, type Env } from '../stack/containers.ts';
+import {
+  envVars,
+  imageUser,
+  key,
+  mainContainer,
+  scratchMount,
+  scriptContainer,
+  unprivileged,
+  type Env,
+} from '../stack/containers.ts';
 import type { Names } from '../stack/layout.ts';
 import { imageOf, type Container, type Part, type Project, type Volume } from '../stack/project.ts';
-import { postgresPort } from './address.ts';
+import { postgresPort, rootKeyFile } from './address.ts';
 import { bootstrapSql } from './bootstrap-sql.ts';
 
-export const bootstrapContainer = 'bootstrap';
 export const memberLabel = 'supacontrol.io/member';
 
 /** A member of the database is a one-pod StatefulSet and a claim, both of this name. */
@@ -26,16 +34,12 @@ while :; do sleep 86400 & wait; done`;
 function bootstrap(project: Project, script: string, login: Env): Container {
   const jwtExpiry = { configMapKeyRef: { name: project.names.of('database-files'), key: 'jwt-exp' } };
   return {
-    name: bootstrapContainer,
-    image: imageOf(project, 'database'),
-    command: ['sh', '-c', script],
+    ...scriptContainer('bootstrap', imageOf(project, 'database'), script),
     env: [
       ...envVars(project, { ...login, PGCLIENTENCODING: 'UTF8', ROLE_PASSWORD: key(project, 'postgres-password') }),
       { name: 'JWT_EXP', valueFrom: jwtExpiry },
     ],
     securityContext: unprivileged(65534),
-    resources: { requests: { cpu: '5m', memory: '8Mi' }, limits: { memory: '128Mi' } },
-    terminationMessagePolicy: 'FallbackToLogsOnError',
     volumeMounts: [scratchMount, { name: 'files', mountPath: '/etc/bootstrap' }],
   };
 }
@@ -53,7 +57,7 @@ function rootKey({ names, adopted }: Project): { volume: Volume; mountPath: stri
   }
   const items = [{ key: 'vault-root-key', path: 'key' }];
   const volume = { name: 'root-key', secret: { secretName: names.keysSecret, items } };
-  return { volume, mountPath: '/etc/postgresql-custom/pgsodium_root.key', subPath: 'key' };
+  return { volume, mountPath: rootKeyFile, subPath: 'key' };
 }
 
 /**

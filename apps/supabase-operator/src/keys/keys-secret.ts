@@ -1,10 +1,12 @@
 import { kinds, OutcomeError, ownerUidOf, retry, sameJson, stalled, wait } from '@trimtab/reconcile-kit';
 import type { KubeObject, ObjectOf, Run } from '@trimtab/reconcile-kit';
-import { instanceRecordSchema, type InstanceRecord } from '../api/instance-record.ts';
+import { releaseToAdopt } from '../adoption/release.ts';
+import { inherit } from '../adoption/take-over.ts';
+import { instanceRecordSchema, type Adopted, type InstanceRecord } from '../api/instance-record.ts';
 import type { InstanceStatus, SupabaseInstance } from '../api/supabase-instance.ts';
 import { mayTakeData } from '../lifecycle/claim-namespace.ts';
 import { decodeSecret, type ReferenceReader } from '../lifecycle/references.ts';
-import { imageSets, newestImageSet, type ImageSet } from '../stack/image-sets.ts';
+import { imageSets, type ImageSet } from '../stack/image-sets.ts';
 import type { Layout } from '../stack/layout.ts';
 import { metadata } from '../stack/network.ts';
 import type { Keys } from './key-names.ts';
@@ -63,12 +65,13 @@ function chooseImages(version: string): ImageSet {
 async function decide(
   { instance, layout }: KeysContext,
   content: Record<string, string>,
-  { supplied, hasData }: { supplied: SuppliedKeys; hasData: boolean },
+  { supplied, hasData, inherited }: { supplied: SuppliedKeys; hasData: boolean; inherited?: Adopted | undefined },
 ): Promise<KeptKeys> {
   const { spec, status } = instance;
   const { [recordKey]: _, ...stored } = content;
   const before = recordIn(content, status);
-  const chartVersion = spec.chartVersion || (before?.chartVersion ?? newestImageSet);
+  const chartVersion = spec.chartVersion || (before?.chartVersion ?? layout.defaultImageSet);
+  const adopted = before?.adopted ?? inherited;
   const images = chooseImages(chartVersion);
   const rotationsAsked = spec.keys?.rotate ?? {};
   const plan = await planKeys({
@@ -77,7 +80,7 @@ async function decide(
     hasData,
     rotationsAsked,
     rotationsDone: before?.rotations ?? rotationsAsked,
-    asymmetric: spec.keys?.asymmetric ?? before?.adopted === undefined,
+    asymmetric: spec.keys?.asymmetric ?? adopted === undefined,
     apiUrl: layout.apiUrl,
     database: layout.database,
     now: new Date(),
@@ -91,17 +94,13 @@ async function decide(
     throw new OutcomeError(stalled('KeysLost', `${problem} ${remedy}`));
   }
   const ignored = supplied.ignored.map((name) => `keys.secretRef holds ${name}, which is no key that can be supplied`);
-  const record = { ...before, chartVersion, rotations: plan.rotations };
+  if (spec.adopt?.release && !adopted)
+    ignored.push('adopt.release has no effect on an instance that has data of its own');
+  const record = { ...before, chartVersion, rotations: plan.rotations, adopted };
   return { keys: plan.keys, record, images, notices: [...plan.notices, ...ignored] };
 }
 
-export function secretContent({
-  keys,
-  record,
-}: {
-  keys: Partial<Keys>;
-  record: InstanceRecord;
-}): Record<string, string> {
+function secretContent({ keys, record }: KeptKeys): Record<string, string> {
   return { ...keys, [recordKey]: JSON.stringify(instanceRecordSchema.parse(record)) };
 }
 
@@ -131,17 +130,22 @@ export async function keepKeys(context: KeysContext): Promise<KeptKeys> {
   const isOurs = (secret: KubeObject): boolean => ownerUidOf(secret) === instance.metadata.uid;
 
   const cached = run.child(kinds.Secret, secretMetadata);
-  if (cached) {
+  if (cached?.data?.[recordKey]) {
     const kept = await decide(context, decodeSecret(cached), facts);
     if (holds(cached, secretContent(kept))) return mark(kept).then(() => kept);
   }
   // A Secret that is put back has no mark, and only this makes its arrival wake the instance.
   else references.watch(run, names.namespace, { kind: 'Secret', name: names.keysSecret });
 
-  const found =
-    cached || facts.hasData || instance.spec.adopt ? await run.client.find(kinds.Secret, secretMetadata) : undefined;
+  const release = releaseToAdopt(instance.spec, run.status);
+  const mayExist = cached ?? (facts.hasData || (instance.spec.adopt ?? release));
+  const found = mayExist ? await run.client.find(kinds.Secret, secretMetadata) : undefined;
   const before = found ? decodeSecret(found) : {};
-  const kept = await decide(context, before, facts);
+  const inheritance =
+    release !== undefined && !facts.hasData && !recordIn(before, instance.status)
+      ? await inherit(instance, layout, run, { name: release, supplied: facts.supplied.keys })
+      : undefined;
+  const kept = await decide(context, inheritance?.keys ?? before, { ...facts, inherited: inheritance?.adopted });
   const content = secretContent(kept);
   const secret = found && isOurs(found) ? found : await mark(kept);
   if (holds(secret, content)) return kept;

@@ -34,6 +34,7 @@ export type KeyPlan =
 const rotatedBy: Record<keyof Rotations, KeyName[]> = {
   jwtSecret: ['jwt-secret'],
   databasePassword: ['postgres-password'],
+  dashboardPassword: ['dashboard-password'],
   apiKeys: ['publishable-key', 'secret-key'],
 };
 

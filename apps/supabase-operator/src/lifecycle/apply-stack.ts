@@ -6,10 +6,11 @@ import {
   type ObjectOf,
   type Run,
 } from '@trimtab/reconcile-kit';
+import { adoptedClaims } from '../api/instance-record.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import type { Project } from '../stack/project.ts';
 import { stackKinds, type Stack, type StackKind } from '../stack/render.ts';
-import { mayTakeData } from './claim-namespace.ts';
+import { hasLabelsOf, mayTakeData } from './claim-namespace.ts';
 
 /** The stack's objects as the API server has them. */
 export type LiveStack = { [K in StackKind]: ObjectOf<(typeof kinds)[K]>[] };
@@ -29,11 +30,13 @@ export async function applyStack(
   stack: Stack,
   run: Run<SupabaseInstance>,
 ): Promise<LiveStack> {
-  const adopt = mayTakeData(instance, project.names);
+  const isOurData = (claim: KubeObject): boolean =>
+    mayTakeData(instance, project.names)(claim) || adoptedClaims(project.adopted).includes(claim.metadata.name);
+  const isFromSupaControl = (object: KubeObject): boolean => hasLabelsOf(project.names, object);
   const apply = (name: StackKind, manifest: Named): Promise<KubeObject> => {
     const kind = kinds[name] as Kind<KubeObject, Named>;
-    if (name === 'PersistentVolumeClaim') return run.applyOnce(kind, manifest, { retain: true, adopt });
-    return name === 'Job' ? run.applyOnce(kind, manifest) : run.apply(kind, manifest);
+    if (name === 'PersistentVolumeClaim') return run.applyOnce(kind, manifest, { retain: true, adopt: isOurData });
+    return run[name === 'Job' ? 'applyOnce' : 'apply'](kind, manifest, { adopt: isFromSupaControl });
   };
 
   const live: Partial<Record<StackKind, KubeObject[]>> = {};

@@ -1,5 +1,6 @@
 import {
   kinds,
+  matchesSelector,
   NotOursError,
   OutcomeError,
   ownerKeyOf,
@@ -10,18 +11,13 @@ import {
   type Outcome,
   type Run,
 } from '@trimtab/reconcile-kit';
-import { releaseToAdopt } from '../adoption/release.ts';
 import { SupabaseInstance } from '../api/supabase-instance.ts';
 import type { Names } from '../stack/layout.ts';
 
 /** `unmarked` was never an instance's, and `retained` outlived its instance. */
-export type Holder = { type: 'this' | 'unmarked' | 'retained' } | { type: 'another'; name: string };
+type Holder = { type: 'this' | 'unmarked' | 'retained' } | { type: 'another'; name: string };
 
-export async function holderOf(
-  object: KubeObject,
-  instance: SupabaseInstance,
-  run: Run<SupabaseInstance>,
-): Promise<Holder> {
+async function holderOf(object: KubeObject, instance: SupabaseInstance, run: Run<SupabaseInstance>): Promise<Holder> {
   const [name, uid] = [ownerKeyOf(object), ownerUidOf(object)];
   if (uid === instance.metadata.uid) return { type: 'this' };
   if (name === undefined) return { type: 'unmarked' };
@@ -43,6 +39,11 @@ function refusal(holder: Holder, { project, ownNamespace }: Names): Outcome {
   );
 }
 
+/** SupaControl gives what it makes for a project the same labels as we do. */
+export function hasLabelsOf({ labels }: Names, { metadata }: KubeObject): boolean {
+  return matchesSelector({ matchLabels: labels }, metadata.labels);
+}
+
 function terminating({ metadata }: KubeObject): OutcomeError {
   return new OutcomeError(wait('NamespaceTerminating', `Namespace ${metadata.name} is still being deleted.`));
 }
@@ -61,10 +62,12 @@ export async function claimNamespace(
     const { existing } = error;
     if (existing.metadata.deletionTimestamp) throw terminating(existing);
     const holder = await holderOf(existing, instance, run);
-    const hasOurLabels = Object.entries(names.labels).every(
-      ([name, value]) => existing.metadata.labels?.[name] === value,
-    );
-    const fromSupaControl = holder.type === 'unmarked' && hasOurLabels && releaseToAdopt(instance) !== undefined;
+    const fromSupaControl = holder.type === 'unmarked' && hasLabelsOf(names, existing);
+    if (fromSupaControl) {
+      // Once the namespace has our mark, only this tells that there is a release in it.
+      run.status.helmReleaseName ||= names.project;
+      await run.saveStatus();
+    }
     const takenUp = holder.type === 'retained' && instance.spec.adopt?.retainedData === true;
     if (fromSupaControl || takenUp) {
       const isUnchanged = (live: KubeObject): boolean =>
@@ -80,7 +83,5 @@ export async function claimNamespace(
 
 /** Which of the data-holding objects in an instance's namespace it may take as its own. */
 export function mayTakeData(instance: SupabaseInstance, names: Names): (existing: KubeObject) => boolean {
-  const inOwnNamespace = instance.spec.adopt?.namespace === undefined;
-  return (existing) =>
-    inOwnNamespace || Object.entries(names.labels).every(([name, value]) => existing.metadata.labels?.[name] === value);
+  return (existing) => instance.spec.adopt?.namespace === undefined || hasLabelsOf(names, existing);
 }

@@ -6,6 +6,7 @@ import { instanceLabel, managedBy, namesOf, type Names } from '../stack/layout.t
 import { stackKinds } from '../stack/render.ts';
 import { cleanUp } from './clean-up.ts';
 import type { Pod } from './health.ts';
+import { InstanceMetrics } from './metrics.ts';
 import { reconcile } from './reconcile.ts';
 import { ReferenceReader } from './references.ts';
 import { summarize } from './report.ts';
@@ -33,14 +34,16 @@ export function controlInstances({ manager, events, settings }: AppContext<Setti
       .sort((one, other) => one.metadata.name.localeCompare(other.metadata.name));
   const surroundings = { settings, references: new ReferenceReader(manager), podsOf };
 
+  const metrics = new InstanceMetrics(manager.meter);
   const controller = manager.control({
     kind: SupabaseInstance,
     owns: [kinds.Namespace, ...stackKinds.map((kind) => kinds[kind])],
-    reconcile: (instance, run) => reconcile(instance, run, surroundings),
+    reconcile: metrics.measured((instance, run) => reconcile(instance, run, surroundings)),
     finalizer: { name: 'supacontrol.qubitquilt.com/finalizer', cleanUp },
     shardKey: ({ spec }) => spec.projectName,
     summarize,
     onStatusWritten(after, before) {
+      metrics.noteStatus(after, before);
       if (!sameJson(after.status?.endpoints ?? [], before.status?.endpoints ?? []))
         events.publish('endpoints.changed', after);
       // A new generation may have changed who may export the keys.
@@ -50,6 +53,7 @@ export function controlInstances({ manager, events, settings }: AppContext<Setti
     },
   });
 
+  metrics.observe(controller.informer, () => manager.leading);
   controller.informer.onChange(({ type, object, previous }) => {
     // DNS also selects instances by their labels, whose change writes no status.
     const relabelled = previous && !sameJson(previous.metadata.labels, object.metadata.labels);

@@ -1,6 +1,6 @@
 import type { kinds, ObjectOf } from '@trimtab/reconcile-kit';
 import type { ComponentName } from '../api/components.ts';
-import { bootstrapContainer } from '../database/database.ts';
+import { scriptFailures } from '../stack/containers.ts';
 import { componentLabel } from '../stack/layout.ts';
 import type { Project } from '../stack/project.ts';
 import type { LiveStack } from './apply-stack.ts';
@@ -34,15 +34,17 @@ function containerFailure(pod: Pod, { name, image, ready, state, lastState }: Co
   }
   const end = state?.terminated ?? lastState?.terminated;
   const endedAgain = state?.terminated && lastState?.terminated;
-  if (ready || !end || (reason !== 'CrashLoopBackOff' && !endedAgain)) return undefined;
+  if (
+    ready ||
+    !end ||
+    (state?.terminated?.exitCode === 0 && lastState?.terminated?.exitCode !== 0) ||
+    (reason !== 'CrashLoopBackOff' && !endedAgain)
+  )
+    return undefined;
   // Only our own script's last words are quoted. A service's log may hold a secret.
-  if (name === bootstrapContainer) {
-    return {
-      state: 'failing',
-      reason: 'BootstrapFailed',
-      message: `the bootstrap failed: ${end.message?.trim() ?? ''}`,
-    };
-  }
+  const ownReason = Object.entries(scriptFailures).find(([script]) => script === name)?.[1];
+  if (ownReason)
+    return { state: 'failing', reason: ownReason, message: `${name} failed: ${end.message?.trim() ?? ''}` };
   const how = `${end.reason ?? 'Error'}, exit code ${end.exitCode}`;
   const logs = `kubectl logs -n ${pod.metadata.namespace ?? ''} ${pod.metadata.name} -c ${name} --previous`;
   return { state: 'failing', reason: 'CrashLoop', message: `container ${name} keeps ending (${how}): see \`${logs}\`` };
@@ -50,7 +52,11 @@ function containerFailure(pod: Pod, { name, image, ready, state, lastState }: Co
 
 function whyNotReady(pods: Pod[], claims: LiveStack['PersistentVolumeClaim']): Cause | undefined {
   const failure = pods
-    .flatMap((pod) => (pod.status?.containerStatuses ?? []).map((status) => containerFailure(pod, status)))
+    .flatMap((pod) =>
+      [...(pod.status?.initContainerStatuses ?? []), ...(pod.status?.containerStatuses ?? [])].map((status) =>
+        containerFailure(pod, status),
+      ),
+    )
     .find((cause) => cause !== undefined);
   if (failure) return failure;
   const scheduling = pods

@@ -1,4 +1,5 @@
 import { OutcomeError, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import { retire } from '../adoption/take-over.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import { keepKeys } from '../keys/keys-secret.ts';
 import type { Settings } from '../settings.ts';
@@ -46,6 +47,8 @@ export async function reconcile(
   const kept = await step(run, 'SecretsReady', keepKeys({ instance, layout, run, references }));
   const project = projectOf(spec, layout, kept, await references.readAll(run, layout));
   reportKeys(run, spec, project, kept);
+
+  if (project.adopted) await retire(project.adopted, layout, run);
 
   const live = await applyStack(instance, project, renderStack(project), run);
   run.status.provisioningJobName = live.Job[0]?.metadata.name;

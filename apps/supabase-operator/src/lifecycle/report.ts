@@ -129,6 +129,7 @@ export function reportHealth(run: InstanceRun, health: Health[]): Outcome {
 export function enterPhase(status: InstanceStatus, phase: Phase): void {
   if (status.phase !== phase) status.lastTransitionTime = new Date().toISOString().replace(/\.\d+Z$/, 'Z');
   status.phase = phase;
+  if (phase === 'Running') status.firstRunningTime ??= status.lastTransitionTime;
 }
 
 /** SupaControl's view of the conditions. */

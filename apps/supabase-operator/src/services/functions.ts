@@ -49,6 +49,6 @@ export function functions(project: Project): Part {
     volumes,
     ports: { http: ports.functions },
     files: { 'index.ts': functionsRouter },
-    claim: old && { name: old.claim, size: '1Gi', storageClassName: undefined },
+    claim: old && { name: old.claim, size: '1Gi' },
   };
 }

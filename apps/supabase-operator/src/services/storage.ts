@@ -7,14 +7,20 @@ import {
   mainContainer,
   newKey,
   probes,
+  scriptContainer,
   unprivileged,
   type Env,
 } from '../stack/containers.ts';
 import { isEnabled, serviceHost } from '../stack/layout.ts';
-import { ports, type Container, type Part, type Project } from '../stack/project.ts';
+import { imageOf, ports, type Container, type Part, type Project } from '../stack/project.ts';
 
 const filesPath = '/var/lib/storage';
 const imgproxyPort = 5001;
+
+/** Storage would start on such a volume, and then answer every upload with 500. Only a clear no stops the pod. */
+const checkVolume = `case $(setfattr -n user.supabase.check -v yes ${filesPath} 2>&1) in *[Nn]'ot supported'*)
+  echo 'the volume has no extended attributes: use another storage class, or storage.s3'; exit 1
+esac`;
 
 function s3Env(s3: NonNullable<Components['storage']['s3']>): Env {
   return {
@@ -83,6 +89,15 @@ export function storage(project: Project): Part {
   });
   return {
     containers: transforms ? [container, imgproxy(project, mounts)] : [container],
+    initContainers: s3
+      ? undefined
+      : [
+          {
+            ...scriptContainer('check-volume', imageOf(project, 'gateway'), checkVolume),
+            securityContext: { ...imageUser(), readOnlyRootFilesystem: true },
+            volumeMounts: mounts,
+          },
+        ],
     ports: { http: ports.storage },
     claim: s3 ? undefined : { name: claim, size: volume?.size ?? '10Gi', storageClassName: volume?.storageClassName },
   };

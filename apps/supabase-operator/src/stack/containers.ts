@@ -63,6 +63,19 @@ export function imageUser(...capabilities: string[]): Container['securityContext
 
 export const scratchMount = { name: 'tmp', mountPath: '/tmp' };
 
+/** Containers that run a script of ours, and the reason that their failure is given. Their last words hold no secret. */
+export const scriptFailures = { bootstrap: 'BootstrapFailed', 'check-volume': 'VolumeUnsuitable' } as const;
+
+export function scriptContainer(name: keyof typeof scriptFailures, image: string, script: string): Container {
+  return {
+    name,
+    image,
+    command: ['sh', '-c', script],
+    resources: { requests: { cpu: '5m', memory: '8Mi' }, limits: { memory: '128Mi' } },
+    terminationMessagePolicy: 'FallbackToLogsOnError',
+  };
+}
+
 export function httpCheck(port: number, path: string): Probe {
   return { httpGet: { port, path } };
 }

@@ -26,6 +26,7 @@ export interface Layout {
   components: Components;
   paused: boolean;
   clusterDomain: string;
+  defaultImageSet: string;
   database: DatabaseAddress;
   ingress: {
     enabled: boolean;
@@ -98,6 +99,7 @@ export function layOut(spec: InstanceSpec, settings: Settings): Layout {
     components,
     paused: spec.paused ?? false,
     clusterDomain: settings.CLUSTER_DOMAIN,
+    defaultImageSet: settings.SUPABASE_CHART_VERSION,
     database: databaseAddress(serviceHost(names, 'db'), components.database.external),
     ingress: { enabled, className, hosts, tls, issuer, tlsSecretName, annotations },
     apiUrl: `${scheme}://${hosts.api}`,

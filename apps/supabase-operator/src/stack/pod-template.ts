@@ -58,6 +58,7 @@ export function podTemplate(project: Project, component: ComponentName, part: Pa
       // A Service named `db` would otherwise set DB_PORT to a URL.
       enableServiceLinks: false,
       securityContext: { seccompProfile: { type: 'RuntimeDefault' } },
+      initContainers: part.initContainers,
       containers: part.containers,
       volumes: volumesOf(project, component, part),
     },

@@ -24,9 +24,16 @@ export interface Project extends Layout {
   referenced: Contents;
 }
 
+export interface Claim {
+  name: string;
+  size: string | number;
+  storageClassName?: string | undefined;
+}
+
 /** What a component brings to its pods. */
 export interface Part {
   containers: Container[];
+  initContainers?: Container[] | undefined;
   volumes?: Volume[];
   /** Of its Service. */
   ports: Record<string, number>;
@@ -35,7 +42,7 @@ export interface Part {
   /** Files that become the ConfigMap `<component>-files`, and the pod's volume `files`. */
   files?: Record<string, string>;
   /** The volume claim that it needs, which becomes the pod's volume `data`. */
-  claim?: { name: string; size: string | number; storageClassName: string | undefined };
+  claim?: Claim;
 }
 
 export const ports = {
@@ -63,6 +70,13 @@ export function projectOf(
   const asymmetric = spec.keys?.asymmetric !== false && keys['signing-key'] !== undefined;
   // Data files suit only the Postgres that wrote them, so the operator's default image does not apply to adopted ones.
   const image = spec.database?.image ?? adopted?.postgresImage ?? layout.components.database.image;
-  const components = { ...layout.components, database: { ...layout.components.database, image } };
+  const { auth, rest, functions, database } = layout.components;
+  const components = {
+    ...layout.components,
+    database: { ...database, image },
+    auth: { ...auth, ...adopted?.settings.auth, ...spec.auth, env: auth.env },
+    rest: { ...rest, ...adopted?.settings.rest, ...spec.rest, env: rest.env },
+    functions: { ...functions, ...adopted?.settings.functions, ...spec.functions, env: functions.env },
+  };
   return { ...layout, components, keys, asymmetric, images, adopted, referenced };
 }

@@ -1,4 +1,5 @@
 import type { kinds, ManifestOf } from '@trimtab/reconcile-kit';
+import { keepPolicy } from '../adoption/helm-record.ts';
 import type { Component, ComponentName } from '../api/components.ts';
 import { externalBootstrap, memberLabel, primary, primaryMember } from '../database/database.ts';
 import { gateway } from '../gateway/gateway.ts';
@@ -13,7 +14,7 @@ import { studio } from '../services/studio.ts';
 import { isEnabled } from './layout.ts';
 import { entryServices, ingresses, metadata, networkPolicies } from './network.ts';
 import { componentLabels, digest, podTemplate } from './pod-template.ts';
-import type { Part, Project } from './project.ts';
+import type { Claim, Part, Project } from './project.ts';
 
 export const stackKinds = [
   'Secret',
@@ -36,6 +37,23 @@ const deployed = { gateway, auth, rest, realtime, storage, meta, studio, functio
 type Deployed = keyof typeof deployed;
 export const deployedComponents = Object.keys(deployed) as Deployed[];
 
+function claimManifest(
+  project: Project,
+  component: ComponentName,
+  claim: Claim,
+): Stack['PersistentVolumeClaim'][number] {
+  const labels = componentLabels(project, component);
+  return {
+    // Helm and Argo CD then leave the claim alone, also if it was theirs.
+    metadata: { ...metadata(project.names, claim.name, labels), annotations: { [keepPolicy.name]: keepPolicy.value } },
+    spec: {
+      accessModes: ['ReadWriteOnce'],
+      storageClassName: claim.storageClassName,
+      resources: { requests: { storage: String(claim.size) } },
+    },
+  };
+}
+
 function supportingObjects(project: Project, component: ComponentName, part: Part): Partial<Stack> {
   const { names } = project;
   const { secretFiles, files, claim } = part;
@@ -45,16 +63,7 @@ function supportingObjects(project: Project, component: ComponentName, part: Par
       { metadata: metadata(names, names.of(`${component}-config`), labels), stringData: secretFiles },
     ],
     ConfigMap: files && [{ metadata: metadata(names, names.of(`${component}-files`), labels), data: files }],
-    PersistentVolumeClaim: claim && [
-      {
-        metadata: metadata(names, claim.name, labels),
-        spec: {
-          accessModes: ['ReadWriteOnce'],
-          storageClassName: claim.storageClassName,
-          resources: { requests: { storage: String(claim.size) } },
-        },
-      },
-    ],
+    PersistentVolumeClaim: claim && [claimManifest(project, component, claim)],
   };
 }
 
@@ -127,8 +136,14 @@ function database(project: Project): Partial<Stack> {
 
 export function renderStack(project: Project): Stack {
   const enabled = deployedComponents.filter((name) => isEnabled(project.components, name));
+  const rootKeyClaim = project.adopted?.volumes.databaseConfig;
   const pieces: Partial<Stack>[] = [
     database(project),
+    {
+      PersistentVolumeClaim: rootKeyClaim && [
+        claimManifest(project, 'database', { name: rootKeyClaim.claim, size: '1Gi' }),
+      ],
+    },
     ...enabled.map((name) => deployment(project, name)),
     { Service: entryServices(project), Ingress: ingresses(project), NetworkPolicy: networkPolicies(project) },
   ];

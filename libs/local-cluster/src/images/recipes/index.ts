@@ -2,6 +2,7 @@
 export { bindImage } from './bind.ts';
 export { busyboxImage } from './busybox.ts';
 export { nginxImage } from './nginx.ts';
+export { postgresMetaImage } from './postgres-meta.ts';
 export { postgresImage } from './postgres.ts';
 export { redisImage } from './redis.ts';
 export { traefikImage } from './traefik.ts';

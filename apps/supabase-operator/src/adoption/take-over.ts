@@ -1,0 +1,127 @@
+import { kinds, messageOf, OutcomeError, retry, wait, type ObjectOf, type Run } from '@trimtab/reconcile-kit';
+import pg from 'pg';
+import { adoptedClaims, type Adopted } from '../api/instance-record.ts';
+import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { postgresPort, rootKeyFile } from '../database/address.ts';
+import { generators, type Keys } from '../keys/key-names.ts';
+import type { Layout } from '../stack/layout.ts';
+import { keepDataOnUninstall } from './helm-record.ts';
+import { containersOf, releaseLabel, workloadKind, workloadsOf, type Release } from './release.ts';
+import { survey, type Survey } from './survey.ts';
+
+/** On a namespace: the project names, separated by commas, that may adopt a release in it. */
+export const consentAnnotation = 'supacontrol.io/adoptable-by';
+
+type InstanceRun = Run<SupabaseInstance>;
+type Pod = ObjectOf<typeof kinds.Pod>;
+
+function refusal(reason: string, message: string): OutcomeError {
+  return new OutcomeError(retry(reason, `${message} The release was left as it is.`));
+}
+
+async function podsUsing(run: InstanceRun, { name, namespace }: Release, claims: unknown[]): Promise<Pod[]> {
+  const pods = await run.client.list(kinds.Pod, {
+    namespace,
+    labelSelector: { matchLabels: { [releaseLabel]: name } },
+  });
+  return pods
+    .filter(({ status }) => status?.phase !== 'Succeeded' && status?.phase !== 'Failed')
+    .filter(({ spec }) =>
+      spec?.volumes?.some(({ persistentVolumeClaim: used }) => used && claims.includes(used.claimName)),
+    );
+}
+
+/** Whoever may create instances must not thereby get at another namespace's Secrets. */
+async function requireConsent(run: InstanceRun, namespace: string, project: string): Promise<void> {
+  const found = await run.client.find(kinds.Namespace, { name: namespace });
+  if (found?.metadata.annotations?.[consentAnnotation]?.split(',').some((name) => name.trim() === project)) return;
+  const command = `kubectl annotate namespace ${namespace} ${consentAnnotation}=${project}`;
+  throw refusal('AdoptionNotAllowed', `Namespace ${namespace} does not allow this adoption. Run \`${command}\`.`);
+}
+
+/** Older charts keep Vault's root key only in the running container, which is about to end. */
+async function readRootKey(run: InstanceRun, release: Release, { adopted, keys }: Survey): Promise<string | undefined> {
+  const pods = await podsUsing(run, release, [adopted.volumes.database?.claim]);
+  const host = pods.find(({ status }) => status?.phase === 'Running')?.status?.podIP;
+  if (host === undefined) return undefined;
+  const login = {
+    host,
+    port: postgresPort,
+    user: 'supabase_admin',
+    password: keys['postgres-password'],
+    database: 'postgres',
+  };
+  const client = new pg.Client({ ...login, connectionTimeoutMillis: 10_000, query_timeout: 10_000 });
+  try {
+    await client.on('error', () => undefined).connect();
+    const { rows } = await client.query<{ key: string | null }>('select pg_read_file($1, 0, 64, true) as key', [
+      rootKeyFile,
+    ]);
+    return rows[0]?.key ?? undefined;
+  } catch (error) {
+    const choice = 'Supply it as vault-root-key through spec.keys.secretRef, or set spec.adopt.discardVaultKey';
+    throw refusal(
+      'VaultKeyUnreadable',
+      `Vault's root key is in no volume and cannot be read: ${messageOf(error)}. ${choice}.`,
+    );
+  } finally {
+    await client.end();
+  }
+}
+
+/**
+ * The first half of an adoption: learns a release's keys and volumes, and makes its data safe from Helm. The release
+ * keeps running. Returns nothing if SupaControl never got as far as installing it.
+ */
+export async function inherit(
+  { spec }: SupabaseInstance,
+  { names, components }: Layout,
+  run: InstanceRun,
+  { name, supplied }: { name: string; supplied: Partial<Keys> },
+): Promise<Omit<Survey, 'obstacles'> | undefined> {
+  const release = { name, namespace: names.namespace };
+  if (spec.adopt?.namespace) await requireConsent(run, names.namespace, names.project);
+  const workloads = await workloadsOf(run.client, release);
+  if (workloads.length === 0) {
+    const claims = await run.client.list(kinds.PersistentVolumeClaim, { namespace: names.namespace });
+    if (!spec.adopt?.release && claims.length === 0) return undefined;
+    throw new OutcomeError(
+      retry('ReleaseNotFound', `Namespace ${names.namespace} has no workload of a Supabase release ${name}.`),
+    );
+  }
+  const found = survey(name, await containersOf(run.client, names.namespace, workloads), components);
+  if (found.obstacles.length > 0)
+    throw refusal('CannotAdopt', `Release ${name} cannot be adopted: ${found.obstacles.join('; ')}.`);
+
+  const needsKey = !found.adopted.volumes.databaseConfig && !spec.adopt?.discardVaultKey;
+  const rootKey = supplied['vault-root-key'] ?? (needsKey ? await readRootKey(run, release, found) : undefined);
+  await keepDataOnUninstall(run.client, release);
+  return {
+    adopted: found.adopted,
+    keys: { ...found.keys, 'vault-root-key': rootKey ?? generators['vault-root-key']() },
+  };
+}
+
+/** The second half, once the keys are on record. Two servers on one volume would destroy it, so ours wait for this. */
+export async function retire(
+  { release: name, volumes }: Adopted,
+  { names, ingress }: Layout,
+  run: InstanceRun,
+): Promise<void> {
+  const release = { name, namespace: names.namespace };
+  const running = (await workloadsOf(run.client, release)).filter(({ spec }) => spec?.replicas !== 0);
+  // A later `helm upgrade` starts them again, and writes a revision that keeps nothing.
+  if (running.length > 0) await keepDataOnUninstall(run.client, release);
+  await Promise.all(running.map((one) => run.client.patch(workloadKind(one), one.metadata, { spec: { replicas: 0 } })));
+
+  const hosts: unknown[] = ingress.enabled ? Object.values(ingress.hosts) : [];
+  const selection = { namespace: names.namespace, labelSelector: { matchLabels: { [releaseLabel]: name } } };
+  for (const { metadata, spec } of await run.client.list(kinds.Ingress, selection)) {
+    if (spec?.rules?.every(({ host }) => hosts.includes(host))) await run.client.delete(kinds.Ingress, metadata);
+  }
+
+  const [pod] = await podsUsing(run, release, adoptedClaims({ volumes }));
+  if (pod === undefined) return;
+  const message = `Pod ${pod.metadata.name} of release ${name} still uses its volume.`;
+  throw new OutcomeError(wait('ReleaseStopping', message, { recheckAfterMs: 2000 }));
+}

@@ -1,0 +1,133 @@
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { startPostgres, type Postgres } from '@trimtab/testbed';
+import { bootstrapSql } from '../src/database/bootstrap-sql.ts';
+import { passwordRoles } from '../src/database/roles.ts';
+import { query, runBootstrap } from './support/psql.ts';
+
+const as = (server: Postgres, user: string, password: string, sql = 'select current_user') =>
+  query({ host: server.host, port: server.port, database: 'postgres', user, password }, sql);
+
+describe("on a server whose superuser is supabase_admin, as the image's is", () => {
+  let server: Postgres;
+  let password: string;
+  const bootstrap = async (next: string, sql?: string) => {
+    await runBootstrap(server, { PGPASSWORD: password, ROLE_PASSWORD: next }, sql);
+    password = next;
+  };
+  const sql = (user: string, statement: string) => as(server, user, password, statement);
+
+  beforeAll(async () => {
+    const settings = { wal_level: 'logical', shared_preload_libraries: 'pg_stat_statements' };
+    server = await startPostgres({ superuser: 'supabase_admin', settings });
+    password = server.password;
+  });
+  afterAll(() => server.stop());
+
+  test('a run that fails halfway leaves nothing, and one that follows a half-made setup completes it', async () => {
+    await expect(bootstrap('first', bootstrapSql.replace('do $hooks$', 'select 1/0;\ndo $hooks$'))).rejects.toThrow(
+      'division',
+    );
+    expect(await sql('supabase_admin', "select to_regrole('anon') as anon")).toEqual([{ anon: null }]);
+    await sql(
+      'supabase_admin',
+      'create role postgres login; create role authenticator login noinherit; create schema extensions',
+    );
+
+    await bootstrap(password, bootstrapSql.slice(0, bootstrapSql.indexOf("select 'create database")));
+    await bootstrap('first');
+
+    const schemas = await sql('postgres', 'select nspname from pg_namespace');
+    const expected = ['auth', 'storage', 'realtime', '_realtime', 'graphql_public', 'extensions', 'supabase_functions'];
+    expect(schemas.map(({ nspname }) => nspname)).toEqual(expect.arrayContaining(expected));
+    const pooler = { host: server.host, port: server.port, database: '_supabase', user: 'supabase_admin', password };
+    expect(await query(pooler, "select to_regnamespace('_supavisor')::text as schema")).toEqual([
+      { schema: '_supavisor' },
+    ]);
+    expect(await sql('postgres', 'select pubname from pg_publication')).toEqual([{ pubname: 'supabase_realtime' }]);
+  });
+
+  test.each(['p@ss%w$o\'rd\\ :"x"; `id` $(id)', '0123456789', 'pässwörd ✓'])(
+    'every role logs in with %s',
+    async (next) => {
+      const old = password;
+      await bootstrap(next);
+      for (const role of passwordRoles) expect(await as(server, role, next)).toEqual([{ current_user: role }]);
+      await expect(as(server, 'authenticator', old)).rejects.toThrow('password authentication failed');
+      expect(
+        await sql(
+          'supabase_admin',
+          "select query from extensions.pg_stat_statements where query ilike 'alter role%password%'",
+        ),
+      ).toEqual([]);
+    },
+  );
+
+  test("each service can make its tables, and row-level security sees a token's claims", async () => {
+    await sql(
+      'supabase_auth_admin',
+      'create table users (id uuid); create or replace function auth.role() returns text return null',
+    );
+    await sql('supabase_storage_admin', 'create table objects (id uuid)');
+    const id = '11111111-1111-1111-1111-111111111111';
+    await sql(
+      'postgres',
+      `create table notes (owner uuid, body text); alter table notes enable row level security;
+       create policy own on notes using (owner = auth.uid()); alter publication supabase_realtime add table notes;
+       insert into notes values ('${id}', 'mine'), (gen_random_uuid(), 'theirs'); select from auth.users, storage.objects`,
+    );
+    const asUser = `set role authenticated; set request.jwt.claims = '{"sub":"${id}"}'; select body from notes`;
+    expect(await sql('authenticator', asUser)).toEqual([{ body: 'mine' }]);
+    expect(await sql('authenticator', 'set role service_role; select body from notes')).toHaveLength(2);
+    await expect(sql('authenticator', 'set role anon; select from auth.users')).rejects.toThrow('permission denied');
+    expect(await sql('pgbouncer', "select username from pgbouncer.get_auth('postgres')")).toEqual([
+      { username: 'postgres' },
+    ]);
+  });
+
+  test('a webhook hands its row to pg_net', async () => {
+    await sql(
+      'supabase_admin',
+      `create schema net; grant usage on schema net to public; create table net.sent (url text, body jsonb);
+       create function net.http_post(text, jsonb, jsonb, jsonb, integer) returns bigint security definer
+         language sql as 'insert into net.sent values ($1, $2) returning 7'`,
+    );
+    await sql(
+      'postgres',
+      `create table orders (id int); create trigger hook after insert on orders for each row
+         execute function supabase_functions.http_request('http://127.0.0.1/hook', 'POST'); insert into orders values (1)`,
+    );
+    const body = { type: 'INSERT', schema: 'public', table: 'orders', record: { id: 1 }, old_record: null };
+    expect(await sql('supabase_admin', 'select * from net.sent')).toEqual([{ url: 'http://127.0.0.1/hook', body }]);
+  });
+
+  test('a repeat gives back no right that the owner has revoked', async () => {
+    await sql('postgres', 'alter default privileges in schema public revoke all on tables from anon');
+    await bootstrap(password);
+    const check = "create table later (); select has_table_privilege('anon', 'later', 'select') as open";
+    expect(await sql('postgres', check)).toEqual([{ open: false }]);
+  });
+});
+
+describe("on a server of the user's", () => {
+  let server: Postgres;
+  beforeAll(async () => void (server = await startPostgres()));
+  afterAll(() => server.stop());
+
+  test('a login that is no superuser is told so', async () => {
+    await server.psql("create role plain login password 'plain'");
+    const env = { PGUSER: 'plain', PGPASSWORD: 'plain', ROLE_PASSWORD: 'ours', EXTERNAL_PROJECT: 'shop' };
+    await expect(runBootstrap(server, env)).rejects.toThrow('Role plain is not a superuser');
+  });
+
+  test('the administrator keeps its password, and a second project is refused', async () => {
+    await runBootstrap(server, { ROLE_PASSWORD: 'ours', EXTERNAL_PROJECT: 'shop' });
+    await runBootstrap(server, { ROLE_PASSWORD: 'ours', EXTERNAL_PROJECT: 'shop' });
+    await expect(runBootstrap(server, { ROLE_PASSWORD: 'theirs', EXTERNAL_PROJECT: 'blog' })).rejects.toThrow(
+      'already holds Supabase project shop',
+    );
+    expect(await as(server, 'postgres', server.password)).toEqual([{ current_user: 'postgres' }]);
+    expect(await as(server, 'supabase_auth_admin', 'ours', 'select current_schema')).toEqual([
+      { current_schema: 'auth' },
+    ]);
+  });
+});

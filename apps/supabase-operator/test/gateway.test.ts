@@ -1,0 +1,182 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, readFileSync } from 'node:fs';
+import { createServer, request, type Server } from 'node:http';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { createClient } from '@supabase/supabase-js';
+import { eventually, onFreePort, startServerProcess, tempFolder } from '@trimtab/testbed';
+import { gatewayConfig, loginFile, studioLogin } from '../src/gateway/gateway-config.ts';
+import { apiKeys } from '../src/gateway/gateway.ts';
+import type { Keys } from '../src/keys/key-names.ts';
+import { newProject } from './support/project.ts';
+
+const folder = tempFolder('gateway');
+const servers: Server[] = [];
+const upgrades: object[] = [];
+let keys: Required<Keys>;
+let nginx: { port: number; stop: () => Promise<void> };
+
+async function startEcho(service: string) {
+  const server = createServer(({ url, headers }, response) => {
+    response.setHeader('Access-Control-Allow-Origin', 'https://other.example');
+    response.end(JSON.stringify({ service, url, headers }));
+  }).on('upgrade', ({ url, headers }, socket) => {
+    upgrades.push({ service, url, headers });
+    socket.end();
+  });
+  servers.push(server.listen(0, '127.0.0.1'));
+  await once(server, 'listening');
+  return [service, `127.0.0.1:${(server.address() as { port: number }).port}`];
+}
+
+beforeAll(async () => {
+  const project = await newProject();
+  keys = project.keys as Required<Keys>;
+  const names = ['auth', 'rest', 'realtime', 'storage', 'functions', 'meta', 'studio'];
+  const upstreams = Object.fromEntries(await Promise.all(names.map(startEcho)));
+  const site = { scratch: folder.path, guardToken: 'guard', keys: apiKeys(project), upstreams };
+  // Started by root, nginx runs its worker as nobody.
+  chmodSync(folder.path, 0o755);
+  nginx = await onFreePort(async ({ port, release }) => {
+    folder.write({
+      'nginx.conf': gatewayConfig({ ...site, listen: `127.0.0.1:${port}`, accessLog: join(folder.path, 'access.log') }),
+      'resolver.conf': 'resolver 127.0.0.1;',
+      [loginFile]: studioLogin('admin', "p@ss:$'"),
+    });
+    const { stop } = await startServerProcess({
+      program: join(process.execPath, '../../sbin/nginx'),
+      args: ['-g', 'user nobody nogroup;', '-e', 'stderr', '-c', join(folder.path, 'nginx.conf')],
+      log: join(folder.path, 'nginx.log'),
+      stopSignal: 'SIGTERM',
+      ready: () => fetch(`http://127.0.0.1:${port}/healthz`),
+    });
+    return { port, stop: () => stop().finally(release) };
+  });
+});
+
+afterAll(async () => {
+  await nginx?.stop();
+  for (const server of servers) server.close();
+  folder.remove();
+});
+
+/** Unlike `fetch`, this sends the path as it is given. */
+async function call(path: string, headers = {}, method = 'GET') {
+  const [response] = await once(
+    request({ host: '127.0.0.1', port: nginx.port, path, headers, method }).end(),
+    'response',
+  );
+  const text = Buffer.concat(await response.toArray()).toString();
+  return { status: response.statusCode, answered: response.headers, ...(text.startsWith('{') && JSON.parse(text)) };
+}
+
+test.each([
+  ['/auth/v1/verify?token=1', 'auth', '/verify?token=1', 200, 200],
+  ['/auth/v1/callback', 'auth', '/callback', 200, 200],
+  ['/auth/v1/authorize', 'auth', '/authorize', 200, 200],
+  ['/auth/v1/.well-known/jwks.json', 'auth', '/.well-known/jwks.json', 200, 200],
+  ['/auth/v1/sso/saml/acs', 'auth', '/sso/saml/acs', 200, 200],
+  ['/auth/v1/sso/saml/metadata', 'auth', '/sso/saml/metadata', 200, 200],
+  ['/.well-known/oauth-authorization-server', 'auth', '/.well-known/oauth-authorization-server', 200, 200],
+  ['/auth/v1/token?grant_type=password', 'auth', '/token?grant_type=password', 401, 200],
+  ['/auth/v1/verify/../admin/users', 'auth', '/admin/users', 401, 200],
+  ['/rest/v1/', 'rest', '/', 401, 403],
+  ['/rest/v1//', 'rest', '/', 401, 403],
+  ['/rest/v1/my%20notes?id=eq.a%26b', 'rest', '/my%20notes?id=eq.a%26b', 401, 200],
+  ['/graphql/v1', 'rest', '/rpc/graphql', 401, 200],
+  ['/realtime/v1/api/broadcast', 'realtime', '/api/broadcast', 401, 200],
+  ['/storage/v1/object/a%2Bb%20c//d?x=1', 'storage', '/object/a%2Bb%20c//d?x=1', 200, 200],
+  ['/functions/v1/hello', 'functions', '/hello', 200, 200],
+  ['/pg/query', 'meta', '/query', 401, 403],
+  ['/storage/v1/../../pg/query', 'meta', '/query', 401, 403],
+])('%s leads to %s at %s, with %d for no key and %d for the anon key', async (path, service, url, open, anon) => {
+  expect((await call(path)).status).toBe(open);
+  expect((await call(path, { apikey: keys['anon-key'].toLowerCase() })).status).toBe(open);
+  for (const name of ['anon-key', 'publishable-key'])
+    expect((await call(path, { apikey: keys[name] })).status).toBe(anon);
+  for (const name of ['service-role-key', 'secret-key']) {
+    expect(await call(path, { apikey: keys[name] })).toMatchObject({ status: 200, service, url });
+  }
+});
+
+test.each([
+  ['/realtime/v1/api/tenants/realtime-dev', 403],
+  ['/realtime/v1//api/%74enants', 403],
+  ['/realtime/v1/api/openapi', 403],
+  ['/mcp', 403],
+  ['/api/mcp', 403],
+  ['/rest/v1/a%2Fb', 400],
+])('%s is refused even with the service key', async (path, status) => {
+  expect((await call(path, { apikey: keys['service-role-key'] })).status).toBe(status);
+});
+
+test("an opaque key becomes its JWT, and a user's token is left alone", async () => {
+  const apikey = keys['publishable-key'];
+  const authorizationFor = async (path: string, headers: object) => (await call(path, headers)).headers.authorization;
+  const translated = `Bearer ${keys['anon-key-es256']}`;
+  expect(await authorizationFor('/rest/v1/a', { apikey, authorization: `Bearer ${apikey}` })).toBe(translated);
+  expect(await authorizationFor('/rest/v1/a', { apikey: keys['anon-key'] })).toBe(`Bearer ${keys['anon-key']}`);
+  expect(await authorizationFor('/rest/v1/a', { apikey, authorization: 'Bearer user' })).toBe('Bearer user');
+  expect(await authorizationFor('/storage/v1/s3/a', {})).toBeUndefined();
+  expect(await call(`/rest/v1/a?x=1&apikey=${apikey}&y=2`)).toMatchObject({
+    url: '/a?x=1&y=2',
+    headers: { authorization: translated },
+  });
+  const { headers } = await call('/functions/v1/a', { apikey, authorization: `Bearer ${apikey}`, 'sb-api-key': 'own' });
+  expect(headers).toMatchObject({ authorization: `Bearer ${apikey}`, 'sb-api-key': keys['anon-key-es256'] });
+});
+
+test('services get the headers that they need', async () => {
+  const apikey = keys['anon-key'];
+  expect((await call('/graphql/v1', { apikey })).headers['content-profile']).toBe('graphql_public');
+  expect(
+    (await call('/storage/v1/a', { host: 'shop.test', 'x-forwarded-proto': 'https', under_score: '1' })).headers,
+  ).toEqual({
+    host: 'shop.test',
+    'x-forwarded-for': '127.0.0.1',
+    'x-forwarded-proto': 'https',
+    'x-forwarded-host': 'shop.test',
+    'x-forwarded-port': '443',
+    'x-forwarded-prefix': '/storage/v1',
+  });
+});
+
+test("supabase-js's WebSocket reaches Realtime with the JWT, and with the tenant as its host", async () => {
+  const client = createClient(`http://127.0.0.1:${nginx.port}`, keys['publishable-key']);
+  client.channel('room').subscribe();
+  const jwt = keys['anon-key-es256'];
+  const expected = {
+    url: expect.stringContaining(`/socket/websocket?apikey=${jwt}&`),
+    headers: { host: 'realtime-dev', 'x-api-key': jwt },
+  };
+  await eventually(() => expect(upgrades[0]).toMatchObject(expected)).finally(() => client.realtime.disconnect());
+});
+
+test('any origin may call the API, and a preflight needs no key', async () => {
+  const asked = { 'access-control-request-method': 'POST', 'access-control-request-headers': 'apikey' };
+  const allowed = { 'access-control-allow-origin': '*' };
+  const answered = { ...allowed, 'access-control-allow-headers': 'apikey' };
+  expect(await call('/rest/v1/a', asked, 'OPTIONS')).toMatchObject({ status: 204, answered });
+  expect(await call('/rest/v1/a')).toMatchObject({ status: 401, answered: allowed });
+  expect(await call('/storage/v1/a')).toMatchObject({ status: 200, answered: allowed });
+});
+
+test('Studio needs its login, which it never sees, and the health path needs none', async () => {
+  const login = (password: string) => ({ authorization: `Basic ${btoa(`admin:${password}`)}` });
+  expect((await call('/project/default', { apikey: keys['service-role-key'] })).status).toBe(401);
+  expect((await call('/project/default', login('wrong'))).status).toBe(401);
+  const { service, headers } = await call('/project/default', login("p@ss:$'"));
+  expect([service, headers.authorization]).toEqual(['studio', undefined]);
+  expect((await fetch(`http://127.0.0.1:${nginx.port}/healthz`)).status).toBe(200);
+});
+
+test('nginx runs one worker however many cores there are, and logs no key', async () => {
+  const read = (path: string) => readFileSync(path, 'utf8').trim();
+  const pid = read(join(folder.path, 'nginx.pid'));
+  const children = execFileSync('ps', ['-A', '-o', 'ppid='], { encoding: 'utf8' }).split(/\s+/);
+  expect(children.filter((parent) => parent === pid)).toHaveLength(1);
+  await call(`/rest/v1/logged?apikey=${keys['secret-key']}`);
+  await eventually(() => expect(read(join(folder.path, 'access.log'))).toContain('/rest/v1/logged'));
+  expect(read(join(folder.path, 'access.log')) + read(join(folder.path, 'nginx.log'))).not.toContain('sb_');
+});

@@ -1,0 +1,41 @@
+import { toCrd } from '@trimtab/reconcile-kit';
+import { images, startApp, startNode, type ImageRecipe } from '@trimtab/testbed';
+import { resources } from '../../src/api/index.ts';
+import { app } from '../../src/app.ts';
+import { fleetOn, operatorEnv } from './fleet.ts';
+
+export type Cluster = Awaited<ReturnType<typeof startCluster>>;
+
+/** A one-node cluster with the operator, which runs in this process. */
+export async function startCluster(options: {
+  images?: ImageRecipe[];
+  ingress?: boolean;
+  env?: Record<string, string>;
+}) {
+  const node = await startNode({
+    ...options,
+    images: [images.postgresImage, images.nginxImage, images.busyboxImage, ...(options.images ?? [])],
+    crds: resources.map(toCrd),
+  });
+  const env = { ...operatorEnv, DEFAULT_INGRESS_CLASS: 'traefik', INGRESS_TLS: 'false', ...options.env };
+  const startOperator = () => startApp(app, { kubeconfig: node.kubeconfig, env });
+  let operator = await startOperator();
+  const fleet = fleetOn(node, { hasNode: true });
+  const psql = (url: string, sql: string) =>
+    node.exec(['psql', url, '-XqAt', '-v', 'ON_ERROR_STOP=1'], { input: sql, env: { PGCONNECT_TIMEOUT: '10' } });
+  return {
+    ...fleet,
+    node,
+    psql,
+    operator: () => operator,
+    /** Runs SQL in a project's database, over its Service and with the password in its Secret. */
+    sql: async (project: string, sql: string, role = 'postgres') =>
+      psql((await fleet.keys(project))['database-url']!.replace('//postgres:', `//${role}:`), sql),
+    async killOperator() {
+      await operator.crash();
+      await node.request('DELETE', '/apis/coordination.k8s.io/v1/namespaces/default/leases');
+      operator = await startOperator();
+    },
+    stop: () => operator.stop().then(() => fleet.stop()),
+  };
+}

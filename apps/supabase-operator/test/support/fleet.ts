@@ -1,0 +1,104 @@
+import { expect } from '@jest/globals';
+import { findCondition, KubeClient, kinds, toCrd, type Kind, type ManifestOf } from '@trimtab/reconcile-kit';
+import { eventually, startControlPlane, type ClusterAdmin } from '@trimtab/testbed';
+import { resources } from '../../src/api/index.ts';
+import { SupabaseInstance, type Phase } from '../../src/api/supabase-instance.ts';
+import { decodeSecret } from '../../src/lifecycle/references.ts';
+import { managedBy } from '../../src/stack/layout.ts';
+
+type Spec = Partial<ManifestOf<typeof SupabaseInstance>['spec']>;
+const controllers = 'garbage-collector-controller,namespace-controller,persistentvolumeclaim-protection-controller';
+
+/** Switches off all but the database and the gateway, for tests that are not about the services. */
+export const fewComponents = Object.fromEntries(
+  ['auth', 'rest', 'realtime', 'storage', 'meta', 'studio', 'functions'].map((name) => [name, { enabled: false }]),
+);
+
+export const operatorEnv = { DEFAULT_INGRESS_DOMAIN: 'supabase.test', SERVER_PORT: '0', HOST: '127.0.0.1' };
+
+export type Fleet = ReturnType<typeof fleetOn>;
+
+/** A real API server with no node. */
+export async function startFleet({ controllerManager = true } = {}) {
+  const plane = await startControlPlane({
+    crds: resources.map(toCrd),
+    controllerManager: controllerManager && [`--controllers=${controllers}`],
+  });
+  return fleetOn(plane, { hasNode: false });
+}
+
+/** What tests ask about the instances of a cluster. */
+export function fleetOn(plane: ClusterAdmin & { stop(): Promise<void> }, { hasNode }: { hasNode: boolean }) {
+  const client = KubeClient.connect({ name: 'test', kubeconfig: plane.kubeconfig });
+  const patience = hasNode ? { timeoutMs: 360_000, intervalMs: 500 } : {};
+  const gone = (kind: Kind, name: string, namespace?: string) =>
+    eventually(async () => expect(await client.find(kind, { name, namespace })).toBeUndefined(), patience);
+  const get = (name: string) => client.get(SupabaseInstance, { name });
+
+  /** Says of each workload what a node would, once its pods had started. */
+  async function startPods(namespace?: string) {
+    const selection = { namespace, labelSelector: { matchLabels: managedBy } };
+    for (const kind of [kinds.StatefulSet, kinds.Deployment] as (typeof kinds.Deployment)[]) {
+      for (const { metadata, spec, status } of await client.list(kind, selection)) {
+        if (status?.observedGeneration === metadata.generation) continue;
+        const { replicas } = spec!;
+        const counts = { replicas, updatedReplicas: replicas, readyReplicas: replicas, availableReplicas: replicas };
+        await client.patch(
+          kind,
+          metadata,
+          { status: { observedGeneration: metadata.generation, ...counts } },
+          'status',
+        );
+      }
+    }
+  }
+
+  const inPhase = (name: string, phase: Phase, reason?: string) =>
+    eventually(async () => {
+      const instance = await get(name);
+      if (!hasNode && phase === 'Running' && instance.status?.namespace) await startPods(instance.status.namespace);
+      const { status, metadata } = instance;
+      const ready = findCondition(instance, 'Ready');
+      const seen = { phase: status?.phase, generation: status?.observedGeneration, reason: ready?.reason };
+      const message = `${name}: ${ready?.message}`;
+      expect({ ...seen, message }).toEqual({
+        phase,
+        generation: metadata.generation,
+        reason: reason ?? seen.reason,
+        message,
+      });
+      return instance;
+    }, patience);
+
+  const create = (name: string, spec: Spec = {}) =>
+    client.create(SupabaseInstance, { metadata: { name }, spec: { projectName: name, ...spec } });
+
+  return {
+    plane,
+    client,
+    get,
+    create,
+    startPods,
+    inPhase,
+    running: (name: string, spec: Spec = {}) => create(name, spec).then(() => inPhase(name, 'Running')),
+    change: (name: string, spec: object) => client.patch(SupabaseInstance, { name }, { spec }),
+    keys: async (project: string, namespace = `supa-${project}`) =>
+      decodeSecret(await client.get(kinds.Secret, { namespace, name: `${project}-secrets` })),
+    names: async (kind: Kind, namespace: string) =>
+      (await client.list(kind, { namespace })).map(({ metadata }) => metadata.name).sort(),
+    gone,
+    remove: (name: string) => client.delete(SupabaseInstance, { name }).then(() => gone(SupabaseInstance, name)),
+    /** Each workload's generation, which rises when its pods are to be replaced. */
+    async generations(namespace: string) {
+      const lists = [
+        await client.list(kinds.StatefulSet, { namespace }),
+        await client.list(kinds.Deployment, { namespace }),
+      ];
+      return Object.fromEntries(lists.flat().map(({ metadata }) => [metadata.name, metadata.generation]));
+    },
+    async stop() {
+      await client.close();
+      await plane.stop();
+    },
+  };
+}
