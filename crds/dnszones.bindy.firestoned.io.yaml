@@ -107,6 +107,14 @@ spec:
                       type: integer
                       minimum: 0
                       maximum: 2147483647
+                    ttl:
+                      description: "Of the SOA record itself. Default: the zone's `ttl`."
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
+                    publishPrimaryNs:
+                      description: Whether `primaryNs` is also an NS record. Default true.
+                      type: boolean
                 ttl:
                   description: For records that set none (default 300), and for SOA, NS and glue (default 3600).
                   type: integer
@@ -335,6 +343,14 @@ spec:
                           type: integer
                           minimum: 0
                           maximum: 2147483647
+                        ttl:
+                          description: "Of the SOA record itself. Default: the zone's `ttl`."
+                          type: integer
+                          minimum: 0
+                          maximum: 2147483647
+                        publishPrimaryNs:
+                          description: Whether `primaryNs` is also an NS record. Default true.
+                          type: boolean
                     ttl:
                       description: For records that set none (default 300), and for SOA, NS and glue (default 3600).
                       type: integer

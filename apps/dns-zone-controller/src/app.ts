@@ -12,6 +12,7 @@ import { controlInstances } from './servers/instance-controller.ts';
 import { controlProviders } from './servers/provider-controller.ts';
 import { controlReadinessGates } from './servers/readiness-gate.ts';
 import { settings, type Settings } from './settings.ts';
+import { Succession } from './succession.ts';
 import { Publications } from './zones/publications.ts';
 import { controlZones } from './zones/zone-controller.ts';
 
@@ -23,7 +24,8 @@ export const app: ControllerApp<Settings> = {
     const caches = createCaches(manager);
     const primary = new HiddenPrimary();
     const fleet = new Fleet(caches, primary);
-    const context = { manager, caches, primary, fleet, placement: new PlacementCache(caches) };
+    const succession = new Succession(caches);
+    const context = { manager, caches, primary, fleet, succession, placement: new PlacementCache(caches) };
     const publications = new Publications(context);
     const endpoints = new EndpointRecords(context);
 
@@ -41,6 +43,7 @@ export const app: ControllerApp<Settings> = {
       fleet.stop();
       publications.clear();
       primary.clear();
+      succession.endTerm();
     });
   },
 };

@@ -16,6 +16,7 @@ export interface Named {
   port: number;
   folder: string;
   log: () => string;
+  rndc: (command: string) => Promise<string>;
   signal: (signal: NodeJS.Signals) => void;
   stop: () => Promise<void>;
 }
@@ -51,6 +52,8 @@ export function startNamed(files: Record<string, string>): Promise<Named> {
       folder: folder.path,
       signal: server.signal,
       log: () => readFileSync(log, 'utf8'),
+      rndc: async (command) =>
+        (await run('rndc', ['-c', join(folder.path, 'rndc.conf'), command], { env: bindEnvironment })).stdout,
       async stop() {
         await server.stop();
         folder.remove();
@@ -82,12 +85,12 @@ export async function query(port: number, name: string, type: RecordType = 'A', 
   }
 }
 
-/** The lines that `dig` prints, with single spaces. */
+/** The lines that `dig` prints, with single spaces between their fields. */
 export async function dig(port: number, ...args: string[]): Promise<string[]> {
   const options = ['-r', '@127.0.0.1', '-p', String(port), '+norecurse', '+noall', '+answer', '+time=20'];
   const { stdout } = await run('dig', [...options, ...args], { maxBuffer: 2 ** 26 });
   return stdout
     .split('\n')
     .filter(Boolean)
-    .map((line) => line.replaceAll(/\s+/g, ' '));
+    .map((line) => line.replace(/^[^"]*/, (fields) => fields.replaceAll(/\s+/g, ' ')));
 }

@@ -12,15 +12,24 @@ import {
   type KubeObject,
   type ObjectRef,
 } from '@trimtab/reconcile-kit';
-import { eventually, reservePort, startControlPlane, type ControlPlane } from '@trimtab/testbed';
+import {
+  eventually,
+  reservePort,
+  startApp,
+  startControlPlane,
+  type AppOptions,
+  type ControlPlane,
+  type RunningApp,
+} from '@trimtab/testbed';
 import type { RecordType as QueryType } from 'dns-packet';
 import { z } from 'zod';
 import { resources } from '../src/api/index.ts';
 import { recordKinds, type DnsRecord, type RecordSpecs, type RecordType } from '../src/api/records.ts';
 import { Bind9Instance, type Instance } from '../src/api/servers.ts';
 import { DNSZone, type Zone } from '../src/api/zone.ts';
+import { app } from '../src/app.ts';
 import { query, type Reply } from './named.ts';
-import { startKubelet, type StandInKubelet } from './stand-in-kubelet.ts';
+import { startKubelet, type RunningPod, type StandInKubelet } from './stand-in-kubelet.ts';
 
 /** Only the part of the kind that other domains may know. */
 export const Supabase = defineResource({
@@ -43,6 +52,16 @@ export const soaRecord = {
   negativeTtl: 60,
 };
 
+export const onMain = { instances: [{ name: 'main' }] };
+
+export function address(name: string, ...ipv4Addresses: string[]): RecordSpecs['A'] {
+  return { name, ipv4Addresses };
+}
+
+export function messageOf(object: Managed, type = 'Ready'): string | undefined {
+  return findCondition(object, type)?.message;
+}
+
 type Metadata = Partial<KubeObject['metadata']>;
 type Managed = KubeObject & { status?: CommonStatus };
 
@@ -53,6 +72,7 @@ export class World {
   /** The app's settings. */
   readonly env: Record<string, string>;
   readonly #release: () => void;
+  readonly #controllers: RunningApp[] = [];
 
   private constructor(plane: ControlPlane, { port, release }: { port: number; release: () => void }, pollMs?: number) {
     this.plane = plane;
@@ -70,7 +90,24 @@ export class World {
     return new World(plane, await reservePort(), kubeletPollMs);
   }
 
+  /** Starts a replica in this process. It ends with the world, if not before. */
+  async startController({ env, ...options }: Partial<AppOptions> = {}): Promise<RunningApp> {
+    const controller = await startApp(app, {
+      kubeconfig: this.plane.kubeconfig,
+      env: { ...this.env, POD_NAME: `replica-${this.#controllers.length}`, ...env },
+      ...options,
+    });
+    this.#controllers.push(controller);
+    return controller;
+  }
+
+  /** Spares the next replica the wait for a crashed one's Lease to expire. */
+  async releaseLease(): Promise<void> {
+    await this.plane.request('DELETE', '/apis/coordination.k8s.io/v1/namespaces/default/leases');
+  }
+
   async stop(): Promise<void> {
+    await Promise.all(this.#controllers.map((controller) => controller.stop()));
     await this.kubelet.stop();
     await this.client.close();
     await this.plane.stop();
@@ -164,6 +201,21 @@ export class World {
       const { rcode, data } = await this.ask(instance, name, type);
       deepStrictEqual({ [name]: rcode === 'NOERROR' ? data.map(String).sort() : rcode }, { [name]: wanted });
     });
+  }
+
+  /** Waits until the instance is ready with as many pods as before, all of them new. */
+  async replaced(instance: Instance, former: readonly RunningPod[]): Promise<RunningPod[]> {
+    const { namespace = '', name } = instance.metadata;
+    const pods = await eventually(() => {
+      const running = this.kubelet.podsOf(namespace, name);
+      deepStrictEqual(
+        running.map((pod) => pod.isReady && !former.includes(pod)),
+        former.map(() => true),
+      );
+      return running;
+    });
+    await this.reaches(instance);
+    return pods;
   }
 
   #kindNamed<T extends KubeObject>(name: string): Kind<T> {

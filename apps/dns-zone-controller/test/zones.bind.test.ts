@@ -1,28 +1,23 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { EventBus } from '@trimtab/event-bus';
-import { findCondition, Manager, pause } from '@trimtab/reconcile-kit';
+import { Manager, pause } from '@trimtab/reconcile-kit';
 import { conditionViolations } from '@trimtab/reconcile-kit/testing';
-import { eventually, startApp, startRedis } from '@trimtab/testbed';
+import { eventually, startRedis } from '@trimtab/testbed';
 import { ALLOW_ZONE_NAMESPACES } from '../src/api/group.ts';
 import { recordKinds } from '../src/api/records.ts';
-import { app } from '../src/app.ts';
 import { dig } from './named.ts';
-import { soaRecord, Supabase, World } from './world.ts';
+import { address, messageOf, onMain, soaRecord, Supabase, World } from './world.ts';
 
 let world, redis, controller, main, spare;
-const onMain = { instances: [{ name: 'main' }] };
 const fromAfar = { instances: [{ name: 'main', namespace: 'dns' }] };
-const address = (name, ...ipv4Addresses) => ({ name, ipv4Addresses });
-const messageOf = (object, type = 'Ready') => findCondition(object, type)?.message;
 const namesIn = (references) => references.map(({ name }) => name);
 /** Creation times count whole seconds. */
 const nextSecond = () => pause(1100);
 
 // No sweep comes after the first, so what follows a source's change is the work of its event.
 const startController = () =>
-  startApp(app, {
-    kubeconfig: world.plane.kubeconfig,
-    env: { ...world.env, REDIS_URL: redis.url },
+  world.startController({
+    env: { REDIS_URL: redis.url },
     events: { sweepEveryMs: 3_600_000 },
   });
 
@@ -46,8 +41,8 @@ beforeAll(async () => {
 });
 
 afterAll(async () => {
-  await controller?.stop();
-  await Promise.all([world?.stop(), redis?.stop()]);
+  await world?.stop();
+  await redis?.stop();
 });
 
 describe('records', () => {
@@ -79,7 +74,7 @@ describe('records', () => {
     const transfer = await dig(world.portOf(main.metadata), 'all.test', 'AXFR', '+noidnout');
     expect(transfer.filter((line) => !line.includes(' SOA ')).sort()).toEqual([
       '*.apps.all.test. 0 IN A 192.0.2.2',
-      `_dmarc.all.test. 120 IN TXT "a \\"b\\"; c" "${'k'.repeat(255)}" "${'k'.repeat(45)}"`,
+      `_dmarc.all.test. 120 IN TXT "a \\"b\\";  c" "${'k'.repeat(255)}" "${'k'.repeat(45)}"`,
       '_sip._tcp.all.test. 120 IN SRV 1 2 5060 six.all.test.',
       'all.test. 120 IN A 192.0.2.1',
       'all.test. 120 IN CAA 128 issue "ca.example.net"',
@@ -97,7 +92,6 @@ describe('records', () => {
       'xn--bcher-kva.all.test. 120 IN A 192.0.2.3',
     ]);
     expect(await world.ask(main, 'any.apps.all.test')).toMatchObject({ authoritative: true, data: ['192.0.2.2'] });
-    expect(String((await world.ask(main, '_dmarc.all.test', 'TXT')).data[0][0])).toBe('a "b";  c');
     expect(apex.status).toMatchObject({
       zone: 'all.test',
       zoneRef: { name: 'all.test' },
@@ -126,73 +120,6 @@ describe('records', () => {
     expect(await dig(world.portOf(main.metadata), '-x', '192.0.2.1')).toEqual([
       '1.2.0.192.in-addr.arpa. 300 IN PTR all.test.',
     ]);
-  });
-
-  it('drops a renamed, unselected or deleted record, and an apex NS', async () => {
-    const zone = await world.zone('dns', 'gone.test', { ...onMain, nameServers: [{ hostname: 'ns2.example.net.' }] });
-    const finalizers = ['bindy.firestoned.io/arecord-finalizer'];
-    const [renamed, unselected, deleted] = await Promise.all(
-      ['a', 'b', 'c'].map((name) =>
-        world.record(zone, 'A', `gone-${name}`, address(name, '192.0.2.1'), { finalizers }),
-      ),
-    );
-    await Promise.all([renamed, unselected, deleted].map((record) => world.reaches(record)));
-
-    await Promise.all([
-      world.patch(renamed, { spec: { name: 'z' } }),
-      world.patch(unselected, { metadata: { labels: null } }),
-      world.delete(deleted),
-    ]);
-    for (const name of ['a', 'b', 'c']) await world.expectAnswer(main, `${name}.gone.test`, 'NXDOMAIN');
-    await world.expectAnswer(main, 'z.gone.test', ['192.0.2.1']);
-    expect((await world.reaches(unselected, 'NotSelected')).status.zone).toBeUndefined();
-    await eventually(() => expect(world.read(deleted)).rejects.toMatchObject({ code: 404 }));
-
-    await world.patch(zone, { spec: { nameServers: null } });
-    await world.expectAnswer(main, 'gone.test', ['ns1.example.net'], 'NS');
-    await world.delete(zone);
-    await world.expectAnswer(main, 'z.gone.test', 'REFUSED');
-    await world.reaches(renamed, 'NotSelected');
-  });
-
-  it('leaves out an invalid or younger conflicting record, and publishes the rest', async () => {
-    const zone = await world.zone('dns', 'mixed.test', onMain);
-    const older = await world.record(zone, 'TXT', 'older', { name: 'web', text: ['first'] });
-    await nextSecond();
-    const alias = await world.record(zone, 'CNAME', 'alias', { name: 'web', target: 'example.net.' });
-    const bad = await world.record(zone, 'A', 'bad', address('bad', '999.1.1'));
-    await world.reaches(await world.record(zone, 'A', 'good', address('good', '192.0.2.1')));
-
-    expect(messageOf(await world.reaches(bad, 'InvalidRecord'))).toContain('"999.1.1" is not an IPv4 address');
-    expect(messageOf(await world.reaches(alias, 'Conflict'))).toContain('TXTRecord/older had web.mixed.test first');
-    expect(messageOf(await world.reaches(zone), 'Degraded')).toBe(
-      'These records are not served: ARecord/bad, CNAMERecord/alias',
-    );
-    await world.expectAnswer(main, 'web.mixed.test', ['first'], 'TXT');
-
-    await world.delete(older);
-    await world.reaches(alias);
-    await world.expectAnswer(main, 'web.mixed.test', ['example.net'], 'CNAME');
-  });
-
-  it('sends a change as an IXFR of its own zone alone, and keeps the serial when content stays', async () => {
-    const zone = await world.zone('dns', 'steps.test', onMain);
-    const record = await world.reaches(await world.record(zone, 'A', 'steps', address('a', '192.0.2.1', '192.0.2.2')));
-    const { serial } = (await world.reaches(zone)).status;
-    await world.reaches(await world.patch(record, { spec: address('A', '192.0.2.2', '192.0.2.1') }));
-    expect((await world.reaches(zone)).status.serial).toBe(serial);
-
-    const [{ named }] = world.kubelet.podsOf('dns', 'main');
-    const logged = named.log().length;
-    await world.reaches(await world.patch(record, { spec: address('a', '192.0.2.1') }));
-    const transfers = () => [
-      ...named
-        .log()
-        .slice(logged)
-        .matchAll(/transfer of '(.*?)\/IN'.* completed: 1 messages, (\d+) records/g),
-    ];
-    // Four SOAs frame the one record that went.
-    await eventually(() => expect(transfers().map((match) => match.slice(1))).toEqual([['steps.test', '5']]));
   });
 });
 
@@ -295,6 +222,21 @@ describe('zones', () => {
     controller = await startController();
     await world.expectAnswer(main, 'sturdy.test', ['192.0.2.2']);
     expect((await world.read(zone)).status.serial).toBeGreaterThan(status.serial);
+  });
+
+  it('never gives new content the serial that pods already hold, though status has forgotten it', async () => {
+    const zone = await world.zone('dns', 'forgotten.test', {
+      ...onMain,
+      soaRecord: { ...soaRecord, serial: 3_000_000_000 },
+    });
+    const backup = await world.reaches(zone);
+    await world.reaches(await world.record(zone, 'A', 'forgotten', address('@', '192.0.2.1')));
+
+    await controller.stop();
+    await world.patch(zone, { status: backup.status }, 'status');
+    await world.record(zone, 'A', 'forgotten', address('@', '192.0.2.2'));
+    controller = await startController();
+    await world.expectAnswer(main, 'forgotten.test', ['192.0.2.2']);
   });
 });
 

@@ -21,6 +21,8 @@ export const apexSchema = z.object({
     retry: seconds.min(1),
     expire: seconds.min(1).describe('How long pods go on answering while the controller is away.'),
     negativeTtl: seconds,
+    ttl: seconds.optional().describe("Of the SOA record itself. Default: the zone's `ttl`."),
+    publishPrimaryNs: z.boolean().optional().describe('Whether `primaryNs` is also an NS record. Default true.'),
   }),
   ttl: seconds.optional().describe('For records that set none (default 300), and for SOA, NS and glue (default 3600).'),
   nameServers: z.array(nameServer).max(MAX_NAME_SERVERS).optional().describe('Apex NS records, with glue.'),

@@ -5,7 +5,7 @@ import type { SupabaseSource } from '@trimtab/event-bus';
 import { matchesSelector, type ManifestOf } from '@trimtab/reconcile-kit';
 import type { RecordKind, RecordSpec, RecordType } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
-import { attempt, InvalidData, isWithin, parseName, relativeTo } from '../zone-data/names.ts';
+import { attempt, InvalidData, isWithin, parseName, relativeTo, slugOf } from '../zone-data/names.ts';
 import { apexOf, ENDPOINT_OF, isLive } from '../zones/selection.ts';
 
 export interface PlannedRecord {
@@ -42,12 +42,8 @@ export function planRecords(zone: Zone, source: SupabaseSource): PlannedRecord[]
   );
   return [...byHost].flatMap(([host, endpoints]) => {
     if (host instanceof InvalidData || !isWithin(host, origin)) return [];
-    const readable = host
-      .replaceAll(/[^a-z0-9]+/g, '-')
-      .slice(0, 50)
-      .replaceAll(/^-|-$/g, '');
     const metadata = {
-      name: `${readable}-${hash('sha256', `${uid} ${id} ${host}`).slice(0, 10)}`,
+      name: `${slugOf(host)}-${hash('sha256', `${uid} ${id} ${host}`).slice(0, 10)}`,
       namespace,
       annotations: { [ENDPOINT_OF]: id },
       ownerReferences: [{ apiVersion: zone.apiVersion, kind: zone.kind, name, uid, controller: true }],

@@ -56,6 +56,11 @@ export class Follower {
     return this.#progress.get(name)?.reading;
   }
 
+  /** Asks now, also about a zone that is not being followed. */
+  ask(name: DomainName): Promise<Reading> {
+    return this.#limit(() => this.#client.serial(name));
+  }
+
   hasLoaded(name: DomainName): boolean {
     const progress = this.#progress.get(name);
     return typeof progress?.reading === 'number' && !isAfter(progress.firstSerial, progress.reading);
@@ -96,10 +101,9 @@ export class Follower {
 
   async #read(progress: Progress): Promise<void> {
     const { name } = progress.zone;
-    const ask = (): Promise<Reading> => this.#limit(() => this.#client.serial(name));
-    let reading = await ask();
+    let reading = await this.ask(name);
     // One lost datagram is not news.
-    if (reading === 'silent' && progress.reading !== 'silent') reading = await ask();
+    if (reading === 'silent' && progress.reading !== 'silent') reading = await this.ask(name);
     if (reading === progress.reading || this.#progress.get(name) !== progress) return;
     if (typeof reading === 'number' && typeof progress.reading !== 'number') this.#lastLoadAt = performance.now();
     progress.reading = reading;

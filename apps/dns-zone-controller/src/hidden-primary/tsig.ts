@@ -77,6 +77,15 @@ export function attachSignature(message: Buffer, signature: Signature): Buffer {
   );
 }
 
+/** A refusal repeats the request's names. Written out in full, they cannot make it longer than the request. */
+function readPlainName(bytes: Buffer, offset: number): { name: string; end: number } {
+  const { name, end } = readName(bytes, offset);
+  if (bytes.toString('latin1', offset, end).toLowerCase() !== encodeName(name).toString('latin1')) {
+    throw new Error('a name in the TSIG record is compressed, or is not text');
+  }
+  return { name, end };
+}
+
 /** A message's signature, or undefined if it has none. Throws if it is malformed or misplaced. */
 export function readSignature({ bytes, answers, authorities, additionals }: Message): ReceivedSignature | undefined {
   const record = [...answers, ...authorities, ...additionals].find(({ type }) => type === TYPE.TSIG);
@@ -84,14 +93,14 @@ export function readSignature({ bytes, answers, authorities, additionals }: Mess
   if (record !== additionals.at(-1) || record.class !== CLASS.ANY || bytes.readUInt32BE(record.dataStart - 6) !== 0) {
     throw new Error('a TSIG record comes last, with class ANY and TTL 0');
   }
-  const { name: algorithm, end } = readName(bytes, record.dataStart);
+  const { name: algorithm, end } = readPlainName(bytes, record.dataStart);
   const macEnd = end + 10 + bytes.readUInt16BE(end + 8);
   if (macEnd + 6 + bytes.readUInt16BE(macEnd + 4) !== record.end) throw new Error('the TSIG record has a wrong length');
   const covered = Buffer.from(bytes.subarray(0, record.start));
   covered.writeUInt16BE(bytes.readUInt16BE(macEnd), 0);
   covered.writeUInt16BE(additionals.length - 1, 10);
   return {
-    keyName: record.name,
+    keyName: readPlainName(bytes, record.start).name,
     algorithm,
     time: bytes.readUIntBE(end, 6),
     fudge: bytes.readUInt16BE(end + 6),

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { keyOf, refOf, sameJson, type Change, type KubeObject, type ObjectRef } from '@trimtab/reconcile-kit';
+import { referenceTo } from '../api/group.ts';
 import type { Zone } from '../api/zone.ts';
 import { namespaceOf, type Caches } from '../caches.ts';
 import { attempt, parseOwner, type DomainName } from '../zone-data/names.ts';
@@ -32,10 +33,7 @@ export class PlacementCache extends EventEmitter<Events> {
   constructor(caches: Caches) {
     super();
     this.#caches = caches;
-    caches.zones.onChange((change) => {
-      const inStatus = ({ status }: Zone): unknown => [status?.servedBy, status?.publishedApex?.zoneName];
-      this.#notice(change, change.previous && !sameJson(inStatus(change.previous), inStatus(change.object)));
-    });
+    caches.zones.onChange((change) => this.#notice(change, this.#isMovedByStatus(change)));
     caches.instances.onChange((change) => this.#notice(change));
     caches.records.NS.informer.onChange((change) => this.#notice(change));
   }
@@ -43,6 +41,15 @@ export class PlacementCache extends EventEmitter<Events> {
   /** Throws, rather than answer from caches that have not synced. */
   get current(): Placement {
     return this.#isStale || !this.#placement ? this.#refresh() : this.#placement;
+  }
+
+  /** Status that only repeats the placement changes nothing. Otherwise each new zone would have all placed again. */
+  #isMovedByStatus({ object, previous }: Change<Zone>): boolean {
+    const { assigned = [], leaving = [] } = this.#placement?.zones.get(object.metadata.uid) ?? {};
+    const servedBy = object.status?.servedBy;
+    const isAsPlaced = sameJson(servedBy, [...assigned, ...leaving].map(referenceTo));
+    if (!isAsPlaced && !sameJson(servedBy, previous?.status?.servedBy)) return true;
+    return previous !== undefined && apexOf(previous).apex?.name !== apexOf(object).apex?.name;
   }
 
   #notice(change: Change<KubeObject>, matters = false): void {

@@ -14,6 +14,7 @@ import { Bind9Cluster, Bind9Instance, type Cluster, type Instance } from '../api
 import { setFindings } from '../conditions.ts';
 import type { Context } from '../context.ts';
 import { CLUSTER_LABEL, MANAGED_BY_LABEL, PART_OF_BINDY, ROLE_LABEL, SERVER_LABELS } from './labels.ts';
+import { enforceSpec } from './repairs.ts';
 
 /** Owners hand this annotation down, since their children are not the user's to edit. */
 export function inheritedAnnotations({ metadata }: KubeObject): Record<string, string> {
@@ -59,9 +60,16 @@ function instancesOf(cluster: Cluster): ManifestOf<typeof Bind9Instance>[] {
   );
 }
 
+/** A setting on the instance would hide the cluster's. Only what must differ between instances may be added to one. */
+async function applyInstance(manifest: ManifestOf<typeof Bind9Instance>, run: Run<Cluster>): Promise<Instance> {
+  const instance = await run.apply(Bind9Instance, manifest);
+  const { service, storage } = instance.spec;
+  return enforceSpec(run, Bind9Instance, instance, { ...manifest.spec, service, storage });
+}
+
 async function reconcile(cluster: Cluster, run: Run<Cluster>): Promise<Outcome> {
   const { name, generation } = cluster.metadata;
-  const instances = await applyAll(instancesOf(cluster).map((instance) => run.apply(Bind9Instance, instance)));
+  const instances = await applyAll(instancesOf(cluster).map((manifest) => applyInstance(manifest, run)));
   await run.prune(Bind9Instance);
   await run.apply(kinds.PodDisruptionBudget, {
     metadata: { name, labels: { ...PART_OF_BINDY, [CLUSTER_LABEL]: name } },

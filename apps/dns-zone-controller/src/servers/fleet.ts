@@ -82,6 +82,13 @@ export class Fleet extends EventEmitter<Events> {
     });
   }
 
+  /** The serials that the pods of these instances answer with now. */
+  async askSerials(instances: readonly ObjectRef[], zone: DomainName): Promise<number[]> {
+    const followers = instances.flatMap(this.#caches.podsOf).flatMap((pod) => this.followerOf(pod) ?? []);
+    const readings = await Promise.all(followers.map((follower) => follower.ask(zone)));
+    return readings.filter((reading) => typeof reading === 'number');
+  }
+
   #track(pod: Pod): void {
     const { uid } = pod.metadata;
     const process = this.#isActive ? processOf(pod) : undefined;

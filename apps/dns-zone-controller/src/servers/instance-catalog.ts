@@ -1,29 +1,37 @@
 import { keyOf, type Run } from '@trimtab/reconcile-kit';
 import { MAX_LISTED, referenceTo } from '../api/group.ts';
 import type { Instance } from '../api/servers.ts';
+import type { Zone } from '../api/zone.ts';
 import type { Context } from '../context.ts';
-import { catalogHash } from '../hidden-primary/catalog.ts';
+import { catalogHash, type Members } from '../hidden-primary/catalog.ts';
 import { unixTime } from '../hidden-primary/tsig.ts';
-import { CATALOG_NAME } from '../zone-data/names.ts';
-import { chooseSerial } from '../zone-data/serial.ts';
+import { CATALOG_NAME, type DomainName } from '../zone-data/names.ts';
+import { chooseSerial, contradicts } from '../zone-data/serial.ts';
 import { serialsIn } from './fleet.ts';
 import { transferKeyName } from './named-conf.ts';
+
+function membersOf(zones: ReadonlyMap<DomainName, Zone>): Members {
+  return new Map(zones.entries().map(([name, zone]) => [name, zone.metadata.uid]));
+}
 
 /** Offers the instance's pods the list of their zones, under a serial that is first put on record. */
 export async function publishCatalog(
   instance: Instance,
   run: Run<Instance>,
-  { placement, primary, fleet }: Context,
+  { placement, primary, fleet, succession }: Context,
 ): Promise<void> {
-  const zones = placement.current.catalogs.get(keyOf(instance.metadata));
+  const keyName = transferKeyName(instance.metadata);
+  const versions = { recorded: run.status.catalog ?? {}, served: primary.catalogVersion(keyName) };
+  const placed = (): ReadonlyMap<DomainName, Zone> | undefined =>
+    placement.current.catalogs.get(keyOf(instance.metadata));
+  if (contradicts(catalogHash(membersOf(placed() ?? new Map())), versions)) await succession.catchUp(run.signal);
+  const zones = placed();
   // The instance is on its way out. An empty catalog would make its pods drop every zone.
   if (!zones) return;
-  const keyName = transferKeyName(instance.metadata);
-  const members = new Map(zones.entries().map(([name, zone]) => [name, zone.metadata.uid]));
+  const members = membersOf(zones);
   const contentHash = catalogHash(members);
   const serial = chooseSerial(contentHash, {
-    recorded: run.status.catalog ?? {},
-    served: primary.catalogVersion(keyName),
+    ...versions,
     seen: serialsIn(fleet.readings(instance.metadata, CATALOG_NAME)),
     floor: 0,
     unixTime: unixTime(),

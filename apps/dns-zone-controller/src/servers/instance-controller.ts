@@ -13,6 +13,7 @@ import { judgeRollout, podFindings } from './instance-status.ts';
 import { buildKeyring, transferSecrets } from './keyring.ts';
 import { instanceOf } from './labels.ts';
 import { renderConfig, transferKeyName } from './named-conf.ts';
+import { dropStrayPorts, retireBindyDeployment } from './repairs.ts';
 import { ensureRndcKey, type Key } from './rndc-key.ts';
 import {
   childMetadata,
@@ -22,7 +23,11 @@ import {
   renderClaim,
   renderDeployment,
   renderService,
+  usesClaim,
 } from './workload.ts';
+
+const ROTATION_GAP =
+  'A pod with a claim stops before its successor starts, so each key rotation interrupts this instance';
 
 function clusterOf(instance: Instance, run: Run<Instance>, { caches }: Context): Cluster | undefined {
   const name = instance.spec.clusterRef;
@@ -81,10 +86,13 @@ async function reconcile(
   const key = await ensureRndcKey(settings, run);
   const manifest = renderDeployment(settings, files, await applyKeyring(instance, settings, key, run, context));
   const claim = renderClaim(settings);
+  const serviceManifest = renderService(settings);
+  await retireBindyDeployment(instance, run, manifest);
   await run.apply(kinds.ConfigMap, { metadata: childMetadata(settings, CONFIG_SUFFIX), data: files });
   if (claim) await run.apply(kinds.PersistentVolumeClaim, claim);
   const deployment = await run.apply(kinds.Deployment, manifest);
-  const service = await run.apply(kinds.Service, renderService(settings));
+  await dropStrayPorts(instance, run, serviceManifest);
+  const service = await run.apply(kinds.Service, serviceManifest);
 
   const [balancer] = service.status?.loadBalancer?.ingress ?? [];
   run.status.serviceAddress = balancer?.ip ?? balancer?.hostname ?? service.spec?.clusterIP;
@@ -92,6 +100,7 @@ async function reconcile(
   setFindings(run, [
     ...findings,
     ...noteIfAny('FieldsIgnored', 'NoEffect', ignoredFields(instance, cluster, settings)),
+    ...noteIfAny('AtRisk', 'RiskySettings', settings.rndcKey.autoRotate && usesClaim(settings) ? [ROTATION_GAP] : []),
   ]);
   return judgeRollout(deployment, findings, key.recheckAfterMs);
 }

@@ -1,6 +1,7 @@
 import { OutcomeError, stalled } from '@trimtab/reconcile-kit';
 import type { Bind9Config, RndcKey } from '../api/server-settings.ts';
 import type { Cluster, Instance } from '../api/servers.ts';
+import { MANAGED_BY_LABEL } from './labels.ts';
 
 type Spec = Instance['spec'];
 
@@ -10,6 +11,8 @@ export interface InstanceSettings extends Pick<Spec, 'role' | 'replicas' | 'conf
   readonly namespace: string;
   /** The cluster that it belongs to, if that exists. */
   readonly cluster: string | undefined;
+  /** What made the instance: a cluster, or else a user. */
+  readonly managedBy: string;
   readonly image: NonNullable<Spec['image']> & { image: string };
   readonly config: Bind9Config;
   readonly acls: Record<string, string[]>;
@@ -43,6 +46,7 @@ export function resolveSettings({ metadata, spec }: Instance, cluster: Cluster |
     name: metadata.name,
     namespace: metadata.namespace ?? '',
     cluster: cluster?.metadata.name,
+    managedBy: metadata.labels?.[MANAGED_BY_LABEL] ?? 'Bind9Instance',
     role: spec.role,
     replicas: spec.replicas,
     image: { ...shared?.image, ...spec.image, image: image ?? `${IMAGE_REPOSITORY}:${DEFAULT_VERSION}` },

@@ -20,11 +20,12 @@ export function podSelector(name: string): Record<string, string> {
   return { app: 'bind9', instance: name };
 }
 
-export function workloadLabels({ name, role, cluster }: InstanceSettings): Record<string, string> {
+export function workloadLabels({ name, role, cluster, managedBy }: InstanceSettings): Record<string, string> {
   return {
     ...SERVER_LABELS,
     ...podSelector(name),
     [INSTANCE_LABEL]: name,
+    'app.kubernetes.io/managed-by': managedBy,
     [ROLE_LABEL]: role,
     ...(cluster !== undefined && { [CLUSTER_LABEL]: cluster }),
   };

@@ -6,6 +6,7 @@ import type { Context } from '../context.ts';
 import { isLive, isOwnedBy } from '../zones/selection.ts';
 import { applyAll, inheritedAnnotations, sumUp, whyNotReady } from './cluster-controller.ts';
 import { CLUSTER_LABEL, MANAGED_BY_LABEL, PART_OF_BINDY } from './labels.ts';
+import { enforceSpec } from './repairs.ts';
 
 /** Each namespace with a user's instance that refers to the provider, or else its home. A cluster at home stays. */
 function namespacesOf(provider: Provider, referring: readonly Instance[], { manager, caches }: Context): string[] {
@@ -33,9 +34,10 @@ async function reconcile(provider: Provider, run: Run<Provider>, namespaces: rea
   const labels = { ...PART_OF_BINDY, [MANAGED_BY_LABEL]: 'ClusterBind9Provider', [CLUSTER_LABEL]: name };
   const annotations = inheritedAnnotations(provider);
   const clusters = await applyAll(
-    namespaces.map((namespace) =>
-      run.apply(Bind9Cluster, { metadata: { name, namespace, labels, annotations }, spec }),
-    ),
+    namespaces.map(async (namespace) => {
+      const cluster = await run.apply(Bind9Cluster, { metadata: { name, namespace, labels, annotations }, spec });
+      return enforceSpec(run, Bind9Cluster, cluster, spec);
+    }),
   );
   await run.prune(Bind9Cluster);
 

@@ -68,7 +68,7 @@ function configVolume(settings: InstanceSettings, files: Record<string, string>,
   return { name: 'config', projected: { sources } };
 }
 
-function usesClaim({ storage }: InstanceSettings): boolean {
+export function usesClaim({ storage }: InstanceSettings): boolean {
   return storage?.storageType === undefined
     ? storage?.persistentVolumeClaim !== undefined
     : storage.storageType === 'persistentVolumeClaim';

@@ -58,14 +58,16 @@ function nameServersOf(spec: ApexSpec): NameServer[] {
 export function parseApex(spec: ApexSpec): Apex {
   const name = field('zoneName', () => parseName(spec.zoneName));
   if (isWithin(name, CATALOG_NAME)) throw new InvalidData(`spec.zoneName: ${CATALOG_NAME} is reserved`);
-  const { primaryNs, adminEmail, refresh, retry, expire, negativeTtl } = spec.soaRecord;
+  const { primaryNs, adminEmail, refresh, retry, expire, negativeTtl, publishPrimaryNs = true } = spec.soaRecord;
   const ttl = spec.ttl ?? DEFAULT_APEX_TTL;
   const mname = field('soaRecord.primaryNs', () => parseTarget(primaryNs, name));
   const rname = field('soaRecord.adminEmail', () => parseMailbox(adminEmail));
 
+  const nameServers: NameServer[] = [...(publishPrimaryNs ? [{ hostname: primaryNs }] : []), ...nameServersOf(spec)];
+  if (nameServers.length === 0) throw new InvalidData('spec.nameServers: needs an entry, as publishPrimaryNs is false');
   const records: RecordData[] = [];
   const foreignGlue: DomainName[] = [];
-  for (const { hostname, ipv4Address, ipv6Address } of [{ hostname: primaryNs }, ...nameServersOf(spec)]) {
+  for (const { hostname, ipv4Address, ipv6Address } of nameServers) {
     field(spec.nameServers === undefined ? 'nameServerIps' : 'nameServers', () => {
       const host = parseTarget(hostname, name);
       records.push(parseRecord('NS', { name: '@', ttl, nameserver: hostname }, name));
@@ -77,6 +79,6 @@ export function parseApex(spec: ApexSpec): Apex {
       if (ipv6Address !== undefined) records.push(parseRecord('AAAA', { name: `${host}.`, ttl, ipv6Address }, name));
     });
   }
-  const soa = { ttl, mname, rname, refresh, retry, expire, minimum: negativeTtl };
+  const soa = { ttl: spec.soaRecord.ttl ?? ttl, mname, rname, refresh, retry, expire, minimum: negativeTtl };
   return { name, soa, defaultTtl: spec.ttl ?? DEFAULT_RECORD_TTL, records, foreignGlue };
 }

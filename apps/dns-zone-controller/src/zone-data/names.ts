@@ -91,3 +91,12 @@ export function* ancestorsOf(name: DomainName): Generator<DomainName> {
 export function relativeTo(name: DomainName, zone: DomainName): string {
   return name === zone ? '@' : name.slice(0, -zone.length - 1);
 }
+
+/** What is readable of a name, in a form that can start the name of a Kubernetes object. */
+export function slugOf(name: string): string {
+  const dashed = name
+    .toLowerCase()
+    .replace(/^\*/, 'wildcard')
+    .replaceAll(/[^a-z0-9]+/g, '-');
+  return dashed.slice(0, 50).replaceAll(/^-|-$/g, '');
+}

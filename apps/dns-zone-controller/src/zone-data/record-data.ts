@@ -1,4 +1,4 @@
-import { isIPv4, isIPv6 } from 'node:net';
+import { isIPv4, isIPv6, SocketAddress } from 'node:net';
 import type { Answer } from 'dns-packet';
 import type { RecordSpecs, RecordType } from '../api/records.ts';
 import { InvalidData, parseOwner, parseTarget, quote, type DomainName } from './names.ts';
@@ -18,7 +18,7 @@ export interface RecordData {
 
 type Values = Pick<RecordData, 'values' | 'host'>;
 
-const MAX_STRING_BYTES = 255;
+export const MAX_STRING_BYTES = 255;
 
 function addresses(list: readonly string[] = [], single: string | undefined, version: 4 | 6): Values {
   const values = [...list, ...(single === undefined ? [] : [single])].map((address) => address.trim());
@@ -27,7 +27,10 @@ function addresses(list: readonly string[] = [], single: string | undefined, ver
     version === 4 ? !isIPv4(address) : !isIPv6(address) || address.includes('%'),
   );
   if (invalid !== undefined) throw new InvalidData(`${quote(invalid)} is not an IPv${version} address`);
-  return { values };
+  // `dns-packet` misreads some spellings, such as a "::" that stands for one group.
+  return {
+    values: version === 4 ? values : values.map((address) => new SocketAddress({ address, family: 'ipv6' }).address),
+  };
 }
 
 function characterStrings(text: string): Buffer[] {

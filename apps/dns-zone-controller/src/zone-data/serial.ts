@@ -50,3 +50,11 @@ export function chooseSerial(contentHash: string, { recorded, served, seen, floo
     ? highest
     : nextSerial(highest, [unixTime, floor]);
 }
+
+/** Whether publishing this content would overrule a version that someone else recorded. */
+export function contradicts(
+  contentHash: string,
+  { recorded, served }: Pick<SerialEvidence, 'recorded' | 'served'>,
+): boolean {
+  return ![undefined, contentHash, served.contentHash].includes(recorded.contentHash);
+}

@@ -93,11 +93,17 @@ export class ZoneCompiler {
   /** Why a client would not get the claim's data, if it would not. */
   faultOf(id: string): Fault | undefined {
     const claim = this.#claims.get(id);
+    return claim && (this.refusalOf(id) ?? this.#delegationFault(claim));
+  }
+
+  /** Why the claim's data is not in the zone, if it is not. */
+  refusalOf(id: string): Fault | undefined {
+    const claim = this.#claims.get(id);
     if (!claim) return undefined;
     if (this.#overLimit.has(claim)) {
       return { reason: 'LimitExceeded', message: `the zone is full: it may hold ${this.#limit} records` };
     }
-    return this.#names.get(claim.data.owner)?.refused.get(id) ?? this.#delegationFault(claim);
+    return this.#names.get(claim.data.owner)?.refused.get(id);
   }
 
   /** What is wrong with a host that NS, MX or SRV records point to, as far as this zone can tell. */

@@ -1,6 +1,6 @@
 import { sameJson } from '@trimtab/reconcile-kit';
 import { MAX_LISTED } from '../api/group.ts';
-import { isRecordId, recordId, typeOf, type DnsRecord } from '../api/records.ts';
+import { isRecordId, recordId, recordKinds, typeOf, type DnsRecord, type RecordSpec } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
 import { ServedZone } from '../hidden-primary/served-zone.ts';
 import type { Apex } from '../zone-data/apex.ts';
@@ -28,6 +28,13 @@ export interface Verdict {
   readonly serial: number;
   /** On the clock of `performance.now()`. */
   readonly publishedAt: number;
+}
+
+/** An object that was stored under bindy's looser CRD may break ours, and BIND would refuse the whole zone for it. */
+function checkedSpec(record: DnsRecord): RecordSpec {
+  const [issue] = recordKinds[typeOf(record)].spec.safeParse(record.spec).error?.issues ?? [];
+  if (issue) throw new InvalidData(`spec.${issue.path.join('.')}: ${issue.message}`);
+  return record.spec;
 }
 
 /** One zone in the leader's memory: the records that it selects, what they compile to, and what is served of that. */
@@ -160,7 +167,7 @@ export class ZoneContent {
     this.#compiler.remove(id);
     this.#selected.delete(id);
     if (!isSelected) return;
-    const data = attempt(() => parseRecord(typeOf(record), record.spec, this.#compiler.apex.name));
+    const data = attempt(() => parseRecord(typeOf(record), checkedSpec(record), this.#compiler.apex.name));
     this.#selected.set(id, { record, data });
     if (data instanceof InvalidData) return;
     this.#compiler.put({ id, createdAt: record.metadata.creationTimestamp, endpointOf: endpointOf(record), data });

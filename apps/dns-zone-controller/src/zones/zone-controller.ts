@@ -8,7 +8,7 @@ import type { EndpointRecords } from '../endpoints/endpoint-records.ts';
 import { unixTime } from '../hidden-primary/tsig.ts';
 import { isServing, serialsIn } from '../servers/fleet.ts';
 import { instanceOf } from '../servers/labels.ts';
-import { chooseSerial } from '../zone-data/serial.ts';
+import { chooseSerial, contradicts } from '../zone-data/serial.ts';
 import type { Publications } from './publications.ts';
 import { apexOf, isLive, isSubstantial } from './selection.ts';
 import type { ZoneContent } from './zone-content.ts';
@@ -52,17 +52,24 @@ function report(
 }
 
 async function reconcile(zone: Zone, run: Run<Zone>, context: ZoneContext): Promise<Outcome> {
-  const { publications, endpoints } = context;
+  const { publications, endpoints, fleet, succession } = context;
   const { apex, problem } = apexOf(zone);
   if (!apex) return stalled('InvalidSpec', problem ?? '');
   await endpoints.catchUp(zone, run);
 
   const content = publications.compile(zone, apex);
+  const versions = { recorded: run.status, served: content.servedVersion };
+  let asked: number[] = [];
+  if (contradicts(content.compiler.contentHash, versions)) {
+    await succession.catchUp(run.signal);
+    // If status was restored from a backup, only the pods know which serials have been used.
+    asked = await fleet.askSerials(run.status.servedBy ?? [], apex.name);
+    publications.compile(zone, apex);
+  }
   const { contentHash } = content.compiler;
   const serial = chooseSerial(contentHash, {
-    recorded: run.status,
-    served: content.servedVersion,
-    seen: serialsIn(publications.readings(content)),
+    ...versions,
+    seen: [...asked, ...serialsIn(publications.readings(content))],
     floor: zone.spec.soaRecord.serial,
     unixTime: unixTime(),
   });

@@ -3,11 +3,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { clusterAdmin, type ClusterAdmin } from '../cluster-admin.ts';
+import { installCrds, type Crd } from '../crds.ts';
 import { makePrivateFolder, randomToken, readOrCreate, writePrivateFile } from '../private-files.ts';
 import { onFreePort, type ReservedPort } from './ports.ts';
 import { startServerProcess, type ServerCommand, type ServerProcess } from './server-process.ts';
 
 export interface ControlPlaneOptions {
+  /** Installed and served before the control plane is returned. */
+  crds?: readonly Crd[];
   /** Also run kube-controller-manager (garbage collection, namespace deletion), with these extra flags. Default no. */
   controllerManager?: boolean | readonly string[];
   /** Extra flags, which win over ours. */
@@ -117,7 +120,9 @@ export async function startControlPlane(folder: string, options: ControlPlaneOpt
     servers.push(server);
     return server;
   };
-  const stopServers = async (): Promise<void> => void (await Promise.all(servers.map((server) => server.stop())));
+  const stopServers = async (): Promise<void> => {
+    await Promise.all(servers.map((server) => server.stop()));
+  };
 
   async function serve({ port, release }: ReservedPort): Promise<ControlPlane> {
     const admin = clusterAdmin(join(folder, 'kubeconfig'), { ...credentials, server: `https://127.0.0.1:${port}` });
@@ -127,6 +132,8 @@ export async function startControlPlane(folder: string, options: ControlPlaneOpt
         await admin.request('GET', '/api/v1/namespaces/default');
       });
     let apiServer = await launchApiServer();
+    // First, because the garbage collector looks for new kinds only every 30 s.
+    if (options.crds?.length) await installCrds(admin, options.crds);
     if (options.controllerManager) await start('kube-controller-manager', controllerManagerFlags(options));
     return {
       ...admin,

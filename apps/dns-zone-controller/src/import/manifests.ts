@@ -1,0 +1,124 @@
+// The objects that serve a zone file's content. Pure.
+import { hash } from 'node:crypto';
+import type { KindNames, ManifestMetadata } from '@trimtab/reconcile-kit';
+import { recordKinds, type RecordSpec, type RecordType } from '../api/records.ts';
+import { apexSchema, DNSZone, type ApexSpec } from '../api/zone.ts';
+import { parseApex } from '../zone-data/apex.ts';
+import { attempt, InvalidData, relativeTo, slugOf, type DomainName } from '../zone-data/names.ts';
+import { parseRecord } from '../zone-data/record-data.ts';
+import { ZoneCompiler } from '../zone-data/zone-compiler.ts';
+import { dataOf } from './record-specs.ts';
+import type { FileRecord, ZoneFile } from './zone-file.ts';
+
+export interface Destination {
+  readonly namespace?: string | undefined;
+  /** Each as `name` or `namespace/name`. */
+  readonly instances?: readonly string[] | undefined;
+}
+
+export interface Manifest {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: ManifestMetadata;
+  readonly spec: object;
+}
+
+export interface Conversion {
+  /** The zone comes last, so that it is never served with only some of its records. */
+  readonly manifests: Manifest[];
+  readonly leftOut: { readonly line: string; readonly cause: string }[];
+}
+
+/** One object, and the lines that it stands for. */
+interface Entry {
+  readonly id: string;
+  readonly type: RecordType;
+  readonly spec: RecordSpec;
+  readonly lines: readonly FileRecord[];
+}
+
+function apexSpecOf(zoneName: DomainName, soa: FileRecord, nameServers: readonly FileRecord[]): ApexSpec {
+  const [primaryNs = '', adminEmail, ...numbers] = soa.fields;
+  const [serial, refresh, retry, expire, negativeTtl] = numbers.map(Number);
+  const ttl = nameServers[0]?.ttl;
+  const hosts = nameServers.map(({ fields: [host = ''] }) => host);
+  const isListed = hosts.some((host) => host.toLowerCase() === primaryNs.toLowerCase());
+  const soaRecord = {
+    ...{ primaryNs, adminEmail, serial, refresh, retry, expire, negativeTtl },
+    ...(soa.ttl !== ttl && { ttl: soa.ttl }),
+    ...(!isListed && { publishPrimaryNs: false }),
+  };
+  const { data, error } = apexSchema.safeParse({
+    zoneName,
+    soaRecord,
+    ttl,
+    nameServers: hosts.map((hostname) => ({ hostname })),
+  });
+  if (data) return data;
+  throw new InvalidData(error.issues.map(({ path, message }) => `spec.${path.join('.')}: ${message}`).join('; '));
+}
+
+/** The addresses of one name share an object. Any other record is an object by itself. */
+function identityOf({ owner, type, line }: FileRecord): string {
+  return type === 'A' || type === 'AAAA' ? `${owner.toLowerCase()} ${type}` : line.replace(/ \d+ /, ' ');
+}
+
+function entryOf(identity: string, lines: readonly FileRecord[], apex: ApexSpec): Entry {
+  const { owner, ttl, type } = lines[0] as FileRecord;
+  if (!Object.hasOwn(dataOf, type)) throw new InvalidData(`there is no kind for ${type} records`);
+  const name = relativeTo(owner.slice(0, -1).toLowerCase(), apex.zoneName);
+  const data = dataOf[type as RecordType](lines.flatMap(({ fields }) => fields));
+  // The hash keeps a name the same from one import to the next, and apart from every other zone's.
+  const id = `${slugOf(owner)}-${hash('sha256', `${apex.zoneName} ${identity}`).slice(0, 10)}`.replace(/^-/, '');
+  return {
+    id,
+    type: type as RecordType,
+    lines,
+    spec: { name, ...data, ...(ttl !== apex.ttl && { ttl }) },
+  };
+}
+
+/** Throws `InvalidData` if the SOA or the apex NS records cannot be carried over, since no zone can do without them. */
+export function convert({ name, records }: ZoneFile, { namespace, instances }: Destination): Conversion {
+  const isApexNs = ({ type, owner }: FileRecord): boolean => type === 'NS' && owner.toLowerCase() === `${name}.`;
+  const soa = records.find(({ type }) => type === 'SOA') as FileRecord;
+  const apex = apexSpecOf(name, soa, records.filter(isApexNs));
+  const compiler = new ZoneCompiler(parseApex(apex));
+  const leftOut: Conversion['leftOut'] = [];
+  const leaveOut = (lines: readonly FileRecord[], cause: string): void => {
+    for (const { line } of lines) leftOut.push({ line, cause });
+  };
+
+  const entries: Entry[] = [];
+  const others = records.filter((record) => record !== soa && !isApexNs(record));
+  for (const [identity, lines] of Map.groupBy(others, identityOf)) {
+    const problem = attempt(() => {
+      const entry = entryOf(identity, lines, apex);
+      compiler.put({ id: entry.id, createdAt: '', data: parseRecord(entry.type, entry.spec, name) });
+      entries.push(entry);
+    });
+    if (problem) leaveOut(lines, problem.message);
+  }
+  compiler.compile();
+  const accepted = entries.filter(({ id, lines }) => {
+    const refusal = compiler.refusalOf(id);
+    if (refusal) leaveOut(lines, refusal.message);
+    return !refusal;
+  });
+
+  const zoneId = /^[a-z0-9]([a-z0-9.-]{0,61}[a-z0-9])?$/.test(name)
+    ? name
+    : `${slugOf(name)}-${hash('sha256', name).slice(0, 10)}`;
+  const manifest = ({ apiVersion, kind }: KindNames, id: string, spec: object): Manifest => ({
+    apiVersion,
+    kind,
+    metadata: { name: id, namespace, labels: { zone: zoneId } },
+    spec,
+  });
+  const zone = manifest(DNSZone, zoneId, {
+    ...apex,
+    recordsFrom: [{ selector: { matchLabels: { zone: zoneId } } }],
+    instances: instances?.map((key) => ({ name: key.split('/').at(-1), namespace: key.split('/').at(-2) })),
+  });
+  return { manifests: [...accepted.map(({ id, type, spec }) => manifest(recordKinds[type], id, spec)), zone], leftOut };
+}

@@ -1,0 +1,47 @@
+// From the fields of a zone file's record to the spec of an object.
+import { isUtf8 } from 'node:buffer';
+import type { RecordSpecs, RecordType } from '../api/records.ts';
+import { InvalidData } from '../zone-data/names.ts';
+import { MAX_STRING_BYTES } from '../zone-data/record-data.ts';
+
+function unquote(field: string): Buffer {
+  const unescape = (_: string, code?: string, literal = ''): string =>
+    code ? String.fromCharCode(Number(code)) : literal;
+  return Buffer.from(field.slice(1, -1).replaceAll(/\\(?:(\d{3})|(.))/g, unescape), 'latin1');
+}
+
+function textOf(bytes: Buffer): string {
+  if (!isUtf8(bytes)) throw new InvalidData('its text is not UTF-8');
+  return bytes.toString();
+}
+
+/** Joins the strings that the controller would split in the same places. A split may fall inside a character. */
+function rejoin(strings: readonly Buffer[]): Buffer[] {
+  const groups: Buffer[][] = [];
+  for (const string of strings) {
+    const group = groups.at(-1);
+    if (group?.at(-1)?.length === MAX_STRING_BYTES && string.length > 0) group.push(string);
+    else groups.push([string]);
+  }
+  return groups.map((group) => Buffer.concat(group));
+}
+
+type Converter<T extends RecordType> = (fields: readonly string[]) => Omit<RecordSpecs[T], 'name' | 'ttl'>;
+
+/** The data of each type's spec. Throws `InvalidData`. */
+export const dataOf: { [T in RecordType]: Converter<T> } = {
+  A: (fields) => ({ ipv4Addresses: [...fields] }),
+  AAAA: (fields) => ({ ipv6Addresses: [...fields] }),
+  CNAME: ([target = '']) => ({ target }),
+  PTR: ([target = '']) => ({ target }),
+  NS: ([nameserver = '']) => ({ nameserver }),
+  MX: ([priority, mailServer = '']) => ({ priority: Number(priority), mailServer }),
+  SRV: ([priority, weight, port, target = '']) => ({
+    priority: Number(priority),
+    weight: Number(weight),
+    port: Number(port),
+    target,
+  }),
+  TXT: (fields) => ({ text: rejoin(fields.map(unquote)).map(textOf) }),
+  CAA: ([flags, tag = '', value = '']) => ({ flags: Number(flags), tag, value: textOf(unquote(value)) }),
+};
