@@ -35,8 +35,10 @@ const decoratorMetadata: Plugin = {
   },
 };
 
-const outdir = process.argv[2] ?? join(root, 'dist', 'apps', basename(process.cwd()));
-await rm(outdir, { recursive: true, force: true });
+const usualFolder = join(root, 'dist', 'apps', basename(process.cwd()));
+const outdir = process.argv[2] ?? usualFolder;
+// A folder that the caller names may hold other things.
+if (outdir === usualFolder) await rm(outdir, { recursive: true, force: true });
 await build({
   entryPoints: ['src/main.ts', ...globSync('src/**/*.worker.ts')],
   entryNames: '[name]',

@@ -42,9 +42,10 @@ export const hostSettings = z.object({
 
 export type HostSettings = z.infer<typeof hostSettings>;
 
-/** An empty variable counts as unset, which is how a chart or a shell leaves one out. */
+/** An empty variable counts as unset, as a chart leaves one out. One from a Secret often ends in a stray newline. */
 export function readSettings<Settings>(schema: z.ZodType<Settings>, environment: Environment): Settings {
-  const given = Object.fromEntries(Object.entries(environment).filter(([, value]) => value !== ''));
+  const trimmed = Object.entries(environment).map(([name, value = '']) => [name, value.trim()] as const);
+  const given = Object.fromEntries(trimmed.filter(([, value]) => value !== ''));
   const { success, data, error } = schema.safeParse(given);
   if (success) return data;
   const problems = error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);

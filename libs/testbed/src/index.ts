@@ -37,3 +37,4 @@ export {
   type ImageRecipe,
 } from '@trimtab/local-cluster';
 export { nodeStartTimeoutMs, startNode, type TestNode } from './node.ts';
+export { startBundle, type RunningBundle } from './apps/start-bundle.ts';

@@ -41,6 +41,7 @@ export class Informer<T extends KubeObject = KubeObject> {
   readonly #awaitingList: (() => void)[] = [];
   #interruption = new AbortController();
   #lastFailure: string | undefined;
+  #forbidden = false;
 
   constructor(client: KubeClient, kind: Kind<T>, log: Logger, options: InformerOptions<T> = {}) {
     this.kind = kind;
@@ -54,8 +55,9 @@ export class Informer<T extends KubeObject = KubeObject> {
     return this.#store.version !== undefined;
   }
 
-  /** Why it is not synced, such as a missing CRD or right. */
+  /** Why it is not synced, such as a missing CRD or right, or that it may no longer watch. */
   get problem(): string | undefined {
+    if (this.#forbidden) return this.#lastFailure;
     return this.synced ? undefined : (this.#lastFailure ?? `${qualifiedPlural(this.kind)} are still being listed`);
   }
 
@@ -154,7 +156,7 @@ export class Informer<T extends KubeObject = KubeObject> {
 
   async #watch(client: KubeClient): Promise<void> {
     const selection = { ...this.#options, resourceVersion: this.#store.version ?? '' };
-    await client.watch(this.kind, selection, ({ type, object }) =>
+    await client.watch(this.kind, { ...selection, onOpen: () => (this.#forbidden = false) }, ({ type, object }) =>
       this.#store.takeEvent(type, type === 'BOOKMARK' ? object : this.#trim(object)),
     );
     this.#lastFailure = undefined;
@@ -167,6 +169,7 @@ export class Informer<T extends KubeObject = KubeObject> {
       : messageOf(error);
     if (failure !== this.#lastFailure) this.#log.warn({ cause: failure }, 'cannot watch, and will keep trying');
     this.#lastFailure = failure;
+    this.#forbidden = hasCode(error, 403);
   }
 
   #trim(object: T): T {

@@ -132,18 +132,19 @@ export class KubeClient {
   /** One watch, of about 20 s. It rejects on any failure, a silent link included. */
   async watch<T extends KubeObject>(
     kind: Kind<T>,
-    selection: Selection & { resourceVersion: string },
+    selection: Selection & { resourceVersion: string; onOpen?: () => void },
     onEvent: (event: WatchEvent<T>) => void,
   ): Promise<void> {
     const { resourceVersion, metadataOnly } = selection;
     const query = { watch: true, resourceVersion, allowWatchBookmarks: true, timeoutSeconds: watchSeconds };
     const accept = metadataOnly ? metadataAs('PartialObjectMetadata') : undefined;
     const request: ApiRequest = { method: 'GET', path: selectionPath(kind, selection, query), accept };
-    await this.with({ lane: 'watch', timeoutMs: watchSeconds * 1000 + watchGraceMs }).#send(request, (body) =>
-      readWatchEvents<T>(body.setEncoding('utf8'), describeRequest(request), ({ type, object }) =>
+    await this.with({ lane: 'watch', timeoutMs: watchSeconds * 1000 + watchGraceMs }).#send(request, (body) => {
+      selection.onOpen?.();
+      return readWatchEvents<T>(body.setEncoding('utf8'), describeRequest(request), ({ type, object }) =>
         onEvent({ type, object: labelled(object, kind) }),
-      ),
-    );
+      );
+    });
   }
 
   /** A manifest may give `metadata.generateName`, with an empty `name`. */
