@@ -16,6 +16,9 @@ const layers = {
   tools: ['kit', 'runtime', 'local', 'test'],
 };
 
+/** Tests and benchmarks may import these, whatever their layer. */
+const testLibraries = ['@trimtab/testbed', '@trimtab/local-cluster'];
+
 function boundaries(allow) {
   const depConstraints = Object.entries(layers).map(([layer, allowed]) => ({
     sourceTag: `layer:${layer}`,
@@ -48,12 +51,16 @@ export default defineConfig(
     },
   },
   {
+    files: ['**/bench/**/*.ts'],
+    rules: { '@nx/enforce-module-boundaries': boundaries(['@trimtab/testbed/**', ...testLibraries]) },
+  },
+  {
     // Tests carry no type annotations, so of the typed rules they keep only the one that finds a missing `await`.
     files: ['**/*.test.ts', '**/test/**/*.ts'],
     extends: [jest.configs['flat/recommended']],
     rules: {
       ...typescript.configs.disableTypeChecked.rules,
-      '@nx/enforce-module-boundaries': boundaries(['@trimtab/testbed', '@trimtab/local-cluster']),
+      '@nx/enforce-module-boundaries': boundaries(testLibraries),
       '@typescript-eslint/explicit-function-return-type': 'off',
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-non-null-assertion': 'off',
