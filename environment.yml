@@ -22,3 +22,4 @@ dependencies:
   - moto=5.1.22
   - flask=3
   - flask-cors=6
+  - actionlint=1.7.12
