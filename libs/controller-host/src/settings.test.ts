@@ -21,6 +21,10 @@ it('case and the line end of a value from a Secret make no difference', () => {
   expect(readSettings(hostSettings, typed)).toMatchObject(clean);
 });
 
+it('a password stays as it is', () => {
+  expect(readSettings(hostSettings, { REDIS_PASSWORD: ' pass ' }).REDIS_PASSWORD).toBe(' pass ');
+});
+
 it.each([
   ['PORT', 'tcp://10.0.0.1:80'],
   ['PORT', '70000'],

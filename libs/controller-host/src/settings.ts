@@ -42,10 +42,15 @@ export const hostSettings = z.object({
 
 export type HostSettings = z.infer<typeof hostSettings>;
 
-/** An empty variable counts as unset, as a chart leaves one out. One from a Secret often ends in a stray newline. */
+/** A value from a Secret often ends in a stray newline. In a password that counts, as it does for the other side. */
+function tidied(name: string, value = ''): string {
+  return /_(PASSWORD|SECRET)$/.test(name) ? value : value.trim();
+}
+
+/** An empty variable counts as unset, which is how a chart or a shell leaves one out. */
 export function readSettings<Settings>(schema: z.ZodType<Settings>, environment: Environment): Settings {
-  const trimmed = Object.entries(environment).map(([name, value = '']) => [name, value.trim()] as const);
-  const given = Object.fromEntries(trimmed.filter(([, value]) => value !== ''));
+  const values = Object.entries(environment).map(([name, value]) => [name, tidied(name, value)] as const);
+  const given = Object.fromEntries(values.filter(([, value]) => value !== ''));
   const { success, data, error } = schema.safeParse(given);
   if (success) return data;
   const problems = error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
