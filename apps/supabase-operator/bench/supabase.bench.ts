@@ -1,0 +1,166 @@
+// How fast instances get their objects, on a control plane with no node. The method is in docs/benchmarks.md.
+import { equal } from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import {
+  findCondition,
+  kinds,
+  Manager,
+  toCrd,
+  type Kind,
+  type KubeClient,
+  type ManifestMetadata,
+} from '@trimtab/reconcile-kit';
+import { startControlPlane, tempFolder } from '@trimtab/testbed';
+import { benchOptions, inPool, interleave, Report, secondsOf } from '@trimtab/testbed/bench';
+import { pino } from 'pino';
+import { resources } from '../src/api/index.ts';
+import { SupabaseInstance } from '../src/api/supabase-instance.ts';
+import { instanceLabel } from '../src/stack/layout.ts';
+import { metadata } from '../src/stack/network.ts';
+import { renderStack, stackKinds } from '../src/stack/render.ts';
+import { newProject } from '../test/support/project.ts';
+import { startOperator, until } from './operator-process.ts';
+
+type Named = { metadata: ManifestMetadata };
+type Plan = { namespace: Named; objects: [Kind, Named][] };
+
+const { small, runs } = benchOptions();
+const [instances, releases, concurrency] = small ? [40, 4, 32] : [300, 12, 32];
+
+async function planOf(index: number): Promise<Plan> {
+  const project = await newProject({ projectName: `p${index}` });
+  const { names, keys } = project;
+  const stack = renderStack(project);
+  const secret = { metadata: metadata(names, names.keysSecret), stringData: keys };
+  const rendered = stackKinds.flatMap((kind) => stack[kind].map((manifest): [Kind, Named] => [kinds[kind], manifest]));
+  return {
+    namespace: { metadata: { name: names.namespace, labels: names.labels } },
+    objects: [[kinds.Secret, secret], ...rendered],
+  };
+}
+
+const plans = await Promise.all(Array.from({ length: instances }, (_, index) => planOf(index)));
+const objectsEach = plans[0]?.objects.length ?? 0;
+
+interface Stage {
+  client: KubeClient;
+  kubeconfig: string;
+  provisioned: Set<string>;
+}
+
+/** Each run has a new control plane, and must leave every object there. Returns instances per second. */
+async function rateOf(count: number, work: (stage: Stage) => Promise<number>): Promise<number> {
+  const plane = await startControlPlane({ crds: resources.map(toCrd) });
+  const { kubeconfig } = plane;
+  const observer = new Manager({ name: 'bench', kubeconfig, log: pino({ level: 'silent' }) });
+  const provisioned = new Set<string>();
+  observer.informer(SupabaseInstance).onChange(({ object }) => {
+    if (findCondition(object, 'GatewayReady')) provisioned.add(object.metadata.name);
+  });
+  observer.start();
+  try {
+    const seconds = await work({ client: observer.client, kubeconfig, provisioned });
+    const selection = {
+      labelSelector: { matchExpressions: [{ key: instanceLabel, operator: 'Exists' as const }] },
+      metadataOnly: true,
+    };
+    const found = await Promise.all(stackKinds.map((kind) => observer.client.list(kinds[kind] as Kind, selection)));
+    equal(found.flat().length, count * objectsEach);
+    return count / seconds;
+  } finally {
+    await observer.stop();
+    await plane.stop();
+  }
+}
+
+async function writesSoFar(client: KubeClient): Promise<number> {
+  const lines = (await client.text({ method: 'GET', path: '/metrics' })).split('\n');
+  return lines
+    .filter(
+      (line) =>
+        /^apiserver_request_total.*verb="(POST|PUT|PATCH|APPLY|DELETE)"/.test(line) && !line.includes('"leases"'),
+    )
+    .reduce((sum, line) => sum + Number(line.slice(line.lastIndexOf(' '))), 0);
+}
+
+const idleWrites: number[] = [];
+
+function operator(count: number): Promise<number> {
+  return rateOf(count, async ({ client, kubeconfig, provisioned }) => {
+    let running = await startOperator(kubeconfig);
+    try {
+      const seconds = await secondsOf(async () => {
+        await inPool(count, concurrency, (index) =>
+          client.apply(SupabaseInstance, { metadata: { name: `p${index}` }, spec: { projectName: `p${index}` } }),
+        );
+        await until(() => provisioned.size === count);
+      });
+      if (count < instances) return seconds;
+      const isIdle = async (): Promise<boolean> =>
+        (await running.metric('workqueue_depth')) + (await running.metric('controller_runtime_active_workers')) === 0;
+      await until(isIdle);
+      await running.stop();
+      const before = await writesSoFar(client);
+      running = await startOperator(kubeconfig);
+      await until(async () => (await running.metric('supacontrol_reconciliation_total')) >= count && isIdle());
+      idleWrites.push((await writesSoFar(client)) - before);
+      return seconds;
+    } finally {
+      await running.stop();
+    }
+  });
+}
+
+function bareLoop(): Promise<number> {
+  const all = [
+    ...plans.map(({ namespace }): [Kind, Named] => [kinds.Namespace, namespace]),
+    ...plans.flatMap(({ objects }) => objects),
+  ];
+  return rateOf(instances, ({ client }) =>
+    secondsOf(() =>
+      inPool(all.length, concurrency, (index) => client.apply(...(all[index] as [Kind<never, Named>, Named]))),
+    ),
+  );
+}
+
+async function helm(): Promise<number> {
+  const charts = tempFolder('charts');
+  for (const [index, { objects }] of plans.slice(0, releases).entries()) {
+    const documents = objects.map(([{ apiVersion, kind }, manifest]) =>
+      JSON.stringify({ apiVersion, kind, ...manifest }),
+    );
+    charts.write({
+      [`${index}/Chart.yaml`]: 'apiVersion: v2\nname: stack\nversion: 1.0.0\n',
+      [`${index}/objects.yaml`]: documents.join('\n---\n'),
+      [`${index}/templates/objects.yaml`]: '{{ .Files.Get "objects.yaml" }}',
+    });
+  }
+  const install = (kubeconfig: string, index: number): Promise<unknown> =>
+    promisify(execFile)('helm', [
+      'install',
+      'stack',
+      join(charts.path, String(index)),
+      `--namespace=supa-p${index}`,
+      '--create-namespace',
+      `--kubeconfig=${kubeconfig}`,
+    ]);
+  return rateOf(releases, ({ kubeconfig }) =>
+    secondsOf(() => inPool(releases, availableParallelism(), (index) => install(kubeconfig, index))),
+  ).finally(charts.remove);
+}
+
+const rates = await interleave(
+  { operator: () => operator(instances), bareLoop, helm, tenth: () => operator(instances / 10) },
+  runs,
+);
+const report = new Report();
+const title = `${instances} instances of ${objectsEach + 1} objects`;
+report.ratio(`${title}, against a bare loop`, 'instances/s', rates.operator, rates.bareLoop, { atLeast: 0.7 });
+report.ratio(`${title}, against \`helm install\``, 'instances/s', rates.operator, rates.helm, { atLeast: 10 });
+const [all, tenth] = [rates.operator.map((rate) => instances / rate), rates.tenth.map((rate) => instances / 10 / rate)];
+report.ratio(`Time for ${instances} instances, against ${instances / 10}`, 's', all, tenth, { atMost: 11 });
+report.value('Writes by a restart over the converged fleet', 'writes', idleWrites, { atMost: 0 });
+report.print();
