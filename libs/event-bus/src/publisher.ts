@@ -17,7 +17,7 @@ export interface PublisherParts {
   outcomes: Counter;
 }
 
-/** For the outbox, and for a queue that nobody reads. Past it events are dropped, and the receiver's sweep makes up. */
+/** For a queue that nobody reads, and for the outbox behind it. What neither can hold is left to the receiver's sweep. */
 export const mostWaitingEvents = 10_000;
 const batchSize = 200;
 const sendDeadlineMs = 3000;
@@ -71,7 +71,9 @@ export class Publisher {
       // BullMQ can wait for ever on a Redis that is frozen.
       const { signal, clear } = deadline(deadlineMs, 'publishing', parent);
       try {
-        await abandonOnAbort(this.#sendBatch(), signal);
+        const batch = this.#outbox.entries().take(batchSize).toArray();
+        await abandonOnAbort(this.#send(batch), signal);
+        this.#noteSent(batch);
       } catch (error) {
         this.#parts.log.debug({ cause: messageOf(error) }, 'could not publish, and will try again');
         return false;
@@ -82,21 +84,23 @@ export class Publisher {
     return true;
   }
 
-  async #sendBatch(): Promise<void> {
-    const batch = this.#outbox.entries().take(batchSize).toArray();
+  async #send(batch: [string, Posting][]): Promise<void> {
     const queue = this.#openQueue();
-    const isFull = (await queue.getWaitingCount()) >= mostWaitingEvents;
+    if ((await queue.getWaitingCount()) >= mostWaitingEvents) throw new Error('the queue is full');
     const jobs = batch.map(([id, { type, event }]) => ({
       name: type,
       data: event,
       // Without `keepLastIfActive`, an event that arrives while its predecessor is handled would be lost.
       opts: { ...jobOptions, deduplication: { id, keepLastIfActive: true } },
     }));
-    if (!isFull) await queue.addBulk(jobs);
+    await queue.addBulk(jobs);
+  }
+
+  #noteSent(batch: [string, Posting][]): void {
     for (const [id, posting] of batch) {
       // A newer event for the object may have come meanwhile.
       if (this.#outbox.get(id) === posting) this.#outbox.delete(id);
-      this.#count(posting, isFull ? 'dropped' : 'sent');
+      this.#count(posting, 'sent');
     }
   }
 

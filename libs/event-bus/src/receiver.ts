@@ -49,6 +49,11 @@ export class Receiver {
     for (const { event } of this.#subscriptions) {
       for (const result of ['handled', 'retried', 'set_aside']) this.#outcomes.add(0, { event, result });
     }
+    const stopped = once(signal, 'abort');
+    // Handlers read caches, and would use up a healthy event's attempts while those fill.
+    await Promise.race([this.#manager.whenSynced(), stopped]);
+    if (signal.aborted) return;
+
     const connection = connectRedis(url, log, { maxRetriesPerRequest: null });
     const worker = new Worker<unknown>(name, (job) => this.#process(job, signal), {
       connection,
@@ -68,7 +73,7 @@ export class Receiver {
       if (isFinal) log.error({ job: job.id, cause: messageOf(error) }, 'set an event aside');
     });
 
-    await once(signal, 'abort');
+    await stopped;
     await settleWithin(worker.close(connection.status !== 'ready'), closeDeadlineMs);
     void worker.disconnect().catch(() => undefined);
     connection.disconnect();

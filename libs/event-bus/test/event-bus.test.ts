@@ -26,10 +26,14 @@ afterEach(async () => {
   await redis.stop();
 });
 
-async function start(name, setUp, { env = {}, events = {} } = {}) {
+async function start(name, setUp, { env = {}, ...options } = {}) {
   const replica = await startApp(
     { name, settings: z.object({}), setUp },
-    { kubeconfig: cluster.kubeconfig, env: { REDIS_URL: redis.url, POD_NAMESPACE: `test-${tests}`, ...env }, events },
+    {
+      kubeconfig: cluster.kubeconfig,
+      env: { REDIS_URL: redis.url, POD_NAMESPACE: `test-${tests}`, ...env },
+      ...options,
+    },
   );
   closers.push(replica.stop);
   return replica;
@@ -144,6 +148,27 @@ describe('an event', () => {
     await expectConverged();
   });
 
+  it("waits until its receiver's caches are filled", async () => {
+    const { change, expectPublished } = await pair({ receiving: false });
+    change('early');
+    await expectPublished('sent', 1);
+    const { promise: listed, resolve: letList } = Promise.withResolvers();
+    const setUp = ({ manager, events }) => {
+      const cache = manager.informer(kinds.ConfigMap);
+      events.subscribe({
+        event,
+        sources: [kinds.ConfigMap],
+        handle: async () => void cache.list(),
+        sweep: async () => {},
+      });
+    };
+    const receiver = await start(receiverName, setUp, { prepare: (proxy) => (proxy.intercept = () => listed) });
+    await pause(1000);
+    letList(undefined);
+    await eventually(async () => expect(await received(receiver, 'handled')).toBe(1));
+    expect(await received(receiver, 'retried')).toBe(0);
+  });
+
   it('that a receiver held at its shutdown goes to the next replica', async () => {
     let hangs = true;
     const { receiver, startReceiver, change, handled } = await pair({
@@ -198,14 +223,19 @@ describe('retention is bounded', () => {
     await eventually(async () => expect(Number(await redis.command('dbsize'))).toBeLessThan(115));
   });
 
-  it('for a queue that nobody reads, and for an outbox while Redis is away', async () => {
+  it('for an outbox, and for a queue that nobody reads, behind which an event waits for room', async () => {
     const { change, expectPublished } = await pair({ receiving: false });
+    const queue = openQueue();
     for (let index = 0; index < 10_050; index += 1) change(`object-${index}`);
     await expectPublished('dropped', 50);
-    await expectPublished('sent', 10_000);
+    await eventually(async () => expect(await queue.getWaitingCount()).toBe(10_000));
     change('one-more');
-    await expectPublished('dropped', 51);
-    expect(await openQueue().getWaitingCount()).toBe(10_000);
+    await pause(500);
+    expect(await queue.getWaitingCount()).toBe(10_000);
+    await queue.drain();
+    await eventually(async () =>
+      expect((await queue.getWaiting(0, -1)).map(({ data }) => data.name)).toContain('one-more'),
+    );
   });
 });
 

@@ -23,8 +23,9 @@ async function rate(arena: Arena): Promise<void> {
 }
 
 async function publisher(arena: Arena): Promise<void> {
-  const { kit, go } = await publishingRates(arena, sized(2000), runs);
+  const { kit, single, go } = await publishingRates(arena, sized(2000), runs);
   report.ratio('A ConfigMap per namespace, against the root CA publisher', '/s', kit, go, { atLeast: 1 });
+  report.ratio('The same, with one worker each', '/s', single, go);
 }
 
 async function shards(arena: Arena): Promise<void> {
@@ -45,7 +46,7 @@ async function growth(): Promise<void> {
 }
 
 async function heap(arena: Arena): Promise<void> {
-  const objects = sized(2000);
+  const objects = sized(5000);
   const job = { namespace: await arena.fillNamespace(objects) };
   await arena.converge('kit', objects, job);
   const measure = async (): Promise<number> =>
@@ -55,7 +56,7 @@ async function heap(arena: Arena): Promise<void> {
   const kept = listed.map((sample) => ({ ...sample, metadata: { ...sample.metadata, managedFields: undefined } }));
   const bytesEach = (all: unknown): number[] => [JSON.stringify(all).length / objects];
   report.ratio('Cache heap per object, against its JSON', 'B', cache, bytesEach(listed), { atMost: 1.5 });
-  report.ratio('The same, against its JSON without `managedFields`', 'B', cache, bytesEach(kept));
+  report.ratio('The same, against its JSON without `managedFields`', 'B', cache, bytesEach(kept), { atMost: 1.5 });
 }
 
 async function idle(): Promise<void> {

@@ -29,7 +29,7 @@ export async function publishingRates(
   arena: Arena,
   count: number,
   runs: number,
-): Promise<Record<'kit' | 'go', number[]>> {
+): Promise<Record<'kit' | 'single' | 'go', number[]>> {
   const { client, cluster } = arena;
   await inPool(count, concurrency, (index) => client.create(kinds.Namespace, { metadata: { name: `team-${index}` } }));
   const namespaces = (await client.list(kinds.Namespace)).map(({ metadata }) => metadata.name);
@@ -63,6 +63,7 @@ export async function publishingRates(
   };
   const contenders = {
     kit: rateOf(() => Contender.run('publisher', cluster.kubeconfig, job, publishOnKit)),
+    single: rateOf(() => Contender.run('publisher', cluster.kubeconfig, { ...job, concurrency: 1 }, publishOnKit)),
     go: rateOf(() => withControllerManager(arena, untilPublished)),
   };
   return interleave(contenders, runs).finally(() => watching.abort());

@@ -4,6 +4,7 @@ import { pino, type Logger } from 'pino';
 import { InformerSet, type SharedInformerOptions } from './cache/informer-set.ts';
 import type { Informer } from './cache/informer.ts';
 import { KubeClient } from './client/client.ts';
+import { podNamespace } from './client/credentials.ts';
 import { messageOf } from './client/errors.ts';
 import type { ControllerOptions } from './reconcile/contract.ts';
 import { Controller } from './reconcile/controller.ts';
@@ -23,7 +24,7 @@ import { pause, settleWithin } from './time/waiting.ts';
 export interface ManagerOptions {
   /** Names the field manager and the Lease. Replicas with one name and namespace coordinate. */
   name: string;
-  /** Where the Leases are. Default: `POD_NAMESPACE`, else `default`. */
+  /** Where the Leases are. Default: `POD_NAMESPACE`, else the pod's own namespace, else `default`. */
   namespace?: string;
   /** Shown as the holder of a Lease. Default: `POD_NAME`, else the host name. */
   replica?: string;
@@ -67,13 +68,16 @@ export class Manager {
   readonly #preparations: (() => Promise<void>)[] = [];
   readonly #tasks: (() => Promise<void>)[] = [];
   readonly #lifetime = new AbortController();
+  readonly #synced = Promise.withResolvers<undefined>();
   #runningTasks: Promise<unknown> | undefined;
   #stopping: Promise<void> | undefined;
 
   constructor(options: ManagerOptions) {
     const { name, kubeconfig, scaling = 'leader', drainMs = 15_000 } = options;
-    const { namespace = process.env.POD_NAMESPACE ?? 'default', replica = process.env.POD_NAME ?? hostname() } =
-      options;
+    const {
+      namespace = process.env.POD_NAMESPACE ?? podNamespace() ?? 'default',
+      replica = process.env.POD_NAME ?? hostname(),
+    } = options;
     const { log = pino(), meter = metrics.getMeter(name), tracer = trace.getTracer(name) } = options;
     this.name = name;
     this.namespace = namespace;
@@ -81,7 +85,7 @@ export class Manager {
     this.log = log;
     this.meter = meter;
     this.tracer = tracer;
-    this.client = KubeClient.connect({ name, kubeconfig });
+    this.client = KubeClient.connect({ name, kubeconfig }).with({ guard: () => this.#ownership.enforceDeadline() });
     this.#informers = new InformerSet(this.client, log);
     this.#recorder = new EventRecorder(this.client, name, log);
 
@@ -127,7 +131,7 @@ export class Manager {
   control<T extends KubeObject>(options: ControllerOptions<T>): Controller<T> {
     this.#refuseOnceStarted();
     const controller = new Controller(options, {
-      client: this.client.with({ guard: () => this.#ownership.enforceDeadline() }),
+      client: this.client,
       log: this.log,
       meter: this.meter,
       tracer: this.tracer,
@@ -175,8 +179,17 @@ export class Manager {
   /** Returns at once. Caches fill, and only then does the replica stand for election, so standbys are warm. */
   start(): void {
     this.#refuseOnceStarted();
+    if (this.#preparations.length > 0) throw new Error('await `prepare()` first: steps were given to `beforeStart`');
     this.#runningTasks = Promise.all(this.#tasks.map((task) => task()));
-    void this.#informers.start(this.#lifetime.signal).then(() => this.#coordinator.start());
+    void this.#informers.start(this.#lifetime.signal).then(() => {
+      this.#synced.resolve(undefined);
+      this.#coordinator.start();
+    });
+  }
+
+  /** Resolves once every cache that is not optional has its first list. */
+  whenSynced(): Promise<void> {
+    return this.#synced.promise;
   }
 
   /** Lets runs finish, hands over at once, ends the tasks and closes the connections. */

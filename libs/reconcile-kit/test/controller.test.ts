@@ -322,7 +322,40 @@ describe('outcomes', () => {
   });
 });
 
+describe('a run that has ended', () => {
+  it('leaves nothing behind that can write, however long its deadline', async () => {
+    let leftOver;
+    await start({
+      timeoutMs: Infinity,
+      resyncMs: Infinity,
+      reconcile: (_, run) =>
+        pause(20)
+          .then(() => (leftOver = run))
+          .then(() => done()),
+    });
+    await create();
+    await untilReady(client, ref);
+    await expect(leftOver.client.create(kinds.ConfigMap, { metadata: ref })).rejects.toThrow('the run has ended');
+  });
+});
+
 describe('a stale view', () => {
+  it('does not pass a child that was just removed for a present one', async () => {
+    const replica = await start({
+      async reconcile(widget, run) {
+        if (run.requested) await run.remove(kinds.ConfigMap, { name: 'w-main' });
+        return reconcileWidget(widget, run);
+      },
+    });
+    replica.proxy.watchLagMs = 1000;
+    await create();
+    await untilReady(client, ref);
+    const before = await child();
+    await client.patch(Widget, ref, { metadata: { annotations: { [reconcileNowAnnotation]: 'now' } } });
+    await eventually(async () => expect((await client.get(Widget, ref)).status.lastHandledReconcileAt).toBe('now'));
+    expect((await child()).metadata.uid).not.toBe(before.metadata.uid);
+  });
+
   it('is made current by a refresh, and is watched again afterwards', async () => {
     let informer;
     const replica = await start({ reconcile: () => done() }, (controller) => ({ informer } = controller));

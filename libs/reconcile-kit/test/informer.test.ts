@@ -43,7 +43,17 @@ async function watching({
   replicas.push(replica);
   const requests = () => replica.proxy.requests.filter(({ isLease }) => !isLease);
   return {
-    ...{ informer, changes, put, remove, namespace, requests, proxy: replica.proxy, manager: replica.manager },
+    ...{
+      informer,
+      changes,
+      put,
+      remove,
+      namespace,
+      requests,
+      proxy: replica.proxy,
+      manager: replica.manager,
+      logs: replica.logs,
+    },
     untilWatching: () => eventually(() => expect(requests().at(-1).isWatch).toBe(true)),
     expectNames: (...names) =>
       eventually(() => expect(informer.list().map(({ metadata }) => metadata.name)).toEqual(names)),
@@ -127,17 +137,18 @@ describe('an informer', () => {
   );
 
   it.concurrent('notices a link that has gone silent', async () => {
-    const { proxy, put, expectNames, untilWatching } = await watching();
+    const { proxy, logs, put, expectNames, untilWatching } = await watching();
     await untilWatching();
     await put('before');
     await expectNames('before');
     proxy.silenceWatches();
     await put('later');
     await expectNames('before', 'later');
+    expect(logs.map(({ cause }) => cause)).toContainEqual(expect.stringContaining('configmaps took over 25 s'));
   });
 
-  it.concurrent('goes on when a listener throws', async () => {
-    const { informer, put, expectNames } = await watching();
+  it.concurrent('goes on when a listener or a trim throws', async () => {
+    const { informer, put, expectNames } = await watching({ trim: (object) => object.absent.field });
     informer.onChange(() => {
       throw new Error('a listener is broken');
     });

@@ -46,7 +46,8 @@ async function stage({ scaling, lease, objects = 1, work = (_run, _replica) => {
     });
   });
   const env = { POD_NAMESPACE: namespace, SCALING: scaling };
-  const fleet = new Fleet(app, () => ({ kubeconfig: cluster.kubeconfig, lease, env }));
+  const next = {};
+  const fleet = new Fleet(app, () => ({ kubeconfig: cluster.kubeconfig, lease, env, ...next }));
   closers.push(() => fleet.stop());
   const expectRunners = (...replicas) =>
     eventually(() => {
@@ -55,7 +56,7 @@ async function stage({ scaling, lease, objects = 1, work = (_run, _replica) => {
     });
   const expectShares = (...shares) =>
     eventually(() => expect([...fleet.live].map(({ manager }) => manager.share)).toEqual(shares));
-  return { namespace, env, fleet, lastRunBy, duties, expectRunners, expectShares };
+  return { namespace, env, next, fleet, lastRunBy, duties, expectRunners, expectShares };
 }
 
 describe.each(['leader', 'shard'])('under %s scaling', (scaling) => {
@@ -189,5 +190,52 @@ describe('shards', () => {
     await expectShares(0.5, 0.5);
     await fleet.settle();
     expect([lastRunBy.size, new Set(lastRunBy.values()).size]).toEqual([20, 1]);
+  });
+});
+
+describe('a replica whose watch on Leases is blind', () => {
+  it.concurrent.each(['shard', 'leader'])(
+    'as a %s, takes nothing from a shard that it has not seen',
+    async (scaling) => {
+      const { env, next, fleet } = await stage({ scaling, lease: endlessLease, objects: 20 });
+      const { promise: released, resolve: release } = Promise.withResolvers();
+      const claims = ({ body }) => body.includes('"name":"widgets"');
+      next.prepare = (proxy) => {
+        proxy.intercept = (request) =>
+          request.isLease && request.isWatch ? new Promise(() => {}) : claims(request) ? released : undefined;
+      };
+      const blind = await fleet.add();
+      await eventually(() => expect(blind.proxy.requests.some(claims)).toBe(true));
+      next.prepare = undefined;
+      env.SCALING = 'shard';
+      const other = await fleet.add();
+      await eventually(() => expect(other.manager.share).toBeGreaterThan(0));
+      release(undefined);
+      await eventually(() =>
+        expect(
+          blind.proxy.requests.filter(({ path }) => /leases\/widgets-/.test(path)).map(({ method }) => method),
+        ).toContain('GET'),
+      );
+      await fleet.settle();
+      expect([blind.manager.share, other.manager.share]).toEqual(scaling === 'shard' ? [0.5, 0.5] : [0, 1]);
+    },
+  );
+});
+
+describe('keys', () => {
+  it.concurrent('are all run, though the shard key of one throws', async () => {
+    const shardKey = ({ metadata }) => (metadata.name === 'object-0' ? metadata.labels.team : 'one');
+    const { fleet, expectRunners } = await stage({ scaling: 'shard', lease: undefined, objects: 5, shardKey });
+    await expectRunners(await fleet.add());
+  });
+
+  it.concurrent('that run in two replicas which share no Lease are noticed by the fleet', async () => {
+    const { promise: finished, resolve: finish } = Promise.withResolvers();
+    const { env, fleet, expectRunners } = await stage({ scaling: 'leader', lease: undefined, work: () => finished });
+    await expectRunners(await fleet.add());
+    env.POD_NAMESPACE = 'elsewhere';
+    await expectRunners(await fleet.add());
+    finish(undefined);
+    expect(fleet.overlaps).toEqual([expect.stringContaining('object-0 ran in replica-1 and replica-2')]);
   });
 });

@@ -8,6 +8,7 @@ export interface Job {
   outsideCallMs?: number;
   /** What to publish in every namespace. */
   certificate?: string;
+  concurrency?: number;
 }
 
 export type Tally = { type: 'prepared' } | { type: 'counted'; count: number };

@@ -8,6 +8,7 @@ const data = { 'ca.crt': job.certificate ?? '' };
 
 manager.control({
   kind: kinds.Namespace,
+  concurrency: job.concurrency,
   owns: [kinds.ConfigMap],
   async reconcile({ metadata }, run) {
     await run.apply(kinds.ConfigMap, { metadata: { name: 'kube-root-ca.crt', namespace: metadata.name }, data });

@@ -175,7 +175,12 @@ export class Informer<T extends KubeObject = KubeObject> {
   #trim(object: T): T {
     // Setting the field frees its memory; `delete` would turn the object into a larger hash table.
     object.metadata.managedFields = undefined;
-    return this.#options.trim?.(object) ?? object;
+    try {
+      return this.#options.trim?.(object) ?? object;
+    } catch (error) {
+      this.#log.error({ err: error }, 'a trim function threw, so the object is kept whole');
+      return object;
+    }
   }
 
   #objects(): ReadonlyMap<string, T> {

@@ -73,7 +73,7 @@ export class Children {
   ): Promise<T> {
     const owned = this.#owned(kind);
     let wanted = this.#marked(kind, manifest, retain);
-    let live = owned.informer.get(wanted.metadata);
+    let live = owned.trustedCopy(wanted.metadata);
     for (let attempt = 1; ; attempt += 1) {
       if (live && !this.#isOurs(live) && !adopt?.(live)) throw new NotOursError(live, this.#owner);
       if (live && once) wanted = keepingContent(wanted, live);
@@ -102,7 +102,7 @@ export class Children {
     const live = await this.#client.find(kind, placed);
     if (live === undefined || !this.#isOurs(live)) return true;
     if (live.metadata.deletionTimestamp) return false;
-    await this.#client.delete(kind, placed, { uid: live.metadata.uid });
+    await this.#delete(kind, live);
     return (await this.#client.find(kind, placed))?.metadata.uid !== live.metadata.uid;
   }
 
@@ -111,7 +111,12 @@ export class Children {
       const isRetained = !metadata.ownerReferences?.some(({ uid }) => uid === this.#owner.metadata.uid);
       return !isRetained && !metadata.deletionTimestamp && !this.#wanted.has(metadata.uid);
     });
-    await Promise.all(unwanted.map(({ metadata }) => this.#client.delete(kind, metadata, { uid: metadata.uid })));
+    await Promise.all(unwanted.map((child) => this.#delete(kind, child)));
+  }
+
+  async #delete(kind: Kind, child: KubeObject): Promise<void> {
+    await this.#client.delete(kind, child.metadata, { uid: child.metadata.uid });
+    this.#ownedKinds.get(qualifiedPlural(kind))?.noteDeleted(child);
   }
 
   #keep<T extends KubeObject>(child: T): T {

@@ -46,6 +46,11 @@ function kubeconfigPaths(kubeconfig: string | undefined): string[] {
   throw new Error('KUBECONFIG is not set, this is not a pod, and there is no ~/.kube/config');
 }
 
+export function podNamespace(): string | undefined {
+  const file = '/var/run/secrets/kubernetes.io/serviceaccount/namespace';
+  return existsSync(file) ? readFileSync(file, 'utf8').trim() : undefined;
+}
+
 /** Reads credentials from kubeconfig files or, with none, from the pod's service account. */
 export class CredentialSource {
   readonly #paths: string[];

@@ -1,3 +1,4 @@
+import { timerDelay } from '../time/waiting.ts';
 import { FifoSet } from './fifo.ts';
 
 /** `change`: something happened to the object. `background`: start-up, hand-over, resync and periodic checks. */
@@ -12,7 +13,6 @@ export interface WorkItem {
 
 /** While both kinds wait, background work gets one turn after this many changes. */
 const changesPerBackgroundTurn = 7;
-const longestTimerMs = 2 ** 31 - 1;
 
 /**
  * Runs `work` for keys: never twice at once for one key, and for at most `concurrency` keys at once.
@@ -68,7 +68,7 @@ export class WorkQueue {
       this.#delayed.delete(key);
       this.add(key, priority);
     };
-    this.#delayed.set(key, { timer: setTimeout(due, Math.min(delayMs, longestTimerMs)), dueAt });
+    this.#delayed.set(key, { timer: setTimeout(due, timerDelay(delayMs)), dueAt });
   }
 
   /** Starts nothing more. Runs in progress go on. */

@@ -13,7 +13,7 @@ export type StatusOf<T> = (T extends { status?: infer Status } ? NonNullable<Sta
 
 /** What a reconciler is given for one run on one object. */
 export interface Run<T extends KubeObject> {
-  /** Aborts at the run's deadline, on loss of the lease, and when a shutdown stops waiting. Pass it to every wait. */
+  /** Aborts at the run's end or deadline, on loss of the lease, and when a shutdown stops waiting. */
   readonly signal: AbortSignal;
   /** Carries the object's name and the run's id. */
   readonly log: Logger;
@@ -70,6 +70,7 @@ export interface ControllerOptions<T extends KubeObject> {
   name?: string;
   /** Default: all namespaces. */
   namespace?: string;
+  /** An object that stops matching is no longer seen, so it keeps its finalizer and children. */
   labelSelector?: LabelSelector;
   /** The kinds of its children. Only marked ones are cached, and a change to one wakes its owner. */
   owns?: Kind[];

@@ -11,6 +11,7 @@ import { keyOf, refOf, type KubeObject, type ObjectRef } from '../resources/obje
 import type { Ownership } from '../scaling/ownership.ts';
 import type { EventRecorder } from '../status/event-recorder.ts';
 import { backoffMs } from '../time/backoff.ts';
+import { timerDelay } from '../time/waiting.ts';
 import type { ControllerOptions } from './contract.ts';
 import { Dependencies } from './dependencies.ts';
 import { ControllerMetrics } from './metrics.ts';
@@ -85,7 +86,7 @@ export class Controller<T extends KubeObject> {
     });
     parts.ownership.onGranted((wasGranted) => this.#sweep((object) => wasGranted(this.#shardKey(object))));
     const resync = (): void => this.#sweep(({ metadata }) => !this.#stalled.has(keyOf(metadata)));
-    this.#resync = setInterval(resync, options.resyncMs ?? 10 * 3600_000).unref();
+    this.#resync = setInterval(resync, timerDelay(options.resyncMs ?? 10 * 3600_000)).unref();
   }
 
   /** Runs the objects that `affected` names whenever an object in another cache changes. It sees old and new states. */
@@ -124,7 +125,12 @@ export class Controller<T extends KubeObject> {
   }
 
   #shardKey(object: T): string {
-    return this.#options.shardKey?.(object) ?? keyOf(object.metadata);
+    try {
+      return this.#options.shardKey?.(object) ?? keyOf(object.metadata);
+    } catch {
+      // The object is not validated yet. Every replica falls back alike, and its run reports what is wrong.
+      return keyOf(object.metadata);
+    }
   }
 
   #sweep(include: (object: T) => boolean): void {

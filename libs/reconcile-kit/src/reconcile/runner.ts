@@ -33,6 +33,7 @@ export type RunResult = Outcome | { type: 'stale' } | { type: 'interrupted' };
 
 /** How long an aborted run may take to return before it is left behind. Its client is dead either way. */
 export const abortGraceMs = 2000;
+const runEnded = new Error('the run has ended');
 
 function report(result: RunResult, before: KubeObject & { status?: CommonStatus }, log: Logger, span: Span): void {
   span.setAttribute('reconcile.outcome', result.type);
@@ -87,14 +88,15 @@ export class Runner<T extends KubeObject> {
   async #runAndConclude({ object, ownership, onWritten }: RunRequest<T>, log: Logger): Promise<Outcome> {
     const { options, informer, client } = this.#parts;
     const subject = new Subject(object, informer, onWritten);
-    const { signal, clear } = deadline(options.timeoutMs ?? 120_000, 'the run', ownership);
+    const { signal, cancel } = deadline(options.timeoutMs ?? 120_000, 'the run', ownership);
     const run = new ActiveRun(this.#parts, { subject, signal, client: client.with({ signal }), log, onWritten });
     const outcome = await abandonOnAbort(advance(options, subject, run), signal, abortGraceMs)
       .catch((error: unknown) => {
         if (error instanceof StaleObjectError) throw error;
         return outcomeOfError(signal.aborted ? signal.reason : error);
       })
-      .finally(clear);
+      // What the reconciler left in flight, say after one of several promises failed, must not outlive its claim.
+      .finally(() => cancel(runEnded));
     ownership.throwIfAborted();
     if (outcome === 'released') return done();
     if (outcome.type !== 'deferred') await run.conclude(outcome, client.with({ signal: ownership }));

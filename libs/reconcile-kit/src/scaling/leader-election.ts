@@ -21,15 +21,18 @@ export class LeaderElection implements Election {
 
   async #acquireOrRenew(): Promise<void> {
     const { board, ownership, timing, log } = this.#parts;
+    let { version } = board;
     if (board.lastLeader !== this.#identity) {
       ownership.revoke();
       await board.evictExpired();
-      const shardsAreWorking = board.members.some((member) => board.table[member]?.length);
-      if (board.leader !== undefined || shardsAreWorking) return;
+      const survey = await board.survey();
+      const shardsAreWorking = survey.members.some((member) => survey.table[member]?.length);
+      if (survey.leader !== undefined || shardsAreWorking) return;
+      version = survey.version;
     }
     // Counted from before the request, so this replica's time always ends before the others' count does.
     const askedAt = performance.now();
-    if (!(await board.writeMain(board.version, { holder: this.#identity }))) return;
+    if (!(await board.writeMain(version, { holder: this.#identity }))) return;
     ownership.extendUntil(askedAt + timing.renewDeadlineMs);
     if (!ownership.leading) log.info({ identity: this.#identity }, 'became the leader');
     ownership.grant([0]);

@@ -14,6 +14,14 @@ export interface LeaseGroup {
   durationMs: number;
 }
 
+/** Who holds what, as of one version of the main Lease. */
+export interface Survey {
+  version: string | undefined;
+  leader: string | undefined;
+  table: PartitionTable;
+  members: string[];
+}
+
 export class ForeignLeaseError extends Error {
   override readonly name = 'ForeignLeaseError';
 }
@@ -63,17 +71,20 @@ export class LeaseBoard {
     return this.#main?.spec?.holderIdentity;
   }
 
-  get members(): string[] {
-    return this.#memberLeases.map((lease) => lease.spec?.holderIdentity ?? '');
-  }
-
-  get table(): PartitionTable {
-    return JSON.parse(tableText(this.#main) ?? '{}') as PartitionTable;
-  }
-
   /** Names the state that a decision is made on, for `writeMain`. */
   get version(): string | undefined {
     return this.#main?.metadata.resourceVersion;
+  }
+
+  /** The table may be newer than the watch, so a member that it names is dead only if the API server says so. */
+  async survey(): Promise<Survey> {
+    const { version, leader } = this;
+    const table = JSON.parse(tableText(this.#main) ?? '{}') as PartitionTable;
+    const members = this.#memberLeases.map((lease) => lease.spec?.holderIdentity ?? '');
+    for (const unseen of Object.keys(table).filter((member) => !members.includes(member))) {
+      if (await this.#refresh(this.#memberRef(unseen))) members.push(unseen);
+    }
+    return { version, leader, table, members };
   }
 
   /** Called for every change but a renewal. */
@@ -176,12 +187,14 @@ export class LeaseBoard {
     return unchangedMs > (lease.spec?.leaseDurationSeconds ?? 0) * 1000;
   }
 
-  async #refresh(ref: { name: string; namespace?: string }): Promise<void> {
+  /** Returns whether the Lease exists. */
+  async #refresh(ref: { name: string; namespace?: string }): Promise<boolean> {
     const fresh = await this.#client.find(kinds.Lease, ref);
     if (fresh && fresh.metadata.labels?.[groupLabel] !== this.#group.name) {
       throw new ForeignLeaseError(`the Lease ${this.#group.namespace}/${ref.name} belongs to another program`);
     }
     if (fresh) this.#informer.remember(fresh);
+    return fresh !== undefined;
   }
 
   async #create(name: string, spec: Lease['spec'], annotations?: Record<string, string>): Promise<void> {

@@ -37,10 +37,10 @@ export class ShardElection implements Election {
   async #rebalance(): Promise<void> {
     const { board, ownership, drainMs, log } = this.#parts;
     await board.evictExpired();
-    if (!ownership.valid || board.leader !== undefined) return;
-
     const identity = this.#identity;
-    const { table, members, version } = board;
+    const { table, members, version, leader } = await board.survey();
+    if (!ownership.valid || leader !== undefined || identity !== this.#identity) return;
+
     const share = planShare(table, members, identity, ownership.partitionCount);
     const surplus = ownership.held.filter((partition) => !share.includes(partition));
     if (surplus.length > 0) {

@@ -1,3 +1,8 @@
+/** A timer set for longer than 24 days, or for ever, would fire at once. */
+export function timerDelay(ms: number): number {
+  return Math.min(ms, 2 ** 31 - 1);
+}
+
 /** Waits, or returns early once `signal` aborts. It never throws, which suits loops that test the signal anyway. */
 export function pause(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
@@ -6,7 +11,7 @@ export function pause(ms: number, signal?: AbortSignal): Promise<void> {
       signal?.removeEventListener('abort', finish);
       resolve();
     };
-    const timer = setTimeout(finish, signal?.aborted ? 0 : ms);
+    const timer = setTimeout(finish, signal?.aborted ? 0 : timerDelay(ms));
     signal?.addEventListener('abort', finish);
   });
 }
@@ -26,20 +31,28 @@ export interface Deadline {
   signal: AbortSignal;
   /** Call when the work ends, to free the timer and the parent's listener. */
   clear: () => void;
+  /** As `clear`, and it aborts whatever still uses the signal. */
+  cancel: (reason: Error) => void;
 }
 
 /** A signal that aborts with its parent, or after `ms` with an error that names `activity`. */
 export function deadline(ms: number, activity: string, parent?: AbortSignal): Deadline {
   const controller = new AbortController();
   const follow = (): void => controller.abort(parent?.reason);
-  const timer = setTimeout(() => controller.abort(new DeadlineError(`${activity} took over ${ms / 1000} s`)), ms);
+  const expire = (): void => controller.abort(new DeadlineError(`${activity} took over ${ms / 1000} s`));
+  const timer = setTimeout(expire, timerDelay(ms));
+  const clear = (): void => {
+    clearTimeout(timer);
+    parent?.removeEventListener('abort', follow);
+  };
   if (parent?.aborted) follow();
   parent?.addEventListener('abort', follow);
   return {
     signal: controller.signal,
-    clear() {
-      clearTimeout(timer);
-      parent?.removeEventListener('abort', follow);
+    clear,
+    cancel(reason) {
+      clear();
+      controller.abort(reason);
     },
   };
 }

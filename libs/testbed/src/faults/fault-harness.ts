@@ -66,10 +66,12 @@ export class FaultHarness {
     if (!Object.hasOwn(faults, fault)) throw new Error(`There is no fault named "${fault}".`);
     const reference = await (this.#reference ??= this.#runTrial(faultFree));
     let struck = 0;
-    for (const trial of faults[fault as keyof typeof faults](reference.writes)) {
+    const trials = faults[fault as keyof typeof faults](reference.writes);
+    for (const trial of trials) {
       struck += Number((await this.#runTrial(trial, reference)).struck);
     }
-    if (struck === 0) throw new Error(`The scenario ended before ${fault} could strike.`);
+    // Runs differ by a few writes, so the last trials of a series may end before their fault.
+    if (struck === 0 || struck < trials.length / 2) throw new Error(`The scenario ended before ${fault} could strike.`);
     return { struck, endState: reference.endState };
   }
 

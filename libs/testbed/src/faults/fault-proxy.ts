@@ -55,6 +55,8 @@ export class FaultProxy {
   watchLagMs = 0;
   /** While true, those events are lost. Follow it with `expireWatches`, as a real server would. */
   dropsEvents = false;
+  /** How many pieces of watch streams were lost in that way. */
+  dropped = 0;
 
   readonly #server: Server;
   readonly #upstream: Pool;
@@ -175,6 +177,7 @@ export class FaultProxy {
     let hasGap = false;
     for await (const chunk of body) {
       hasGap ||= this.dropsEvents && !request.isLease;
+      this.dropped += Number(hasGap);
       if (hasGap) this.#gapped.add(resourceOf(request.path));
       else deliver(() => response.write(chunk));
     }

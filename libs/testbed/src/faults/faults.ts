@@ -33,7 +33,7 @@ export type Fault = (writes: number) => Trial[];
 const shortLease: LeaseTiming = { durationMs: 4000, renewDeadlineMs: 3000, renewEveryMs: 400 };
 
 async function untilPlayed({ playing }: Stage): Promise<void> {
-  await pause(2 ** 31 - 1, playing);
+  await pause(Infinity, playing);
 }
 
 function crashTrial(name: string, strikes: (write: number) => boolean): Trial {
@@ -89,9 +89,12 @@ function proxiesOf({ fleet }: Stage): FaultProxy[] {
 }
 
 async function dropEventsInBursts(stage: Stage): Promise<boolean> {
+  const dropped = (): number => proxiesOf(stage).reduce((sum, proxy) => sum + proxy.dropped, 0);
   while (!stage.playing.aborted) {
+    const before = dropped();
     for (const proxy of proxiesOf(stage)) proxy.dropsEvents = true;
-    await pause(500, stage.playing);
+    do await pause(500, stage.playing);
+    while (dropped() === before && stage.playing.reason === undefined);
     for (const proxy of proxiesOf(stage)) {
       proxy.dropsEvents = false;
       proxy.expireWatches();
@@ -99,7 +102,7 @@ async function dropEventsInBursts(stage: Stage): Promise<boolean> {
     // Long enough for informers to count the next watch as healthy, and not back off further.
     await pause(2600, stage.playing);
   }
-  return true;
+  return dropped() > 0;
 }
 
 async function replaceReplicas({ fleet, playing }: Stage): Promise<boolean> {
