@@ -25,7 +25,10 @@ function boundaries(allow) {
     onlyDependOnLibsWithTags: allowed.map((name) => `layer:${name}`),
   }));
   // Tests of a library use the testbed, which uses that library.
-  return ['error', { allow, depConstraints, ignoredCircularDependencies: [['*', '@trimtab/testbed']] }];
+  const ignoredCircularDependencies = [['*', '@trimtab/testbed']];
+  // An app with commands loads the host's Nest side late, and the rest of it at once.
+  const checkDynamicDependenciesExceptions = ['@trimtab/controller-host'];
+  return ['error', { allow, depConstraints, ignoredCircularDependencies, checkDynamicDependenciesExceptions }];
 }
 
 export default defineConfig(

@@ -11,3 +11,4 @@ dependencies:
   - { name: supabase-operator, version: 0.1.0, condition: supabase-operator.enabled }
   - { name: secret-sync-controller, version: 0.1.0, condition: secret-sync-controller.enabled }
   - { name: dns-zone-controller, version: 0.1.0, condition: dns-zone-controller.enabled }
+  - { name: signal-controller, version: 0.1.0, condition: signal-controller.enabled }

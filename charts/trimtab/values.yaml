@@ -79,6 +79,19 @@ dns-zone-controller:
   <<: *controller
   replicas: 2
 
+signal-controller:
+  <<: *controller
+  enabled: false
+  # Its .rego files are the policy. Until it exists, the default policy applies.
+  policyConfigMap: signalprocessing-policy
+  webhook:
+    # A Secret with the key `token`. Without one, the webhook gets a random token that upgrades keep.
+    existingSecret: ''
+    # NetworkPolicy peers that may call it, and the audit query. Empty: any.
+    from: []
+  # More kinds that may be targets or owners, each as {apiGroups: [...], resources: [...]}.
+  alsoReads: []
+
 redis:
   image: { registry: docker.io, repository: library/redis, tag: '', digest: '', pullPolicy: IfNotPresent }
   maxMemory: 192mb

@@ -1,11 +1,10 @@
 import { argon2Sync } from 'node:crypto';
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import {
   apiUrlOf,
   callApi,
   codeBlocks,
-  reservePort,
+  kubeconfigToNowhere,
   runShellExamples,
   startApp,
   startPostgres,
@@ -23,6 +22,7 @@ const folder = tempFolder('accounts');
 const replicas: RunningApp[] = [];
 let postgres: Postgres;
 let server: RunningApp;
+let kubeconfig: string;
 
 /** As SupaControl stores a password, at a cost that keeps the tests quick. */
 function storedHash(password) {
@@ -52,7 +52,7 @@ async function start(env = {}) {
   const replica = await startApp(
     { ...app, setUp: serveRestApi },
     {
-      kubeconfig: join(folder.path, 'kubeconfig'),
+      kubeconfig,
       env: { SERVER_PORT: '0', TRUSTED_PROXIES: '127.0.0.0/8', JWT_SECRET, ...database, ...env },
     },
   );
@@ -78,14 +78,7 @@ async function signedIn(name, role?) {
 }
 
 beforeAll(async () => {
-  const nowhere = `https://127.0.0.1:${(await reservePort()).port}`;
-  const kubeconfig = {
-    clusters: [{ name: 'none', cluster: { server: nowhere } }],
-    users: [{ name: 'none', user: {} }],
-    contexts: [{ name: 'none', context: { cluster: 'none', user: 'none' } }],
-    'current-context': 'none',
-  };
-  folder.write({ kubeconfig: JSON.stringify(kubeconfig) });
+  kubeconfig = await kubeconfigToNowhere(folder);
   postgres = await startPostgres({ settings: { timezone: 'Pacific/Auckland' } });
   await postgres.psql('create database supacontrol; create database fresh');
   // The columns and types of an installation of SupaControl, with the account that it seeds.

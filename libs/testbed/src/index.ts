@@ -38,3 +38,4 @@ export {
 } from '@trimtab/local-cluster';
 export { nodeStartTimeoutMs, startNode, type TestNode } from './node.ts';
 export { startBundle, type RunningBundle } from './apps/start-bundle.ts';
+export { kubeconfigToNowhere } from './apps/no-cluster.ts';

@@ -4,7 +4,9 @@ import { workspace } from '../../programs.ts';
 import { accountFiles, type ImageRecipe, type Layer } from '../recipe.ts';
 
 /** What an app runs besides Node. The Dockerfile's images are made from this list too. */
-const appPrograms: Record<string, Layer[]> = {};
+const appPrograms: Record<string, Layer[]> = {
+  'signal-controller': [{ programs: ['opa'] }],
+};
 
 /** Writes the app's main.js, as `npm run build` does, into a folder that nothing else rewrites. */
 export async function bundleApp(app: string, folder: string): Promise<string> {

@@ -1,0 +1,3 @@
+import { SignalProcessing } from './signal-processing.ts';
+
+export const resources = [SignalProcessing];

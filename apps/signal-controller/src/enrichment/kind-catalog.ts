@@ -1,0 +1,61 @@
+import type { KindNames, KubeClient } from '@trimtab/reconcile-kit';
+import type { Share } from './shared-reads.ts';
+
+interface GroupList {
+  items: {
+    metadata?: { name?: string };
+    versions?: {
+      version: string;
+      resources?: { resource: string; scope: string; responseKind?: { kind: string } }[];
+    }[];
+  }[];
+}
+
+const accept = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
+const rediscoverMs = 10 * 60_000;
+
+const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(apiVersion.indexOf('/'), 0));
+
+/** By lower-case name, in the server's order of preference: built-in groups first, and in each the best version. */
+async function discover(client: KubeClient): Promise<Map<string, KindNames[]>> {
+  const lists = await Promise.all(
+    ['/api', '/apis'].map((path) => client.json<GroupList>({ method: 'GET', path, accept })),
+  );
+  const served = lists
+    .flatMap(({ items }) => items)
+    .flatMap(({ metadata, versions = [] }) =>
+      versions.flatMap(({ version, resources = [] }) =>
+        resources.map(({ resource, scope, responseKind }) => ({
+          apiVersion: metadata?.name ? `${metadata.name}/${version}` : version,
+          kind: responseKind?.kind ?? '',
+          plural: resource,
+          namespaced: scope === 'Namespaced',
+        })),
+      ),
+    );
+  return Map.groupBy(served, ({ kind }) => kind.toLowerCase());
+}
+
+/** Where the API server keeps each kind, custom ones too. */
+export class KindCatalog {
+  readonly #client: KubeClient;
+  #known = new Map<string, KindNames[]>();
+  #discoveredAt = -Infinity;
+
+  constructor(client: KubeClient) {
+    this.#client = client;
+  }
+
+  /** Only the group of `apiVersion` counts, since an owner reference may name a version that is served no more. */
+  async find(share: Share, kind: string, apiVersion?: string): Promise<KindNames | undefined> {
+    const lookUp = (): KindNames | undefined =>
+      this.#known
+        .get(kind.toLowerCase())
+        ?.find((known) => !apiVersion || groupOf(known.apiVersion) === groupOf(apiVersion));
+    if (lookUp() === undefined || performance.now() - this.#discoveredAt > rediscoverMs) {
+      this.#known = await share('discovery', () => discover(this.#client));
+      this.#discoveredAt = performance.now();
+    }
+    return lookUp();
+  }
+}

@@ -1,0 +1,121 @@
+import { hash } from 'node:crypto';
+import {
+  isConflict,
+  isNotFound,
+  settleWithin,
+  traceAnnotations,
+  type Informer,
+  type Manager,
+} from '@trimtab/reconcile-kit';
+import pLimit from 'p-limit';
+import { SignalProcessing, type Signal } from '../api/signal-processing.ts';
+import type { AuditStore } from '../audit/audit-store.ts';
+import { auditFinalizer } from '../audit/audit-trail.ts';
+import { lastActiveAt, lastReportedAnnotation } from '../processing/expiry.ts';
+
+/** One stretch of time in which one thing was wrong. */
+export interface Episode {
+  /** The same in every report of it. It is the correlation id, and names the object. */
+  id: string;
+  signal: Omit<Signal, 'fingerprint' | 'targetType' | 'receivedTime'>;
+}
+
+export function episodeId(source: string, identity: unknown): string {
+  return `${source}-${hash('sha256', JSON.stringify(identity)).slice(0, 24)}`;
+}
+
+export const intakeConcurrency = 16;
+export const mostWaitingEpisodes = 10_000;
+const auditLookUpMs = 2000;
+
+/** Gives each episode one signal. The name decides, so replicas and repeated reports need no other agreement. */
+export class Intake {
+  readonly #manager: Manager;
+  readonly #signals: Informer<SignalProcessing>;
+  readonly #ttlMs: number;
+  readonly #audit: AuditStore | undefined;
+  readonly #limit = pLimit(intakeConcurrency);
+  #waiting = 0;
+
+  constructor(manager: Manager, ttlMs: number, audit: AuditStore | undefined) {
+    this.#manager = manager;
+    this.#signals = manager.informer(SignalProcessing);
+    this.#ttlMs = ttlMs;
+    this.#audit = audit;
+  }
+
+  /** Resolves once each has its signal, with how many of those are new. Throws if any may not, or too many wait. */
+  async open(episodes: Episode[]): Promise<number> {
+    if (this.#waiting + episodes.length > mostWaitingEpisodes)
+      throw new Error(`${this.#waiting} signals are already waiting to be created`);
+    this.#waiting += episodes.length;
+    try {
+      const expired = await this.#expiredAmong(episodes);
+      const current = episodes.filter(({ id }) => !expired.has(id));
+      const results = await Promise.allSettled(current.map((episode) => this.#limit(() => this.#openOne(episode))));
+      for (const result of results) if (result.status === 'rejected') throw result.reason;
+      return results.filter((result) => result.status === 'fulfilled' && result.value).length;
+    } finally {
+      this.#waiting -= episodes.length;
+    }
+  }
+
+  #known({ id }: Episode): SignalProcessing | undefined {
+    return this.#signals.synced
+      ? this.#signals.get({ namespace: this.#manager.namespace, name: `sp-${id}` })
+      : undefined;
+  }
+
+  /** The audit remembers episodes whose signals have come and gone. Without its answer, a second signal beats none. */
+  async #expiredAmong(episodes: Episode[]): Promise<Set<string>> {
+    const isOld = ({ signal }: Episode): boolean => Date.now() - Date.parse(signal.firingTime ?? '') >= this.#ttlMs;
+    const ids = episodes.filter((episode) => isOld(episode) && !this.#known(episode)).map(({ id }) => id);
+    let expired = new Set<string>();
+    if (this.#audit && ids.length > 0) {
+      await settleWithin(
+        this.#audit.finishedAmong(ids, this.#manager.namespace).then((found) => (expired = found)),
+        auditLookUpMs,
+      );
+    }
+    return expired;
+  }
+
+  async #openOne(episode: Episode): Promise<boolean> {
+    const known = this.#known(episode);
+    if (known) await this.#keepAlive(known);
+    return !known && this.#create(episode);
+  }
+
+  async #create({ id, signal }: Episode): Promise<boolean> {
+    const { client, namespace } = this.#manager;
+    const { kind, name, namespace: targetNamespace = '' } = signal.targetResource;
+    const fingerprint = hash('sha256', `${targetNamespace}:${kind}:${name}`);
+    try {
+      await client.create(SignalProcessing, {
+        metadata: {
+          name: `sp-${id}`,
+          namespace,
+          annotations: traceAnnotations(),
+          finalizers: this.#audit && [auditFinalizer],
+        },
+        spec: {
+          remediationRequestRef: { name: id },
+          signal: { ...signal, fingerprint, targetType: 'kubernetes', receivedTime: new Date().toISOString() },
+        },
+      });
+      return true;
+    } catch (error) {
+      if (isConflict(error)) return false;
+      throw error;
+    }
+  }
+
+  /** Most repeats write nothing. */
+  async #keepAlive(signal: SignalProcessing): Promise<void> {
+    if (Date.now() - lastActiveAt(signal) < this.#ttlMs / 2) return;
+    const patch = { metadata: { annotations: { [lastReportedAnnotation]: new Date().toISOString() } } };
+    await this.#manager.client.patch(SignalProcessing, signal.metadata, patch).catch((error: unknown) => {
+      if (!isNotFound(error)) throw error;
+    });
+  }
+}

@@ -1,0 +1,46 @@
+import { serverSettings } from '@trimtab/http-api';
+import { databaseSettings } from '@trimtab/postgres';
+import { z } from 'zod';
+
+/** A Secret made from a file keeps the file's last line break, which no header can carry. */
+const token = z.string().trim().regex(/^\S+$/, 'must be one word').optional();
+
+const secondsPer = { s: 1, m: 60, h: 3600, d: 86_400 };
+const durationMs = z
+  .string()
+  .regex(/^[1-9]\d{0,5}[smhd]$/, 'must be a whole number with s, m, h or d, such as 24h')
+  .transform((text) => parseInt(text) * secondsPer[text.at(-1) as keyof typeof secondsPer] * 1000);
+
+const labelsAndKinds = z
+  .string()
+  .transform((list) => list.split(',').filter((pair) => pair.trim() !== ''))
+  .pipe(z.array(z.string().regex(/^\s*\w+\s*=\s*\w+\s*$/, 'must be label=Kind pairs, with commas')))
+  .transform((pairs) => pairs.map((pair) => pair.replaceAll(/\s/g, '').split('=') as [label: string, kind: string]));
+
+const defaultTargetLabels = [
+  'deployment=Deployment',
+  'daemonset=DaemonSet',
+  'statefulset=StatefulSet',
+  'job_name=Job',
+  'cronjob=CronJob',
+  'horizontalpodautoscaler=HorizontalPodAutoscaler',
+  'persistentvolumeclaim=PersistentVolumeClaim',
+  'persistentvolume=PersistentVolume',
+  'pod=Pod',
+  'node=Node',
+];
+
+export const settingsSchema = z.object({
+  ...serverSettings.shape,
+  ...databaseSettings.shape,
+  SERVER_PORT: serverSettings.shape.SERVER_PORT.unwrap().default(8092),
+  WEBHOOK_TOKEN: token,
+  AUDIT_TOKEN: token,
+  TARGET_LABELS: labelsAndKinds.prefault(defaultTargetLabels.join()),
+  SIGNAL_TTL: durationMs.prefault('24h'),
+  SIGNAL_MAPPINGS_FILE: z.string().optional(),
+  POLICY_DIR: z.string().optional(),
+  POLICY_TIMEOUT_MS: z.coerce.number().int().min(10).max(60_000).default(2000),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
