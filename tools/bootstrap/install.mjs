@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { root, toolchain, workspaceEnvironment } from './environment.mjs';
 import { announce, findProgram, runInstaller, SetupError } from './programs.mjs';
 
@@ -27,6 +27,19 @@ function findConda() {
   return conda;
 }
 
+/** Kubernetes' servers exist only for Linux. Elsewhere it is enough to reach a cluster that the user has. */
+function environmentFile() {
+  const whole = join(root, 'environment.yml');
+  if (process.platform === 'linux') return whole;
+  const clients = join(root, '.local', 'clients.yml');
+  mkdirSync(dirname(clients), { recursive: true });
+  writeFileSync(
+    clients,
+    readFileSync(whole, 'utf8').replace(/^ +- (?!nodejs|kubernetes-client|kubernetes-helm).*=.*\n/gm, ''),
+  );
+  return clients;
+}
+
 export function installToolchain() {
   installOnce({
     manifest: 'environment.yml',
@@ -35,7 +48,7 @@ export function installToolchain() {
       const conda = findConda();
       announce('Installing the toolchain into .local/toolchain (Node 24, Kubernetes, Postgres, Redis, Vault)');
       rmSync(toolchain, { recursive: true, force: true });
-      runInstaller(conda, ['env', 'create', '--prefix', toolchain, '--file', join(root, 'environment.yml')], {
+      runInstaller(conda, ['env', 'create', '--prefix', toolchain, '--file', environmentFile()], {
         env: { ...process.env, CONDA_ALWAYS_YES: 'true', MAMBA_ALWAYS_YES: 'true', CONDA_REGISTER_ENVS: 'false' },
       });
     },

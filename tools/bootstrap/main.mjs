@@ -11,9 +11,9 @@ import { announce, SetupError } from './programs.mjs';
 
 const cli = 'apps/cli/src/main.ts';
 const commands = {
-  start: { script: cli, args: ['up'], usesSystemPackages: true },
+  start: { script: cli, args: ['up'], usesSystemPackages: true, runsWhereTyped: true },
   stop: { script: cli, args: ['down'] },
-  cluster: { script: cli },
+  cluster: { script: cli, runsWhereTyped: true },
   test: { script: 'tools/src/test.ts', usesSystemPackages: true },
   bench: { script: 'tools/src/bench.ts', usesSystemPackages: true },
   build: { script: 'tools/src/build.ts' },
@@ -22,9 +22,11 @@ const commands = {
   tool: { script: 'tools/src/tool.ts' },
 };
 
-function handOver({ script, args = [] }, userArgs) {
+function handOver({ script, args = [], runsWhereTyped }, userArgs) {
   const child = spawn(toolchainNode, [join(root, script), ...args, ...userArgs], {
     stdio: 'inherit',
+    // npm moves to the root first, where the user's relative paths would mean something else.
+    cwd: runsWhereTyped && !process.env.TRIMTAB_INSTALLED ? process.env.INIT_CWD : undefined,
     env: workspaceEnvironment(),
   });
   // Stay until the command has cleaned up after itself.
@@ -40,7 +42,8 @@ function main([name, ...userArgs]) {
   }
   installToolchain();
   installNpmPackages();
-  if (commands[name].usesSystemPackages) installDebianPackages();
+  const isForOwnCluster = userArgs.some((arg) => arg.startsWith('--context'));
+  if (commands[name].usesSystemPackages && !isForOwnCluster) installDebianPackages();
   handOver(commands[name], userArgs);
 }
 

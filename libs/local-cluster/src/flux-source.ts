@@ -1,5 +1,7 @@
+import { dirname, join } from 'node:path';
 import type { ClusterAdmin } from './cluster-admin.ts';
-import type { FluxArtifact } from './servers/artifact-server.ts';
+import { makePrivateFolder, writePrivateFile } from './private-files.ts';
+import { describeArtifact, packFolder, type FluxArtifact } from './servers/artifact-server.ts';
 
 const group = 'source.toolkit.fluxcd.io';
 const anyObject = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
@@ -78,4 +80,25 @@ export async function publishGitRepository(
   await admin.request('PATCH', `${collection}/${name}/status`, {
     status: { observedGeneration, artifact, conditions: [ready] },
   });
+}
+
+/** A folder whose files some server serves at `address`. */
+export interface ArtifactShelf {
+  folder: string;
+  address: string;
+}
+
+/** Does what Flux does after a push: the folder, as it is now, becomes the GitRepository's artifact. */
+export async function publishFolder(
+  admin: ClusterAdmin,
+  repository: { namespace: string; name: string },
+  source: string,
+  shelf: ArtifactShelf,
+): Promise<void> {
+  const archive = await packFolder(source);
+  const artifact = describeArtifact(archive, shelf.address);
+  const file = join(shelf.folder, artifact.path);
+  makePrivateFolder(dirname(file));
+  writePrivateFile(file, archive);
+  await publishGitRepository(admin, repository, artifact);
 }

@@ -1,7 +1,8 @@
-export type { ClusterAdmin } from './cluster-admin.ts';
+export { clusterAdmin, writeKubeconfig, type ClusterAdmin, type ClusterCredentials } from './cluster-admin.ts';
 export { installCrds, type Crd } from './crds.ts';
 export { eventually, type EventuallyOptions } from './eventually.ts';
-export { gitRepositoryCrd, publishGitRepository } from './flux-source.ts';
+export { gitRepositoryCrd, publishFolder, publishGitRepository, type ArtifactShelf } from './flux-source.ts';
+export { makePrivateFolder, randomToken, readOrCreate, writePrivateFile } from './private-files.ts';
 export { startArtifactServer, type ArtifactServer, type FluxArtifact } from './servers/artifact-server.ts';
 export { startControlPlane, type ControlPlane, type ControlPlaneOptions } from './servers/control-plane.ts';
 export { onFreePort, reservePort, type ReservedPort } from './servers/ports.ts';
@@ -14,7 +15,7 @@ export * as images from './images/recipes/index.ts';
 export { removeCgroups } from './node/cgroups.ts';
 export { connectToNode, type Invocation, type LocalNode } from './node/local-node.ts';
 export { nodeLacks, startNode, type RunningNode } from './node/start-node.ts';
-export { applyAddOn, type AddOn } from './add-ons/add-ons.ts';
+export { addOns, applyAddOn, type AddOn } from './add-ons/add-ons.ts';
 export { accountFiles } from './images/recipe.ts';
 export { shellLayer } from './images/recipes/busybox.ts';
 export { nodeAddress } from './node/layout.ts';
@@ -28,6 +29,7 @@ export {
   installChart,
   type ChartOptions,
 } from './chart.ts';
+export { imageEnvironment, unpackImage } from './images/build-image.ts';
 export { appImage, bundleApp } from './images/recipes/app.ts';
 export { workspace } from './programs.ts';
 export { waitForDeployments } from './rollouts.ts';

@@ -12,3 +12,8 @@ export function findProgram(name: string): string | undefined {
 
 /** The checkout that holds the apps and the chart. */
 export const workspace: string = join(import.meta.dirname, '..', '..', '..');
+
+/** A file of this library, by a path that also holds where the library is bundled. */
+export function ownFile(path: string): string {
+  return join(workspace, 'libs/local-cluster/src', path);
+}

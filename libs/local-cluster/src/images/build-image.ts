@@ -85,6 +85,10 @@ export function pruneImageCache(cache: string): void {
   }
 }
 
+export function imageEnvironment({ env }: ImageRecipe): string[] {
+  return Object.entries({ PATH: searchPath, ...env }).map(([name, value]) => `${name}=${value}`);
+}
+
 /** Writes the image's blobs into the cache, which several processes may share. */
 export async function buildImage(recipe: ImageRecipe, cache: string): Promise<BuiltImage> {
   for (const folder of ['blobs/sha256', 'layers', 'work']) makePrivateFolder(join(cache, folder));
@@ -98,10 +102,16 @@ export async function buildImage(recipe: ImageRecipe, cache: string): Promise<Bu
       Cmd: recipe.command,
       User: recipe.user,
       StopSignal: recipe.stopSignal,
-      Env: Object.entries({ PATH: searchPath, ...recipe.env }).map(([name, value]) => `${name}=${value}`),
+      Env: imageEnvironment(recipe),
     },
     rootfs: { type: 'layers', diff_ids: layers.map(({ digest }) => digest) },
   });
   const manifest = storeJson(cache, 'manifest', { schemaVersion: 2, config, layers });
   return { recipe, manifest, blobs: [manifest, config, ...layers] };
+}
+
+/** Lays the image's files out in a folder, as a container would see them. */
+export async function unpackImage(recipe: ImageRecipe, cache: string, folder: string): Promise<void> {
+  const [, , ...layers] = (await buildImage(recipe, cache)).blobs;
+  for (const layer of layers) await execa`tar --extract --file=${join(cache, blobPath(layer))} -C ${folder}`;
 }

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
+import { ownFile } from '../programs.ts';
 
 const root = '/sys/fs/cgroup';
 
@@ -36,5 +37,6 @@ export function createCgroups(folder: string): void {
 
 /** Waits for a killed node's processes to go, and removes the cgroups that it left. */
 export async function removeCgroups(folder: string): Promise<void> {
-  if (existsSync(join(folder, 'cgroups'))) await execa('sh', [join(import.meta.dirname, 'remove-cgroups.sh'), folder]);
+  if (!existsSync(folder)) return;
+  await execa`flock --verbose --timeout=120 ${folder} sh ${ownFile('node/remove-cgroups.sh')} ${folder}`;
 }

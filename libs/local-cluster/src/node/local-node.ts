@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { clusterAdmin, type ClusterAdmin } from '../cluster-admin.ts';
+import type { ArtifactShelf } from '../flux-source.ts';
 import { buildImage } from '../images/build-image.ts';
 import { importImages } from '../images/import-images.ts';
 import type { ImageRecipe } from '../images/recipe.ts';
@@ -22,6 +23,8 @@ export interface Invocation {
 /** A running node, as the host sees it. */
 export interface LocalNode extends ClusterAdmin {
   folder: string;
+  /** What the add-on `flux-system` serves. */
+  artifacts: ArtifactShelf;
   /** How to run a command in the node's network, with its DNS and `KUBECONFIG`. The files stay the host's. */
   inside: (command: readonly string[]) => Invocation;
   /** Runs a command in that way, and returns what it printed. */
@@ -87,6 +90,7 @@ export function connectToNode(folder: string): LocalNode {
   return {
     ...admin,
     folder,
+    artifacts: { folder: join(folder, 'artifacts'), address: 'http://source-controller.flux-system.svc' },
     inside,
     async exec(command, { env: extra, input = '' } = {}) {
       const { program, args, env } = inside(command);

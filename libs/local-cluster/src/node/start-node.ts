@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder, writePrivateFile } from '../private-files.ts';
-import { findProgram, workspace } from '../programs.ts';
+import { findProgram, ownFile, workspace } from '../programs.ts';
 import { onFreePort } from '../servers/ports.ts';
 import { startServerProcess } from '../servers/server-process.ts';
 import { createCgroups, removeCgroups } from './cgroups.ts';
@@ -50,7 +50,7 @@ export async function startNode(folder: string, { durable = false } = {}): Promi
     try {
       createCgroups(folder);
       writePrivateFile(join(folder, 'api.port'), String(port));
-      const script = (name: string): string => join(import.meta.dirname, name);
+      const script = (name: string): string => ownFile(`node/${name}`);
       const supervisor = [process.execPath, script('supervisor.ts'), String(port), durable ? 'durable' : 'fast'];
       const server = await startServerProcess({
         name: 'The node',

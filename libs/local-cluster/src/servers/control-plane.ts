@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { clusterAdmin, type ClusterAdmin } from '../cluster-admin.ts';
@@ -147,6 +147,8 @@ export async function startControlPlane(folder: string, options: ControlPlaneOpt
     };
   }
 
+  // A killed etcd leaves its sockets behind, and would not start beside them.
+  for (const url of [etcdClientUrl, etcdPeerUrl]) rmSync(join(folder, new URL(url).host), { force: true });
   const etcd = await start('etcd', etcdFlags(options), 'ready to serve client requests');
   try {
     return await (options.nodeAddress === undefined ? onFreePort(serve) : serve({ port: 6443, release: () => {} }));

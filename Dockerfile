@@ -1,0 +1,18 @@
+# One controller's image: docker build --build-arg APP=supabase-operator .
+# Its files are listed in libs/local-cluster/src/images/recipes/app.ts, from which the local cluster builds it too.
+FROM mambaorg/micromamba:2.3.2 AS micromamba
+
+FROM node:24.16.0-bookworm AS build
+COPY --from=micromamba /bin/micromamba /usr/local/bin/micromamba
+RUN apt-get update && apt-get install --yes --no-install-recommends busybox-static
+WORKDIR /trimtab
+COPY . .
+RUN npm run -s tool -- node --version
+ARG APP
+RUN npm run -s tool -- node tools/src/image-root.ts "$APP" /image
+
+FROM scratch
+COPY --from=build /image /
+ENV PATH=/opt/toolchain/sbin:/opt/toolchain/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
+USER 65532:65532
+ENTRYPOINT ["node", "/app/main.js"]

@@ -1,0 +1,57 @@
+import { chartVersion } from '@trimtab/local-cluster';
+import { Command } from 'commander';
+import { handOver } from './hand-over.ts';
+import { connect, inside } from './local/local-cluster.ts';
+import { down, up } from './local/up.ts';
+import { addAppCommands } from './app-commands.ts';
+import type { StatusOptions } from './status/status.ts';
+import { upOnOwnCluster, type OwnClusterOptions } from './own-cluster.ts';
+import { announce, UserError } from './terminal.ts';
+
+const program = new Command('trimtab')
+  .description('Kubernetes controllers for Supabase projects, secrets from Git and authoritative DNS')
+  .version(chartVersion())
+  .enablePositionalOptions();
+
+program
+  .command('up')
+  .description('start the local cluster, deploy Trimtab and the demo, and check it')
+  .option('--context <name>', 'deploy Trimtab to this context of your kubeconfig instead')
+  .option('--registry <prefix>', 'with --context: where the images are, instead of building and loading them')
+  .option('--full', 'with --context: switch every Supabase component on')
+  .option('--values <file...>', 'with --context: more values for the chart')
+  .action(({ context, ...options }: Partial<OwnClusterOptions>) => {
+    if (context !== undefined) return upOnOwnCluster({ context, ...options });
+    const [stray] = Object.keys(options);
+    if (stray !== undefined) throw new UserError(`--${stray} needs --context.`);
+    return up();
+  });
+program.command('down').description('stop the local cluster, and remove its data').action(down);
+program
+  .command('exec')
+  .description("run a command in the local cluster's network, logged in to Kubernetes and Vault")
+  .argument('<command...>')
+  .passThroughOptions()
+  .action((command: string[]) => handOver(inside(connect(), command)));
+program
+  .command('status')
+  .description('show every Trimtab resource as a tree, and why any is not ready; exits with 1 if one is not')
+  .option('--context <name>', 'a context of your kubeconfig, in place of the local cluster')
+  .option('--watch', 'print it again at each change')
+  .option('--json', 'one line of JSON')
+  // Loaded on demand, because the Kubernetes client would double the start-up time of `exec`.
+  .action(async (options: StatusOptions) => (await import('./status/status.ts')).status(options));
+program
+  .command('verify')
+  .description('use a Supabase project as an app would, and clean up')
+  .argument('<instance>')
+  .option('--context <name>', 'a context of your kubeconfig, in place of the local cluster')
+  .action(async (name: string, options: { context?: string }) =>
+    (await import('./verify/verify.ts')).verify(name, options),
+  );
+addAppCommands(program);
+
+await program.parseAsync().catch((error: unknown) => {
+  announce((error as Error).message);
+  process.exit(1);
+});

@@ -1,0 +1,81 @@
+// `trimtab up --context`: Trimtab on a cluster that the user already has.
+import { chartFolder, chartNamespace, chartVersion, workspace } from '@trimtab/local-cluster';
+import { execa } from 'execa';
+import { chosenCluster } from './contexts.ts';
+import { announce, commands, UserError } from './terminal.ts';
+
+export interface OwnClusterOptions {
+  context: string;
+  registry?: string | undefined;
+  full?: boolean | undefined;
+  values?: string[] | undefined;
+}
+
+type Run = (program: string, args: string[], input?: string) => Promise<string>;
+
+interface ContextView {
+  contexts: [{ context: { extensions?: { extension: { provider?: string } }[] } }];
+}
+
+const apps = ['supabase-operator', 'secret-sync-controller', 'dns-zone-controller'];
+/** Their images come to several gigabytes. */
+const services = ['auth', 'rest', 'realtime', 'storage', 'imgproxy', 'meta', 'studio', 'functions', 'pooler'];
+
+/** The command that hands an image of Docker's to the cluster's nodes. */
+async function loaderFor(context: string, run: Run): Promise<[program: string, ...args: string[]]> {
+  if (context.startsWith('kind-')) return ['kind', 'load', 'docker-image', `--name=${context.slice('kind-'.length)}`];
+  const { contexts } = JSON.parse(await run('kubectl', ['config', 'view', '--minify', '--output=json'])) as ContextView;
+  if (contexts[0].context.extensions?.some(({ extension }) => extension.provider === 'minikube.sigs.k8s.io')) {
+    return ['minikube', 'image', 'load', `--profile=${context}`];
+  }
+  throw new UserError(
+    `${context} is neither kind nor minikube. Push the images, and name their place with --registry.`,
+  );
+}
+
+/** Returns the app's values. The annotation restarts its pods when, and only when, the image has changed. */
+async function buildAndLoad(app: string, [loader, ...loaderArgs]: [string, ...string[]], run: Run): Promise<object> {
+  const image = `localhost/trimtab/${app}:${chartVersion()}`;
+  announce(`Building ${image} with Docker, and loading it with ${loader}`);
+  const id = await run('docker', ['build', '--quiet', `--build-arg=APP=${app}`, `--tag=${image}`, workspace]);
+  await run(loader, [...loaderArgs, image]);
+  return { image: { registry: 'localhost' }, podAnnotations: { 'trimtab.local/image': id } };
+}
+
+export async function upOnOwnCluster({
+  context,
+  registry,
+  full = false,
+  values = [],
+}: OwnClusterOptions): Promise<void> {
+  const { kubeconfig } = await chosenCluster(context);
+  // Helm's own variables could name another cluster.
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('HELM_KUBE'));
+  const env = { ...Object.fromEntries(inherited), KUBECONFIG: kubeconfig };
+  const run: Run = async (program, args, input = '') => {
+    const result = await execa(program, args, { env, extendEnv: false, input, stderr: 'inherit', reject: false });
+    if (result.code === 'ENOENT') throw new UserError(`This needs ${program}, which is not on PATH.`);
+    if (result.failed) throw new UserError(`\`${program} ${args[0] ?? ''}\` failed. It is safe to run this again.`);
+    return result.stdout;
+  };
+  const helm = (args: string[], input?: string): Promise<string> =>
+    run('helm', [...args, `--namespace=${chartNamespace}`], input);
+
+  const isNew = (await helm(['list', '--short', '--filter=^trimtab$'])) === '';
+  const ours: Record<string, object> = {};
+  const loader = registry === undefined ? await loaderFor(context, run) : undefined;
+  for (const app of apps) ours[app] = loader ? await buildAndLoad(app, loader, run) : { image: { registry } };
+  // Without --full, a release that exists keeps its components: switching them off would stop them in every project.
+  if (full || isNew) {
+    const COMPONENT_DEFAULTS = Object.fromEntries(services.map((name) => [name, { enabled: full }]));
+    ours['supabase-operator'] = { ...ours['supabase-operator'], settings: { COMPONENT_DEFAULTS } };
+  }
+
+  announce(`Installing the chart in ${context}, and waiting for its pods`);
+  const files = ['-', ...values].map((file) => `--values=${file}`);
+  const flags = ['--install', '--create-namespace', '--reset-then-reuse-values', '--wait', '--timeout=10m', ...files];
+  await helm(['upgrade', 'trimtab', chartFolder, ...flags], JSON.stringify(ours));
+  console.log(`Trimtab is running in ${context}. Apply a SupabaseInstance, and then try:
+  ${commands.trimtab} status --context ${context} --watch
+  ${commands.trimtab} verify NAME --context ${context}`);
+}

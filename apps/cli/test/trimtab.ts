@@ -1,0 +1,36 @@
+import { globSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { tempFolder, workspaceRoot } from '@trimtab/testbed';
+import { execa } from 'execa';
+
+function readOrEmpty(path) {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+/** The real command, with a state folder of its own. `prefix` is a command that it runs under. */
+export function ownTrimtab({ prefix = [] as string[], env: extra = {} } = {}) {
+  // The space shows that no path is split.
+  const folder = tempFolder('state of');
+  const env = { ...extra, TRIMTAB_STATE_DIR: folder.path };
+  const run = (...args) => {
+    const [program, ...rest] = [...prefix, process.execPath, join(workspaceRoot, 'apps/cli/src/main.ts'), ...args];
+    return execa(program, rest, { env, cwd: workspaceRoot, stdin: 'ignore' });
+  };
+  return {
+    folder: folder.path,
+    env,
+    run,
+    exec: async (...command) => (await run('exec', ...command)).stdout,
+    keeperPid: () => Number(readFileSync(join(folder.path, 'cluster/keeper.pid'), 'utf8')),
+    /** Every process that the command started, directly or not, inherits the variable. Pods are in its cgroups. */
+    processes: () =>
+      globSync('/proc/[0-9]*')
+        .filter((entry) => readOrEmpty(`${entry}/environ`).includes(`TRIMTAB_STATE_DIR=${folder.path}\0`))
+        .map((entry) => readOrEmpty(`${entry}/cmdline`)),
+    remove: () => run('down').finally(folder.remove),
+  };
+}

@@ -1,0 +1,156 @@
+// One cluster, used in order as a new user would: each test starts from the state that the one before it left.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { networkInterfaces } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { codeBlocks, eventually, runShellExamples, workspaceRoot } from '@trimtab/testbed';
+import { execa } from 'execa';
+import { ownTrimtab } from './trimtab.ts';
+
+const slow = 900_000;
+const trimtab = ownTrimtab();
+const hostInterfaces = Object.keys(networkInterfaces());
+let printed;
+
+const kubectl = async (args, input = '') =>
+  (await execa('kubectl', args.split(' '), { env: { KUBECONFIG: join(trimtab.folder, 'kubeconfig') }, input })).stdout;
+const keyOf = async (project, key) =>
+  atob(await kubectl(`get secret -n supa-${project} ${project}-secrets -o jsonpath={.data.${key}}`));
+const sql = async (project, text) =>
+  trimtab.exec(
+    ...['env', `PGPASSWORD=${await keyOf(project, 'postgres-password')}`],
+    ...['psql', '-h', `db.supa-${project}`, '-U', 'postgres', '-XqAtc', text],
+  );
+const fromVault = (name) => trimtab.exec('vault', 'kv', 'get', '-field=value', `secret/${name}`);
+const soon = (attempt, timeoutMs = 170_000) => eventually(attempt, { intervalMs: 1000, timeoutMs });
+const pods = () => kubectl('get pods -A -o jsonpath={..metadata.uid}{..restartCount}');
+
+beforeAll(async () => {
+  // Ctrl-C half way: the start that follows has to pick up from there.
+  const interrupted = trimtab.run('up');
+  interrupted.stderr.on('data', (chunk) => String(chunk).includes('Starting Traefik') && interrupted.kill('SIGINT'));
+  await expect(interrupted).rejects.toMatchObject({ signal: 'SIGINT' });
+  printed = (await trimtab.run('up')).stdout;
+}, slow);
+afterAll(() => trimtab.remove(), slow);
+
+it('prints what the README shows', () => {
+  const [shown] = codeBlocks('README.md', 'text');
+  expect(`${printed.replace(trimtab.folder, '.local')}\n`).toBe(shown.text);
+});
+
+it("puts the demo's keys and SOPS values into Vault, and its record into DNS", async () => {
+  expect(await fromVault('shop-service-role-key')).toBe(await keyOf('shop', 'service-role-key'));
+  expect(await fromVault('storefront-SMTP_PASSWORD')).toBe('demo-smtp-password');
+  expect(await trimtab.exec('dig', '+short', 'www.supabase.test')).toBe('192.0.2.80');
+});
+
+it('prints what the manual shows for `status` and `verify`', async () => {
+  for (const [heading, ...args] of [
+    ['Status', 'status'],
+    ['Verify', 'verify', 'shop'],
+  ]) {
+    const [command, shown] = codeBlocks('docs/cli.md').filter((block) => block.heading === heading);
+    expect(command.text).toBe(`trimtab ${args.join(' ')}\n`);
+    await soon(async () => expect(`${(await trimtab.run(...args)).stdout}\n`).toBe(shown.text));
+  }
+  expect(await sql('shop', "select count(*) from pg_tables where schemaname = 'public'")).toBe('0');
+  await expect(trimtab.run('verify', 'shpo')).rejects.toThrow('There is no SupabaseInstance named shpo');
+});
+
+it('carries both events through Redis', async () => {
+  const countEvents = 'REDISCLI_AUTH=$PASSWORD redis-cli --scan --pattern "trimtab:*:id"';
+  const queues = await trimtab.exec(
+    ...['kubectl', 'exec', '-n', 'trimtab-system', 'deploy/trimtab-redis', '--', 'sh', '-c', countEvents],
+  );
+  expect(queues).toContain('dns-zone-controller');
+  expect(queues).toContain('secret-sync-controller');
+});
+
+it(
+  'gives a new project a database and a name, as the README says',
+  async () => {
+    const blocks = codeBlocks('README.md').filter(({ heading }) => heading === 'A project of your own');
+    const examples = await runShellExamples(blocks, { env: trimtab.env, cwd: workspaceRoot });
+    const shown = examples.filter((example) => example.shown !== undefined);
+    expect(shown).toHaveLength(2);
+    expect(shown.map((example) => example.printed)).toEqual(shown.map((example) => example.shown));
+  },
+  slow,
+);
+
+it('removes the namespace and the names of a deleted project', async () => {
+  await kubectl('delete supabaseinstance blog');
+  expect(await kubectl('get namespace supa-blog --ignore-not-found')).toBe('');
+  await soon(async () => expect(await trimtab.exec('dig', 'blog-api.supabase.test')).toContain('NXDOMAIN'));
+});
+
+it('shows what is not ready and why, and follows it', async () => {
+  const watch = trimtab.run('status', '--watch', '--json');
+  let latest;
+  watch.stdout.on('data', (chunk) => (latest = String(chunk).trim().split('\n').at(-1)));
+  const stopped = watch.catch(() => {});
+  try {
+    await soon(() => expect(JSON.parse(latest).ready).toBe(true));
+    const stray = {
+      apiVersion: 'bindy.firestoned.io/v1beta1',
+      kind: 'ARecord',
+      metadata: { name: 'stray', namespace: 'default' },
+      spec: { name: 'stray', ipv4Addresses: ['192.0.2.1'] },
+    };
+    await kubectl('create -f -', JSON.stringify(stray));
+    await soon(() => expect(latest).toMatch(/"name":"stray","ready":false,"cause":"[^"]*DNSZone/));
+    await expect(trimtab.run('status')).rejects.toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringMatching(/ARecord default\/stray +NOT READY: .*DNSZone/),
+    });
+    await kubectl('delete arecord stray');
+  } finally {
+    watch.kill();
+    await stopped;
+  }
+});
+
+it("passes on a command's options and exit code", async () => {
+  await expect(trimtab.run('exec', 'sh', '-c', 'echo "$0"; exit 7', '--help')).rejects.toMatchObject({
+    exitCode: 7,
+    stdout: '--help',
+  });
+});
+
+it(
+  'restarts no pod when it is started again',
+  async () => {
+    const before = await pods();
+    expect((await trimtab.run('up')).stdout).toBe(printed);
+    expect(await pods()).toBe(before);
+  },
+  slow,
+);
+
+it(
+  'comes back from a crash with its data',
+  async () => {
+    await sql('shop', "create table kept as select 'still here'");
+    process.kill(trimtab.keeperPid(), 'SIGKILL');
+    await expect(trimtab.run('exec', 'true')).rejects.toThrow('The local cluster is not running');
+
+    expect((await trimtab.run('up')).stdout).toBe(printed);
+    expect(await sql('shop', 'table kept')).toBe('still here');
+  },
+  slow,
+);
+
+it('stops, twice, leaving no process, mount, interface, cgroup or file', async () => {
+  const cgroups = readFileSync(join(trimtab.folder, 'cluster/node/cgroups'), 'utf8').trim().split('\n');
+  expect(trimtab.processes().join()).toContain('kubelet');
+
+  expect((await trimtab.run('down')).stdout).toContain('is stopped');
+
+  expect(trimtab.processes()).toEqual([]);
+  expect(cgroups.filter((path) => existsSync(path))).toEqual([]);
+  expect(readFileSync('/proc/self/mountinfo', 'utf8')).not.toContain(trimtab.folder.replaceAll(' ', '\\040'));
+  expect(Object.keys(networkInterfaces())).toEqual(hostInterfaces);
+  expect(readdirSync(trimtab.folder)).toEqual([]);
+  expect((await trimtab.run('down')).stdout).toBe('Nothing is running.');
+});

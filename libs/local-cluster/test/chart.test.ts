@@ -1,0 +1,162 @@
+import { globSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { describe, expect, it } from '@jest/globals';
+import { codeBlocks } from '@trimtab/testbed';
+import { execa } from 'execa';
+import { parse, parseAllDocuments } from 'yaml';
+import { chartFolder, chartVersion, controllers, images, workspace } from '../src/index.ts';
+
+const documentsOf = (text) =>
+  parseAllDocuments(text)
+    .map((document) => document.toJS())
+    .filter(Boolean);
+const template = async (values = {}) =>
+  (await execa({ input: JSON.stringify(values) })`helm template trimtab ${chartFolder} -n trimtab-system -f -`).stdout;
+const render = async (values = {}) =>
+  documentsOf(await template({ ...values, global: { installCrds: false, ...values.global } }));
+const ofKind = (objects, kind) => objects.filter((object) => object.kind === kind);
+const named = (objects, kind, name) =>
+  ofKind(objects, kind).find(({ metadata }) => metadata.name === `trimtab-${name}`);
+const podSpecs = (objects) => [
+  ...ofKind(objects, 'Deployment').map(({ spec }) => spec.template.spec),
+  ...ofKind(objects, 'Pod').map(({ spec }) => spec),
+];
+const envOf = (objects, app) => named(objects, 'Deployment', app).spec.template.spec.containers[0].env;
+const everyController = (values) => Object.fromEntries(controllers().map((app) => [app, { enabled: true, ...values }]));
+const example = (name) => documentsOf(readFileSync(join(workspace, 'examples/gitops', name), 'utf8'));
+
+it('installs three controllers and Redis by default, with no hook but its tests', async () => {
+  const objects = await render();
+  expect(ofKind(objects, 'Deployment').map(({ metadata }) => metadata.name)).toEqual(
+    ['dns-zone-controller', 'redis', 'secret-sync-controller', 'supabase-operator'].map((name) => `trimtab-${name}`),
+  );
+  expect(new Set(objects.flatMap(({ metadata }) => metadata.annotations?.['helm.sh/hook'] ?? []))).toEqual(
+    new Set(['test']),
+  );
+  expect(named(objects, 'Deployment', 'redis').spec.template.spec.containers[0].image).toBe(
+    `docker.io/library/${images.redisImage.names[0]}`,
+  );
+});
+
+it('has the version of the package in every chart', () => {
+  const { version } = JSON.parse(readFileSync(join(workspace, 'package.json'), 'utf8'));
+  const ofApps = controllers().map((app) =>
+    parse(readFileSync(join(chartFolder, 'charts', app, 'Chart.yaml'), 'utf8')),
+  );
+  expect(new Set([chartVersion(), ...ofApps.map(({ appVersion }) => appVersion)])).toEqual(new Set([version]));
+});
+
+it('holds every CRD, marked so that neither Helm, Argo CD nor Flux removes it', async () => {
+  const crds = ofKind(documentsOf(await template(everyController({}))), 'CustomResourceDefinition');
+  const files = globSync(join(workspace, 'crds/*.yaml')).map((file) => basename(file, '.yaml'));
+  expect(crds.map(({ metadata }) => metadata.name).sort()).toEqual(files.sort());
+  for (const { metadata } of crds) {
+    expect(metadata.annotations).toMatchObject({
+      'helm.sh/resource-policy': 'keep',
+      'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
+      'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+    });
+  }
+});
+
+it('grants no wildcard, and no way to gain more rights', async () => {
+  const objects = await render(everyController({}));
+  const rules = [...ofKind(objects, 'ClusterRole'), ...ofKind(objects, 'Role')].flatMap((role) => role.rules);
+  expect(rules.length).toBeGreaterThan(20);
+  expect(JSON.stringify(rules)).not.toMatch(/\*|escalate|impersonate|"bind"|rbac\.authorization/);
+});
+
+it('gives every Deployment a NetworkPolicy, and takes every image from the given registry', async () => {
+  const objects = await render({ ...everyController({}), global: { imageRegistry: 'mirror.example.com/all/' } });
+  const selectors = ofKind(objects, 'NetworkPolicy').map(({ spec }) => spec.podSelector);
+  for (const { spec } of ofKind(objects, 'Deployment')) expect(selectors).toContainEqual(spec.selector);
+  for (const { containers } of podSpecs(objects)) expect(containers[0].image).toMatch(/^mirror\.example\.com\/all\/\w/);
+});
+
+it('sizes, places and switches each controller by itself', async () => {
+  const objects = await render({
+    'supabase-operator': { replicas: 5, nodeSelector: { pool: 'a' }, serviceAccount: { annotations: { role: 'x' } } },
+    'dns-zone-controller': { enabled: false },
+  });
+  expect(named(objects, 'Deployment', 'supabase-operator').spec).toMatchObject({
+    replicas: 5,
+    template: { spec: { nodeSelector: { pool: 'a' } } },
+  });
+  expect(named(objects, 'ServiceAccount', 'supabase-operator').metadata.annotations).toEqual({ role: 'x' });
+  const { spec } = named(objects, 'Deployment', 'secret-sync-controller');
+  expect([spec.replicas, spec.template.spec.nodeSelector]).toEqual([1, undefined]);
+  expect(JSON.stringify(objects)).not.toContain('dns-zone-controller');
+});
+
+it('passes settings on as the text that a controller reads', async () => {
+  const settings = {
+    TRUSTED_NAMESPACES: ['a', 'b'],
+    CROSS_NAMESPACE_SOURCES: false,
+    MIN_RECONCILE_INTERVAL_SECS: 10_000_000,
+    CLUSTER_NAME: 'a: "b" $(POD_NAME)\n',
+  };
+  const objects = await render({
+    global: { env: [{ name: 'OTEL_SDK_DISABLED', value: 'true' }] },
+    'secret-sync-controller': { settings, env: [{ name: 'OTEL_SDK_DISABLED', value: 'false' }] },
+  });
+  const env = envOf(objects, 'secret-sync-controller');
+  expect(Object.fromEntries(env.map(({ name, value }) => [name, value]))).toMatchObject({
+    TRUSTED_NAMESPACES: 'a,b',
+    CROSS_NAMESPACE_SOURCES: 'false',
+    MIN_RECONCILE_INTERVAL_SECS: '10000000',
+    CLUSTER_NAME: 'a: "b" $$(POD_NAME)\n',
+  });
+  expect(env.filter(({ name }) => name === 'OTEL_SDK_DISABLED')).toEqual([
+    { name: 'OTEL_SDK_DISABLED', value: 'false' },
+  ]);
+});
+
+it('runs without Redis', async () => {
+  expect(await template({ global: { installCrds: false, redis: { bundled: false } } })).not.toMatch(/redis/i);
+});
+
+it.each([
+  [{ 'supabase-operator': { replica: 2 } }, 'replica'],
+  [{ 'supabase-opertor': {} }, 'supabase-opertor'],
+  [{ 'supabase-operator': { settings: { INGRESS_TSL: false } } }, 'INGRESS_TSL'],
+  [{ 'dns-zone-controller': { scaling: 'shard' } }, 'dns-zone-controller/scaling'],
+  [{ 'supabase-operator': { autoscaling: { kind: 'hpa' } } }, 'needs `scaling: shard`'],
+  [{ 'supabase-operator': { scaling: 'shard', autoscaling: { kind: 'keda' } } }, 'prometheusUrl is needed'],
+  [{ global: { redis: { url: 'redis://redis.example.com' } } }, 'set global.redis.bundled to false'],
+  [{ global: { redis: { bundled: false, url: 'redis://:password@redis.example.com' } } }, 'global/redis/url'],
+])('refuses %j', async (values, cause) => {
+  await expect(template(values)).rejects.toMatchObject({ stderr: expect.stringContaining(cause) });
+});
+
+describe('the examples', () => {
+  const shown = (page, title) => parse(codeBlocks(page, 'yaml').find(({ heading }) => heading === title)!.text);
+
+  it('for Argo CD renders the same twice, which a generated password would not', async () => {
+    const values = example('argocd.yaml')[0].spec.source.helm.valuesObject;
+    expect(await template(values)).toBe(await template(values));
+    expect(await template()).not.toBe(await template());
+  });
+
+  it("for Flux opens Flux's port to the secrets controller", async () => {
+    const objects = await render(example('flux.yaml')[1].spec.values);
+    const { metadata, spec } = named(objects, 'NetworkPolicy', 'secret-sync-controller-flux');
+    expect([metadata.namespace, spec.ingress[0].ports[0].port]).toEqual(['flux-system', 9090]);
+    expect(spec.ingress[0].from[0].podSelector).toEqual(
+      named(objects, 'Deployment', 'secret-sync-controller').spec.selector,
+    );
+  });
+
+  it('of values give a controller its settings', async () => {
+    const env = envOf(await render(shown('docs/install.md', 'Values')), 'supabase-operator');
+    expect(env).toContainEqual({ name: 'COMPONENT_DEFAULTS', value: '{"functions":{"enabled":false}}' });
+  });
+
+  it.each([
+    ['By CPU use', 'supabase-operator', 'HorizontalPodAutoscaler', { minReplicas: 2, maxReplicas: 6 }],
+    ['By queue depth', 'secret-sync-controller', 'ScaledObject', { maxReplicaCount: 8 }],
+  ])('of scaling %s leave the replicas to the autoscaler', async (title, app, kind, limits) => {
+    const objects = await render(shown('docs/scaling.md', title));
+    expect(named(objects, kind, app).spec).toMatchObject({ ...limits, scaleTargetRef: { name: `trimtab-${app}` } });
+    expect(named(objects, 'Deployment', app).spec.replicas).toBeUndefined();
+  });
+});
