@@ -1,7 +1,7 @@
-// Bundles the app in the current folder into dist/apps/<app>/main.js, which needs no node_modules.
+// Bundles the app in the current folder into dist/apps/<app>/, whose main.js needs no node_modules.
 // An argument names another folder for it.
 import { globSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build, type Plugin } from 'esbuild';
@@ -39,16 +39,22 @@ const usualFolder = join(root, 'dist', 'apps', basename(process.cwd()));
 const outdir = process.argv[2] ?? usualFolder;
 // A folder that the caller names may hold other things.
 if (outdir === usualFolder) await rm(outdir, { recursive: true, force: true });
+// With it, what an app imports on demand is not even parsed at start. But chunks may run in another order than their
+// imports, so such an app must load what has side effects first, by itself.
+const { splitBundle = false } = JSON.parse(await readFile('package.json', 'utf8')) as { splitBundle?: boolean };
 await build({
   entryPoints: ['src/main.ts', ...globSync('src/**/*.worker.ts')],
   entryNames: '[name]',
   outdir,
   bundle: true,
+  splitting: splitBundle,
+  chunkNames: 'chunks/[name]-[hash]',
   platform: 'node',
   format: 'esm',
   target: 'node24',
   conditions: ['@trimtab/source'],
   external: optionalPeers,
+  define: { __dirname: 'import.meta.dirname' },
   keepNames: true,
   // V8 keeps the source in memory, and at twice the size if one comment holds a character beyond Latin-1.
   minifyWhitespace: true,

@@ -1,42 +1,376 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { SupabaseSource } from '@trimtab/event-bus';
-import { eventually, startRedis } from '@trimtab/testbed';
-import { encrypt, profile } from './fixtures/sops.ts';
+import { findCondition } from '@trimtab/reconcile-kit';
+import { conditionViolations } from '@trimtab/reconcile-kit/testing';
+import { eventually } from '@trimtab/testbed';
+import { group, SecretManagerConfig } from '../src/api/config.ts';
+import { ageKey, encrypt, profile } from './fixtures/sops.ts';
 import { containing, startWorld } from './fixtures/world.ts';
 
-let world, redis;
+let world, app;
 
 beforeAll(async () => {
   world = await startWorld();
-  redis = world.own(await startRedis());
-  await world.startApp({ REDIS_URL: redis.url }, { events: { sweepEveryMs: 2000 } });
+  app = await world.startApp();
 });
 
 afterAll(() => world?.stop());
 
-describe('the path', () => {
-  it.concurrent('a SOPS file in a Flux artifact reaches Vault', async () => {
+const shop = profile('shop');
+const sealed = (text) => encrypt('a.env', text, world.key);
+const expectStored = (team, values) => eventually(async () => expect(await team.stored()).toEqual(values));
+const expectEvent = (team, pattern) =>
+  eventually(async () => expect(await team.events()).toContainEqual(expect.stringMatching(pattern)));
+
+describe('a commit', () => {
+  it.concurrent('reaches Vault, and status tells of it', async () => {
     const team = await world.team();
-    const file = await encrypt('a.env', 'DB_PASSWORD=p#q $x\n', world.key);
-    await team.sync({ [profile('shop')]: file }, { secretsSynced: 1, decryptionStatus: 'Success' });
-    expect(await team.stored()).toEqual({ 'shop-DB_PASSWORD': 'p#q $x' });
+    const files = {
+      [shop]: await sealed('DB_PASSWORD=p#q $x\n'),
+      [profile('shop', 'application.secrets.yaml')]: await encrypt(
+        'a.yaml',
+        'tls:\n  key: |\n    one\n    two\n',
+        world.key,
+      ),
+      [profile('shop', 'application.properties')]: 'port=80\n',
+    };
+    await team.sync(files, {
+      reason: 'ReconciliationSucceeded',
+      description: '3 secrets in sync',
+      secretsSynced: 3,
+      sync: {
+        secrets: { 'shop-DB_PASSWORD': { exists: true, updateCount: 1 } },
+        properties: { 'shop-properties': { exists: true } },
+      },
+      decryptionStatus: 'Success',
+      sopsKeyAvailable: true,
+      sopsKeySecretName: 'sops-private-key',
+    });
+    expect(await team.stored()).toEqual({
+      'shop-DB_PASSWORD': 'p#q $x',
+      'shop-tls_key': 'one\ntwo\n',
+      'shop-properties': '{"port":"80"}',
+    });
+    const config = await team.config();
+    expect([config.metadata.finalizers, conditionViolations(config)]).toEqual([undefined, []]);
   });
 
-  it.concurrent("a SupabaseInstance's exported keys reach Vault", async () => {
+  it.concurrent('of one key costs one read and one write, and re-encrypting costs no request', async () => {
     const team = await world.team();
-    await team.configure({ sourceRef: { kind: 'SupabaseInstance', name: 'shop' } });
-    await team.expectStatus({ phase: 'Pending', description: containing('does not exist') });
-    await team.secret('shop-secrets', { 'anon-key': 'anon', 'jwt-secret': 'private' });
-    await world.client.create(SupabaseSource, {
-      metadata: { name: 'shop' },
-      spec: { exportCredentialsTo: [team.namespace] },
+    await team.configure({ reconcileInterval: '1H' });
+    await team.sync({ [shop]: await sealed('A=1\nB=2\nC=3\n') });
+    team.proxy.requests.length = 0;
+    await team.sync({ [shop]: await sealed('A=1\nB=2\nC=3\n') });
+    await team.sync(
+      { [shop]: await sealed('A=1\nB=new\nC=3\n') },
+      { sync: { secrets: { 'shop-B': { updateCount: 2 } } } },
+    );
+    expect(team.proxy.requests.map(({ method, path }) => `${method} ${path.split('/').at(-1)}`)).toEqual([
+      'GET shop-B',
+      'POST shop-B',
+    ]);
+  });
+
+  it.concurrent('with a bad file leaves its secrets alone, prunes nothing, and syncs the other files', async () => {
+    const team = await world.team();
+    await team.configure({ prune: true });
+    await team.sync({ [shop]: 'A=1\nB=2', [profile('mail')]: 'C=3\nD=4' });
+    const failures = [{ file: shop, line: 2, message: containing('no "="') }];
+    await team.sync(
+      { [shop]: 'A=new\noops', [profile('mail')]: 'C=new' },
+      { phase: 'PartialFailure', reason: 'ReconciliationFailed', failures },
+    );
+    expect(await team.stored()).toEqual({ 'shop-A': '1', 'shop-B': '2', 'mail-C': 'new', 'mail-D': '4' });
+  });
+
+  it.concurrent('that comments a key out disables it, and the next brings it back', async () => {
+    const team = await world.team();
+    await team.sync({ [shop]: await sealed('A=1\nB=2\n') });
+    await team.sync(
+      { [shop]: await sealed('A=1\n#B=2\n') },
+      { secretsSynced: 1, sync: { secrets: { 'shop-B': { exists: false } } } },
+    );
+    expect(await team.stored()).toEqual({ 'shop-A': '1' });
+    await team.sync({ [shop]: await sealed('A=1\nB=3\n') });
+    expect(await team.stored()).toEqual({ 'shop-A': '1', 'shop-B': '3' });
+  });
+
+  it.concurrent('is built with Kustomize', async () => {
+    const team = await world.team();
+    await team.configure({ secrets: { kustomizePath: 'app' } });
+    await team.sync(
+      { 'app/kustomization.yaml': 'secretGenerator: [{name: a, envs: [a.env]}]', 'app/a.env': await sealed('A=1\n') },
+      { decryptionStatus: 'Success' },
+    );
+    expect(await team.stored()).toEqual({ 'default-A': '1' });
+  });
+});
+
+describe('the SOPS key', () => {
+  it.concurrent("is the namespace's own, and is watched", async () => {
+    const [team] = await Promise.all([world.team({ key: null }), world.team()]);
+    await team.sync(
+      { [shop]: await sealed('A=1\n') },
+      {
+        phase: 'Failed',
+        decryptionStatus: 'PermanentFailure',
+        sopsKeyAvailable: false,
+        description: containing(`no Secret ${team.namespace}/sops-private-key`),
+      },
+    );
+    await team.configure({ reconcileInterval: '1d' });
+    await team.secret('gpg-key', { key: ageKey().text });
+    await team.expectStatus({ sopsKeySecretName: 'gpg-key', lastDecryptionError: containing(world.key.recipient) });
+    await team.secret('gpg-key', { key: world.key.text });
+    await team.expectStatus({ phase: 'Ready', decryptionStatus: 'Success' });
+  });
+});
+
+describe('ownership', () => {
+  it.concurrent(
+    "names the keys that are another config's or unmarked, and takes an unmarked one over on request",
+    async () => {
+      const team = await world.team();
+      await team.put('shop-THEIRS', 'theirs');
+      await team.commit({ [shop]: 'SHARED=1' }, { name: 'other' });
+      await team.configure({ sourceRef: { name: 'other' } }, 'other');
+      await team.expectStatus({ phase: 'Ready' }, 'other');
+      const failures = [
+        { name: 'shop-SHARED', message: `belongs to the config default/${team.namespace}/other` },
+        { name: 'shop-THEIRS' },
+      ];
+      await team.sync(
+        { [shop]: 'SHARED=2\nTHEIRS=ours\nFINE=3' },
+        { phase: 'PartialFailure', failures, secretsSynced: 1 },
+      );
+      await team.configure({ overwriteUnmanaged: true });
+      await team.expectStatus({ failureCount: 1 });
+      expect(await team.stored()).toEqual({ 'shop-SHARED': '1', 'shop-THEIRS': 'ours', 'shop-FINE': '3' });
+    },
+  );
+
+  it.concurrent('outlives the config, so that one made anew keeps its secrets', async () => {
+    const team = await world.team();
+    await team.sync({ [shop]: 'A=1' });
+    await team.remove();
+    await team.sync({ [shop]: 'A=2' });
+    expect(await team.stored()).toEqual({ 'shop-A': '2' });
+  });
+
+  it.concurrent('properties in another key order are the same value', async () => {
+    const team = await world.team();
+    await team.put('shop-properties', '{"b": "2", "a": "1"}');
+    await team.sync({ [profile('shop', 'application.properties')]: 'a=1\nb=2' });
+    expect(team.proxy.writes).toEqual([containing('/metadata/shop-properties')]);
+  });
+});
+
+describe('drift', () => {
+  it.concurrent('is repaired and reported, be it a changed or a deleted secret, also beside a bad file', async () => {
+    const team = await world.team();
+    await team.configure({ reconcileInterval: '1s' });
+    await team.sync({ [shop]: 'A=1\nB=2', [profile('bad')]: 'oops' }, { phase: 'PartialFailure' });
+    await team.put('shop-A', 'tampered');
+    await expectEvent(team, /^Warning DriftRepaired .*shop-A/);
+    await world.vaultCall('DELETE', `${team.namespace}/data/shop-B`);
+    await expectStored(team, { 'shop-A': '1', 'shop-B': '2' });
+    await team.remove();
+  });
+
+  it.concurrent('is reported and left with triggerUpdate false, while missing secrets are still made', async () => {
+    const team = await world.team();
+    await team.configure({ triggerUpdate: false });
+    await team.sync({ [shop]: 'A=1' });
+    await team.sync({ [shop]: 'A=2\nB=3' }, { phase: 'PartialFailure', drifted: ['shop-A'] });
+    await expectEvent(team, /^Warning DriftDetected .*shop-A/);
+    await team.configure({ triggerUpdate: false, diffDiscovery: false });
+    expect(await team.expectStatus({ phase: 'Ready' })).not.toHaveProperty('drifted');
+    expect(await team.stored()).toEqual({ 'shop-A': '1', 'shop-B': '3' });
+  });
+
+  it.concurrent('is looked for at once on either annotation, and not while suspended', async () => {
+    const team = await world.team();
+    await team.configure({ reconcileInterval: '1d' });
+    await team.sync({ [shop]: 'A=1' });
+    await team.put('shop-A', 'tampered');
+    await team.reconcileNow();
+    expect(await team.stored()).toEqual({ 'shop-A': '1' });
+
+    await team.put('shop-A', 'tampered');
+    await world.client.patch(SecretManagerConfig, team.ref(), {
+      metadata: { annotations: { [`${group}/reconcile`]: '1' } },
     });
-    const status = {
-      credentialsSecretRef: team.ref('shop-secrets'),
-      exportedKeys: ['anon-key'],
-      credentialsVersion: '1',
-    };
-    await world.client.patch(SupabaseSource, { name: 'shop' }, { status }, 'status');
-    await eventually(async () => expect(await team.stored()).toEqual({ 'shop-anon-key': 'anon' }));
+    await eventually(async () =>
+      expect(Object.keys((await team.config()).metadata.annotations)).not.toContain(`${group}/reconcile`),
+    );
+    expect(await team.stored()).toEqual({ 'shop-A': '1' });
+
+    await team.configure({ suspend: true });
+    await team.expectStatus({ phase: 'Suspended' });
+    await team.commit({ [shop]: 'A=2' });
+    await team.configure({ suspend: true, prune: true });
+    await team.expectStatus({ phase: 'Suspended' });
+    expect(await team.stored()).toEqual({ 'shop-A': '1' });
+    await team.configure();
+    await expectStored(team, { 'shop-A': '2' });
+  });
+});
+
+describe('removal', () => {
+  it.concurrent('of a key deletes nothing until pruning is asked for', async () => {
+    const team = await world.team();
+    await team.put('unmarked', 'theirs');
+    await team.sync({ [shop]: 'A=1\nB=2' });
+    await team.sync({ [shop]: 'A=1' });
+    expect(await team.stored()).toHaveProperty('shop-B');
+    await team.configure({ prune: true });
+    await expectEvent(team, /^Normal Pruned deleted shop-B$/);
+    expect(await team.stored()).toEqual({ 'shop-A': '1', unmarked: 'theirs' });
+  });
+
+  it.concurrent('never follows an empty, failing, damaged or missing source, or a refused key', async () => {
+    const team = await world.team();
+    await team.configure({ prune: true });
+    await team.sync({ [shop]: 'A=1\nB_C=2' });
+    await team.sync({ 'README.md': 'moved' }, { secretsSynced: 0, description: containing('no files found') });
+    await expectEvent(team, /^Warning CheckTheSource no files found/);
+    await team.sync({ [shop]: '' }, { secretsSynced: 0 });
+    await team.sync(
+      { [shop]: 'A=1' },
+      { warnings: [{ message: containing('is failing (GitOperationFailed)') }] },
+      { ready: 'False' },
+    );
+    await team.sync({ [shop]: 'A=1\nB_C=2\nB.C=3' }, { phase: 'PartialFailure' });
+    await team.commit({ [shop]: 'A=1\n' }, { artifact: { digest: 'sha256:00' } });
+    await team.expectStatus({ phase: 'Retrying', description: containing('does not match its digest') });
+    await team.commit(Buffer.from('not an archive'));
+    await team.expectStatus({ phase: 'Failed', reason: 'InvalidArchive' });
+    await team.configure({ prune: true, sourceRef: { name: 'missing' } });
+    await team.expectStatus({ phase: 'Pending' });
+    expect(await team.stored()).toEqual({ 'shop-A': '1', 'shop-B_C': '2' });
+  });
+
+  it.concurrent('does not follow from naming the same store another way, or from moving to another', async () => {
+    const [team, other] = await Promise.all([world.team(), world.team()]);
+    await team.configure({ prune: true });
+    await team.sync({ [shop]: 'A=1' });
+    for (const change of [
+      { address: `${world.vault.address}/`, mount: `/${team.namespace}/` },
+      { mount: other.namespace },
+    ]) {
+      await team.configure({ prune: true, provider: { vault: { ...team.vault, ...change } } });
+      await team.expectStatus({ phase: 'Ready' });
+    }
+    expect([await team.stored(), await other.stored()]).toEqual([{ 'shop-A': '1' }, { 'shop-A': '1' }]);
+  });
+
+  it.concurrent(
+    'of the config deletes its secrets if asked to, with the source gone, and waits out an outage',
+    async () => {
+      const team = await world.team();
+      await team.put('unmarked', 'theirs');
+      await team.sync({ [shop]: 'A=1' });
+      await team.configure({ deletionPolicy: 'Delete', sourceRef: { name: 'missing' } });
+      await team.expectStatus({ phase: 'Pending' });
+      team.proxy.intercept = () => ({ status: 503, body: '{"errors":["Vault is sealed"]}' });
+      const removed = team.remove();
+      await team.expectStatus({ description: expect.stringMatching(/sealed.*deletionPolicy to Retain/) });
+      team.proxy.intercept = undefined;
+      await removed;
+      expect(await team.stored()).toEqual({ unmarked: 'theirs' });
+    },
+  );
+});
+
+describe('status', () => {
+  it.concurrent('is not Ready while one write fails, and resumes with that key alone', async () => {
+    const team = await world.team();
+    team.proxy.intercept = ({ isWrite, path }) =>
+      isWrite && path.endsWith('shop-B') ? { status: 403, body: '{"errors":["permission denied"]}' } : undefined;
+    await team.sync(
+      { [shop]: 'A=1\nB=2' },
+      { phase: 'PartialFailure', failures: [{ name: 'shop-B', message: containing('permission denied') }] },
+    );
+    team.proxy.intercept = undefined;
+    await team.expectStatus({ phase: 'Ready' });
+    expect(team.proxy.requests.filter(({ path }) => path.endsWith('data/shop-A'))).toHaveLength(3);
+  });
+
+  it.concurrent('names a bad token, a missing Secret and a wrong mount', async () => {
+    const team = await world.team();
+    await team.configure({
+      provider: { vault: { ...team.vault, mount: 'nowhere', auth: { tokenSecretRef: { name: 'later' } } } },
+    });
+    await team.commit({ [shop]: 'A=1' });
+    await team.expectStatus({ phase: 'Pending', reason: 'SecretNotFound' });
+    await team.secret('later', { other: 'x' });
+    await team.expectStatus({ phase: 'Failed', description: containing('has no key token') });
+    await team.secret('later', { token: 'wrong' });
+    await team.expectStatus({ description: containing('403') });
+    await team.secret('later', { token: world.vault.token });
+    await team.expectStatus({ phase: 'Retrying', description: containing('no handler for route') });
+    await team.remove();
+  });
+
+  it.concurrent('says which fields have no effect, and which are wrong', async () => {
+    const team = await world.team();
+    await team.commit({ [shop]: 'A=1' });
+    await team.configure({
+      gitRepositoryPullInterval: '5m',
+      logging: { sops: 'DEBUG' },
+      otel: { type: 'datadog', apiKey: 'x' },
+      hotReload: { enabled: true },
+    });
+    await team.expectStatus({ phase: 'Ready' });
+    expect(findCondition(await team.config(), 'FieldsIgnored').message).toMatch(
+      /gitRepositoryPullInterval.*otel.*logging.*hotReload/,
+    );
+    await team.configure();
+    await team.expectStatus({ phase: 'Ready' });
+    expect(findCondition(await team.config(), 'FieldsIgnored')).toBeUndefined();
+    await team.configure({ secrets: { basePath: '../elsewhere' } });
+    await team.expectStatus({ phase: 'Failed', description: containing('spec.secrets.basePath') });
+    await team.configure({ reconcileInterval: '0s' });
+    await team.expectStatus({ phase: 'Failed', description: containing('MIN_RECONCILE_INTERVAL_SECS') });
+    await expect(team.configure({ reconcileInterval: '1h30m' })).rejects.toThrow('reconcileInterval');
+    await expect(team.configure({ provider: { vault: team.vault, aws: { region: 'local' } } })).rejects.toThrow(
+      'exactly one',
+    );
+  });
+});
+
+describe('afterwards', () => {
+  it('metrics and debug logs have told of each step', async () => {
+    const counters =
+      'secrets_managed secrets_updated_total secrets_pruned_total secrets_diff_detected_total artifact_downloads_total artifact_download_errors_total artifact_extractions_total sops_decrypt_success_total kustomize_build_total files_processed_total provider_operations_total provider_operation_errors_total status_updates_total';
+    const counts = await Promise.all(
+      counters.split(' ').map(async (name) => [name, await app.metric(`secret_manager_${name}`)]),
+    );
+    expect(counts.filter(([, count]) => !(count > 0))).toEqual([]);
+    expect(await app.metric('secret_manager_sops_decryption_errors_total', { reason: 'wrong_key' })).toBe(1);
+    expect(app.logs).toContainEqual(
+      expect.objectContaining({
+        msg: 'starting a pass',
+        environment: 'prod',
+        provider: 'vault',
+        kustomizePath: 'app',
+        source: { kind: 'GitRepository', name: 'repo' },
+      }),
+    );
+    expect([...new Set(app.logs.map(({ msg }) => msg))]).toEqual(
+      expect.arrayContaining(['downloading the artifact', 'read a file', 'planned', 'synced a key']),
+    );
+  });
+
+  it('a restart writes nothing to Kubernetes or to Vault, whatever state each config is in', async () => {
+    const team = await world.team();
+    await team.configure({ prune: true });
+    await team.sync({ [shop]: await sealed('A=1\n#B=2\nC="quoted"\n') });
+    await app.idle();
+    await app.stop();
+    team.proxy.requests.length = 0;
+    app = await world.startApp();
+    await eventually(() => expect(team.proxy.requests).not.toEqual([]));
+    await app.idle();
+    expect([app.proxy.writes, team.proxy.writes]).toEqual([[], []]);
   });
 });

@@ -60,3 +60,15 @@ export function discoverProfiles(paths: Iterable<string>, environment: string, b
   }
   return [...profiles.values()];
 }
+
+/** The links that stand where a profile's file, or a folder on the way to it, would be. */
+export function linksInTheWay(links: readonly string[], environment: string, basePath?: string): string[] {
+  const places = [environment, `profiles/${environment}`].flatMap((folder) => [
+    `/${marker}/${folder}`,
+    ...Object.values(fileNames).map((name) => `/${marker}/${folder}/${name}`),
+  ]);
+  places.push(`/${marker}`, `/${marker}/profiles`);
+  return links.filter(
+    (link) => link.startsWith(folderPrefix(basePath)) && places.some((end) => `/${link}`.endsWith(end)),
+  );
+}

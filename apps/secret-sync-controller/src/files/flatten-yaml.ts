@@ -59,6 +59,8 @@ export function flattenYaml(file: YamlFile, warn: Warn): Pair[] {
     } else {
       if (isNull(node) && (node?.anchor ?? node?.comment) !== undefined) {
         warn('the value is empty; quote a value that starts with "#" or "&"', line);
+      } else if (isScalar(node) && isBare(node) && /^\S/.test(node.comment ?? '')) {
+        warn('what follows " #" is a comment; quote the value if that is part of it', line);
       }
       addPair(pairs, { key, value: isScalar(node) ? valueOf(node) : '', line });
     }
@@ -87,7 +89,7 @@ function resolveAliases({ documents }: YamlFile): Map<Node, Node | undefined> {
   return aliased;
 }
 
-function valueOf(scalar: Scalar): string {
+export function valueOf(scalar: Scalar): string {
   if (isNull(scalar)) return '';
   const text = textOf(scalar);
   // SOPS keeps only a boolean's truth, and a file must give the same secret before and after it is encrypted.

@@ -43,7 +43,8 @@ function* significantLines(lines: readonly Line[], warn: Warn): Generator<Line> 
 
 function parseAssignment(text: string, line: number, warn: Warn): Pair {
   const equals = text.indexOf('=');
-  if (equals === -1) {
+  // The end of a PEM block that was pasted in has an "=" too, and would become a key named after part of a secret.
+  if (equals === -1 || /^[A-Za-z0-9+/]{16,}==$|^(?=.*[+/])[A-Za-z0-9+/]{16,}=$/.test(text)) {
     throw new FileError('has no "="; write KEY=value, and put values of several lines in the YAML file', line);
   }
   const key = text.slice(0, equals).trim();

@@ -1,3 +1,4 @@
+import { readManifests, readWhole, type Plain } from '../kustomize/inputs.ts';
 import { decryptDotenv, isEncryptedDotenv } from '../sops/dotenv.ts';
 import type { Keyring } from '../sops/keyring.ts';
 import { SopsError } from '../sops/sops-error.ts';
@@ -9,7 +10,8 @@ import type { Pair } from './pairs.ts';
 import { decodeText, splitLines } from './text.ts';
 import { parseYaml } from './yaml-documents.ts';
 
-export type Format = 'dotenv' | 'yaml' | 'properties';
+/** `manifests` and `whole` are inputs of Kustomize, and give their plaintext as one pair. */
+export type Format = 'dotenv' | 'yaml' | 'properties' | 'manifests' | 'whole';
 
 export interface FileReading {
   readonly file: string;
@@ -28,7 +30,8 @@ export function fileReader(keyring: Keyring): FileReader {
     const warn: Warn = (message, line) => warnings.push({ file, line, message });
     try {
       const { pairs, encrypted } = await readers[format](decodeText(bytes), warn, keyring);
-      refuseCiphertext(pairs);
+      // Manifests may hold ciphertext for others. What reaches a Secret is checked after the build.
+      if (format !== 'manifests') refuseCiphertext(pairs);
       for (const { line } of pairs.filter(({ value, disabled }) => encrypted && value === '' && !disabled)) {
         warn('the value is empty, and SOPS does not authenticate empty values', line);
       }
@@ -59,7 +62,13 @@ const readers: Record<Format, (text: string, warn: Warn, keyring: Keyring) => Pa
     }
     return { encrypted: false, pairs: parseProperties(splitLines(text), warn) };
   },
+  manifests: (...input) => readManifests(...input).then(asOnePair),
+  whole: (...input) => readWhole(...input).then(asOnePair),
 };
+
+function asOnePair({ text, encrypted }: Plain): Parsed {
+  return { encrypted, pairs: [{ key: '', value: text }] };
+}
 
 export function holdsCiphertext(value: string): boolean {
   return value.includes('ENC[AES256_GCM,');

@@ -1,8 +1,8 @@
-import { discoverProfiles, fileNames, folderPrefix, type Files, type Profile } from './discovery.ts';
+import { discoverProfiles, fileNames, folderPrefix, linksInTheWay, type Files, type Profile } from './discovery.ts';
 import { FileError, type Finding } from './findings.ts';
 import { flattenYaml } from './flatten-yaml.ts';
 import type { Pair } from './pairs.ts';
-import type { FileReader, FileReading, Format } from './read-file.ts';
+import type { FileReader } from './read-file.ts';
 import { decodeText } from './text.ts';
 import { parseYaml } from './yaml-documents.ts';
 
@@ -33,8 +33,10 @@ export interface Selection {
 }
 
 export async function readProfiles(files: Files, selection: Selection, read: FileReader): Promise<Content> {
-  const profiles = discoverProfiles([...files.paths, ...files.links], selection.environment, selection.basePath);
-  const contents: Content[] = [];
+  const profiles = discoverProfiles(files.paths, selection.environment, selection.basePath);
+  const linked = linksInTheWay(files.links, selection.environment, selection.basePath);
+  const message = 'is a link, and links are not followed; put the files themselves there';
+  const contents: Content[] = [{ ...noContent, errors: linked.map((file) => ({ file, message })) }];
   for (const profile of profiles) contents.push(await readProfile(files, profile, selection, read));
   if (!profiles.some(({ names }) => names.some(isReadName))) {
     const wanted = `${folderPrefix(selection.basePath)}**/deployment-configuration/[profiles/]${selection.environment}/`;
@@ -55,7 +57,7 @@ function isReadName(name: string): boolean {
 }
 
 async function readProfile(files: Files, profile: Profile, selection: Selection, read: FileReader): Promise<Content> {
-  const prefix = selection.prefix === '' ? profile.service : (selection.prefix ?? profile.service);
+  const prefix = selection.prefix || profile.service;
   if (prefix === undefined) {
     const message = 'has no service folder above it to name its secrets; set secrets.prefix';
     return { ...noContent, errors: [{ file: profile.folder, message }] };
@@ -68,15 +70,12 @@ async function readProfile(files: Files, profile: Profile, selection: Selection,
       message: `is not read; secrets go in ${fileNames.dotenv} or ${fileNames.yaml}`,
     }));
 
-  const entriesOf = async (format: Format): Promise<Entry[] | undefined> => {
+  const entriesOf = async (format: keyof typeof fileNames): Promise<Entry[] | undefined> => {
     const file = `${profile.folder}/${fileNames[format]}`;
     const bytes = files.read(file);
-    if (files.links.includes(file)) {
-      errors.push({ file, message: 'is a link, and links are not followed; put the file itself there' });
-      return undefined;
-    }
+    if (files.links.includes(file)) return undefined;
     if (bytes === undefined) return [];
-    const reading: FileReading = await read(file, bytes, format);
+    const reading = await read(file, bytes, format);
     warnings = warnings.concat(reading.warnings);
     if (reading.error === undefined) return reading.pairs.map((pair) => ({ ...pair, prefix, file }));
     errors.push({ file, line: reading.error.line, message: reading.error.message });

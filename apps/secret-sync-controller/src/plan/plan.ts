@@ -1,6 +1,6 @@
 // From what a source holds to what each store should hold. Everything that can be refused is refused here,
 // before any write.
-import type { Finding } from '../files/findings.ts';
+import { describeFinding, type Finding } from '../files/findings.ts';
 import type { Content, Entry } from '../files/read-profiles.ts';
 import { canonicalName, violation, type StoreKind } from '../stores/rules.ts';
 import { remoteName } from './names.ts';
@@ -25,8 +25,16 @@ export interface Plan {
   readonly warnings: readonly Finding[];
 }
 
-export function planSync(content: Content, target: Target, doubt?: string): Plan {
-  const warnings = doubt === undefined ? content.warnings : [{ message: doubt }, ...content.warnings];
+export function describeFailure(failure: Failure): string {
+  return describeFinding({ ...failure, message: [failure.name, failure.message].filter(Boolean).join(': ') });
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function planSync(content: Content, target: Target): Plan {
+  const { warnings } = content;
   const keys = content.secrets.length + content.properties.length;
   if (keys > maxKeys) {
     const message = `the source has ${keys} keys, and one config takes up to ${maxKeys}; split it by secrets.basePath`;

@@ -2,6 +2,7 @@ import type { Pass } from '../context.ts';
 import { describeFinding, type Finding } from '../files/findings.ts';
 import { fileReader, type FileReader, type FileReading } from '../files/read-file.ts';
 import { readProfiles, type Content } from '../files/read-profiles.ts';
+import { readKustomization } from '../kustomize/build.ts';
 import { namespaceKeys, type NamespaceKeys } from '../sops/namespace-keys.ts';
 import { SopsError } from '../sops/sops-error.ts';
 import type { Checkout } from './snapshot.ts';
@@ -37,9 +38,19 @@ export async function readArchive(pass: Pass, { archive }: Checkout): Promise<Co
     files.set(`${format} ${file}`, { bytes, reading });
     return reading;
   };
-  const content = await readProfiles(await archive.profileFiles(metrics.extraction), config.spec.secrets, read);
-  memory.lastRead = { digest: archive.digest, keyVersion, files, content };
-  recordDecryption(pass, keys, memory.lastRead);
+  const { secrets } = config.spec;
+  const content = secrets.kustomizePath
+    ? await readKustomization(
+        await metrics.extraction(() => archive.unpack(() => true)),
+        secrets,
+        read,
+        metrics.kustomizeBuild,
+      )
+    : await readProfiles(await archive.profileFiles(metrics.extraction), secrets, read);
+  const result = { digest: archive.digest, keyVersion, files, content };
+  // A build may have failed only for want of time or memory.
+  if (!secrets.kustomizePath || content.errors.length === 0) memory.lastRead = result;
+  recordDecryption(pass, keys, result);
   return content;
 }
 

@@ -1,6 +1,7 @@
 import { OutcomeError, retry, stalled, type ObjectRef } from '@trimtab/reconcile-kit';
 import type { Config } from '../api/config.ts';
 import type { Pass } from '../context.ts';
+import { checkOutApplication } from './argo.ts';
 import { checkOutFlux } from './flux.ts';
 import { readArchive } from './read-archive.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -25,8 +26,7 @@ export async function readSource(pass: Pass): Promise<Snapshot> {
   const ref = sourceRefOf(pass.config);
   try {
     if (kind === 'SupabaseInstance') return await readSupabase(pass);
-    if (kind === 'Application') throw new OutcomeError(stalled('InvalidSpec', 'an Application cannot be read'));
-    const checkout = await checkOutFlux(pass, kind, ref);
+    const checkout = await (kind === 'Application' ? checkOutApplication(pass, ref) : checkOutFlux(pass, kind, ref));
     return { ...checkout, content: await readArchive(pass, checkout) };
   } catch (error) {
     pass.run.status.sourceRevision = undefined;

@@ -1,17 +1,45 @@
+// Each SDK is loaded when a config first needs it: together they would double an idle controller's memory.
 import type { Spec } from '../api/config.ts';
 import type { Settings } from '../settings.ts';
 import type { Identity } from './identity.ts';
 import type { StoreKind } from './rules.ts';
 import type { Connection } from './store.ts';
-import { connectVault } from './vault-login.ts';
+import { connectVault } from './vault/login.ts';
 
 export async function connect(
   kind: StoreKind,
-  spec: Pick<Spec, 'provider' | 'configs'>,
+  { provider, configs }: Pick<Spec, 'provider' | 'configs'>,
   identity: Identity,
-  _settings: Settings,
+  settings: Partial<Settings>,
 ): Promise<Connection> {
-  const { vault } = spec.provider;
-  if (vault) return Promise.resolve(connectVault(vault, identity));
-  throw new Error(`cannot connect to ${kind}`);
+  const { vault, aws, gcp, azure } = provider;
+  if (vault) return connectVault(vault, identity);
+  if (aws) {
+    const account = (await import('./aws/account.ts')).awsAccount(aws, identity, settings.AWS_ENDPOINT_URL);
+    return kind === 'aws-parameter-store'
+      ? (await import('./aws/parameter-store.ts')).connectParameterStore(account)
+      : (await import('./aws/secrets-manager.ts')).connectSecretsManager(account);
+  }
+  if (gcp) {
+    const project = await (await import('./gcp/project.ts')).gcpProject(gcp, identity, settings.GCP_ENDPOINT_URL);
+    return kind === 'gcp-parameter-manager'
+      ? (await import('./gcp/parameter-manager.ts')).connectParameterManager(project)
+      : (await import('./gcp/secret-manager.ts')).connectSecretManager(project);
+  }
+  if (!azure) throw new Error('spec.provider names no store');
+  const credential = (await import('./azure/credential.ts')).azureCredential(
+    azure,
+    identity,
+    settings.AZURE_AUTHORITY_HOST,
+  );
+  if (kind === 'azure-key-vault') {
+    return (await import('./azure/key-vault.ts')).connectKeyVault(
+      azure.vaultName,
+      credential,
+      settings.AZURE_KEY_VAULT_URL,
+    );
+  }
+  const endpoint =
+    configs?.appConfigEndpoint ?? `https://${azure.vaultName.replaceAll('-vault', '-appconfig')}.azconfig.io`;
+  return (await import('./azure/app-configuration.ts')).connectAppConfiguration(endpoint, credential);
 }

@@ -20,7 +20,7 @@ export function ownerOf({ settings, config: { metadata } }: Pick<Pass, 'settings
 export async function openStores(pass: Pass, { secretStore, propertyStore = secretStore }: Target): Promise<Stores> {
   const { config, run, tenant, memory, settings, limiters, metrics } = pass;
   const { provider, secrets } = config.spec;
-  const identity = await identityOf(provider, tenant);
+  const identity = await identityOf(config.spec, tenant);
   const location = provider.aws?.region ?? (provider.gcp ?? provider.azure)?.location;
   const marks = { owner: ownerOf(pass), environment: secrets.environment, location };
   if (memory.credentialsVersion !== identity.secret?.version) memory.connections.clear();

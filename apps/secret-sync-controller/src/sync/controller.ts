@@ -9,14 +9,17 @@ import {
 } from '@trimtab/reconcile-kit';
 import { group, SecretManagerConfig, secondsOf, type Config, type ConfigRun } from '../api/config.ts';
 import { ineffectiveFields } from '../api/ineffective-fields.ts';
+import { detach, keepAttachments } from '../attachments/attach.ts';
+import { notifyOfDrift } from '../attachments/notify.ts';
+import { wantedAttachments } from '../attachments/wanted.ts';
 import type { Context, Pass } from '../context.ts';
-import { planSync } from '../plan/plan.ts';
+import { describeFailure, planSync } from '../plan/plan.ts';
 import { providerOf, targetOf } from '../plan/target.ts';
 import { readSource, requireSourceAccess } from '../sources/read-source.ts';
 import { openStores } from '../stores/open-stores.ts';
 import { Tenant } from '../tenancy/tenant.ts';
 import { intervalMsOf, Memories } from './memory.ts';
-import { describeFailure, phaseOf, report } from './report.ts';
+import { phaseOf, report } from './report.ts';
 import { removeOwned, syncPlan } from './sync-plan.ts';
 
 /** Any value asks for a full pass. It is removed when that has succeeded. */
@@ -34,15 +37,21 @@ async function reconcile(pass: Pass): Promise<Outcome> {
   run.log.debug({ source: spec.sourceRef, ...spec.secrets, provider }, 'starting a pass');
   reportIneffectiveFields(pass);
   requireSourceAccess(pass);
+  const cautions = await keepAttachments(pass);
 
   const snapshot = await readSource(pass);
-  const plan = planSync(snapshot.content, target, snapshot.doubt);
+  const { content, doubt } = snapshot;
+  const notes = (doubt ? [doubt, ...cautions] : cautions).map((message) => ({ message }));
+  const plan = planSync({ ...content, warnings: [...notes, ...content.warnings] }, target);
   run.log.debug({ revision: snapshot.revision, keys: plan.wanted.length, refused: plan.failures.length }, 'planned');
 
   const stores = await openStores(pass, target);
   memory.ledger.begin(snapshot.revision, plan.wanted, intervalMsOf(config), requestOf(config, run));
   const progress = await syncPlan(pass, stores, plan, snapshot);
   const outcome = report(pass, plan, progress);
+  const known = new Set(config.status?.drifted);
+  await notifyOfDrift(pass, 'DriftRepaired', progress.repaired);
+  await notifyOfDrift(pass, 'DriftDetected', run.status.drifted?.filter((name) => !known.has(name)) ?? []);
 
   if (
     outcome.type === 'done' &&
@@ -64,10 +73,12 @@ function reportIneffectiveFields({ config, run }: Pass): void {
   const fields = ineffectiveFields(config.spec);
   const message = `these have no effect: ${fields.join(', ')}`;
   if (fields.length > 0) run.condition({ type: 'FieldsIgnored', status: true, reason: 'NoEffect', message });
+  else run.status.conditions = run.status.conditions?.filter(({ type }) => type !== 'FieldsIgnored');
 }
 
 async function cleanUp(pass: Pass): Promise<Outcome> {
   const { spec } = pass.config;
+  for (const ref of pass.run.status.attachments ?? []) await detach(pass, ref);
   if (spec.deletionPolicy !== 'Delete' || spec.suspend) return done();
   await pass.run.confirmCurrent();
   for (const [kind, store] of await openStores(pass, targetOf(providerOf(spec), spec))) {
@@ -94,7 +105,10 @@ export function controlConfigs(context: Context): Controller<Config> {
     reconcile: (config, run) => reconcile(passOf(config, run)),
     finalizer: {
       name: `${group}/clean-up`,
-      isNeeded: ({ spec }) => spec.deletionPolicy === 'Delete',
+      isNeeded: (config) =>
+        config.spec.deletionPolicy === 'Delete' ||
+        wantedAttachments(config).length > 0 ||
+        config.status?.attachments !== undefined,
       cleanUp: (config, run) => cleanUp(passOf(config, run)),
     },
     summarize(status, outcome, { metadata }) {

@@ -37,7 +37,7 @@ export class Ledger {
   revision: string | undefined;
   /** The names that were wanted when pruning last succeeded. */
   prunedFor: string | undefined;
-  readonly #inSyncAt: string | undefined;
+  #inSyncAt: string | undefined;
   #lines = new Map<string, Line>();
   #updateCounts = new Map<string, number>();
   #round = 0;
@@ -64,6 +64,7 @@ export class Ledger {
     }
     this.#request = request;
     this.revision = revision;
+    if (revision !== this.#inSyncAt) this.#inSyncAt = undefined;
 
     const [lines, counts] = [this.#lines, this.#updateCounts];
     [this.#lines, this.#updateCounts] = [new Map<string, Line>(), new Map<string, number>()];
@@ -101,7 +102,7 @@ export class Ledger {
 
   /** The config was Ready at this revision when this replica took it on. */
   get isUnchangedSinceReady(): boolean {
-    return this.#inSyncAt !== undefined && this.#inSyncAt === this.revision;
+    return this.#inSyncAt !== undefined;
   }
 
   updateCountOf(wanted: Wanted): number {

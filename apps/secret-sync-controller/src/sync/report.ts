@@ -2,8 +2,7 @@
 import { done, retry, sameJson, stalled, wait, type Outcome } from '@trimtab/reconcile-kit';
 import type { Status } from '../api/config.ts';
 import type { Pass } from '../context.ts';
-import { describeFinding } from '../files/findings.ts';
-import type { Failure, Plan, Wanted } from '../plan/plan.ts';
+import { counted, describeFailure, type Failure, type Plan, type Wanted } from '../plan/plan.ts';
 import { listedName, type Ledger } from './ledger.ts';
 import { intervalMsOf } from './memory.ts';
 import type { Progress } from './sync-plan.ts';
@@ -75,17 +74,9 @@ function listKeys(keys: readonly Wanted[], ledger: Ledger): Status['sync'] {
   } as Status['sync'];
 }
 
-export function describeFailure(failure: Failure): string {
-  return describeFinding({ ...failure, message: [failure.name, failure.message].filter(Boolean).join(': ') });
-}
-
 function andMore(findings: readonly Failure[]): string {
   const shown = findings.slice(0, 3).map(describeFailure).join('; ');
   return findings.length > 3 ? `${shown}; and ${findings.length - 3} more` : shown;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function report(pass: Pass, plan: Plan, progress: Progress): Outcome {

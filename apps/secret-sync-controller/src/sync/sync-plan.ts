@@ -118,7 +118,8 @@ export async function removeOwned(
   store: Store,
   keep: string[],
 ): Promise<readonly Failure[]> {
-  const { removed, failures } = await prune(store, kind, ownerOf(pass), keep);
+  const recent = kind === 'aws-secrets-manager' ? Object.keys(pass.run.status.sync?.secrets ?? {}) : [];
+  const { removed, failures } = await prune(store, kind, ownerOf(pass), keep, recent);
   if (removed.length > 0) {
     pass.metrics.pruned.add(removed.length, { provider: kind });
     pass.run.log.info({ provider: kind, names: removed }, 'deleted secrets');

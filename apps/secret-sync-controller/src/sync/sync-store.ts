@@ -28,7 +28,7 @@ export async function syncKeys(
       report(wanted, await syncKey(store, wanted, policy));
     } catch (error) {
       if (!(error instanceof StoreError)) throw error;
-      const message = withoutValue(error.message, wanted.value);
+      const message = withoutValue(error.message, wanted.value).replace(/\s+/g, ' ').trim();
       if (error.failure !== 'refused') throw new StoreError(error.failure, message);
       report(wanted, { state: 'failed', message, transient: true });
     }
@@ -63,18 +63,28 @@ export interface Pruned {
   readonly failures: readonly Failure[];
 }
 
-/** Removes what carries the owner's mark in this store and is not among `keep`. */
-export async function prune(store: Store, kind: StoreKind, owner: string, keep: readonly string[]): Promise<Pruned> {
+/** Removes what carries the owner's mark and is not among `keep`. A listing may lack the newest names: give `recent`. */
+export async function prune(
+  store: Store,
+  kind: StoreKind,
+  owner: string,
+  keep: readonly string[],
+  recent: readonly string[] = [],
+): Promise<Pruned> {
   const kept = new Set(keep.map((name) => canonicalName(kind, name)));
   const isKept = (name: string): boolean => kept.has(canonicalName(kind, name));
   const removed: string[] = [];
   const failures: Failure[] = [];
-  const surplus = (await store.listOwned(isKept)).filter((name) => !isKept(name));
+  const listed = await store.listOwned(isKept);
+  const isListed = new Set(listed.map((name) => canonicalName(kind, name)));
+  const surplus = [...listed, ...recent.filter((name) => !isListed.has(canonicalName(kind, name)))].filter(
+    (name) => !isKept(name),
+  );
   await forEachName(surplus, async (name) => {
     try {
       // A listing may be minutes old.
       const stored = await store.read(name);
-      if (stored?.owner !== owner) return;
+      if (stored?.owner !== owner || (stored.withdrawn && !isListed.has(canonicalName(kind, name)))) return;
       await store.remove(name, stored);
       removed.push(name);
     } catch (error) {
@@ -98,5 +108,6 @@ async function forEachName<Item>(items: Iterable<Item>, work: (item: Item) => Pr
 /** Some stores quote the value that they refuse. Cutting out a very short one would show what it is. */
 function withoutValue(message: string, value: string): string {
   if (value.length < 4) return message;
-  return message.replaceAll(value, '[value]').replaceAll(JSON.stringify(value).slice(1, -1), '[value]');
+  const spellings = [value, JSON.stringify(value).slice(1, -1), Buffer.from(value).toString('base64')];
+  return spellings.reduce((text, spelling) => text.replaceAll(spelling, '[value]'), message);
 }

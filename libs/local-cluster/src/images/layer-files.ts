@@ -5,7 +5,7 @@ import { findProgram, toolchain } from '../programs.ts';
 import { toolchainInImage, type Layer } from './recipe.ts';
 
 function programPath(name: string): string {
-  const path = findProgram(name);
+  const path = name.startsWith('/') ? name : findProgram(name);
   if (path === undefined) throw new Error(`An image needs the program ${name}, which is not installed.`);
   return path;
 }

@@ -6,6 +6,15 @@ import { accountFiles, type ImageRecipe, type Layer } from '../recipe.ts';
 /** What an app runs besides Node. The Dockerfile's images are made from this list too. */
 const appPrograms: Record<string, Layer[]> = {
   'signal-controller': [{ programs: ['opa'] }],
+  'secret-sync-controller': [
+    { programs: ['kustomize'] },
+    {
+      // Git starts ssh through a shell.
+      programs: ['git', '/usr/lib/git-core/git-remote-https', 'ssh'],
+      shell: true,
+      copies: { '/etc/ssl/certs/ca-certificates.crt': '/etc/ssl/certs/ca-certificates.crt' },
+    },
+  ],
 };
 
 /** Writes the app's main.js, as `npm run build` does, into a folder that nothing else rewrites. */

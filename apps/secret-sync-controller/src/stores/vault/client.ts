@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { Agent, request } from 'undici';
 import { z } from 'zod';
-import { failureOf, StoreError } from './store.ts';
+import { failureOf, StoreError } from '../store.ts';
 
 export interface VaultServer {
   readonly address: string;
@@ -52,7 +52,7 @@ export async function vaultRequest(server: VaultServer, options: VaultRequest): 
   }
   const complaints = parsed.errors ?? parsed.warnings ?? [];
   if (status === 200 || (status === 404 && method === 'GET' && complaints.length === 0)) return parsed;
-  const cause = complaints.join('; ').replace(/\s+/g, ' ').trim();
+  const cause = complaints.join('; ');
   const concernsAllNames = status === 404 || cause.includes('invalid token');
   const message = `Vault answered ${status} to ${method} ${path}: ${cause}`;
   throw new StoreError(concernsAllNames ? 'unavailable' : failureOf(status), message, retryAfter * 1000);

@@ -1,9 +1,10 @@
+import { messageOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
-import type { VaultProvider } from '../api/provider.ts';
-import type { Identity } from './identity.ts';
-import { StoreError, type Connection } from './store.ts';
-import { expectAnswer, vaultRequest } from './vault-client.ts';
-import { vaultStore } from './vault.ts';
+import type { VaultProvider } from '../../api/provider.ts';
+import type { Identity } from '../identity.ts';
+import { StoreError, type Connection } from '../store.ts';
+import { expectAnswer, vaultRequest } from './client.ts';
+import { vaultStore } from './kv.ts';
 
 const loginAnswer = z.object({ auth: z.object({ client_token: z.string(), lease_duration: z.number() }) });
 
@@ -22,13 +23,13 @@ export function connectVault(provider: VaultProvider, identity: Identity): Conne
     if (!kubernetes || !identity.token)
       throw new StoreError('unavailable', 'provider.vault.auth names no way to log in');
     renewAt = Infinity;
-    const answer = await vaultRequest(vault, {
-      method: 'POST',
-      path: `auth/${withoutSlashes(kubernetes.mount)}/login`,
-      body: { role: kubernetes.role, jwt: await identity.token() },
-    }).catch((error: unknown) => {
-      throw error instanceof StoreError ? new StoreError('unavailable', error.message) : error;
-    });
+    const path = `auth/${withoutSlashes(kubernetes.mount)}/login`;
+    const answer = await identity
+      .token()
+      .then((jwt) => vaultRequest(vault, { method: 'POST', path, body: { role: kubernetes.role, jwt } }))
+      .catch((error: unknown) => {
+        throw new StoreError('unavailable', `cannot log in to Vault: ${messageOf(error)}`);
+      });
     const { client_token: token, lease_duration: seconds } = expectAnswer(loginAnswer, answer).auth;
     if (seconds > 0) renewAt = performance.now() + (seconds * 1000 * 2) / 3;
     return token;

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { z } from 'zod';
-import { oneByOne, ownerTag, tagsOf, unlessRefused, type Store, type StoreContext, type Stored } from './store.ts';
-import { expectAnswer, vaultRequest, type VaultRequest, type VaultServer } from './vault-client.ts';
+import { oneByOne, ownerTag, tagsOf, unlessRefused, type Store, type StoreContext, type Stored } from '../store.ts';
+import { expectAnswer, vaultRequest, type VaultRequest, type VaultServer } from './client.ts';
 
 const tags = z.record(z.string(), z.string()).nullish();
 const version = z.object({

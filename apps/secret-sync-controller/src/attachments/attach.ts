@@ -1,0 +1,105 @@
+// Each config applies its fields under a field manager of its own. Undoing them is applying nothing, which leaves
+// whatever another config or a person has set too: a source that someone else suspended stays suspended.
+import { createHash } from 'node:crypto';
+import {
+  hasCode,
+  keyOf,
+  KubeError,
+  objectPath,
+  sameJson,
+  withQuery,
+  type Kind,
+  type KubeObject,
+} from '@trimtab/reconcile-kit';
+import { group, type Config } from '../api/config.ts';
+import type { AttachmentRef } from '../api/status.ts';
+import type { Pass } from '../context.ts';
+import { Alert, attachableKinds, wantedAttachments, type Attachment } from './wanted.ts';
+
+type Foreign = KubeObject & { spec?: Record<string, unknown> };
+
+function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
+}
+
+/** Names both the field manager and an annotation, whose value tells what was applied. */
+function markOf({ metadata }: Config): string {
+  return `${group}/config-${digestOf(keyOf(metadata))}`;
+}
+
+async function applyAs(
+  { config, run }: Pass,
+  kind: Kind,
+  { name, namespace }: AttachmentRef,
+  metadata: object,
+  spec?: object,
+): Promise<void> {
+  await run.client.json({
+    method: 'PATCH',
+    path: withQuery(objectPath(kind, { name, namespace }), { fieldManager: markOf(config), force: true }),
+    contentType: 'application/apply-patch+yaml',
+    body: { apiVersion: kind.apiVersion, kind: kind.kind, metadata: { name, namespace, ...metadata }, spec },
+  });
+}
+
+/** Returns why it could not be done, if so. */
+async function attach(pass: Pass, { ref, annotations = {}, spec }: Attachment): Promise<string | undefined> {
+  const { config, run } = pass;
+  const kind = attachableKinds[ref.kind] ?? Alert;
+  const live: Foreign | undefined = await run.client.find(kind, ref);
+  const mark = markOf(config);
+  if (live === undefined && kind !== Alert) return undefined;
+  const isOurs =
+    live?.metadata.annotations?.[mark] ??
+    live?.metadata.ownerReferences?.some(({ uid }) => uid === config.metadata.uid);
+  if (live && kind === Alert && !isOurs) return `the Alert ${keyOf(ref)} belongs to someone else`;
+
+  const marked = { ...annotations, [mark]: digestOf([annotations, spec]) };
+  const holds = (actual: Record<string, unknown> = {}, wanted: object = {}): boolean =>
+    Object.entries(wanted).every(([key, value]) => sameJson(actual[key], value));
+  if (holds(live?.metadata.annotations, marked) && holds(live?.spec, spec)) return undefined;
+  try {
+    // With the uid, a source that has just been deleted is not made anew.
+    await applyAs(pass, kind, ref, { uid: live?.metadata.uid, annotations: marked }, spec);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof KubeError) || !hasCode(error, 403, 404, 422)) throw error;
+    return `the ${ref.kind} ${keyOf(ref)} cannot be written (is its CRD installed?): ${error.message}`;
+  }
+}
+
+export async function detach(pass: Pass, ref: AttachmentRef): Promise<void> {
+  const { config, run } = pass;
+  const kind = attachableKinds[ref.kind];
+  const live = kind && (await run.client.find(kind, ref));
+  if (!kind || live?.metadata.annotations?.[markOf(config)] === undefined) return;
+  const { uid } = live.metadata;
+  if (kind === Alert) await run.client.delete(kind, ref, { uid });
+  else await applyAs(pass, kind, ref, { uid });
+}
+
+/** Sets what the spec asks of other objects, and undoes what it no longer asks. Returns what could not be done. */
+export async function keepAttachments(pass: Pass): Promise<string[]> {
+  const { config, run, tenant } = pass;
+  const problems: string[] = [];
+  const allowed = wantedAttachments(config).filter(({ ref, field }) => {
+    if (ref.namespace === tenant.namespace || tenant.trusted) return true;
+    const action = `${field} changes the ${ref.kind} ${keyOf(ref)}, which`;
+    // Going on would sync the very commits that were meant to be held back.
+    if (field === 'suspendGitPulls') tenant.requireTrust(action);
+    problems.push(tenant.refusal(action));
+    return false;
+  });
+  const refs = allowed.map(({ ref }) => ref);
+  const recorded = run.status.attachments ?? [];
+  for (const ref of recorded) if (!refs.some((wanted) => sameJson(wanted, ref))) await detach(pass, ref);
+  run.status.attachments = refs.length > 0 ? refs : undefined;
+  // On record first, so that a crash leaves nothing behind that is never undone.
+  if (!sameJson(refs, recorded)) await run.saveStatus();
+
+  for (const attachment of allowed) {
+    const problem = await attach(pass, attachment);
+    if (problem !== undefined) problems.push(`${attachment.field}: ${problem}`);
+  }
+  return problems;
+}

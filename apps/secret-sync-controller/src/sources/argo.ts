@@ -1,0 +1,53 @@
+import { keyOf, OutcomeError, stalled, type ObjectRef } from '@trimtab/reconcile-kit';
+import type { Pass } from '../context.ts';
+import { findGitSecret, gitAccess } from './git-credentials.ts';
+import { fetchCommit } from './git.ts';
+import { Application } from './kinds.ts';
+import type { Checkout } from './snapshot.ts';
+import { SourceError } from './source-error.ts';
+import { sourcePending } from './watched-sources.ts';
+
+const httpsOrSsh = /^(https:\/\/|ssh:\/\/|\w[\w.-]*@\w[\w.-]*:)\S+$/;
+const commitId = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+
+/** An Application's status lists every object that it deploys. */
+function trim({ spec, status, ...rest }: Application): Application {
+  return { ...rest, spec, status: { sync: { revision: status?.sync?.revision, revisions: status?.sync?.revisions } } };
+}
+
+/** Its first source that is a Git repository, and the commit that Argo CD resolved for that. */
+export function gitSourceOf({ spec, status }: Pick<Application, 'spec' | 'status'>): { url?: string; commit?: string } {
+  const { revision, revisions = [] } = status?.sync ?? {};
+  if (spec.sourceHydrator) return { url: spec.sourceHydrator.drySource?.repoURL, commit: revision };
+  const several = spec.sources?.map((source, index) => ({ ...source, commit: revisions[index] })) ?? [];
+  const candidates = several.length > 0 ? several : [{ ...spec.source, commit: revision }];
+  const source = candidates.find(({ chart, repoURL }) => !chart && !repoURL?.startsWith('oci://'));
+  return { url: source?.repoURL, commit: source?.commit };
+}
+
+export async function checkOutApplication(pass: Pass, ref: ObjectRef & { namespace: string }): Promise<Checkout> {
+  const { run, tenant, sources, archives, metrics } = pass;
+  const application = await sources.read(run, Application, ref, trim);
+  const title = `the Application ${keyOf(ref)}`;
+  const { url, commit } = gitSourceOf(application);
+  if (url === undefined || !httpsOrSsh.test(url)) {
+    throw new OutcomeError(stalled('InvalidSource', `${title} has no Git repository with an HTTPS or SSH address`));
+  }
+  if (commit === undefined || !commitId.test(commit))
+    throw sourcePending(`Argo CD has not resolved ${title} to a commit yet`);
+
+  const secret = await findGitSecret(pass, url, application.spec.project, ref.namespace);
+  try {
+    // What was fetched with one Secret is never shown to a config that lacks it.
+    const archive = await archives.obtain(`${title} ${url} ${secret?.version ?? 'anonymous'}`, commit, async () => {
+      const access = await gitAccess(pass, url, secret);
+      run.log.debug({ commit, credentials: secret && keyOf(secret.ref) }, 'fetching from Git');
+      return metrics.gitFetch(() => fetchCommit(url, commit, access));
+    });
+    return { revision: commit, archive };
+  } catch (error) {
+    if (!(error instanceof SourceError) || error.reason !== 'FetchFailed' || secret || tenant.trusted) throw error;
+    const advice = `No credentials were used: set sourceRef.gitCredentials, since ${tenant.refusal("using Argo CD's")}`;
+    throw new SourceError(error.reason, `${error.message}. ${advice}`);
+  }
+}

@@ -1,0 +1,93 @@
+import { kinds, OutcomeError, stalled, keyOf } from '@trimtab/reconcile-kit';
+import type { Pass } from '../context.ts';
+import type { SecretData } from '../tenancy/secret-cache.ts';
+import type { GitAccess } from './git.ts';
+
+/** As Argo CD compares URLs: in lower case, with no `.git`, and with `git@host:path` as `git@host/path`. */
+function normalized(url: string): string {
+  const lower = url.trim().toLowerCase();
+  const plain = lower.includes('://') ? lower.replace(/^ssh:\/\//, '') : lower.replace(':', '/');
+  return plain.replace(/\/$/, '').replace(/\.git$/, '');
+}
+
+function authorityOf(url: string): string | undefined {
+  return normalized(url)
+    .replace(/^\w+:\/\//, '')
+    .split('/')[0];
+}
+
+export function chooseArgoSecret(
+  url: string,
+  project: string | undefined,
+  repositories: SecretData[],
+  templates: SecretData[],
+): SecretData | undefined {
+  const urlOf = (secret: SecretData): string => normalized(secret.credential('url') ?? '');
+  const same = repositories.filter((secret) => urlOf(secret) === normalized(url) && hasCredentials(secret));
+  const [longestPrefix] = templates
+    // By prefix alone, the credentials for github.com would also go to github.com.example.
+    .filter((secret) => normalized(url).startsWith(urlOf(secret)) && authorityOf(urlOf(secret)) === authorityOf(url))
+    .sort((left, right) => urlOf(right).length - urlOf(left).length);
+  const inProject = (name: string | undefined): SecretData | undefined =>
+    same.find((secret) => secret.credential('project') === name);
+  return inProject(project) ?? inProject(undefined) ?? longestPrefix;
+}
+
+function hasCredentials(secret: SecretData): boolean {
+  return Object.values(accessIn(secret)).some(Boolean) || secret.credential('githubAppPrivateKey') !== undefined;
+}
+
+function accessIn(secret: SecretData): GitAccess {
+  const first = (...keys: string[]): string | undefined => keys.map((key) => secret.credential(key)).find(Boolean);
+  const password = first('password', 'token', 'githubToken');
+  const basic =
+    password && `Basic ${Buffer.from(`${first('username') ?? 'x-access-token'}:${password}`).toString('base64')}`;
+  const bearer = first('bearerToken');
+  return {
+    authorization: basic ?? (bearer && `Bearer ${bearer.replace(/\s/g, '')}`),
+    sshKey: first('identity', 'sshPrivateKey'),
+    clientCertificate: first('tlsClientCertData'),
+    clientKey: first('tlsClientCertKey'),
+  };
+}
+
+/** The config's own Secret, or else Argo CD's if the namespace is trusted. Otherwise the fetch is anonymous. */
+export async function findGitSecret(
+  pass: Pass,
+  url: string,
+  project: string | undefined,
+  applicationNamespace: string,
+): Promise<SecretData | undefined> {
+  const { config, run, tenant, secrets, settings } = pass;
+  const { gitCredentials } = config.spec.sourceRef;
+  if (gitCredentials)
+    return tenant.secret({ name: gitCredentials.name, namespace: gitCredentials.namespace ?? applicationNamespace });
+  if (!tenant.trusted) return undefined;
+  const ofType = (type: string): Promise<SecretData[]> => secrets.ofArgo(run, settings.ARGOCD_NAMESPACE, type);
+  return chooseArgoSecret(url, project, await ofType('repository'), await ofType('repo-creds'));
+}
+
+/** Host keys and certificates are no secret, so every config gets Argo CD's. */
+export async function gitAccess(
+  { manager, settings }: Pass,
+  url: string,
+  secret: SecretData | undefined,
+): Promise<GitAccess> {
+  const access = secret && accessIn(secret);
+  if (secret && !Object.values(access ?? {}).some(Boolean)) {
+    const message = `the Secret ${keyOf(secret.ref)} holds no password, token or SSH key; a GitHub App is not supported`;
+    throw new OutcomeError(stalled('InvalidCredentials', message));
+  }
+  const trust = async (name: string, key: string): Promise<string | undefined> =>
+    (await manager.client.find(kinds.ConfigMap, { namespace: settings.ARGOCD_NAMESPACE, name }))?.data?.[key];
+  if (url.startsWith('https://')) {
+    return {
+      ...access,
+      caBundle: secret?.credential('ca.crt') ?? (await trust('argocd-tls-certs-cm', new URL(url).hostname)),
+    };
+  }
+  return {
+    ...access,
+    knownHosts: secret?.credential('known_hosts') ?? (await trust('argocd-ssh-known-hosts-cm', 'ssh_known_hosts')),
+  };
+}

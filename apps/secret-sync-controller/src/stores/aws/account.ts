@@ -1,0 +1,81 @@
+import {
+  AssumeRoleCommand,
+  AssumeRoleWithWebIdentityCommand,
+  STSClient,
+  type Credentials,
+  type STSClientConfig,
+} from '@aws-sdk/client-sts';
+import type { AwsProvider } from '../../api/provider.ts';
+import type { Identity } from '../identity.ts';
+import { requestTimeoutMs } from '../sdk-calls.ts';
+import { failureOf, ownerTag, StoreError, tagsOf, type Marks } from '../store.ts';
+
+type ClientOptions = Pick<STSClientConfig, 'region' | 'credentials' | 'maxAttempts'> & { endpoint?: string };
+
+export interface AwsAccount {
+  readonly account: string;
+  readonly options: ClientOptions;
+}
+
+export function awsAccount({ region, auth }: AwsProvider, { secret, token }: Identity, endpoint?: string): AwsAccount {
+  const keys = secret && {
+    accessKeyId: secret.requiredCredential('access-key-id'),
+    secretAccessKey: secret.requiredCredential('secret-access-key'),
+    sessionToken: secret.credential('session-token'),
+  };
+  const options = { region, endpoint, maxAttempts: 1, credentials: keys };
+  const roleArn = auth?.roleArn;
+  const account = `${region} ${roleArn?.split(':')[4] ?? keys?.accessKeyId ?? 'own'}`;
+  const isAlreadyOurs = !secret && !token && roleArn === process.env.AWS_ROLE_ARN;
+  if (roleArn === undefined || isAlreadyOurs) return { account, options };
+
+  // A web identity is exchanged unsigned. With no credentials at all, the SDK would still look for the controller's.
+  const sts = new STSClient(token ? { ...options, credentials: { accessKeyId: '', secretAccessKey: '' } } : options);
+  const role = { RoleArn: roleArn, RoleSessionName: 'secret-sync-controller' };
+  const assume = async (): Promise<Credentials | undefined> => {
+    const limit = { abortSignal: AbortSignal.timeout(requestTimeoutMs) };
+    const answer = token
+      ? await sts.send(new AssumeRoleWithWebIdentityCommand({ ...role, WebIdentityToken: await token() }), limit)
+      : await sts.send(new AssumeRoleCommand(role), limit);
+    return answer.Credentials;
+  };
+  const credentials: ClientOptions['credentials'] = async () => {
+    const session = await assume().catch((error: unknown) => {
+      throw new Error(`cannot assume ${roleArn}: ${(error as Error).message}`);
+    });
+    const { AccessKeyId: accessKeyId = '', SecretAccessKey: secretAccessKey = '' } = session ?? {};
+    return { accessKeyId, secretAccessKey, sessionToken: session?.SessionToken, expiration: session?.Expiration };
+  };
+  return { account, options: { ...options, credentials } };
+}
+
+const throttling = /Throttl|TooMany(Requests|Updates)|RequestLimitExceeded/;
+const badLogin = /UnrecognizedClient|InvalidSignature|ExpiredToken|InvalidClientTokenId/;
+
+/** AWS answers nearly everything with 400, so the error's name decides. */
+export function awsError({
+  name,
+  message,
+  $metadata,
+}: Error & { $metadata?: { httpStatusCode?: number } }): StoreError {
+  const failure = throttling.test(name)
+    ? 'throttled'
+    : badLogin.test(name)
+      ? 'unavailable'
+      : failureOf($metadata?.httpStatusCode);
+  return new StoreError(failure, `AWS: ${name}: ${message}`);
+}
+
+export function unlessNamed(name: string): (error: unknown) => undefined {
+  return (error) => {
+    if ((error as Error).name !== name) throw error;
+  };
+}
+
+export function awsTags(marks: Marks): { Key: string; Value: string }[] {
+  return Object.entries(tagsOf(marks)).map(([Key, Value]) => ({ Key, Value }));
+}
+
+export function ownerIn(tags: readonly { Key?: string; Value?: string }[] = []): string | undefined {
+  return tags.find(({ Key }) => Key === ownerTag)?.Value;
+}

@@ -1,0 +1,47 @@
+import {
+  ClientAssertionCredential,
+  ClientSecretCredential,
+  WorkloadIdentityCredential,
+  type TokenCredential,
+} from '@azure/identity';
+import type { AzureProvider } from '../../api/provider.ts';
+import type { Identity } from '../identity.ts';
+import { failureOf, StoreError } from '../store.ts';
+
+export const noRetries = { retryOptions: { maxRetries: 0 } };
+
+export function azureCredential(
+  { auth = {} }: AzureProvider,
+  { secret, token }: Identity,
+  authorityHost?: string,
+): TokenCredential {
+  const { tenantId = '', clientId = '' } = auth;
+  const options = { ...noRetries, authorityHost, disableInstanceDiscovery: authorityHost !== undefined };
+  if (secret)
+    return new ClientSecretCredential(tenantId, clientId, secret.requiredCredential('client-secret'), options);
+  if (token) return new ClientAssertionCredential(tenantId, clientId, token, options);
+  return new WorkloadIdentityCredential({ ...options, tenantId: auth.tenantId, clientId: auth.clientId });
+}
+
+interface RestError extends Error {
+  statusCode?: number;
+  response?: { headers: { get(name: string): string | undefined } };
+}
+
+/** A failed login has a status too, but it is the authority's. */
+export function statusOf(error: unknown): number | undefined {
+  const { name, statusCode } = error as RestError;
+  return name === 'RestError' ? statusCode : undefined;
+}
+
+export function unlessMissing(error: unknown): undefined {
+  if (statusOf(error) !== 404) throw error;
+}
+
+export function azureError(error: RestError): StoreError {
+  const headers = error.response?.headers;
+  const retryAfterMs = Number(headers?.get('retry-after-ms') ?? Number(headers?.get('retry-after')) * 1000) || 0;
+  // Each failed login has ids and a time of its own, which would rewrite the status on every retry.
+  const cause = error.message.replace(/Timestamp: [\d-]+ [\d:]+Z|(Trace|Correlation) ID: [\w-]+/g, '');
+  return new StoreError(failureOf(statusOf(error)), `Azure: ${statusOf(error) ?? error.name}: ${cause}`, retryAfterMs);
+}

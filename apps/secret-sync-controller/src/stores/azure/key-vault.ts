@@ -1,0 +1,94 @@
+import type { TokenCredential } from '@azure/identity';
+import { SecretClient, type SecretProperties } from '@azure/keyvault-secrets';
+import { sdkCall } from '../sdk-calls.ts';
+import { oneByOne, ownerTag, tagsOf, type Connection, type Store, type StoreContext, type Stored } from '../store.ts';
+import { azureError, noRetries, statusOf, unlessMissing } from './credential.ts';
+
+interface KeyVaultSecret extends Stored {
+  readonly properties: SecretProperties;
+  readonly deleted?: boolean;
+}
+
+export function connectKeyVault(vaultName: string, credential: TokenCredential, template?: string): Connection {
+  const url = (template ?? 'https://{name}.vault.azure.net/').replace('{name}', vaultName);
+  // The check compares the vault's domain with Azure's own, which an administrator's address need not share.
+  const client = new SecretClient(url, credential, {
+    ...noRetries,
+    disableChallengeResourceVerification: template !== undefined,
+  });
+  return { account: url.toLowerCase(), open: (context) => keyVault(client, context) };
+}
+
+function described(properties: SecretProperties): KeyVaultSecret {
+  return { properties, owner: properties.tags?.[ownerTag] };
+}
+
+/** Key Vault refuses to show a disabled secret with the same status as one that we have no right to. */
+function isDisabled(error: unknown): boolean {
+  return statusOf(error) === 403 && /disabled secret/i.test((error as Error).message);
+}
+
+/** Tags belong to a version, so each new one carries on those of the last. */
+function keyVault(client: SecretClient, { marks, call: limited }: StoreContext): Store<KeyVaultSecret> {
+  const call = sdkCall(limited, azureError);
+
+  async function newestVersion(name: string, abortSignal: AbortSignal): Promise<KeyVaultSecret | undefined> {
+    const versions = await Array.fromAsync(client.listPropertiesOfSecretVersions(name, { abortSignal }));
+    const newest = versions.sort((left, right) => Number(left.createdOn) - Number(right.createdOn)).at(-1);
+    return newest && { ...described(newest), withdrawn: true };
+  }
+
+  function readUndeleted(name: string): Promise<KeyVaultSecret | undefined> {
+    return call('read', (abortSignal) =>
+      client.getSecret(name, { abortSignal }).then(
+        ({ value = '', properties }) => ({ ...described(properties), value }),
+        (error: unknown) => (isDisabled(error) ? newestVersion(name, abortSignal) : unlessMissing(error)),
+      ),
+    );
+  }
+
+  async function set(name: string, value: string, before?: SecretProperties): Promise<void> {
+    const options = { tags: { ...before?.tags, ...tagsOf(marks) }, contentType: before?.contentType };
+    await call('write', (abortSignal) => client.setSecret(name, value, { ...options, abortSignal }));
+  }
+
+  async function change(
+    { name, version = '' }: SecretProperties,
+    changes: Pick<SecretProperties, 'tags' | 'enabled'>,
+  ): Promise<void> {
+    await call('write', (abortSignal) => client.updateSecretProperties(name, version, { ...changes, abortSignal }));
+  }
+
+  return {
+    async read(name) {
+      const secret = await readUndeleted(name);
+      if (secret) return secret;
+      const deleted = await call('read', (abortSignal) =>
+        client.getDeletedSecret(name, { abortSignal }).catch(unlessMissing),
+      );
+      return deleted && { ...described(deleted.properties), withdrawn: true, deleted: true };
+    },
+    readValues: oneByOne(async (name) => (await readUndeleted(name))?.value),
+    create: set,
+    update: (name, value, { properties }) => set(name, value, properties),
+    mark: (_name, { properties }) => change(properties, { tags: { ...properties.tags, ...tagsOf(marks) } }),
+    disable: (_name, { properties }) => change(properties, { enabled: false }),
+    async restore(name, { properties, deleted }) {
+      if (!deleted) return change(properties, { enabled: true });
+      await call('write', async (abortSignal) => {
+        const recovery = await client.beginRecoverDeletedSecret(name, { abortSignal, intervalInMs: 500 });
+        await recovery.pollUntilDone();
+      });
+    },
+    async remove(name) {
+      await call('write', (abortSignal) => client.beginDeleteSecret(name, { abortSignal }));
+    },
+    async listOwned() {
+      // One call for all pages: after an error the SDK's iterator just ends, which would look like the last page.
+      const secrets = await call('read', (abortSignal) =>
+        Array.fromAsync(client.listPropertiesOfSecrets({ abortSignal })),
+      );
+      return secrets.filter(({ tags }) => tags?.[ownerTag] === marks.owner).map(({ name }) => name);
+    },
+  };
+}

@@ -1,0 +1,114 @@
+import { isUtf8 } from 'node:buffer';
+import { GoogleAuth, IdentityPoolClient, Impersonated, JWT, type AuthClient } from 'google-auth-library';
+import { z } from 'zod';
+import type { GcpProvider } from '../../api/provider.ts';
+import type { SecretData } from '../../tenancy/secret-cache.ts';
+import type { Identity } from '../identity.ts';
+import { requestTimeoutMs } from '../sdk-calls.ts';
+import { StoreError, type Marks, type Stored, type StoreFailure } from '../store.ts';
+
+const scopes = ['https://www.googleapis.com/auth/cloud-platform'];
+
+export interface GcpProject extends GcpProvider {
+  /** For an SDK's client. The two SDKs type their auth client by different releases of one library. */
+  readonly options: Record<string, string | number | boolean | object | undefined>;
+}
+
+export const once = { retry: null, timeout: requestTimeoutMs, autoPaginate: false };
+
+/** Only these two fields are read: other kinds of credential file name programs to run and addresses to call. */
+const serviceAccountKey = z.object({ client_email: z.string(), private_key: z.string() });
+
+function keyIn(secret: SecretData): z.output<typeof serviceAccountKey> {
+  const text = secret.requiredCredential('credentials.json');
+  try {
+    return serviceAccountKey.parse(JSON.parse(text));
+  } catch {
+    throw new StoreError('unavailable', `credentials.json of the Secret ${secret.ref.name} is no service account key`);
+  }
+}
+
+async function logIn(
+  { projectId, auth }: GcpProvider,
+  { secret, token }: Identity,
+  endpoint?: string,
+): Promise<{ client: AuthClient; email?: string }> {
+  if (secret) {
+    const { client_email: email, private_key: key } = keyIn(secret);
+    return { email, client: Object.assign(new JWT({ email, key, scopes }), { useJWTAccessWithScope: true }) };
+  }
+  if (token) {
+    const client = new IdentityPoolClient({
+      audience: auth?.audience ?? '',
+      subject_token_type: 'urn:ietf:params:oauth:token-type:jwt',
+      subject_token_supplier: { getSubjectToken: token },
+      token_url: `${endpoint ?? 'https://sts.googleapis.com'}/v1/token`,
+      scopes,
+    });
+    return { client };
+  }
+  const own = Object.assign(new GoogleAuth({ projectId, scopes }), { useJWTAccessWithScope: true });
+  try {
+    return { client: await own.getClient(), email: (await own.getCredentials()).client_email };
+  } catch (error) {
+    throw gcpError(error as Error);
+  }
+}
+
+export async function gcpProject(provider: GcpProvider, identity: Identity, endpointUrl?: string): Promise<GcpProject> {
+  const url = endpointUrl === undefined ? undefined : new URL(endpointUrl);
+  const { client: sourceClient, email } = await logIn(provider, identity, url?.origin);
+  const targetPrincipal = provider.auth?.serviceAccountEmail ?? email;
+  const authClient =
+    targetPrincipal === email
+      ? sourceClient
+      : new Impersonated({ sourceClient, targetPrincipal, targetScopes: scopes, endpoint: url?.origin });
+  const place = url && {
+    protocol: url.protocol.slice(0, -1),
+    apiEndpoint: url.hostname,
+    port: Number(url.port || (url.protocol === 'http:' ? 80 : 443)),
+  };
+  return { ...provider, options: { ...place, fallback: true, projectId: provider.projectId, authClient } };
+}
+
+/** Over REST the SDKs give gRPC's code or the HTTP status, depending on their release. */
+const codes = {
+  notFound: [5, 404],
+  failedPrecondition: [9, 400],
+  throttled: [8, 429],
+  refused: [3, 5, 6, 7, 9, 10, 400, 403, 404, 409, 412],
+};
+
+function hasCode(error: unknown, kind: keyof typeof codes): boolean {
+  const { code, status } = error as { code?: unknown; status?: unknown };
+  return codes[kind].some((known) => known === code || known === status);
+}
+
+export function unless(kind: 'notFound' | 'failedPrecondition'): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasCode(error, kind)) throw error;
+  };
+}
+
+export function gcpError(error: Error): StoreError {
+  const failure: StoreFailure = hasCode(error, 'throttled')
+    ? 'throttled'
+    : hasCode(error, 'refused')
+      ? 'refused'
+      : 'unavailable';
+  return new StoreError(failure, `GCP: ${error.message}`);
+}
+
+/** A label's value may hold no dot. */
+export function labelsOf({ environment, location }: Marks): Record<string, string> {
+  return { environment: environment.replaceAll('.', '_'), ...(location === undefined ? {} : { location }) };
+}
+
+export function payloadOf(data: Uint8Array | string | null | undefined): Pick<Stored, 'value' | 'opaque'> {
+  const bytes = typeof data === 'string' ? Buffer.from(data, 'base64') : Buffer.from(data ?? []);
+  return isUtf8(bytes) ? { value: bytes.toString() } : { opaque: true };
+}
+
+export function lastSegment(name: string | null | undefined): string {
+  return name?.split('/').at(-1) ?? '';
+}

@@ -1,0 +1,125 @@
+import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { EventBus, SupabaseSource } from '@trimtab/event-bus';
+import { kinds } from '@trimtab/reconcile-kit';
+import { eventually, startApp, startRedis } from '@trimtab/testbed';
+import { z } from 'zod';
+import { SecretManagerConfig } from '../src/api/config.ts';
+import { encrypt, profile } from './fixtures/sops.ts';
+import { containing, startWorld } from './fixtures/world.ts';
+
+/** Every value in this file holds it, and nothing else does. */
+const marker = 'canary';
+let world, redis, app, bus: EventBus;
+
+beforeAll(async () => {
+  world = await startWorld();
+  redis = world.own(await startRedis());
+  app = await world.startApp({ REDIS_URL: redis.url }, { events: { sweepEveryMs: 3_600_000 } });
+  const operator = { name: 'supabase-operator', settings: z.object({}), setUp: ({ events }) => (bus = events) };
+  world.own(await startApp(operator, { kubeconfig: world.cluster.kubeconfig, env: { REDIS_URL: redis.url } }));
+});
+
+afterAll(() => world?.stop());
+
+/** Does what the operator does, in a namespace that the config may not otherwise read. */
+async function publishInstance(name, exportCredentialsTo, version) {
+  const credentialsSecretRef = { namespace: 'default', name };
+  const stringData = { 'anon-key': `${marker}-anon-${version}`, 'jwt-secret': `${marker}-jwt` };
+  await world.client.apply(kinds.Secret, { metadata: credentialsSecretRef, stringData });
+  await world.client.apply(SupabaseSource, { metadata: { name }, spec: { exportCredentialsTo } });
+  const status = { credentialsSecretRef, exportedKeys: ['anon-key'], credentialsVersion: version };
+  return world.client.patch(SupabaseSource, { name }, { status }, 'status');
+}
+
+it("an event brings an instance's exported keys to the namespaces that it lists, and to no other", async () => {
+  const [team, other] = await Promise.all([world.team(), world.team()]);
+  for (const each of [team, other]) {
+    await each.configure({ sourceRef: { kind: 'SupabaseInstance', name: 'shop' }, reconcileInterval: '1d' });
+    await each.expectStatus({ phase: 'Pending', description: 'the SupabaseInstance shop does not exist' });
+  }
+  bus.publish('credentials.changed', await publishInstance('shop', [team.namespace], '1'));
+  await team.expectStatus({ phase: 'Ready' });
+  await eventually(async () => expect(await app.metric('trimtab_events_received_total')).toBe(1));
+  await other.reconcileNow({ reason: 'Forbidden', description: containing('exportCredentialsTo') });
+  expect([await team.stored(), await other.stored()]).toEqual([{ 'shop-anon-key': `${marker}-anon-1` }, {}]);
+
+  bus.publish('credentials.changed', await publishInstance('shop', [team.namespace], '2'));
+  await eventually(async () => expect(await team.stored()).toEqual({ 'shop-anon-key': `${marker}-anon-2` }));
+  bus.publish('credentials.changed', await publishInstance('shop', [], '2'));
+  await team.expectStatus({ reason: 'Forbidden' });
+});
+
+it('no value is in logs, status, events, spans, metrics or Redis, whatever goes wrong', async () => {
+  const team = await world.team();
+  const sealed = await encrypt(
+    'a.env',
+    `A=${marker}-a\nQUOTED="${marker}"\n#OFF=${marker}\nECHOED=${marker}-e\nx.y=${marker}1\nx_y=${marker}2\nTHEIRS=${marker}\n`,
+    world.key,
+  );
+  const files = {
+    [profile('good')]: sealed,
+    [profile('good', 'application.properties')]: `p=${marker}`,
+    [profile('tampered')]: `PLAIN=${marker}\n${sealed}`,
+    [profile('line')]: marker,
+    [profile('twice')]: `A=${marker}1\nA=${marker}2`,
+    [profile('yaml', 'application.secrets.yaml')]: `a: "${marker}\nb: *${marker}`,
+    [profile('tag', 'application.secrets.yaml')]: `a: !${marker} x`,
+    'built/kustomization.yaml': `secretGenerator: [{name: a, literals: [${marker}]}]`,
+  };
+  team.proxy.intercept = ({ path, body }) =>
+    path.endsWith('ECHOED') && body ? { status: 400, body: JSON.stringify({ errors: [body] }) } : undefined;
+  await team.put('good-THEIRS', `${marker}-theirs`);
+  await team.sync(files, { phase: 'PartialFailure', failureCount: 8 });
+  await team.configure({ secrets: { kustomizePath: 'built' } }, 'built');
+  await team.expectStatus({ phase: 'Failed' }, 'built');
+  await team.put('good-A', `${marker}-drifted`);
+  await team.reconcileNow();
+  await eventually(async () => expect(await team.events()).toContainEqual(containing('DriftRepaired')));
+
+  const readers = {
+    hash: ['HGETALL'],
+    string: ['GET'],
+    list: ['LRANGE', '0', '-1'],
+    zset: ['ZRANGE', '0', '-1'],
+    set: ['SMEMBERS'],
+    stream: ['XRANGE', '-', '+'],
+  };
+  async function readKey(key) {
+    const [command, ...range] = readers[await redis.command('TYPE', key)] ?? ['EXISTS'];
+    return redis.command(command, key, ...range);
+  }
+  const places = {
+    logs: app.logs,
+    spans: app.spans.map(({ name, attributes, events, status }) => ({ name, attributes, events, status })),
+    metrics: await app.metrics(),
+    configs: await world.client.list(SecretManagerConfig),
+    events: await world.client.list(kinds.Event),
+    requests: app.proxy.requests.map(({ path, body }) => [path, body]),
+    redis: await Promise.all((await redis.command('KEYS', '*')).split('\n').map(readKey)),
+  };
+  expect(places.redis.join()).toContain('SecretManagerConfig');
+  const secrets = [marker, btoa(marker), world.vault.token, /AGE-SECRET-KEY-\w+/.exec(world.key.text)[0]];
+  const leaks = Object.entries(places).filter(([, content]) =>
+    secrets.some((secret) => JSON.stringify(content).includes(secret)),
+  );
+  expect([leaks.map(([place]) => place), Object.values(places).filter(({ length }) => length === 0)]).toEqual([[], []]);
+  await team.remove();
+});
+
+it('with no Redis, the sweep wakes a config that is behind, and leaves the others alone', async () => {
+  await app.stop();
+  app = await world.startApp({}, { events: { sweepEveryMs: 200 } });
+  const team = await world.team();
+  await publishInstance('swept', [team.namespace], '1');
+  await team.configure({ sourceRef: { kind: 'SupabaseInstance', name: 'swept' }, reconcileInterval: '1d' });
+  await team.expectStatus({ phase: 'Ready' });
+  await app.idle();
+  const sweeps = () => app.proxy.requests.filter(({ path }) => path.includes('/supabaseinstances?')).length;
+  app.proxy.requests.length = 0;
+  await eventually(() => expect(sweeps()).toBeGreaterThan(2));
+  expect(app.proxy.writes).toEqual([]);
+
+  await world.client.delete(SupabaseSource, { name: 'swept' });
+  await team.expectStatus({ phase: 'Pending' });
+  expect(await team.stored()).toEqual({ 'swept-anon-key': `${marker}-anon-1` });
+});

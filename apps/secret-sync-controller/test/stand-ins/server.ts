@@ -1,0 +1,92 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { tempFolder } from '@trimtab/testbed';
+
+/** A certificate for 127.0.0.1, which is its own authority. */
+export function loopbackCertificate() {
+  const folder = tempFolder('tls');
+  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=test';
+  execFileSync('openssl', [...request.split(' '), '-addext', 'subjectAltName=IP:127.0.0.1'], {
+    cwd: folder.path,
+    stdio: 'ignore',
+  });
+  const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(folder.path, name), 'utf8'));
+  folder.remove();
+  return { key, cert };
+}
+
+export async function listen(handler, tls?) {
+  const server = tls ? createTlsServer(tls, handler) : createServer(handler);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `${tls ? 'https' : 'http'}://127.0.0.1:${server.address().port}`,
+    stop: () => (server.close(), server.closeAllConnections()),
+  };
+}
+
+/** Thrown by a route, to answer with an error. */
+export class Refusal extends Error {
+  constructor(status, body, headers = {}) {
+    super('refused');
+    Object.assign(this, { status, body, headers });
+  }
+}
+
+/**
+ * Serves routes such as `'GET /things/(\\w+)'`. Any other request is a 501, so that a call which the real API does not
+ * define cannot pass for a missing secret. `intercept` may answer in a route's place, as a FaultProxy's does.
+ */
+export async function serveRoutes(routes, { tls, admit }) {
+  const standIn = { requests: [], intercept: undefined };
+  async function answer(incoming) {
+    const url = new URL(incoming.url, server.url);
+    const { method, headers } = incoming;
+    const request = {
+      method,
+      headers,
+      url,
+      path: url.pathname,
+      query: Object.fromEntries(url.searchParams),
+      body: await text(incoming),
+    };
+    admit(request);
+    request.isWrite = method !== 'GET' && !request.isLogin;
+    standIn.requests.push(request);
+    const canned = request.isLogin ? undefined : standIn.intercept?.(request);
+    if (canned) throw new Refusal(canned.status, JSON.parse(canned.body), canned.headers);
+    for (const [route, handle] of Object.entries(routes)) {
+      const match = new RegExp(`^${route}$`).exec(`${method} ${url.pathname}`);
+      if (match)
+        return {
+          status: 200,
+          body: handle(request, ...match.slice(1).map((part) => part && decodeURIComponent(part))),
+        };
+    }
+    throw new Refusal(501, { error: { code: 501, message: `the API has no ${method} ${url.pathname}` } });
+  }
+  const server = await listen((incoming, response) => {
+    void answer(incoming)
+      .catch((error) =>
+        error instanceof Refusal ? error : { status: 500, body: { error: { code: 500, message: error.stack } } },
+      )
+      .then(({ status, body, headers }) =>
+        response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body)),
+      );
+  }, tls);
+  return Object.assign(standIn, server);
+}
+
+/** Pages are short, so that every listing in a test has several. */
+export function pageOf(items, token) {
+  const start = Number(token ?? 0);
+  return { items: items.slice(start, start + 3), next: start + 3 < items.length ? String(start + 3) : undefined };
+}
+
+export function claimsOf(jwt) {
+  return JSON.parse(Buffer.from(jwt.split('.')[1], 'base64url').toString());
+}
