@@ -14,6 +14,7 @@ import { controlReadinessGates } from './servers/readiness-gate.ts';
 import { settings, type Settings } from './settings.ts';
 import { Succession } from './succession.ts';
 import { Publications } from './zones/publications.ts';
+import { Rush } from './zones/rush.ts';
 import { controlZones } from './zones/zone-controller.ts';
 
 export const app: ControllerApp<Settings> = {
@@ -28,13 +29,14 @@ export const app: ControllerApp<Settings> = {
     const context = { manager, caches, primary, fleet, succession, placement: new PlacementCache(caches) };
     const publications = new Publications(context);
     const endpoints = new EndpointRecords(context);
+    const zoneContext = { ...context, publications, endpoints, rush: new Rush() };
 
     controlProviders(context);
     controlClusters(context);
     controlInstances(context, exposePrimary(context, settings));
     controlReadinessGates(context);
-    controlZones({ ...context, publications, endpoints });
-    controlRecords({ ...context, publications, endpoints });
+    controlZones(zoneContext);
+    controlRecords(zoneContext);
     events.subscribe(endpoints.subscription);
     serveTransfers(context, settings.HOST, settings.PRIMARY_PORTS);
     manager.whileLeading('follow the pods', async (signal) => {

@@ -16,7 +16,6 @@ import { namespaceOf } from '../caches.ts';
 import { relativeTo } from '../zone-data/names.ts';
 import { apexOf, byAge, isLive, isSubstantial, selects } from '../zones/selection.ts';
 import type { ZoneContext } from '../zones/zone-controller.ts';
-import { Rush } from './rush.ts';
 
 /** A record that is served within this time gets one status write, not two. */
 const PATIENCE_MS = 2000;
@@ -117,14 +116,10 @@ async function reconcile(record: DnsRecord, run: Run<DnsRecord>, context: ZoneCo
 }
 
 export function controlRecords(context: ZoneContext): void {
-  const { manager, caches, publications } = context;
-  const rush = new Rush();
+  const { manager, caches, publications, rush } = context;
   const controllers = new Map(
     recordTypes.map((type) => {
-      const { informer, inNamespace } = caches.records[type];
-      informer.onChange((change) => {
-        if (!change.initial && isSubstantial(change)) rush.noteChange();
-      });
+      const { inNamespace } = caches.records[type];
       const controller = manager
         .control({
           kind: recordKinds[type],

@@ -23,6 +23,13 @@ const USER_FILES = {
   namedConfZones: 'named.conf.zones',
 };
 
+const DRAINING = '/dev/shm/draining';
+/**
+ * New queries keep coming until every node and load balancer has heard of a pod's end. After that, kube-proxy still
+ * sends it each UDP source port that it has seen, until the pod is unready. So it turns unready, and goes on answering.
+ */
+const DRAIN = `sleep 5; echo yes >${DRAINING}; sleep 15; : >${DRAINING}`;
+
 export const KEYRING_SUFFIX = '-keyring';
 export const CONFIG_SUFFIX = '-config';
 
@@ -89,6 +96,10 @@ function zoneVolume(settings: InstanceSettings): Volume {
   };
 }
 
+function shell(script: string): { command: string[] } {
+  return { command: ['/bin/sh', '-c', script] };
+}
+
 function podSpec(settings: InstanceSettings, files: Record<string, string>, keyId: string): PodSpec {
   const { name, cluster, image } = settings;
   const peers = cluster === undefined ? podSelector(name) : { ...SERVER_LABELS, [CLUSTER_LABEL]: cluster };
@@ -122,10 +133,16 @@ function podSpec(settings: InstanceSettings, files: Record<string, string>, keyI
           { name: 'dns-tcp', containerPort: DNS_PORT, protocol: 'TCP' },
         ],
         resources: { requests: { cpu: '50m', memory: '64Mi' } },
-        readinessProbe: { tcpSocket, periodSeconds: 2, timeoutSeconds: 2 },
-        livenessProbe: { tcpSocket, initialDelaySeconds: 30, periodSeconds: 10, timeoutSeconds: 5 },
-        // Queries keep coming until every node has taken the pod out of the Service.
-        lifecycle: { preStop: { exec: { command: ['/bin/sh', '-c', 'sleep 5'] } } },
+        startupProbe: { tcpSocket, periodSeconds: 1, failureThreshold: 300 },
+        livenessProbe: { tcpSocket, periodSeconds: 10, timeoutSeconds: 5 },
+        readinessProbe: {
+          exec: shell(`test ! -s ${DRAINING}`),
+          periodSeconds: 3,
+          timeoutSeconds: 10,
+          failureThreshold: 2,
+        },
+        // With a claim there is no successor to drain to.
+        lifecycle: usesClaim(settings) ? undefined : { preStop: { exec: shell(DRAIN) } },
         securityContext: {
           allowPrivilegeEscalation: false,
           readOnlyRootFilesystem: true,
@@ -149,13 +166,15 @@ export function renderDeployment(
 ): ManifestOf<typeof kinds.Deployment> {
   const annotations = { [KEY_ID_ANNOTATION]: keyId, [`${GROUP}/config-hash`]: hash('sha256', JSON.stringify(files)) };
   // Two servers must not write to one claim, so there the old pod goes first.
-  const rollingUpdate = usesClaim(settings) ? { maxSurge: 0, maxUnavailable: 1 } : { maxSurge: 1, maxUnavailable: 0 };
+  const strategy = usesClaim(settings)
+    ? { type: 'Recreate' }
+    : { type: 'RollingUpdate', rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } };
   return {
     metadata: childMetadata(settings),
     spec: {
       replicas: settings.replicas,
       selector: { matchLabels: podSelector(settings.name) },
-      strategy: { type: 'RollingUpdate', rollingUpdate },
+      strategy,
       template: { metadata: { labels: workloadLabels(settings), annotations }, spec: podSpec(settings, files, keyId) },
     },
   };

@@ -43,6 +43,7 @@ export class ZoneContent {
   #compiler: ZoneCompiler;
   #served: ServedZone | undefined;
   #servedHash: string | undefined;
+  #publishedAt = -Infinity;
   /** The compiler is new, so its changes are not relative to what is served. */
   #isRebuilt = true;
   readonly #selected = new Map<string, { record: DnsRecord; data: RecordData | InvalidData }>();
@@ -76,6 +77,11 @@ export class ZoneContent {
 
   get servedVersion(): Version {
     return { serial: this.#served?.serial, contentHash: this.#servedHash };
+  }
+
+  /** When the serial last changed, on the clock of `performance.now()`. */
+  get publishedAt(): number {
+    return this.#publishedAt;
   }
 
   get hasUnreadChanges(): boolean {
@@ -122,6 +128,7 @@ export class ZoneContent {
   publish(serial: number): { served: ServedZone; judged: string[] } {
     const { name, soa } = this.#compiler.apex;
     const changes = this.#compiler.takeChanges();
+    if (this.#served?.serial !== serial) this.#publishedAt = performance.now();
     if (this.#served?.name !== name) {
       this.#served = new ServedZone(name, soa, serial, this.#compiler.records());
     } else if (this.#served.serial !== serial) {

@@ -5,7 +5,9 @@ const CHANGES_IN_A_RUSH = 10;
 /** Status is held back no longer than this, however long changes keep pouring in. */
 const LONGEST_HOLD_MS = 90_000;
 
-/** Tells when records are changing in bulk. Status writes then stand back, and leave the API server to the changes. */
+const PUBLISH_INTERVAL_MS = 250;
+
+/** Tells when records are changing in bulk. Our own writes then stand back, and leave the API server to the changes. */
 export class Rush {
   readonly #recent: number[] = [];
   #startedAt = 0;
@@ -14,6 +16,13 @@ export class Rush {
     const now = performance.now();
     if (!this.#isOn(now)) this.#startedAt = now;
     if (this.#recent.push(now) > CHANGES_IN_A_RUSH) this.#recent.shift();
+  }
+
+  /** Lets a zone's changes gather, if it was published a moment ago. A quiet zone is never delayed. */
+  async gather(publishedAt: number, signal: AbortSignal): Promise<void> {
+    const now = performance.now();
+    const restMs = publishedAt + PUBLISH_INTERVAL_MS - now;
+    if (this.#isOn(now) && restMs > 0) await pause(restMs, signal);
   }
 
   async passed(signal: AbortSignal): Promise<void> {
