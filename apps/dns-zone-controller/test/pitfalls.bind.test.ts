@@ -4,7 +4,8 @@ import { pause } from '@trimtab/reconcile-kit';
 import { eventually } from '@trimtab/testbed';
 import { dig, query } from './named.ts';
 import { startSteadyClient } from './steady-client.ts';
-import { address, messageOf, onMain, soaRecord, World } from './world.ts';
+import { soaRecord } from './soa-record.ts';
+import { address, messageOf, onMain, World } from './world.ts';
 
 let world, controller, main;
 const serialOf = async (zone) => (await world.reaches(zone)).status.serial;
@@ -179,6 +180,22 @@ it('a change is sent as an IXFR of its own zone alone', async () => {
   ];
   // Four SOAs frame the one record that went.
   await eventually(() => expect(transfers().map((match) => match.slice(1))).toEqual([['steps.test', '5']]));
+});
+
+it('a record is served though its own status cannot be written', async () => {
+  controller.proxy.intercept = ({ path, isWrite }) =>
+    isWrite && path.includes('/arecords/') ? { status: 500 } : undefined;
+  const record = await world.record(
+    { metadata: { namespace: 'dns', name: 'steps.test' } },
+    'A',
+    'unsung',
+    address('b', '192.0.2.3'),
+  );
+  await world.expectAnswer(main, 'b.steps.test', ['192.0.2.3']);
+  expect((await world.read(record)).status).toBeUndefined();
+  controller.proxy.intercept = undefined;
+  await world.reaches(record);
+  await controller.idle();
 });
 
 it('an API error deletes nothing', async () => {

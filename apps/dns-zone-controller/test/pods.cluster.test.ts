@@ -12,7 +12,8 @@ import {
   tempFolder,
   workspaceRoot,
 } from '@trimtab/testbed';
-import { address, soaRecord } from './world.ts';
+import { soaRecord } from './soa-record.ts';
+import { address } from './world.ts';
 
 const SLOW_MS = 600_000;
 const patiently = { timeoutMs: 300_000, intervalMs: 500 };

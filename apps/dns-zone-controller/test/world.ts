@@ -29,6 +29,7 @@ import { Bind9Instance, type Instance } from '../src/api/servers.ts';
 import { DNSZone, type Zone } from '../src/api/zone.ts';
 import { app } from '../src/app.ts';
 import { query, type Reply } from './named.ts';
+import { soaRecord } from './soa-record.ts';
 import { startKubelet, type RunningPod, type StandInKubelet } from './stand-in-kubelet.ts';
 
 /** Only the part of the kind that other domains may know. */
@@ -41,16 +42,6 @@ export const Supabase = defineResource({
   spec: z.object({}),
   status: z.object(endpointsStatusShape),
 });
-
-export const soaRecord = {
-  primaryNs: 'ns1.example.net.',
-  adminEmail: 'hostmaster.example.net.',
-  serial: 1,
-  refresh: 3600,
-  retry: 600,
-  expire: 604_800,
-  negativeTtl: 60,
-};
 
 export const onMain = { instances: [{ name: 'main' }] };
 

@@ -6,7 +6,8 @@ import { eventually, startRedis } from '@trimtab/testbed';
 import { ALLOW_ZONE_NAMESPACES } from '../src/api/group.ts';
 import { recordKinds } from '../src/api/records.ts';
 import { dig } from './named.ts';
-import { address, messageOf, onMain, soaRecord, Supabase, World } from './world.ts';
+import { soaRecord } from './soa-record.ts';
+import { address, messageOf, onMain, Supabase, World } from './world.ts';
 
 let world, redis, controller, main, spare;
 const fromAfar = { instances: [{ name: 'main', namespace: 'dns' }] };

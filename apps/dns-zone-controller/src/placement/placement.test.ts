@@ -1,16 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
+import { soaRecord } from '../../test/soa-record.ts';
 import { ALLOW_ZONE_NAMESPACES } from '../api/group.ts';
 import { place } from './placement.ts';
 
-const soaRecord = {
-  primaryNs: 'ns.example.net.',
-  adminEmail: 'a.example.net.',
-  serial: 1,
-  refresh: 1,
-  retry: 1,
-  expire: 1,
-  negativeTtl: 1,
-};
 const everything = [{ selector: {} }];
 
 function metadataOf(key, more) {

@@ -1,18 +1,10 @@
 import { describe, expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
+import { soaRecord } from '../../test/soa-record.ts';
 import { parseApex } from './apex.ts';
 import { parseRecord } from './record-data.ts';
 import { ZoneCompiler } from './zone-compiler.ts';
 
-const soaRecord = {
-  primaryNs: 'ns.example.net.',
-  adminEmail: 'a.example.net.',
-  serial: 1,
-  refresh: 1,
-  retry: 1,
-  expire: 1,
-  negativeTtl: 1,
-};
 const apex = parseApex({ zoneName: 'z.test', soaRecord });
 /** The lower id is the older. */
 const claim = (id, type, spec, endpointOf) => ({

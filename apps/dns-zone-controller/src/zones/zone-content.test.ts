@@ -1,17 +1,9 @@
 import { expect, it } from '@jest/globals';
+import { soaRecord } from '../../test/soa-record.ts';
 import { recordId } from '../api/records.ts';
 import { apexOf } from './selection.ts';
 import { ZoneContent } from './zone-content.ts';
 
-const soaRecord = {
-  primaryNs: 'ns.example.net.',
-  adminEmail: 'a.example.net.',
-  serial: 1,
-  refresh: 1,
-  retry: 1,
-  expire: 1,
-  negativeTtl: 1,
-};
 const zone = { metadata: { namespace: 'n' }, spec: { zoneName: 'z.test', soaRecord, recordsFrom: [{ selector: {} }] } };
 const text = (name, spec) => ({
   kind: 'TXTRecord',
