@@ -19,7 +19,7 @@ beforeAll(async () => {
   site = await startSite([Rollout, Fleet, OtherRollout].map(toCrd));
   replica = await site.start();
   replica.proxy.intercept = ({ path }) =>
-    /\/veiled\/(poddisruptionbudgets|replicasets)/.test(path) ? { status: 403, body: 'no' } : undefined;
+    /\/veiled\/(poddisruptionbudgets|replicasets|rollout-list)/.test(path) ? { status: 403, body: 'no' } : undefined;
 });
 afterAll(() => site.stop());
 
@@ -154,7 +154,7 @@ it.concurrent('stops after five owners, and at a cycle', async () => {
 });
 
 it.concurrent('keeps what it could not read apart from what is false', async () => {
-  await site.namespace('veiled');
+  await site.namespace('veiled', production);
   await make(kinds.Pod, 'veiled', 'a', {
     owner: await make(kinds.ReplicaSet, 'veiled', 'hidden'),
     labels: { 'helm.sh/chart': 'a-1' },
@@ -166,6 +166,13 @@ it.concurrent('keeps what it could not read apart from what is false', async () 
   expect((await contextOf('Pod', 'a', 'veiled')).detectedLabels).toEqual({
     ...{ helmManaged: true, hpaEnabled: false, networkIsolated: false, resourceQuotaConstrained: false },
     failedDetections: ['gitOpsManaged', 'pdbProtected', 'stateful', 'serviceMesh'],
+  });
+
+  // A kind that the controller was never given does not keep a signal from its priority.
+  await make(Rollout, 'veiled', 'canary');
+  expect(await statusFor('Rollout', 'canary', 'veiled')).toMatchObject({
+    priorityAssignment: { priority: 'P0' },
+    kubernetesContext: { degradedMode: true },
   });
 });
 

@@ -20,6 +20,7 @@ import {
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { SignalProcessing } from '../src/api/signal-processing.ts';
+import { intakeConcurrency } from '../src/intake/intake.ts';
 import { databaseEnv, production, startSite, type Site } from './support/site.ts';
 
 /** Another controller's kind, cut down to a spec that says how its reconcile ends. */
@@ -301,6 +302,25 @@ describe("other controllers' failures", () => {
 });
 
 describe('removal', () => {
+  it('opens no second signal for a report that was waiting in line when the first one went', async () => {
+    const replica = await start();
+    const name = `sp-${(await deliver(replica, [alert('Queued')])).body.correlation_ids[0]}`;
+    await site.finished(name);
+    const [reached, held] = [Promise.withResolvers(), Promise.withResolvers()];
+    replica.proxy.intercept = ({ method, path }) => {
+      if (method !== 'POST' || !path.includes('/signalprocessings')) return undefined;
+      reached.resolve(undefined);
+      return held.promise;
+    };
+    const answer = deliver(replica, [...Array(intakeConcurrency).fill(alert('Ahead')), alert('Queued')]);
+    await reached.promise;
+    const ref = { name, namespace: 'default' };
+    await site.client.delete(SignalProcessing, ref);
+    await eventually(() => expect(replica.manager.informer(SignalProcessing).get(ref)).toBeUndefined());
+    held.resolve(undefined);
+    expect([(await answer).body.created, await signalsNamed('Queued')]).toEqual([1, []]);
+  });
+
   it('spares a signal that is still reported, and the audit prevents a second one afterwards', async () => {
     const replica = await start({ ...databaseEnv(await kept(startPostgres())), SIGNAL_TTL: '6s' });
     const [lasting, brief] = (await deliver(replica, [alert('Lasting'), alert('Brief')])).body.correlation_ids.map(

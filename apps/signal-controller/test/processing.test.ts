@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it, jest } from '@jest/globals';
-import { kinds } from '@trimtab/reconcile-kit';
+import { findCondition, kinds, Manager } from '@trimtab/reconcile-kit';
 import { conditionViolations } from '@trimtab/reconcile-kit/testing';
 import {
   apiUrlOf,
@@ -115,6 +115,21 @@ describe('phases', () => {
     expect(await audited('raced', `event_data->>'environment'`)).toEqual(['Staging', 'Staging']);
   });
 
+  it('are not taken by a write that was refused, so none loses its events', async () => {
+    const replica = await start();
+    const toRefuse = new Set(['Classifying', 'Completed']);
+    replica.proxy.intercept = ({ path, body }) =>
+      path.includes('/refused/status') && toRefuse.delete(JSON.parse(body).status.phase)
+        ? { status: 403, body: 'not now' }
+        : undefined;
+    expect(reasons(await site.process('refused', shop)).Ready).toBe('True Ready');
+    await released('refused');
+    await replica.idle();
+    expect(await eventReasons('refused')).toEqual(expect.arrayContaining(['SignalEnriched', 'SignalProcessed']));
+    expect(await replica.metric('signalprocessing_processing_total', { phase: 'completed' })).toBe(1);
+    expect([toRefuse.size, await audited('refused')]).toEqual([0, nineEvents]);
+  });
+
   it('wait out a target that cannot be read, and audit each error', async () => {
     const replica = await start();
     let refusals = 2;
@@ -126,6 +141,8 @@ describe('phases', () => {
       .filter(({ path }) => path.includes('/patient/status'))
       .map(({ body }) => JSON.parse(body).status.failureInfo?.consecutiveFailures);
     expect(counts.filter(Boolean)).toEqual([1, 2]);
+    expect(await replica.metric('signalprocessing_enrichment_errors_total', { error_type: 'api_error' })).toBe(2);
+    await eventually(async () => expect(await eventReasons('patient')).toContain('EnrichmentFailed'));
     await released('patient');
     expect(await audited('patient')).toEqual(
       nineEvents.toSpliced(2, 0, ...Array(2).fill('signalprocessing.error.occurred')),
@@ -187,6 +204,32 @@ describe('phases', () => {
       'error|failure|The rule priority is undefined for this signal: give it a default|',
       'phase_transition|failure||Failed',
     ]);
+  });
+
+  it('carry the cluster and its class, and report a missing target and a field without effect', async () => {
+    folder.write({ 'fleet/policy.rego': policyWith({ cluster: 'cluster := "edge"' }) });
+    const replica = await start({ POLICY_DIR: join(folder.path, 'fleet') });
+    const target = { kind: 'Pod', name: 'gone', namespace: 'shop' };
+    const status = await site.process('far', target, { clusterID: 'east' }, { enrichmentConfig: { timeout: '5s' } });
+    expect(status).toMatchObject({
+      kubernetesContext: { clusterID: 'east' },
+      environmentClassification: { environment: 'Test', source: 'default' },
+      signalClassification: { clusterClassification: 'edge' },
+      businessClassification: { businessUnit: 'retail', criticality: 'Low', slaRequirement: 'Bronze' },
+    });
+    expect(findCondition({ status }, 'EnrichmentComplete').message).toContain('spec.enrichmentConfig has no effect');
+    expect(await replica.metric('signalprocessing_enrichment_errors_total', { error_type: 'not_found' })).toBe(1);
+    await released('far');
+    expect(await audited('far', 'cluster_id')).toEqual(Array(9).fill('east'));
+    await eventually(async () => expect(await eventReasons('far')).toContain('EnrichmentDegraded'));
+  });
+
+  it("have time to wait behind every other run's runaway policy", async () => {
+    const control = jest.spyOn(Manager.prototype, 'control');
+    await start({ POLICY_TIMEOUT_MS: '60000' });
+    const [[{ timeoutMs, concurrency }]] = control.mock.calls;
+    control.mockRestore();
+    expect(timeoutMs).toBeGreaterThan(concurrency * 60_000);
   });
 
   it('use a reloaded policy for new signals only, and mappings from a file', async () => {
@@ -257,13 +300,35 @@ describe('the audit', () => {
   it('is stored in batches, whatever text a signal holds', async () => {
     const names = Array.from({ length: 40 }, (_, index) => `batch-${index}`);
     await Promise.all(names.map((name) => site.create(name, shop, { severity: `\0'); --\\u0000` })));
+    // The outage gathers them, however slow the machine is.
+    await open(false);
     const replica = await start();
+    for (const name of names) await site.finished(name);
+    await open(true);
     for (const name of names) await released(name);
     expect(
       await postgres.psql(`select count(*) from signal_audit_events where resource_id like 'batch-%'`, 'signals'),
     ).toBe('360');
-    expect(await replica.metric('signalprocessing_audit_batches_total')).toBeLessThan(100);
+    expect(await replica.metric('signalprocessing_audit_batches_total', { result: 'stored' })).toBeLessThan(5);
     expect(await audited('batch-0', `event_data->>'external_severity'`)).toEqual([`\uFFFD'); --\\u0000`]);
+  });
+
+  it('is not held up by one signal that Postgres refuses, which is kept', async () => {
+    const created = await site.create('ancient', shop);
+    const history = [{ time: '0000-01-01T00:00:00Z', phase: 'Pending' }];
+    await site.client.replace(SignalProcessing, { ...created, status: { phase: 'Pending', history } }, 'status');
+    const replica = await start();
+    await Promise.all([site.finished('ancient'), site.process('beside', shop)]);
+    await released('beside');
+    expect(await audited('beside')).toEqual(nineEvents);
+    await eventually(() =>
+      expect(replica.logs).toContainEqual(
+        expect.objectContaining({ object: 'default/ancient', cause: expect.stringContaining('out of range') }),
+      ),
+    );
+    const { metadata } = await site.get('ancient');
+    expect(metadata.finalizers).toEqual(['kubernaut.ai/audit']);
+    await site.client.patch(SignalProcessing, metadata, { metadata: { finalizers: [] } });
   });
 
   it('is sent each event once, and nothing after a restart', async () => {
@@ -352,8 +417,10 @@ describe('the audit', () => {
     }
   });
 
-  it('holds no signal back once it is switched off', async () => {
-    await start({ DB_NAME: 'absent' });
+  it('answers 503 while it is away, and holds no signal back once it is switched off', async () => {
+    const replica = await start({ DB_NAME: 'absent', SERVER_PORT: '0', AUDIT_TOKEN: 'auditor' });
+    const { status } = await callApi(replica, 'GET /api/v1/audit/events?correlation_id=a', { token: 'auditor' });
+    expect(status).toBe(503);
     await site.process('stranded', shop);
     await site.stopReplicas();
     expect((await site.get('stranded')).metadata.finalizers).toEqual(['kubernaut.ai/audit']);

@@ -32,6 +32,9 @@ const schema: Schema = {
 /** Postgres takes neither NUL nor half a character, and one sender's text must not hold up everyone's batch. */
 const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\uFFFD');
 
+/** Postgres works, but refuses a value (class 22), such as a time that it has no year for or text outside its encoding. */
+export const isRefusedValue = (error: unknown): boolean => /^22\w{3}$/.test(String((error as { code?: unknown }).code));
+
 export class AuditStore {
   readonly #database: Database;
 

@@ -3,6 +3,7 @@ import {
   Alarm,
   backoffMs,
   done,
+  keyOf,
   messageOf,
   pause,
   wait,
@@ -13,7 +14,7 @@ import {
 } from '@trimtab/reconcile-kit';
 import { isFinished, SignalProcessing } from '../api/signal-processing.ts';
 import { auditEventsOf } from './audit-events.ts';
-import type { AuditStore } from './audit-store.ts';
+import { isRefusedValue, type AuditStore } from './audit-store.ts';
 
 /** It is on a signal until the signal is finished and all its events are stored. */
 export const auditFinalizer = 'kubernaut.ai/audit';
@@ -108,7 +109,7 @@ export class AuditTrail {
   async #flush(): Promise<boolean> {
     const accounts = [...this.#behind];
     try {
-      while (accounts.length > 0) await this.#storeBatch(accounts.splice(0, signalsPerBatch));
+      while (accounts.length > 0) await this.#storeWhatIsTaken(accounts.splice(0, signalsPerBatch));
       return true;
     } catch (error) {
       this.#batches.add(1, { result: 'failed' });
@@ -117,6 +118,26 @@ export class AuditTrail {
       this.#problem = messageOf(error);
       return false;
     }
+  }
+
+  /** A signal that Postgres refuses holds up no other. It keeps its finalizer, and its next run offers it again. */
+  async #storeWhatIsTaken(accounts: Account[]): Promise<void> {
+    try {
+      await this.#storeBatch(accounts);
+    } catch (error) {
+      if (!isRefusedValue(error)) throw error;
+      this.#batches.add(1, { result: 'failed' });
+      for (const account of accounts) {
+        if (accounts.length > 1) await this.#storeWhatIsTaken([account]);
+        else this.#setAside(account, error);
+      }
+    }
+  }
+
+  #setAside(account: Account, error: unknown): void {
+    this.#behind.delete(account);
+    const fields = { object: keyOf(account.signal.metadata), cause: messageOf(error) };
+    this.#log.error(fields, "Postgres refuses a signal's audit events, so the signal is kept");
   }
 
   async #storeBatch(accounts: Account[]): Promise<void> {

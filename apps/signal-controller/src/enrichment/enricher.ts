@@ -3,8 +3,10 @@ import {
   abandonOnAbort,
   deadline,
   defineKind,
+  hasCode,
   kinds,
   type Informer,
+  type KindNames,
   type KubeClient,
   type Manager,
 } from '@trimtab/reconcile-kit';
@@ -30,6 +32,23 @@ const Quota = defineKind({ apiVersion: 'v1', kind: 'ResourceQuota', plural: 'res
 
 const budgetMs = 10_000;
 
+/** Every installation may read these, so a refusal is a fault to wait out. No role can list all the other kinds. */
+const essentialKinds = new Set([
+  ...['Namespace', 'Node', 'Pod', 'Service'].map((kind) => `v1 ${kind}`),
+  ...['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].map((kind) => `apps/v1 ${kind}`),
+]);
+
+function glimpseTarget(
+  kind: KindNames,
+  target: Signal['targetResource'],
+  view: ClusterView,
+): Promise<Glimpse | undefined> {
+  return view.glimpse(kind, target).catch((error: unknown) => {
+    if (hasCode(error, 403) && !essentialKinds.has(`${kind.apiVersion} ${kind.kind}`)) return undefined;
+    throw error;
+  });
+}
+
 async function neighboursIn(namespace: Glimpse | undefined, view: ClusterView): Promise<Neighbours> {
   if (!namespace) return { budgets: [], autoscalers: [], networkPolicies: [], quotas: [] };
   const [budgets, autoscalers, networkPolicies, quotas] = await Promise.all([
@@ -50,7 +69,7 @@ async function observe({ targetResource: target, clusterID }: Signal, view: Clus
   const namespaceName = kind?.kind === 'Namespace' ? target.name : target.namespace;
   const [namespace, workload] = await Promise.all([
     namespaceName ? view.glimpse(kinds.Namespace, { name: namespaceName }) : undefined,
-    kind && view.glimpse(kind, target),
+    kind && glimpseTarget(kind, target, view),
   ]);
   const [lineage, neighbours] = await Promise.all([
     workload && lineageOf(workload, view),
@@ -87,7 +106,7 @@ export class Enricher {
     });
   }
 
-  /** A missing target or namespace gives a degraded context. It throws if either could not be read. */
+  /** A target that is missing, or of a kind closed to us, gives a degraded context. A read that failed throws. */
   async enrich({ metadata, spec }: SignalProcessing, abort: AbortSignal): Promise<KubernetesContext> {
     const share = this.#reads.since(this.#arrivals.get(metadata.uid) ?? performance.now());
     const { signal, clear } = deadline(budgetMs, 'enrichment', abort);

@@ -1,4 +1,6 @@
 import { Controller, Get, Inject, NotFoundException, Optional, Query } from '@nestjs/common';
+import { RetryLater } from '@trimtab/http-api';
+import { Manager, messageOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { AuditStore } from '../audit/audit-store.ts';
 import { TokenIn } from './token-guard.ts';
@@ -16,6 +18,7 @@ const eventsQuery = z.object({
 @Controller('api/v1/audit')
 export class AuditController {
   @Optional() @Inject(AuditStore) private readonly store?: AuditStore;
+  @Inject(Manager) private readonly manager!: Manager;
 
   @Get('events')
   @TokenIn(['AUDIT_TOKEN', 'WEBHOOK_TOKEN'])
@@ -23,7 +26,10 @@ export class AuditController {
     @Query({ schema: eventsQuery }) query: z.infer<typeof eventsQuery>,
   ): Promise<{ events: object[]; count: number }> {
     if (!this.store) throw new NotFoundException('this route is off until DB_HOST is set');
-    const events = await this.store.find(query.correlation_id, query);
+    const events = await this.store.find(query.correlation_id, query).catch((error: unknown) => {
+      this.manager.log.warn({ cause: messageOf(error) }, 'could not read audit events');
+      throw new RetryLater(503, "Postgres did not answer: the controller's log has the cause");
+    });
     return { events, count: events.length };
   }
 }

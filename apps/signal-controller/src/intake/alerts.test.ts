@@ -20,6 +20,7 @@ it.each([
   [{ ...metrics, node: 'worker' }, 'Node worker'],
   [{ ...metrics, namespace: 'shop' }, 'Namespace shop'],
   [{ namespace: 'monitoring', pod: 'node-exporter-x', instance: 'worker:9100' }, 'Node worker'],
+  [{ ...metrics, pod: 'node-exporter-x' }, 'Pod monitoring/node-exporter-x'],
   [{ instance: 'worker', pod: '' }, 'Node worker'],
   [{ alertname: 'Watchdog' }, 'Alert Watchdog'],
 ])('finds in %j the target %s', (labels, expected) => {

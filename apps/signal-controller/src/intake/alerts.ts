@@ -16,12 +16,18 @@ type Alert = z.infer<typeof alertSchema>;
 
 const clusterWideKinds = new Set(['Node', 'PersistentVolume']);
 
+/** Set if `pod` names only who reported it. What kube-state-metrics says of a node-exporter's pod is about that pod. */
+function exporterOf({ pod = '', exported_pod, job = '' }: Alert['labels']): string | undefined {
+  const exporter = exported_pod ? undefined : /kube-state-metrics|node-exporter/.exec(pod)?.[0];
+  return exporter === 'node-exporter' && job.includes('kube-state-metrics') ? undefined : exporter;
+}
+
 /** Prometheus labels a series with the pod that exported it, and moves what the series itself says to `exported_`. */
 function targetOf(labels: Alert['labels'], targetLabels: Settings['TARGET_LABELS']): Signal['targetResource'] {
   const read = (label: string): string | undefined =>
     cut(labels[`exported_${label}`] || labels[label] || '', 253) || undefined;
   const namespace = read('namespace');
-  const exporter = labels.exported_pod ? undefined : /kube-state-metrics|node-exporter/.exec(labels.pod ?? '')?.[0];
+  const exporter = exporterOf(labels);
   for (const [label, kind] of targetLabels) {
     const name = label === 'pod' && exporter ? undefined : read(label);
     if (name) return { kind, name, namespace: clusterWideKinds.has(kind) ? undefined : namespace };

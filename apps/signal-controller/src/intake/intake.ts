@@ -50,9 +50,13 @@ export class Intake {
       throw new Error(`${this.#waiting} signals are already waiting to be created`);
     this.#waiting += episodes.length;
     try {
-      const expired = await this.#expiredAmong(episodes);
+      // Looked up now: a signal that expires while its report waits in line must not be opened again.
+      const known = new Map(episodes.map((episode) => [episode.id, this.#known(episode)]));
+      const expired = await this.#expiredAmong(episodes.filter(({ id }) => !known.get(id)));
       const current = episodes.filter(({ id }) => !expired.has(id));
-      const results = await Promise.allSettled(current.map((episode) => this.#limit(() => this.#openOne(episode))));
+      const results = await Promise.allSettled(
+        current.map((episode) => this.#limit(() => this.#openOne(episode, known.get(episode.id)))),
+      );
       for (const result of results) if (result.status === 'rejected') throw result.reason;
       return results.filter((result) => result.status === 'fulfilled' && result.value).length;
     } finally {
@@ -69,7 +73,7 @@ export class Intake {
   /** The audit remembers episodes whose signals have come and gone. Without its answer, a second signal beats none. */
   async #expiredAmong(episodes: Episode[]): Promise<Set<string>> {
     const isOld = ({ signal }: Episode): boolean => Date.now() - Date.parse(signal.firingTime ?? '') >= this.#ttlMs;
-    const ids = episodes.filter((episode) => isOld(episode) && !this.#known(episode)).map(({ id }) => id);
+    const ids = episodes.filter(isOld).map(({ id }) => id);
     let expired = new Set<string>();
     if (this.#audit && ids.length > 0) {
       await settleWithin(
@@ -80,8 +84,8 @@ export class Intake {
     return expired;
   }
 
-  async #openOne(episode: Episode): Promise<boolean> {
-    const known = this.#known(episode);
+  async #openOne(episode: Episode, knownOnArrival: SignalProcessing | undefined): Promise<boolean> {
+    const known = this.#known(episode) ?? knownOnArrival;
     if (known) await this.#keepAlive(known);
     return !known && this.#create(episode);
   }

@@ -25,6 +25,8 @@ export function controlSignals({ manager, settings }: AppContext<Settings>, stor
   const controller = manager.control({
     kind: SignalProcessing,
     concurrency,
+    // A run may wait behind a runaway of every other run. Giving up sooner would only queue its question again.
+    timeoutMs: 120_000 + concurrency * settings.POLICY_TIMEOUT_MS,
     reconcile(signal, run) {
       // What a dead replica had not stored is still in the object. The cache knows if this run has just released it.
       trail?.record(signals.get(signal.metadata) ?? signal);

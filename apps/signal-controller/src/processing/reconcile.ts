@@ -30,6 +30,7 @@ async function commit(
   run: Run<SignalProcessing>,
 ): Promise<void> {
   const { status } = run;
+  const before = { ...status };
   if (error === undefined) status.failureInfo = undefined;
   else noteError(status, error);
   Object.assign(status, fields, { phase: next });
@@ -37,7 +38,11 @@ async function commit(
   for (const finding of findings) run.condition(finding);
   status.conditions = withOutcome(status.conditions ?? [], outcomeOf(status), metadata.generation);
   if (isFinished(run)) status.observedGeneration = metadata.generation;
-  await run.saveStatus();
+  await run.saveStatus().catch((thrown: unknown) => {
+    // The draft is written when the run ends, which would take the step without its events, and as not ready.
+    Object.assign(status, Object.fromEntries(Object.keys(status).map((field) => [field, undefined])), before);
+    throw thrown;
+  });
   for (const event of events) run.event(event);
 }
 

@@ -71,9 +71,8 @@ const enrich: Step = async (signal, { enricher }, abort) => {
   } = signal.spec.signal;
   const context = await enricher.enrich(signal, abort);
   const ignored = signal.spec.enrichmentConfig ? ' spec.enrichmentConfig has no effect.' : '';
-  const message =
-    (context.degradedMode ? `${kind} ${name} was not found, so less is known about it.` : `Read ${kind} ${name}.`) +
-    ignored;
+  const unseen = `${kind} ${name} is missing, or the controller may not read its kind, so less is known about it.`;
+  const message = (context.degradedMode ? unseen : `Read ${kind} ${name}.`) + ignored;
   return {
     next: 'Classifying',
     fields: { kubernetesContext: context },
