@@ -158,9 +158,14 @@ async function measureChanges(artifact: FluxArtifact): Promise<void> {
 
   const [writes, milliseconds]: [number[], number[]] = [[], []];
   for (let file = 0; file < Math.min(runs * 5, files); file++) {
-    plaintexts[file]?.splice(0, 1, `KEY_0=${newValue()}\n`);
+    const value = newValue();
+    plaintexts[file]?.splice(0, 1, `KEY_0=${value}\n`);
     await encrypt(file);
     writes.push(await writesOf(async () => milliseconds.push((await commit()) * 1000)));
+    const stored = await fetch(`${vault.address}/v1/${name}/data/service${file}-KEY_0`, {
+      headers: { 'x-vault-token': vault.token },
+    });
+    if (!(await stored.text()).includes(value)) throw new Error('Vault does not hold the new value');
   }
   report.value('One changed key', 'writes', writes, { atMost: 1 });
   report.value('One changed key, from the new artifact to Ready', 'ms', milliseconds);

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { tempFolder } from '@trimtab/testbed';
 import { stringify } from 'yaml';
 import { describeFinding } from '../src/files/findings.ts';
 import { fileReader } from '../src/files/read-file.ts';
@@ -78,6 +79,31 @@ it('decrypts generator inputs, manifests and patches first, and reads data and s
     errors: [],
     warnings: expect.arrayContaining([expect.stringContaining('CRLF')]),
   });
+});
+
+it('gives an empty value for null, and applies an inline patch', async () => {
+  const files = { 'app/a.yaml': secret('a', { stringData: { EMPTY: null, WORD: 'null', K: '1' } }) };
+  const { values } = await build(files, { resources: ['a.yaml'] });
+  expect(values).toEqual({ EMPTY: '', WORD: 'null', K: '1' });
+  const patchesStrategicMerge = [secret('a', { stringData: { K: '2' } })];
+  expect((await build(files, { resources: ['a.yaml'], patchesStrategicMerge })).values.K).toBe('2');
+});
+
+it('takes neither an input for the kustomization nor an inline patch for a path', async () => {
+  const folder = tempFolder('outside');
+  folder.write({ 'patch.yaml': secret('a', { stringData: { K: 'from outside' } }) });
+  const files = {
+    'app/a.yaml': secret('a', { stringData: { K: '1' } }),
+    'app/a.env': await encrypt('a.env', 'E=2\n', key),
+  };
+  const patchesStrategicMerge = [`{/${'../'.repeat(12)}${folder.path}/patch.yaml`];
+  const escaped = await build(files, { resources: ['a.yaml'], patchesStrategicMerge }).finally(folder.remove);
+  expect(escaped).toMatchObject({ values: {}, errors: [expect.stringContaining('not valid YAML')] });
+  const generators = {
+    secretGenerator: [{ name: 'e', envs: ['a.env'] }],
+    configMapGenerator: [{ name: 'x', files: ['kustomization.yaml'] }],
+  };
+  expect(await build(files, generators)).toEqual({ values: { E: '2' }, errors: [], warnings: [] });
 });
 
 it('lets the later Secret win, and says so', async () => {

@@ -162,6 +162,8 @@ describe('what sops does to a file', () => {
     ['CRLF after encryption', 'A=C:\\new\n', (file) => file.replaceAll('\n', '\r\n')],
     ['a byte-order mark before encryption', '\uFEFFA=C:\\new\n', (file) => file],
     ['a byte-order mark after encryption', 'A=C:\\new\n', (file) => `\uFEFF${file}`],
+    ['mixed line ends', 'A=C:\\new\n', (file) => file.replace('\n', '\r\n')],
+    ['spaces after each line', 'A=C:\\new\n', (file) => file.replaceAll('\n', '  \n')],
     ['export and spaces', 'export A = C:\\new \n', (file) => file],
   ])('%s changes no value', async (_case, text, alter) => {
     expect(await values('a.env', alter(await encrypt('a.env', text, key)))).toEqual({ A: 'C:\\new' });
@@ -170,6 +172,7 @@ describe('what sops does to a file', () => {
   it('only an encrypted comment disables a key', async () => {
     const file = await encrypt('a.env', 'A=1\n#OLD=2\n# just a note\n', key);
     expect(await values('a.env', `#FORGED=3\n${file}`)).toEqual({ A: '1', '#OLD': '2' });
+    expect((await read('a.env', `#FORGED=3\n${file}`)).warnings).toMatchObject([{ line: 1, holdsPruning: true }]);
   });
 
   it('warns of an empty value, which anyone could have added', async () => {

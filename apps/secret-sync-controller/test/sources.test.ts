@@ -147,6 +147,12 @@ describe('an Argo CD Application', () => {
       await tenant.expectStatus({ reason: 'Forbidden', description: containing('TRUSTED_NAMESPACES') });
       expect(await tenant.stored()).toEqual({});
 
+      await tenant.secret('git', { token: 'wrong-canary' });
+      await tenant.configure({ sourceRef: { ...sourceRef, gitCredentials: tenant.ref('git') } });
+      const refused = await tenant.expectStatus({ reason: 'FetchFailed' });
+      expect(JSON.stringify([refused, app.logs, await tenant.events()])).not.toMatch(
+        `wrong-canary|${btoa('x-access-token:wrong-canary')}`,
+      );
       await tenant.secret('git', { token: password });
       await tenant.configure({ sourceRef: { ...sourceRef, gitCredentials: tenant.ref('git') } });
       await tenant.expectStatus({ phase: 'Ready', secretsSynced: 1 });

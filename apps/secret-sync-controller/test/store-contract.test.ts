@@ -255,6 +255,14 @@ describe.each(storeKinds)('%s', (kind) => {
     expect((await config.store.readValues([config.name('missing')])).get(config.name('missing'))).toBeUndefined();
   });
 
+  it('keeps the value out of a refusal that quotes it', async () => {
+    const config = await open(kind);
+    const body = subject.denial.body.replace(/not allowed|permission denied/, 'bad value hunter2');
+    subject.server().intercept = () => ({ ...subject.denial, body });
+    const { a } = await config.sync({ a: 'hunter2' });
+    expect([a.state, a.message]).toEqual(['failed', expect.not.stringContaining('hunter2')]);
+  });
+
   it('backs off when throttled halfway, and finishes', async () => {
     const config = await open(kind);
     let seen = 0;
@@ -312,6 +320,17 @@ describe('GCP Secret Manager', () => {
     damage(clouds.gcp.resources.get(`projects/contract/secrets/${config.name('a')}`).versions);
     expect(await config.sync({ a: 'value' })).toMatchObject({ a: { ...inSync, wrote: true } });
     expect(await config.value('a')).toBe('value');
+  });
+});
+
+describe('Key Vault', () => {
+  it('repairs a secret to which someone has added a version with no tags', async () => {
+    const config = await open('azure-key-vault');
+    await config.sync({ a: 'ours' });
+    const { versions } = clouds.azure.secrets.get(config.name('a'));
+    versions.push({ id: 'byhand', value: 'theirs', attributes: { enabled: true, created: 1_700_000_001 } });
+    expect(await config.sync({ a: 'ours' })).toMatchObject({ a: { ...inSync, wrote: true } });
+    expect(versions.at(-1)).toMatchObject({ value: 'ours', tags: { 'trimtab-owner': config.owner } });
   });
 });
 

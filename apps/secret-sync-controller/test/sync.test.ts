@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { findCondition } from '@trimtab/reconcile-kit';
+import { findCondition, kinds } from '@trimtab/reconcile-kit';
 import { conditionViolations } from '@trimtab/reconcile-kit/testing';
 import { eventually } from '@trimtab/testbed';
 import { group, SecretManagerConfig } from '../src/api/config.ts';
@@ -249,6 +249,39 @@ describe('removal', () => {
     expect(await team.stored()).toEqual({ 'shop-A': '1', 'shop-B_C': '2' });
   });
 
+  it.concurrent(
+    "does not follow one service's emptied or misnamed file, and catches up with a key that came meanwhile",
+    async () => {
+      const team = await world.team();
+      const both = { [shop]: 'A=1', [profile('mail')]: 'B=2' };
+      await team.configure({ prune: true });
+      await team.sync(both);
+      await team.sync(
+        { [shop]: 'A=1\nBRIEF=3', [profile('mail')]: '' },
+        { warnings: [{ message: containing('is empty') }] },
+      );
+      await team.sync({ [shop]: 'A=1', [profile('mail', 'application.secrets.yml')]: 'B: 2' });
+      expect(await team.stored()).toEqual({ 'shop-A': '1', 'shop-BRIEF': '3', 'mail-B': '2' });
+      await team.sync(both);
+      expect(await team.stored()).toEqual({ 'shop-A': '1', 'mail-B': '2' });
+    },
+  );
+
+  it.concurrent('of the config goes on after a failed login', async () => {
+    const team = await world.team();
+    const auth = { kubernetes: { role: 'any', serviceAccountRef: { name: 'sync' } } };
+    let login = { status: 503, body: '{"errors":["Vault is sealed"]}' };
+    team.proxy.intercept = ({ path }) => (path.endsWith('/login') ? login : undefined);
+    await world.client.create(kinds.ServiceAccount, { metadata: team.ref('sync') });
+    await team.configure({ deletionPolicy: 'Delete', provider: { vault: { ...team.vault, auth } } });
+    await team.expectStatus({ phase: 'Pending' });
+    const removed = team.remove();
+    await team.expectStatus({ description: containing('cannot log in') });
+    login = { status: 200, body: JSON.stringify({ auth: { client_token: world.vault.token, lease_duration: 0 } }) };
+    await removed;
+    expect(await team.config()).toBeUndefined();
+  });
+
   it.concurrent('does not follow from naming the same store another way, or from moving to another', async () => {
     const [team, other] = await Promise.all([world.team(), world.team()]);
     await team.configure({ prune: true });
@@ -293,6 +326,18 @@ describe('status', () => {
     team.proxy.intercept = undefined;
     await team.expectStatus({ phase: 'Ready' });
     expect(team.proxy.requests.filter(({ path }) => path.endsWith('data/shop-A'))).toHaveLength(3);
+  });
+
+  it.concurrent('a key that always gives a server error keeps no sibling from being synced or repaired', async () => {
+    const team = await world.team();
+    team.proxy.intercept = ({ path }) =>
+      path.endsWith('-K0') ? { status: 500, body: '{"errors":["broken"]}' } : undefined;
+    await team.configure({ reconcileInterval: '1s' });
+    const text = Array.from({ length: 40 }, (_, index) => `K${index}=1`).join('\n');
+    await team.sync({ [shop]: text }, { phase: 'Retrying', secretsSynced: 39, failures: [{ name: 'shop-K0' }] });
+    await team.put('shop-K39', 'tampered');
+    await expectEvent(team, /^Warning DriftRepaired .*shop-K39/);
+    await team.remove();
   });
 
   it.concurrent('names a bad token, a missing Secret and a wrong mount', async () => {

@@ -3,9 +3,11 @@ export interface Finding {
   readonly file?: string;
   readonly line?: number;
   readonly message: string;
+  /** Keys may be missing that nobody meant to remove, so nothing is pruned. */
+  readonly holdsPruning?: boolean;
 }
 
-export type Warn = (message: string, line?: number) => void;
+export type Warn = (message: string, line?: number, effect?: Pick<Finding, 'holdsPruning'>) => void;
 
 /** Refuses a whole file. The message is ours: a parser's own text may quote the input. */
 export class FileError extends Error {

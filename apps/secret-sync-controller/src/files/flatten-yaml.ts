@@ -5,6 +5,7 @@ import { isBare, isNull, maxNesting, textOf, type YamlFile } from './yaml-docume
 
 /** Aliases can make a small file stand for an enormous one. */
 const maxNodes = 500_000;
+const maxCharacters = 16 * 2 ** 20;
 const maxKeyLength = 1024;
 const textTags = /^tag:yaml\.org,2002:(str|int|float|bool|timestamp|map|seq|merge)$/;
 
@@ -12,7 +13,7 @@ const textTags = /^tag:yaml\.org,2002:(str|int|float|bool|timestamp|map|seq|merg
 export function flattenYaml(file: YamlFile, warn: Warn): Pair[] {
   const pairs = new Map<string, Pair>();
   const aliased = resolveAliases(file);
-  let nodes = 0;
+  let [nodes, characters] = [0, 0];
 
   function enter(raw: unknown, depth: number): Node | undefined {
     if (!isNode(raw)) return undefined;
@@ -21,6 +22,8 @@ export function flattenYaml(file: YamlFile, warn: Warn): Pair[] {
     if (++nodes > maxNodes) throw refuse(`expands to more than ${maxNodes} nodes`);
     const node = isAlias(raw) ? aliased.get(raw) : raw;
     if (node === undefined) throw refuse('has an alias with no anchor; quote a value that starts with "*"');
+    if (isScalar(node) && (characters += textOf(node).length) > maxCharacters)
+      throw refuse('expands to more than 16 MiB');
     if (node.tag !== undefined && !textTags.test(node.tag)) {
       throw refuse('has a YAML tag that does not stand for text; quote a value that starts with "!"');
     }

@@ -4,7 +4,7 @@ import { FileError, type Warn } from './findings.ts';
 import { addPair, type Pair } from './pairs.ts';
 import { byteOrderMark, type Line } from './text.ts';
 
-const disabledKey = /^#[ \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)=(.*)$/s;
+export const disabledKey = /^#[ \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)=(.*)$/s;
 const quotes = new Set(['"', "'", '`']);
 
 export function parseDotenv(lines: readonly Line[], warn: Warn): Pair[] {

@@ -100,6 +100,9 @@ describe('a bad file', () => {
     ['yaml', 'a: *hunter2', 1, /alias/],
     ['yaml', 'A=hunter2', 1, /not a YAML map/],
     ['yaml', `a: ${'['.repeat(100)}${']'.repeat(100)}`, 1, /nests deeper/],
+    ['yaml', '# note\ra: hunter2\r', undefined, /CR/],
+    ['yaml', `a: &big ${'x'.repeat(2 ** 20)}\nb: [${'*big,'.repeat(20)}]`, 2, /16 MiB/],
+    ['dotenv', `sops_${'__list_'.repeat(500_000)}`, 1, /no "="/],
     ['yaml', bomb, 1, /expands/],
   ])(
     '%s, case %#, is refused whole, by line and cause and with none of its text',

@@ -27,9 +27,16 @@ export type FileReader = (file: string, bytes: Buffer, format: Format) => Promis
 export function fileReader(keyring: Keyring): FileReader {
   return async (file, bytes, format) => {
     const warnings: Finding[] = [];
-    const warn: Warn = (message, line) => warnings.push({ file, line, message });
+    const warn: Warn = (message, line, effect) => warnings.push({ file, line, message, ...effect });
     try {
-      const { pairs, encrypted } = await readers[format](decodeText(bytes), warn, keyring);
+      const text = decodeText(bytes);
+      const { pairs, encrypted } = await readers[format](text, warn, keyring);
+      // `sops encrypt file > file` leaves such a file.
+      if (pairs.length === 0 && (encrypted || text.trim() === '')) {
+        warn('is empty, so nothing is pruned; delete the file if its keys are to go', undefined, {
+          holdsPruning: true,
+        });
+      }
       // Manifests may hold ciphertext for others. What reaches a Secret is checked after the build.
       if (format !== 'manifests') refuseCiphertext(pairs);
       for (const { line } of pairs.filter(({ value, disabled }) => encrypted && value === '' && !disabled)) {
@@ -48,7 +55,10 @@ type Parsed = Pick<FileReading, 'pairs' | 'encrypted'>;
 const readers: Record<Format, (text: string, warn: Warn, keyring: Keyring) => Parsed | Promise<Parsed>> = {
   async dotenv(text, warn, keyring) {
     const encrypted = isEncryptedDotenv(text);
-    return { encrypted, pairs: parseDotenv(encrypted ? await decryptDotenv(text, keyring) : splitLines(text), warn) };
+    return {
+      encrypted,
+      pairs: parseDotenv(encrypted ? await decryptDotenv(text, keyring, warn) : splitLines(text), warn),
+    };
   },
   async yaml(text, warn, keyring) {
     const file = parseYaml(text);

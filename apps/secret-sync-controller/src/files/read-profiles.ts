@@ -14,6 +14,13 @@ export interface Entry extends Pair {
   readonly json?: boolean;
 }
 
+/** A file that could not be used, and as many of its keys as can be made out. */
+export interface Claim {
+  readonly file: string;
+  readonly prefix: string;
+  readonly keys: readonly string[];
+}
+
 /** What a source holds. With any error it is a partial view, from which nothing may be pruned. */
 export interface Content {
   readonly secrets: readonly Entry[];
@@ -22,9 +29,17 @@ export interface Content {
   readonly errors: readonly Finding[];
   /** The prefixes of which a properties file was refused. */
   readonly incompleteBundles: readonly string[];
+  readonly claims: readonly Claim[];
 }
 
-export const noContent: Content = { secrets: [], properties: [], warnings: [], errors: [], incompleteBundles: [] };
+export const noContent: Content = {
+  secrets: [],
+  properties: [],
+  warnings: [],
+  errors: [],
+  incompleteBundles: [],
+  claims: [],
+};
 
 export interface Selection {
   readonly environment: string;
@@ -49,6 +64,7 @@ export async function readProfiles(files: Files, selection: Selection, read: Fil
     warnings: contents.flatMap(({ warnings }) => warnings),
     errors: contents.flatMap(({ errors }) => errors),
     incompleteBundles: contents.flatMap(({ incompleteBundles }) => incompleteBundles),
+    claims: contents.flatMap(({ claims }) => claims),
   };
 }
 
@@ -63,11 +79,16 @@ async function readProfile(files: Files, profile: Profile, selection: Selection,
     return { ...noContent, errors: [{ file: profile.folder, message }] };
   }
   const errors: Finding[] = [];
+  const claims: Claim[] = [];
+  // An example or a backup beside the real file is no sign of a mistaken rename.
+  const standsAlone = (name: string): boolean =>
+    !profile.names.some((other) => isReadName(other) && name.startsWith(other));
   let warnings: Finding[] = profile.names
     .filter((name) => /^application\.secrets?\./i.test(name) && !isReadName(name))
     .map((name) => ({
       file: `${profile.folder}/${name}`,
       message: `is not read; secrets go in ${fileNames.dotenv} or ${fileNames.yaml}`,
+      holdsPruning: standsAlone(name),
     }));
 
   const entriesOf = async (format: keyof typeof fileNames): Promise<Entry[] | undefined> => {
@@ -78,6 +99,8 @@ async function readProfile(files: Files, profile: Profile, selection: Selection,
     const reading = await read(file, bytes, format);
     warnings = warnings.concat(reading.warnings);
     if (reading.error === undefined) return reading.pairs.map((pair) => ({ ...pair, prefix, file }));
+    const keys = format === 'yaml' ? (keysOfRefusedYaml(bytes) ?? []).map(({ key }) => key) : keysOfRefusedLines(bytes);
+    claims.push({ file, prefix, keys });
     errors.push({ file, line: reading.error.line, message: reading.error.message });
     return undefined;
   };
@@ -89,11 +112,20 @@ async function readProfile(files: Files, profile: Profile, selection: Selection,
   const overriding = yaml ?? keysOfRefusedYaml(files.read(`${profile.folder}/${fileNames.yaml}`));
   if (overriding === undefined && dotenv.length > 0) {
     const message = `is held back until ${fileNames.yaml}, which may override it, can be parsed`;
-    warnings.push({ file: `${profile.folder}/${fileNames.dotenv}`, message });
+    const file = `${profile.folder}/${fileNames.dotenv}`;
+    warnings.push({ file, message });
+    claims.push({ file, prefix, keys: dotenv.map(({ key }) => key) });
   }
   const overridden = new Set((overriding ?? dotenv).map(({ key }) => key));
   const secrets = [...dotenv.filter(({ key }) => !overridden.has(key)), ...(yaml ?? [])];
-  return { secrets, properties: properties ?? [], warnings, errors, incompleteBundles: properties ? [] : [prefix] };
+  return {
+    secrets,
+    properties: properties ?? [],
+    warnings,
+    errors,
+    claims,
+    incompleteBundles: properties ? [] : [prefix],
+  };
 }
 
 /** SOPS leaves keys readable, so they are known even when the values cannot be decrypted. */
@@ -105,4 +137,8 @@ function keysOfRefusedYaml(bytes: Buffer | undefined): Pair[] | undefined {
     if (error instanceof FileError) return undefined;
     throw error;
   }
+}
+
+function keysOfRefusedLines(bytes: Buffer): string[] {
+  return [...bytes.toString().matchAll(/^([^#=\r\n]+)=/gm)].map(([, key = '']) => key.trim().replace(/^export\s+/, ''));
 }

@@ -10,6 +10,8 @@ export interface YamlFile {
 
 /** Parses with every scalar as text, so that `007` and `1.10` stay as they were typed. */
 export function parseYaml(text: string): YamlFile {
+  // The parser does not take a lone CR for a line end, so a leading comment would swallow the file.
+  if (/\r(?!\n)/.test(text)) throw new FileError('has a CR inside a line; save it with LF line ends');
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   // The parser's own check for repeated keys takes quadratic time; `addPair` finds them.

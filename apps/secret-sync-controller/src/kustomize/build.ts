@@ -2,12 +2,13 @@ import { isUtf8 } from 'node:buffer';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
+import { visit } from 'yaml';
 import { z } from 'zod';
 import { folderPrefix, type Files } from '../files/discovery.ts';
 import { FileError, type Finding } from '../files/findings.ts';
 import { holdsCiphertext, type FileReader } from '../files/read-file.ts';
 import { noContent, type Content, type Entry } from '../files/read-profiles.ts';
-import { parseYaml } from '../files/yaml-documents.ts';
+import { isNull, parseYaml } from '../files/yaml-documents.ts';
 import type { Measure } from '../metrics.ts';
 import { inScratchFolder } from '../scratch-folder.ts';
 import { Stage } from './stage.ts';
@@ -17,7 +18,7 @@ const maxOutputBytes = 64 * 2 ** 20;
 
 const values = z
   .record(z.string(), z.string())
-  .or(z.enum(['null', '']).transform(() => ({})))
+  .or(z.literal('').transform(() => ({})))
   .default({});
 const secret = z.object({ metadata: z.object({ name: z.string() }), data: values, stringData: values });
 
@@ -56,7 +57,11 @@ function build({ staged }: Stage, folder: string): Promise<string> {
     }
     // Every path was checked against the whole source, so a file above its kustomization is no risk.
     const args = ['build', '--load-restrictor=LoadRestrictionsNone', join(root, folder)];
-    const options = { env: { PATH: process.env.PATH, HOME: root }, extendEnv: false, stripFinalNewline: false };
+    const options = {
+      env: { PATH: process.env.PATH, HOME: root, GIT_ALLOW_PROTOCOL: 'none' },
+      extendEnv: false,
+      stripFinalNewline: false,
+    };
     // What kustomize says about a failure can quote a value.
     const result = await execa('kustomize', args, {
       ...options,
@@ -78,6 +83,11 @@ function secretsIn(output: string, file: string, prefix: string): Pick<Content, 
   const warnings: Finding[] = [];
   const errors: Finding[] = [];
   for (const document of parseYaml(output).documents.filter((each) => each.get('kind') === 'Secret')) {
+    visit(document, {
+      Scalar(place, scalar) {
+        if (place === 'value' && isNull(scalar)) scalar.value = '';
+      },
+    });
     const parsed = secret.safeParse(document.toJS());
     if (!parsed.success) throw new FileError('builds a Secret with a value that is not text');
     const { metadata, data, stringData } = parsed.data;

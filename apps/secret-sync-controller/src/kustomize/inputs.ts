@@ -26,10 +26,10 @@ export async function readManifests(text: string, warn: Warn, keyring: Keyring):
 /** An entry of a generator's `files`. Only what sops encrypted as binary comes back byte for byte. */
 export async function readWhole(text: string, warn: Warn, keyring: Keyring): Promise<Plain> {
   if (isEncryptedDotenv(text)) {
-    const lines = await decryptDotenv(text, keyring);
+    const lines = await decryptDotenv(text, keyring, warn);
     return { encrypted: true, text: lines.map((line) => `${line.text}\n`).join('') };
   }
-  const file = /^\s*"?sops"?:/m.test(text) ? parseYaml(text) : undefined;
+  const file = /^[ \t]*"?sops"?:/m.test(text) ? parseYaml(text) : undefined;
   if (file === undefined || !isEncryptedYaml(file)) return { encrypted: false, text };
   await decryptYaml(file, keyring, warn);
   const contents = file.documents[0]?.contents;
@@ -73,7 +73,7 @@ function quoteStringData(document: Document): void {
 
 function refuseAliasBomb(document: Document): void {
   try {
-    document.toJS({ maxAliasCount: 10_000, mapAsMap: true });
+    document.toJS({ maxAliasCount: 100, mapAsMap: true });
   } catch {
     throw new FileError('has an alias with no anchor, or aliases that expand too far');
   }

@@ -6,8 +6,8 @@ import { FileError } from '../files/findings.ts';
 /** `resource`: a manifest or a folder. `env` and `value`: inputs of a Secret. `other`: not published, and not decrypted. */
 export type Role = 'resource' | 'env' | 'value' | 'other';
 
-/** Notes that a path is used, and returns it as kustomize should see it. */
-export type Localize = (path: string, role: Role) => string;
+/** Notes that a path is used, and returns it as kustomize should see it. An `inline` patch is given a file. */
+export type Localize = (path: string, role: Role | 'inline') => string;
 
 const plugIns = [
   'generators',
@@ -50,7 +50,7 @@ function schemaOf(localize: Localize): z.ZodType {
     patches: list(withPath('resource', 'patch target options')),
     patchesJson6902: list(withPath('resource', 'patch target options')),
     patchesStrategicMerge: list(
-      z.string().transform((text) => (/\n|^\{/.test(text) ? text : localize(text, 'resource'))),
+      z.string().transform((text) => localize(text, /\n|^\{/.test(text) ? 'inline' : 'resource')),
     ),
     replacements: list(withPath('other', 'source sourceValue targets')),
     secretGenerator: list(generator('env', 'value')),

@@ -41,7 +41,13 @@ export class Stage {
   async addKustomization(file: string, ancestors: readonly string[] = []): Promise<void> {
     const folder = posix.dirname(file);
     const steps: (() => Promise<void>)[] = [];
-    const localize = (typed: string, role: Role): string => {
+    const localize = (typed: string, role: Role | 'inline'): string => {
+      // Kustomize takes an inline patch that it cannot parse for a path.
+      if (role === 'inline') {
+        const name = `${file}, patch ${steps.length}`;
+        steps.push(() => this.#addInput(name, 'resource', Buffer.from(typed)));
+        return `./${posix.basename(stagedPath(name, 'resource'))}`;
+      }
       const path = posix.join(folder, typed);
       const base = role === 'resource' ? this.kustomizationIn(path) : undefined;
       const escapes = posix.isAbsolute(typed) || typed.includes('://') || `${path}/`.startsWith('../');
@@ -71,11 +77,11 @@ export class Stage {
     }
   }
 
-  async #addInput(file: string, role: Role): Promise<void> {
+  async #addInput(file: string, role: Role, inline?: Buffer): Promise<void> {
     const target = stagedPath(file, role);
     if (this.#seen.has(target)) return;
     this.#seen.add(target);
-    const bytes = this.#files.read(file) ?? Buffer.alloc(0);
+    const bytes = inline ?? this.#files.read(file) ?? Buffer.alloc(0);
     const format = formats[role];
     await this.#reporting(file, async () => {
       if (format === undefined) return void this.staged.set(target, bytes);
@@ -104,7 +110,7 @@ export class Stage {
   }
 }
 
-/** One file may serve in two roles, and is staged differently for each. */
+/** One file may serve in two roles, and no input may take the place of a checked kustomization. */
 function stagedPath(path: string, role: Role): string {
-  return role === 'other' || role === 'resource' ? path : `${path}.${role}`;
+  return `${path}.${role}`;
 }

@@ -86,6 +86,18 @@ describe('precedence', () => {
   });
 });
 
+describe('under one prefix, a refused file', () => {
+  it.each([
+    ['secrets.env', 'KEY=x\noops', '#KEY=old'],
+    ['secrets.env', 'export KEY=x\noops', 'KEY=y'],
+    ['secrets.yaml', 'KEY: ENC[AES256_GCM,data:x]', 'KEY=y'],
+    ['secrets.yaml', 'KEY: "open', '#KEY=old'],
+  ])("%s with %j does not lose its secret to another service's %j", async (name, text, rival) => {
+    const { values, failures } = await plan({ [at('a', name)]: text, [at('b')]: `${rival}\nFINE=1` }, { prefix: 'p' });
+    expect([values, failures[1]]).toEqual([{ 'p-FINE': '1' }, expect.stringContaining('p-KEY: is held back')]);
+  });
+});
+
 describe('names', () => {
   it.each([
     ['vault', 'idam', 'DB_PASSWORD', undefined, 'idam-DB_PASSWORD'],

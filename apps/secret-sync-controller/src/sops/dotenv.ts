@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { FileError } from '../files/findings.ts';
+import { FileError, type Warn } from '../files/findings.ts';
+import { disabledKey } from '../files/key-value-lines.ts';
 import { byteOrderMark, splitLines, type Line } from '../files/text.ts';
 import { Decryption } from './decryption.ts';
 import type { Keyring } from './keyring.ts';
@@ -9,14 +10,14 @@ import { SopsError } from './sops-error.ts';
 const metadataPrefix = 'sops_';
 
 export function isEncryptedDotenv(text: string): boolean {
-  return /^sops_(mac|version|lastmodified|\w+__list_\w+)=/m.test(text);
+  return /^sops_(mac|version|lastmodified|\w{1,64}__list_\w{1,128})=/m.test(text);
 }
 
 /** The lines as their author typed them, numbered as in the encrypted file. Comments in the clear are left out. */
-export async function decryptDotenv(text: string, keyring: Keyring): Promise<Line[]> {
+export async function decryptDotenv(text: string, keyring: Keyring, warn: Warn): Promise<Line[]> {
   // SOPS ends its own lines with LF, so a CR there came later, from Git or an editor, and is on every line.
   const converted = /^sops_mac=.*\r/m.test(text);
-  const lines = splitLines(converted ? text.replaceAll('\r\n', '\n') : text).filter((line) => line.text.trim() !== '');
+  const lines = splitLines(converted ? text.replaceAll('\r\n', '\n') : text).map(withoutLateSpace);
   const metadata = lines.filter(isMetadata).map(splitAssignment);
   const decryption = await Decryption.begin(
     unflattenMetadata(metadata.map(([key, value]) => [key.slice(metadataPrefix.length), value])),
@@ -25,9 +26,14 @@ export async function decryptDotenv(text: string, keyring: Keyring): Promise<Lin
   const typed = lines
     .filter((line) => !isMetadata(line))
     .map((line) => withoutLateByteOrderMark(line, decryption))
-    .flatMap((line) => decryptLine(line, decryption) ?? []);
+    .flatMap((line) => decryptLine(line, decryption, warn) ?? []);
   decryption.verify();
   return typed;
+}
+
+/** Only a value in the clear can have ended in white space when it was encrypted. */
+function withoutLateSpace(line: Line): Line {
+  return isMetadata(line) || line.text.includes('ENC[AES256_GCM,') ? { ...line, text: line.text.trimEnd() } : line;
 }
 
 function isMetadata({ text }: Line): boolean {
@@ -41,12 +47,17 @@ function withoutLateByteOrderMark(line: Line, decryption: Decryption): Line {
   return decryption.peek(value, [key]) ? line : { ...line, text: line.text.slice(1) };
 }
 
-function decryptLine(line: Line, decryption: Decryption): Line | undefined {
+function decryptLine(line: Line, decryption: Decryption, warn: Warn): Line | undefined {
   const { number } = line;
   if (line.text.trim() === '') return undefined;
   if (line.text.startsWith('#')) {
     // The MAC does not cover comments. Only an encrypted one is known to come from someone who had the key.
     const comment = decryption.peek(line.text.slice(1), []);
+    if (comment === undefined && disabledKey.test(line.text)) {
+      warn('is a comment in the clear, which disables nothing; nothing is pruned until it is removed', number, {
+        holdsPruning: true,
+      });
+    }
     return comment && { number, text: `#${comment.bytes.toString()}` };
   }
   const [key, stored] = splitAssignment(line);

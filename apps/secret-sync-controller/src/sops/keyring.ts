@@ -26,7 +26,7 @@ export class Keyring {
 
   async #parse(): Promise<Opener[]> {
     if (this.#text === undefined) throw new SopsError('key_not_found', `is encrypted, and there is no ${this.origin}`);
-    const age = this.#text.match(/(?<=^\uFEFF?[ \t]*)AGE-SECRET-KEY-[0-9A-Z-]+/gm) ?? [];
+    const age = (this.#text.match(/^[\uFEFF \t]*AGE-SECRET-KEY-[0-9A-Z-]+/gm) ?? []).map((line) => line.trim());
     const pgp = this.#text
       .split(/(?=-----BEGIN PGP )/)
       .filter((block) => block.startsWith('-----BEGIN PGP PRIVATE KEY BLOCK-----'));

@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { startArtifactServer } from '@trimtab/testbed';
 import { Header } from 'tar';
+import { ArchiveCache } from './archive-cache.ts';
 import { Archive, archiveLimits } from './archive.ts';
 import { downloadArtifact } from './flux-artifact.ts';
 
@@ -50,6 +51,17 @@ describe('an archive', () => {
       message: expect.stringContaining(cause),
     });
   });
+});
+
+it('the cache counts what an archive has unpacked, and lets the oldest go', async () => {
+  const cache = new ArchiveCache(15_000);
+  const packed = gzipSync(tar({ path: 'a/deployment-configuration/prod/a', text: 'x'.repeat(10_000) }));
+  const fetched = [];
+  for (const source of ['a', 'a', 'b', 'a']) {
+    const archive = await cache.obtain(source, '1', async () => (fetched.push(source), new Archive(packed, '1')));
+    await archive.profileFiles((work) => work());
+  }
+  expect(fetched).toEqual(['a', 'b', 'a']);
 });
 
 describe('a download', () => {

@@ -29,6 +29,8 @@ export class Archive {
   readonly #packed: Buffer;
   readonly #limits: ArchiveLimits;
   #profiles: Promise<Files> | undefined;
+  #profileBytes = 0;
+  onGrowth: (() => void) | undefined;
 
   constructor(packed: Buffer, digest: string, limits = archiveLimits) {
     this.digest = digest;
@@ -36,13 +38,20 @@ export class Archive {
     this.#limits = limits;
   }
 
+  /** The memory that it holds. */
   get size(): number {
-    return this.#packed.length;
+    return this.#packed.length + this.#profileBytes;
   }
 
   /** What file mode needs, unpacked once for all configs. */
   profileFiles(measure: Measure): Promise<Files> {
-    return (this.#profiles ??= measure(() => this.unpack(isProfilePath)));
+    return (this.#profiles ??= measure(async () => {
+      const files = await this.unpack(isProfilePath);
+      const buffers = new Set(files.paths.map((path) => files.read(path)));
+      this.#profileBytes = buffers.values().reduce((sum, buffer) => sum + (buffer?.length ?? 0), 0);
+      this.onGrowth?.();
+      return files;
+    }));
   }
 
   async unpack(keep: (path: string) => boolean): Promise<Files> {

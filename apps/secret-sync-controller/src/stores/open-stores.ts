@@ -4,7 +4,7 @@ import type { Target } from '../plan/target.ts';
 import { connect } from './connect.ts';
 import { identityOf } from './identity.ts';
 import type { StoreKind } from './rules.ts';
-import type { Call, Store } from './store.ts';
+import { StoreError, type Call, type Store } from './store.ts';
 
 export type Stores = ReadonlyMap<StoreKind, Store>;
 
@@ -32,9 +32,13 @@ export async function openStores(pass: Pass, { secretStore, propertyStore = secr
     memory.connections.set(kind, connection);
     const limiter = limiters.of(kind, connection.account);
     const call: Call = (operation, send) =>
-      limiter.run(operation, run.signal, () =>
-        metrics.storeCall(() => send(run.signal), { provider: kind, operation }),
-      );
+      limiter
+        .run(operation, run.signal, () => metrics.storeCall(() => send(run.signal), { provider: kind, operation }))
+        .catch((error: unknown) => {
+          // The login may be what has failed.
+          if (error instanceof StoreError && error.failure === 'unavailable') memory.connections.delete(kind);
+          throw error;
+        });
     stores.set(kind, connection.open({ marks, call }));
   }
   return stores;

@@ -2,12 +2,14 @@ import { deadline } from '@trimtab/reconcile-kit';
 import type { Call, StoreError } from './store.ts';
 
 export const requestTimeoutMs = 30_000;
+/** For a listing whose pages must all be fetched in one call. */
+export const listingTimeoutMs = 300_000;
 
 /** Gives each of an SDK's requests a deadline, and turns its errors into ours. The SDK's own retries must be off. */
-export function sdkCall(call: Call, translate: (error: Error) => StoreError): Call {
+export function sdkCall(call: Call, translate: (error: Error) => StoreError, timeoutMs = requestTimeoutMs): Call {
   return (kind, send) =>
     call(kind, async (pass) => {
-      const { signal, clear } = deadline(requestTimeoutMs, 'the request', pass);
+      const { signal, clear } = deadline(timeoutMs, 'the request', pass);
       try {
         return await send(signal);
       } catch (error) {

@@ -1,6 +1,7 @@
 import {
   done,
   findCondition,
+  OutcomeError,
   reconcileNowAnnotation,
   retry,
   stalled,
@@ -19,50 +20,52 @@ import { readSource, requireSourceAccess } from '../sources/read-source.ts';
 import { openStores } from '../stores/open-stores.ts';
 import { Tenant } from '../tenancy/tenant.ts';
 import { intervalMsOf, Memories } from './memory.ts';
+import { removeOwned } from './pruning.ts';
 import { phaseOf, report } from './report.ts';
-import { removeOwned, syncPlan } from './sync-plan.ts';
+import { syncPlan } from './sync-plan.ts';
 
 /** Any value asks for a full pass. It is removed when that has succeeded. */
 const reconcileAnnotation = `${group}/reconcile`;
 
 async function reconcile(pass: Pass): Promise<Outcome> {
-  const { config, run, settings, memory } = pass;
-  const { spec } = config;
-  if (secondsOf(spec.reconcileInterval) < settings.MIN_RECONCILE_INTERVAL_SECS) {
-    const minimum = `${settings.MIN_RECONCILE_INTERVAL_SECS} s, the controller's setting MIN_RECONCILE_INTERVAL_SECS`;
-    return stalled('InvalidSpec', `spec.reconcileInterval: must be at least ${minimum}`);
-  }
-  const provider = providerOf(spec);
-  const target = targetOf(provider, spec);
-  run.log.debug({ source: spec.sourceRef, ...spec.secrets, provider }, 'starting a pass');
+  const { config, run, memory } = pass;
+  const provider = providerOf(config.spec);
+  const target = targetOf(provider, config.spec);
+  run.log.debug({ source: config.spec.sourceRef, ...config.spec.secrets, provider }, 'starting a pass');
   reportIneffectiveFields(pass);
+  requireAllowedInterval(pass);
   requireSourceAccess(pass);
   const cautions = await keepAttachments(pass);
 
-  const snapshot = await readSource(pass);
-  const { content, doubt } = snapshot;
-  const notes = (doubt ? [doubt, ...cautions] : cautions).map((message) => ({ message }));
+  const { content, doubt, revision } = await readSource(pass);
+  const notes = [
+    ...(doubt ? [{ message: doubt, holdsPruning: true }] : []),
+    ...cautions.map((message) => ({ message })),
+  ];
   const plan = planSync({ ...content, warnings: [...notes, ...content.warnings] }, target);
-  run.log.debug({ revision: snapshot.revision, keys: plan.wanted.length, refused: plan.failures.length }, 'planned');
+  run.log.debug({ revision, keys: plan.wanted.length, refused: plan.failures.length }, 'planned');
 
   const stores = await openStores(pass, target);
-  memory.ledger.begin(snapshot.revision, plan.wanted, intervalMsOf(config), requestOf(config, run));
-  const progress = await syncPlan(pass, stores, plan, snapshot);
-  const outcome = report(pass, plan, progress);
-  const known = new Set(config.status?.drifted);
-  await notifyOfDrift(pass, 'DriftRepaired', progress.repaired);
-  await notifyOfDrift(pass, 'DriftDetected', run.status.drifted?.filter((name) => !known.has(name)) ?? []);
+  memory.ledger.begin(revision, plan.wanted, intervalMsOf(config), requestOf(config, run));
+  const progress = await syncPlan(pass, stores, plan);
 
-  if (
-    outcome.type === 'done' &&
-    progress.finished &&
-    config.metadata.annotations?.[reconcileAnnotation] !== undefined
-  ) {
-    await run.client.patch(SecretManagerConfig, config.metadata, {
-      metadata: { annotations: { [reconcileAnnotation]: null } },
-    });
-  }
+  const outcome = report(pass, plan, progress);
+  const newlyDrifted = run.status.drifted?.filter((name) => !config.status?.drifted?.includes(name)) ?? [];
+  await notifyOfDrift(pass, 'DriftRepaired', progress.repaired);
+  await notifyOfDrift(pass, 'DriftDetected', newlyDrifted);
+  if (outcome.type === 'done' && progress.finished) await clearRequest(pass);
   return outcome;
+}
+
+function requireAllowedInterval({ config, settings }: Pass): void {
+  if (secondsOf(config.spec.reconcileInterval) >= settings.MIN_RECONCILE_INTERVAL_SECS) return;
+  const minimum = `${settings.MIN_RECONCILE_INTERVAL_SECS} s, the controller's setting MIN_RECONCILE_INTERVAL_SECS`;
+  throw new OutcomeError(stalled('InvalidSpec', `spec.reconcileInterval: must be at least ${minimum}`));
+}
+
+async function clearRequest({ config: { metadata }, run }: Pass): Promise<void> {
+  if (metadata.annotations?.[reconcileAnnotation] === undefined) return;
+  await run.client.patch(SecretManagerConfig, metadata, { metadata: { annotations: { [reconcileAnnotation]: null } } });
 }
 
 function requestOf({ metadata: { annotations = {} } }: Config, { requested }: ConfigRun): string | undefined {

@@ -7,14 +7,17 @@ interface Line {
   readonly wanted: Wanted;
   readonly result: KeyResult;
   readonly round: number;
+  readonly at: number;
 }
 
 /** What a pass has to do, most urgent first. */
 export interface Agenda {
-  /** New, changed, or failed for a cause that may have passed. */
-  readonly unsettled: Wanted[];
+  /** New or changed. */
+  readonly unknown: Wanted[];
   /** Settled in an earlier round, and due to be checked for drift. */
   readonly due: Wanted[];
+  /** Failed for a cause that may have passed, the longest ago first. */
+  readonly failed: Wanted[];
 }
 
 /** A timer may fire a little early. */
@@ -70,6 +73,8 @@ export class Ledger {
     [this.#lines, this.#updateCounts] = [new Map<string, Line>(), new Map<string, number>()];
     for (const wanted of keys) {
       const line = lines.get(idOf(wanted));
+      // A name that comes and goes again between two prunings leaves the same names, and yet one too many.
+      if (!counts.has(countId(wanted))) this.prunedFor = undefined;
       const isSame = line?.wanted.value === wanted.value && line.wanted.disabled === wanted.disabled;
       if (isSame) this.#lines.set(idOf(wanted), line);
       this.#updateCounts.set(countId(wanted), counts.get(countId(wanted)) ?? 0);
@@ -87,7 +92,8 @@ export class Ledger {
       if (line.result.state === 'failed' && line.result.transient) return 'failed';
       return line.round === this.#round ? 'settled' : 'due';
     });
-    return { unsettled: [...unknown, ...failed], due };
+    const triedAt = (wanted: Wanted): number => this.#lines.get(idOf(wanted))?.at ?? 0;
+    return { unknown, due, failed: failed.sort((left, right) => triedAt(left) - triedAt(right)) };
   }
 
   resultOf(wanted: Wanted): KeyResult | undefined {
@@ -110,7 +116,7 @@ export class Ledger {
   }
 
   record(wanted: Wanted, result: KeyResult): void {
-    this.#lines.set(idOf(wanted), { wanted, result, round: this.#round });
+    this.#lines.set(idOf(wanted), { wanted, result, round: this.#round, at: performance.now() });
     if (result.state === 'in-sync' && result.wrote) {
       this.#updateCounts.set(countId(wanted), this.updateCountOf(wanted) + 1);
     }

@@ -47,7 +47,14 @@ describe('a pass that ran out of time', () => {
   it('is not Ready, and the next goes on at once with the rest', () => {
     const { outcome, ledger } = reportOn(wanted, [inSync]);
     expect(outcome).toMatchObject({ type: 'wait', message: '1 secret in sync, 2 to go', recheckAfterMs: 0 });
-    expect(ledger.agenda(wanted)).toEqual({ unsettled: wanted.slice(1), due: [] });
+    expect(ledger.agenda(wanted)).toEqual({ unknown: wanted.slice(1), due: [], failed: [] });
+  });
+
+  it('retries first the key that failed longest ago', () => {
+    const failure = { state: 'failed', message: 'denied', transient: true };
+    const { ledger } = reportOn(wanted, [failure, failure, failure]);
+    ledger.record(wanted[0], failure);
+    expect(ledger.agenda(wanted).failed.at(-1)).toBe(wanted[0]);
   });
 
   it('writes no status if it only confirms, after a restart, what was Ready', () => {

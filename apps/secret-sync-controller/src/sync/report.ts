@@ -80,11 +80,8 @@ function andMore(findings: readonly Failure[]): string {
 }
 
 export function report(pass: Pass, plan: Plan, progress: Progress): Outcome {
-  const {
-    config,
-    run,
-    memory: { ledger },
-  } = pass;
+  const { config, run } = pass;
+  const { ledger } = pass.memory;
   const { synced, unknown, drifted, failures, mayPass } = tally(pass, plan, progress);
   const { status } = run;
   const isOnlyConfirming = ledger.isUnchangedSinceReady && unknown > 0 && failures.length === 0;

@@ -29,8 +29,9 @@ export async function syncKeys(
     } catch (error) {
       if (!(error instanceof StoreError)) throw error;
       const message = withoutValue(error.message, wanted.value).replace(/\s+/g, ' ').trim();
-      if (error.failure !== 'refused') throw new StoreError(error.failure, message);
+      // An error that looks like an outage may be this key's alone. As a failed key it goes last in the next pass.
       report(wanted, { state: 'failed', message, transient: true });
+      if (error.failure !== 'refused') throw new StoreError(error.failure, message);
     }
   });
 }

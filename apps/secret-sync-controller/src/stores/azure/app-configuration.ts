@@ -1,6 +1,6 @@
 import { AppConfigurationClient, type ConfigurationSetting } from '@azure/app-configuration';
 import type { TokenCredential } from '@azure/identity';
-import { sdkCall } from '../sdk-calls.ts';
+import { listingTimeoutMs, sdkCall } from '../sdk-calls.ts';
 import {
   ownerTag,
   tagsOf,
@@ -27,13 +27,16 @@ export function connectAppConfiguration(endpoint: string, credential: TokenCrede
 /** Its quota is small, so one listing in a pass serves all keys of a `<prefix>:<environment>:`. */
 function appConfiguration(client: AppConfigurationClient, { marks, call: limited }: StoreContext): Store<Setting> {
   const call = sdkCall(limited, azureError);
+  const longCall = sdkCall(limited, azureError, listingTimeoutMs);
   const listed = new Set<string>();
   const values = new Map<string, string | undefined>();
 
   function list(prefix: string): Promise<ConfigurationSetting[]> {
     const filter = { keyFilter: `${prefix.replace(/[*,\\]/g, '\\$&')}*`, labelFilter: noLabel };
     // One call for all pages: after an error the SDK's iterator just ends, which would look like the last page.
-    return call('read', (abortSignal) => Array.fromAsync(client.listConfigurationSettings({ ...filter, abortSignal })));
+    return longCall('read', (abortSignal) =>
+      Array.fromAsync(client.listConfigurationSettings({ ...filter, abortSignal })),
+    );
   }
 
   async function set({ key, etag, contentType, tags }: ConfigurationSetting, value: string | undefined): Promise<void> {

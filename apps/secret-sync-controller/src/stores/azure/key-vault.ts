@@ -1,6 +1,6 @@
 import type { TokenCredential } from '@azure/identity';
 import { SecretClient, type SecretProperties } from '@azure/keyvault-secrets';
-import { sdkCall } from '../sdk-calls.ts';
+import { listingTimeoutMs, sdkCall } from '../sdk-calls.ts';
 import { oneByOne, ownerTag, tagsOf, type Connection, type Store, type StoreContext, type Stored } from '../store.ts';
 import { azureError, noRetries, statusOf, unlessMissing } from './credential.ts';
 
@@ -31,10 +31,21 @@ function isDisabled(error: unknown): boolean {
 /** Tags belong to a version, so each new one carries on those of the last. */
 function keyVault(client: SecretClient, { marks, call: limited }: StoreContext): Store<KeyVaultSecret> {
   const call = sdkCall(limited, azureError);
+  const longCall = sdkCall(limited, azureError, listingTimeoutMs);
+
+  async function newestFirst(name: string, abortSignal: AbortSignal): Promise<SecretProperties[]> {
+    const versions = await Array.fromAsync(client.listPropertiesOfSecretVersions(name, { abortSignal }));
+    return versions.sort((left, right) => Number(right.createdOn) - Number(left.createdOn));
+  }
+
+  /** A version that someone adds by hand has no tags, but the secret has not changed its owner. */
+  async function earlierOwner(name: string): Promise<string | undefined> {
+    const versions = await call('read', (abortSignal) => newestFirst(name, abortSignal));
+    return versions.map(({ tags }) => tags?.[ownerTag]).find(Boolean);
+  }
 
   async function newestVersion(name: string, abortSignal: AbortSignal): Promise<KeyVaultSecret | undefined> {
-    const versions = await Array.fromAsync(client.listPropertiesOfSecretVersions(name, { abortSignal }));
-    const newest = versions.sort((left, right) => Number(left.createdOn) - Number(right.createdOn)).at(-1);
+    const [newest] = await newestFirst(name, abortSignal);
     return newest && { ...described(newest), withdrawn: true };
   }
 
@@ -62,7 +73,7 @@ function keyVault(client: SecretClient, { marks, call: limited }: StoreContext):
   return {
     async read(name) {
       const secret = await readUndeleted(name);
-      if (secret) return secret;
+      if (secret) return { ...secret, owner: secret.owner ?? (await earlierOwner(name)) };
       const deleted = await call('read', (abortSignal) =>
         client.getDeletedSecret(name, { abortSignal }).catch(unlessMissing),
       );
@@ -85,7 +96,7 @@ function keyVault(client: SecretClient, { marks, call: limited }: StoreContext):
     },
     async listOwned() {
       // One call for all pages: after an error the SDK's iterator just ends, which would look like the last page.
-      const secrets = await call('read', (abortSignal) =>
+      const secrets = await longCall('read', (abortSignal) =>
         Array.fromAsync(client.listPropertiesOfSecrets({ abortSignal })),
       );
       return secrets.filter(({ tags }) => tags?.[ownerTag] === marks.owner).map(({ name }) => name);
