@@ -12,7 +12,7 @@ import { startControllerProcess } from './controller-process.ts';
 const { small, runs, wants } = benchOptions(['bulk', 'latency', 'zones', 'silence']);
 const size = small
   ? { records: 300, changes: 20, zones: 30, quietMs: 2000 }
-  : { records: 10_000, changes: 100, zones: 1000, quietMs: 10_000 };
+  : { records: 10_000, changes: 100, zones: 1000, quietMs: 65_000 };
 const NAMESPACE = 'dns';
 const ADDRESS = '192.0.2.1';
 const WRITERS = 16;

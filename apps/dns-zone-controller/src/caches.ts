@@ -1,6 +1,13 @@
 import { keyOf, kinds, type Informer, type Manager, type ObjectOf, type ObjectRef } from '@trimtab/reconcile-kit';
 import { recordKinds, recordTypes, type DnsRecord, type RecordType } from './api/records.ts';
-import { Bind9Cluster, Bind9Instance, type Cluster, type Instance } from './api/servers.ts';
+import {
+  Bind9Cluster,
+  Bind9Instance,
+  ClusterBind9Provider,
+  type Cluster,
+  type Instance,
+  type Provider,
+} from './api/servers.ts';
 import { DNSZone, type Zone } from './api/zone.ts';
 import { instanceOf, SERVER_LABELS } from './servers/labels.ts';
 
@@ -13,6 +20,7 @@ export interface RecordCache {
 
 /** The informers and indexes that more than one feature reads. Nothing runs until all of them have synced. */
 export interface Caches {
+  readonly providers: Informer<Provider>;
   readonly clusters: Informer<Cluster>;
   readonly instances: Informer<Instance>;
   readonly zones: Informer<Zone>;
@@ -35,6 +43,7 @@ export function createCaches(manager: Manager): Caches {
     return [type, { informer, inNamespace: informer.index((record) => [namespaceOf(record)]) }];
   });
   return {
+    providers: manager.informer(ClusterBind9Provider),
     clusters: manager.informer(Bind9Cluster),
     instances: manager.informer(Bind9Instance),
     zones,

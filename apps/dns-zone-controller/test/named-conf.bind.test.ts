@@ -46,6 +46,7 @@ it('carries every option', async () => {
   for (const statement of [
     'acl "office" { 198.51.100.0/24; "localhost"; };',
     'recursion yes;',
+    'empty-zones-enable no;',
     'dnssec-validation auto;',
     'allow-query { key "main.dns.transfer"; !192.0.2.7/32; "office"; 2001:db8::/32; };',
     'forwarders { 192.0.2.53; 2001:db8::53 port 5353; };',

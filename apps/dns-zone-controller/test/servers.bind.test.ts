@@ -111,7 +111,12 @@ describe('a provider', () => {
 
   it('follows an instance that refers to it into its namespace, and takes no zone along when it goes', async () => {
     await world.reaches(await world.patch(provider, { spec: { primary: { replicas: 0 } } }));
+    controller.proxy.intercept = ({ path, isWrite }) =>
+      isWrite && path.includes('/team/bind9clusters/') ? { status: 500 } : undefined;
     const own = await world.instance('team', 'own', { clusterRef: 'edge', replicas: 0 });
+    await world.reaches(own, 'ClusterNotFound');
+    expect(await names(kinds.Deployment, 'team')).toEqual([]);
+    controller.proxy.intercept = undefined;
     await eventually(async () =>
       expect((await world.read(own)).status.clusterRef).toMatchObject({ namespace: 'team', name: 'edge' }),
     );
@@ -140,7 +145,7 @@ describe('an instance', () => {
       get(kinds.Secret, inDns('healed-rndc-key')),
       get(kinds.Secret, inDns('healed-keyring')),
     ]);
-    await expectRepaired(deployment, { replicas: 0 });
+    await expectRepaired(deployment, { replicas: 0, paused: true });
     await expectRepaired(service, { type: 'NodePort', selector: { app: 'other' } });
     await expectRepaired(service, { ports: service.spec.ports.map((port) => ({ ...port, port: 54 })) });
     await expectRepaired(config, { 'named.conf': '' }, 'data');
@@ -222,6 +227,13 @@ describe('an instance', () => {
     const { createdAt, rotateAt } = instance.status.rndcKeyRotation;
     expect(Date.parse(rotateAt) - Date.parse(createdAt)).toBe(14 * 86_400_000);
     expect(messageOf(instance, 'AtRisk')).toContain('each key rotation interrupts');
+  });
+
+  it.concurrent("makes no Secret that would be given a service account's token", async () => {
+    const secret = { metadata: { name: 'bindy-token' }, type: 'kubernetes.io/service-account-token' };
+    const instance = await world.reaches(await world.instance('dns', 'greedy', { rndcKey: { secret } }), 'InvalidSpec');
+    expect(messageOf(instance)).toContain('the type must be Opaque');
+    expect(await names(kinds.Secret, 'dns')).not.toContain('bindy-token');
   });
 
   it.concurrent("leaves another's object of its name alone", async () => {

@@ -56,9 +56,9 @@ export class Follower {
     return this.#progress.get(name)?.reading;
   }
 
-  /** Asks now, also about a zone that is not being followed. */
+  /** Asks now, also about a zone that is not being followed. It passes the queue, which is long for a dead pod. */
   ask(name: DomainName): Promise<Reading> {
-    return this.#limit(() => this.#client.serial(name));
+    return this.#client.serial(name);
   }
 
   hasLoaded(name: DomainName): boolean {
@@ -101,9 +101,10 @@ export class Follower {
 
   async #read(progress: Progress): Promise<void> {
     const { name } = progress.zone;
-    let reading = await this.ask(name);
+    const askInTurn = (): Promise<Reading> => this.#limit(() => this.ask(name));
+    let reading = await askInTurn();
     // One lost datagram is not news.
-    if (reading === 'silent' && progress.reading !== 'silent') reading = await this.ask(name);
+    if (reading === 'silent' && progress.reading !== 'silent') reading = await askInTurn();
     if (reading === progress.reading || this.#progress.get(name) !== progress) return;
     if (typeof reading === 'number' && typeof progress.reading !== 'number') this.#lastLoadAt = performance.now();
     progress.reading = reading;

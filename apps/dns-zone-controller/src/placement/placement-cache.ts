@@ -1,9 +1,11 @@
 import { EventEmitter } from 'node:events';
 import { keyOf, refOf, sameJson, type Change, type KubeObject, type ObjectRef } from '@trimtab/reconcile-kit';
 import { referenceTo } from '../api/group.ts';
+import type { RecordSpecs } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
 import { namespaceOf, type Caches } from '../caches.ts';
-import { attempt, parseOwner, type DomainName } from '../zone-data/names.ts';
+import { attempt, InvalidData, type DomainName } from '../zone-data/names.ts';
+import { parseRecord } from '../zone-data/record-data.ts';
 import { apexOf, isSubstantial, selects } from '../zones/selection.ts';
 import { place, type Placement, type ZonePlacement } from './placement.ts';
 
@@ -62,7 +64,12 @@ export class PlacementCache extends EventEmitter<Events> {
     const { zones, instances } = this.#caches;
     const allZones = zones.list();
     const before = this.#placement;
-    const after = place(allZones, instances.list(), (parent, child) => this.#delegates(parent, child));
+    const delegated = new Map<Zone, Set<DomainName>>();
+    const after = place(allZones, instances.list(), (parent, child) => {
+      const names = delegated.get(parent) ?? this.#delegatedBy(parent);
+      delegated.set(parent, names);
+      return names.has(child);
+    });
     this.#placement = after;
     this.#isStale = false;
     if (!before) return after;
@@ -76,11 +83,13 @@ export class PlacementCache extends EventEmitter<Events> {
     return after;
   }
 
-  #delegates(parent: Zone, child: DomainName): boolean {
+  /** The names for which a zone holds a valid NS record. */
+  #delegatedBy(parent: Zone): Set<DomainName> {
     const origin = apexOf(parent).apex?.name ?? '';
-    const records = this.#caches.records.NS.inNamespace(namespaceOf(parent));
-    return records.some(
-      (record) => selects(parent, record) && attempt(() => parseOwner(record.spec.name, origin)) === child,
+    const records = this.#caches.records.NS.inNamespace(namespaceOf(parent)).filter((record) =>
+      selects(parent, record),
     );
+    const parsed = records.map(({ spec }) => attempt(() => parseRecord('NS', spec as RecordSpecs['NS'], origin)));
+    return new Set(parsed.flatMap((data) => (data instanceof InvalidData ? [] : data.owner)));
   }
 }

@@ -84,6 +84,16 @@ describe('placement', () => {
     ]);
   });
 
+  it("lets no new parent evict another namespace's zone, but lets a parent in service withdraw its delegation", () => {
+    const inService = (zoneName) => ({ servedBy: [{ namespace: 'a', name: 'i' }], publishedApex: { zoneName } });
+    const child = zone('b/child', { zoneName: 'shop.z.test' }, {}, inService('shop.z.test'));
+    const under = (status) =>
+      outcome([zone('a/parent', {}, {}, status), child], [instance('a/i', { zonesFrom: everything }, '*')]);
+    expect(under(undefined)).toEqual([['NotDelegated'], ['a/i']]);
+    expect(under(inService('renamed.test'))).toEqual([['NotDelegated'], ['a/i']]);
+    expect(under(inService('z.test'))).toEqual([['a/i'], ['NotDelegated']]);
+  });
+
   it('keeps a zone where it was served, unless that instance has withdrawn its leave', () => {
     const servedBy = [
       { namespace: 'a', name: 'old' },

@@ -3,7 +3,7 @@ import { keyOf, MultiMap, type ObjectRef } from '@trimtab/reconcile-kit';
 import { ALLOW_ZONE_NAMESPACES } from '../api/group.ts';
 import type { Instance } from '../api/servers.ts';
 import type { Zone } from '../api/zone.ts';
-import { ancestorsOf, type DomainName } from '../zone-data/names.ts';
+import { ancestorsOf, attempt, parseName, type DomainName } from '../zone-data/names.ts';
 import { apexOf, byAge, isLive, matchesAny } from '../zones/selection.ts';
 
 export interface Refusal {
@@ -101,15 +101,49 @@ function objection(
   return { reason: 'NotDelegated', message: `DNSZone ${keyOf(parent.metadata)} must hold an NSRecord for ${name}` };
 }
 
+/** By name, the zones that the instance serves already and that a new zone of that name would become the parent of. */
+function incumbentsBelow(instance: Instance, candidates: readonly Candidate[]): MultiMap<DomainName, Candidate> {
+  const incumbents = candidates.filter(({ zone, name }) => isServedAs(zone, name, instance));
+  const taken = new Set(incumbents.map(({ name }) => name));
+  const below = new MultiMap<DomainName, Candidate>();
+  for (const incumbent of incumbents) {
+    for (const ancestor of ancestorsOf(incumbent.name)) {
+      if (taken.has(ancestor)) break;
+      below.add(ancestor, incumbent);
+    }
+  }
+  return below;
+}
+
+function isServedAs({ status }: Zone, name: DomainName, { metadata }: Instance): boolean {
+  const isListed = status?.servedBy?.some((ref) => keyOf(ref) === keyOf(metadata)) ?? false;
+  return isListed && attempt(() => parseName(status?.publishedApex?.zoneName ?? '')) === name;
+}
+
+/** Otherwise a new zone `com` would take the names of every other namespace on its instance. */
+function eviction(
+  { zone }: Candidate,
+  below: Iterable<Candidate>,
+  delegates: Delegates,
+): Omit<Refusal, 'instance'> | undefined {
+  const [victim] = [...below]
+    .filter((child) => child.zone.metadata.namespace !== zone.metadata.namespace && !delegates(zone, child.name))
+    .sort((a, b) => byAge(a.zone, b.zone));
+  if (!victim) return undefined;
+  const message = `DNSZone ${keyOf(victim.zone.metadata)} already serves ${victim.name}, so this zone must hold an NSRecord for it`;
+  return { reason: 'NotDelegated', message };
+}
+
 function admit(instance: Instance, candidates: Iterable<Candidate>, delegates: Delegates): Map<DomainName, Zone> {
   // A parent's name is shorter than its child's, so it is decided first.
   const ordered = [...candidates].sort(
     (a, b) => a.name.length - b.name.length || Number(a.isLeaving) - Number(b.isLeaving) || byAge(a.zone, b.zone),
   );
+  const below = incumbentsBelow(instance, ordered);
   const catalog = new Map<DomainName, Zone>();
   for (const candidate of ordered) {
     const { zone, name, isLeaving, placement } = candidate;
-    const refusal = objection(candidate, catalog, delegates);
+    const refusal = objection(candidate, catalog, delegates) ?? eviction(candidate, below.get(name), delegates);
     if (!refusal) {
       catalog.set(name, zone);
       (isLeaving ? placement.leaving : placement.assigned).push(instance);

@@ -13,7 +13,7 @@ import { judgeRollout, podFindings } from './instance-status.ts';
 import { buildKeyring, transferSecrets } from './keyring.ts';
 import { instanceOf } from './labels.ts';
 import { renderConfig, transferKeyName } from './named-conf.ts';
-import { dropStrayPorts, retireBindyDeployment } from './repairs.ts';
+import { dropStrayPorts, resumeRollouts, retireBindyDeployment } from './repairs.ts';
 import { ensureRndcKey, type Key } from './rndc-key.ts';
 import {
   childMetadata,
@@ -37,6 +37,9 @@ function clusterOf(instance: Instance, run: Run<Instance>, { caches }: Context):
     throw new OutcomeError(
       wait('ClusterNotFound', `Bind9Cluster ${name} is gone. Restore it, or remove spec.clusterRef`),
     );
+  }
+  if (name && !cluster && run.read(caches.providers, { name })) {
+    throw new OutcomeError(wait('ClusterNotFound', `ClusterBind9Provider ${name} has yet to make its cluster here`));
   }
   run.status.clusterRef = cluster && referenceTo(cluster);
   run.status.observedParentGeneration = cluster?.metadata.generation;
@@ -90,6 +93,7 @@ async function reconcile(
   await retireBindyDeployment(instance, run, manifest);
   await run.apply(kinds.ConfigMap, { metadata: childMetadata(settings, CONFIG_SUFFIX), data: files });
   if (claim) await run.apply(kinds.PersistentVolumeClaim, claim);
+  await resumeRollouts(instance, run);
   const deployment = await run.apply(kinds.Deployment, manifest);
   await dropStrayPorts(instance, run, serviceManifest);
   const service = await run.apply(kinds.Service, serviceManifest);

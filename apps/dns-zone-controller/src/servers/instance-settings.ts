@@ -84,6 +84,11 @@ export function ignoredFields(
       rndcKey.autoRotate && (rndcKey.secretRef ?? rndcKey.secret?.stringData?.secret ?? rndcKey.secret?.data?.secret),
       'rndcKey.autoRotate has no effect on a key of your own',
     ],
+    [rndcKey.secretRef?.keyNameKey, 'keyNameKey has no effect: rndc does not send the name of its key'],
+    [
+      (spec.image?.image ?? cluster?.spec.image?.image) && (spec.version ?? cluster?.spec.version),
+      'version has no effect beside image.image',
+    ],
     [spec.clusterRef && !cluster, `clusterRef has no effect: there is no cluster ${spec.clusterRef ?? ''}`],
   ];
   return notes.filter(([isSet]) => Boolean(isSet)).map(([, note]) => note);

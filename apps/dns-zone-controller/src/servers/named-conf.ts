@@ -36,6 +36,8 @@ function options({ config, acls }: InstanceSettings, key: string): string {
     `  listen-on port ${DNS_PORT} ${braces(list('listenOn', ['any']))};`,
     `  listen-on-v6 port ${DNS_PORT} ${braces(list('listenOnV6', ['any']))};`,
     `  recursion ${config.recursion ? 'yes' : 'no'};`,
+    // Recursion brings built-in empty zones, such as 10.in-addr.arpa, which would hide a DNSZone of the same name.
+    '  empty-zones-enable no;',
     `  dnssec-validation ${config.dnssec?.validation ? 'auto' : 'no'};`,
     // Left out unless asked for: BIND would also open recursion to whomever it names.
     Boolean(config.allowQuery?.length) && `  allow-query ${braces([key, ...list('allowQuery', [])])};`,

@@ -68,3 +68,13 @@ export async function retireBindyDeployment(
     wait('TakingOver', "Replacing bindy's Deployment. Its pods go on answering", { recheckAfterMs: 500 }),
   );
 }
+
+/** A paused Deployment would take neither a new key nor a new configuration. */
+export async function resumeRollouts({ metadata }: Instance, run: Run<Instance>): Promise<void> {
+  const live = run.child(kinds.Deployment, metadata);
+  if (live?.spec?.paused)
+    await run.client.patch(kinds.Deployment, metadata, {
+      metadata: { uid: live.metadata.uid },
+      spec: { paused: null },
+    });
+}

@@ -97,6 +97,9 @@ export async function ensureRndcKey(settings: InstanceSettings, run: Run<Instanc
   if (given('secret') !== undefined && !inline)
     throw invalidSpec(`rndcKey.secret: the key must be ${MIN_KEY_BYTES} bytes or more, in base64`);
 
+  // Of the other types, one would have Kubernetes put any service account's token into the Secret.
+  if ((template?.type ?? 'Opaque') !== 'Opaque') throw invalidSpec('rndcKey.secret: the type must be Opaque');
+
   const standard = childMetadata(settings, '-rndc-key');
   const name = template?.metadata.name ?? standard.name;
   if (name === settings.name + KEYRING_SUFFIX) throw invalidSpec(`rndcKey.secret: the name ${name} is reserved`);
@@ -119,7 +122,7 @@ export async function ensureRndcKey(settings: InstanceSettings, run: Run<Instanc
       labels: { ...template?.metadata.labels, ...standard.labels },
       annotations: { ...template?.metadata.annotations, ...history },
     },
-    type: template?.type ?? 'Opaque',
+    type: 'Opaque',
     data: template?.data,
     stringData: {
       ...template?.stringData,

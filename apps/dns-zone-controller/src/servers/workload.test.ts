@@ -43,10 +43,20 @@ describe("an instance's settings", () => {
       primaryServers: ['192.0.2.1'],
       bindcarConfig: {},
       config: { dnssec: { signing: { enabled: true } } },
-      rndcKey: { autoRotate: true, secretRef: { name: 'own' } },
+      rndcKey: { autoRotate: true, secretRef: { name: 'own', keyNameKey: 'name' } },
+      version: '9.20',
+      image: { image: 'own/bind:2' },
     };
     const fields = ignoredFields(instanceWith(spec), undefined, settingsOf(spec)).map((note) => note.split(' ')[0]);
-    expect(fields).toEqual(['primaryServers', 'bindcarConfig', 'dnssec.signing', 'rndcKey.autoRotate', 'clusterRef']);
+    expect(fields).toEqual([
+      'primaryServers',
+      'bindcarConfig',
+      'dnssec.signing',
+      'rndcKey.autoRotate',
+      'keyNameKey',
+      'version',
+      'clusterRef',
+    ]);
   });
 });
 

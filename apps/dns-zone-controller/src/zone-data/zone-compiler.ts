@@ -170,7 +170,7 @@ export class ZoneCompiler {
       if (host === undefined || !isWithin(host, cut) || this.at(host).some(isAddress)) return undefined;
       return {
         reason: 'MissingGlue',
-        message: `${host} lies inside the delegation: add an ARecord or AAAARecord for it`,
+        message: `${host} lies inside the delegation, which is published but cannot be followed: add an ARecord or AAAARecord for it`,
       };
     }
     const isGlue =
