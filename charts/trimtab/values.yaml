@@ -63,6 +63,9 @@ secret-sync-controller:
       prometheusUrl: ''
   # Kustomize builds and Git checkouts are made in memory, which counts toward the memory limit.
   scratchSize: 512Mi
+  # Namespaces whose configs may log in to a store as one of their service accounts, or ['*'] for all.
+  # The controller can act as any service account there.
+  tokenNamespaces: []
   flux:
     # Flux's own policies shut other namespaces out. This lets the controller fetch artifacts and post events.
     networkPolicy: false

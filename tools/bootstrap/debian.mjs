@@ -27,19 +27,33 @@ function isPresent(file) {
   return file.startsWith('/') ? existsSync(file) : findProgram(file, systemFolders) !== undefined;
 }
 
+/** These packages bring a daemon that listens on the network, now or after a reboot. Only their programs are wanted. */
+const daemons = { bind9: 'named', containerd: 'containerd', 'prometheus-alertmanager': 'prometheus-alertmanager' };
+
+export function installScript(packages) {
+  const switchOff = packages
+    .flatMap((name) => daemons[name] ?? [])
+    .map((unit) => `{ service ${unit} stop; systemctl disable ${unit} || update-rc.d ${unit} disable || true; }`);
+  const install = `apt-get install --quiet --yes --no-install-recommends --no-remove ${packages.join(' ')}`;
+  return ['apt-get update --quiet', install, ...switchOff].join(' && ');
+}
+
 export function installDebianPackages() {
   const missing = Object.keys(debianPackages).filter((name) => !isPresent(debianPackages[name]));
   if (missing.length === 0 || process.platform !== 'linux') return;
 
-  const install = ['install', '--yes', '--no-install-recommends', '--no-remove', ...missing];
   if (process.getuid() !== 0 || findProgram('apt-get') === undefined) {
     announce('The node and the DNS tests need system packages. On Debian or Ubuntu, this installs them:');
-    announce(`  sudo sh -c 'apt-get update && apt-get ${install.join(' ')}'`);
+    announce(`  sudo sh -c '${installScript(missing)}'`);
     return;
   }
   announce(`Installing Debian packages: ${missing.join(', ')}`);
-  // Only the programs are wanted: offline, systemd does not start the packages' daemons.
-  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive', SYSTEMD_OFFLINE: '1' };
-  runInstaller('apt-get', ['update', '--quiet'], { env });
-  runInstaller('apt-get', [...install, '--quiet'], { env });
+  // Offline, systemd does not start the daemons even for a moment.
+  const env = {
+    ...process.env,
+    PATH: [process.env.PATH, ...systemFolders].join(':'),
+    DEBIAN_FRONTEND: 'noninteractive',
+    SYSTEMD_OFFLINE: '1',
+  };
+  runInstaller('sh', ['-c', installScript(missing)], { env });
 }

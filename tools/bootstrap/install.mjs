@@ -1,6 +1,7 @@
+import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { root, toolchain, workspaceEnvironment } from './environment.mjs';
 import { announce, findProgram, runInstaller, SetupError } from './programs.mjs';
 
@@ -8,15 +9,35 @@ const noCondaMessage = `Trimtab installs its toolchain with micromamba, mamba or
 Install one and run this again. The smallest is micromamba:
   https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html`;
 
+/** The lock belongs to the open file, so it lasts after `flock` has ended, until that is closed or this process dies. */
+function whileLocked(work) {
+  mkdirSync(join(root, '.local'), { recursive: true });
+  const lock = openSync(join(root, '.local', 'install.lock'), 'w');
+  const take = (...flags) => spawnSync('flock', [...flags, '0'], { stdio: [lock, 'ignore', 2] }).status;
+  if (take('--nonblock') === 1) {
+    announce('Waiting for another command that is installing');
+    take();
+  }
+  try {
+    work();
+  } finally {
+    closeSync(lock);
+  }
+}
+
 /** The stamp is written last, so an interrupted install is made again from the start. */
 function installOnce({ manifest, folder, install }) {
   const stamp = join(folder, '.installed-from');
   const digest = createHash('sha256')
     .update(readFileSync(join(root, manifest)))
     .digest('hex');
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
-  install();
-  writeFileSync(stamp, digest);
+  const isInstalled = () => existsSync(stamp) && readFileSync(stamp, 'utf8') === digest;
+  if (isInstalled()) return;
+  whileLocked(() => {
+    if (isInstalled()) return;
+    install();
+    writeFileSync(stamp, digest);
+  });
 }
 
 function findConda() {
@@ -32,7 +53,6 @@ function environmentFile() {
   const whole = join(root, 'environment.yml');
   if (process.platform === 'linux') return whole;
   const clients = join(root, '.local', 'clients.yml');
-  mkdirSync(dirname(clients), { recursive: true });
   writeFileSync(
     clients,
     readFileSync(whole, 'utf8').replace(/^ +- (?!nodejs|kubernetes-client|kubernetes-helm).*=.*\n/gm, ''),

@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { installDebianPackages } from './debian.mjs';
 import { root, toolchainNode, workspaceEnvironment } from './environment.mjs';
 import { installNpmPackages, installToolchain } from './install.mjs';
@@ -12,7 +12,7 @@ import { announce, SetupError } from './programs.mjs';
 const cli = 'apps/cli/src/main.ts';
 const commands = {
   start: { script: cli, args: ['up'], usesSystemPackages: true, runsWhereTyped: true },
-  stop: { script: cli, args: ['down'] },
+  stop: { script: cli, args: ['down'], runsWhereTyped: true },
   cluster: { script: cli, runsWhereTyped: true },
   test: { script: 'tools/src/test.ts', usesSystemPackages: true },
   bench: { script: 'tools/src/bench.ts', usesSystemPackages: true },
@@ -22,11 +22,13 @@ const commands = {
   tool: { script: 'tools/src/tool.ts' },
 };
 
+// npm moves to the root first, where the user's relative paths would mean something else.
+const typedIn = (!process.env.TRIMTAB_INSTALLED && process.env.INIT_CWD) || process.cwd();
+
 function handOver({ script, args = [], runsWhereTyped }, userArgs) {
   const child = spawn(toolchainNode, [join(root, script), ...args, ...userArgs], {
     stdio: 'inherit',
-    // npm moves to the root first, where the user's relative paths would mean something else.
-    cwd: runsWhereTyped && !process.env.TRIMTAB_INSTALLED ? process.env.INIT_CWD : undefined,
+    cwd: runsWhereTyped ? typedIn : undefined,
     env: workspaceEnvironment(),
   });
   // Stay until the command has cleaned up after itself.
@@ -36,12 +38,16 @@ function handOver({ script, args = [], runsWhereTyped }, userArgs) {
 
 function main([name, ...userArgs]) {
   if (!Object.hasOwn(commands, name)) throw new SetupError(`Expected one of: ${Object.keys(commands).join(', ')}.`);
-  if (name === 'stop' && !existsSync(toolchainNode)) {
-    announce('Nothing is running.');
-    return;
+  // Stopping makes do with what is installed, since an update would remove it from under the running cluster.
+  if (name !== 'stop' || ![toolchainNode, join(root, 'node_modules', '.installed-from')].every(existsSync)) {
+    const state = resolve(typedIn, process.env.TRIMTAB_STATE_DIR || join(root, '.local'));
+    if (name === 'stop' && !existsSync(join(state, 'cluster'))) {
+      announce('Nothing is running.');
+      return;
+    }
+    installToolchain();
+    installNpmPackages();
   }
-  installToolchain();
-  installNpmPackages();
   const isForOwnCluster = userArgs.some((arg) => arg.startsWith('--context'));
   if (commands[name].usesSystemPackages && !isForOwnCluster) installDebianPackages();
   handOver(commands[name], userArgs);

@@ -1,7 +1,7 @@
 // No container engine runs in the tests, so Docker, kind, minikube and Helm only record how they are called.
 // libs/local-cluster/test/chart.cluster.test.ts runs `up --context --registry` for real.
-import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { afterAll, beforeEach, expect, it } from '@jest/globals';
 import { tempFolder } from '@trimtab/testbed';
 import { ownTrimtab } from './trimtab.ts';
@@ -64,4 +64,16 @@ it.each([
 ])('refuses %j rather than use the current context', async (args, message) => {
   await expect(trimtab.run(...args)).rejects.toMatchObject({ exitCode: 1, stderr: expect.stringContaining(message) });
   expect(existsSync(at('calls'))).toBe(false);
+});
+
+it.each(['cluster/notes.txt', 'kubeconfig'])("leaves a user's own %s in the state folder alone", async (file) => {
+  const theirs = ownTrimtab();
+  mkdirSync(dirname(join(theirs.folder, file)), { recursive: true });
+  writeFileSync(join(theirs.folder, file), 'mine');
+
+  await expect(theirs.run('up')).rejects.toThrow('was not made by Trimtab');
+  await theirs.run('down').catch(() => {});
+
+  expect(readFileSync(join(theirs.folder, file), 'utf8')).toBe('mine');
+  rmSync(theirs.folder, { recursive: true });
 });

@@ -1,15 +1,14 @@
 // One cluster, used in order as a new user would: each test starts from the state that the one before it left.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { codeBlocks, eventually, runShellExamples, workspaceRoot } from '@trimtab/testbed';
+import { codeBlocks, eventually, runShellExamples, sumMetric, workspaceRoot } from '@trimtab/testbed';
 import { execa } from 'execa';
 import { ownTrimtab } from './trimtab.ts';
 
 const slow = 900_000;
 const trimtab = ownTrimtab();
-const hostInterfaces = Object.keys(networkInterfaces());
+const hostInterfaces = readdirSync('/sys/class/net');
 let printed;
 
 const kubectl = async (args, input = '') =>
@@ -46,25 +45,33 @@ it("puts the demo's keys and SOPS values into Vault, and its record into DNS", a
 });
 
 it('prints what the manual shows for `status` and `verify`', async () => {
+  // A record's name ends in a hash of its zone's uid, and a slow start may have opened a signal.
+  const gist = (text) =>
+    text
+      .trim()
+      .split('\n')
+      .filter((line) => !line.includes('SignalProcessing'))
+      .map((line) => line.replace(/-[0-9a-f]{10} /, ' ').replace(/ +/g, ' '));
   for (const [heading, ...args] of [
     ['Status', 'status'],
     ['Verify', 'verify', 'shop'],
   ]) {
     const [command, shown] = codeBlocks('docs/cli.md').filter((block) => block.heading === heading);
     expect(command.text).toBe(`trimtab ${args.join(' ')}\n`);
-    await soon(async () => expect(`${(await trimtab.run(...args)).stdout}\n`).toBe(shown.text));
+    await soon(async () => expect(gist((await trimtab.run(...args)).stdout)).toEqual(gist(shown.text)));
   }
   expect(await sql('shop', "select count(*) from pg_tables where schemaname = 'public'")).toBe('0');
   await expect(trimtab.run('verify', 'shpo')).rejects.toThrow('There is no SupabaseInstance named shpo');
 });
 
-it('carries both events through Redis', async () => {
-  const countEvents = 'REDISCLI_AUTH=$PASSWORD redis-cli --scan --pattern "trimtab:*:id"';
-  const queues = await trimtab.exec(
-    ...['kubectl', 'exec', '-n', 'trimtab-system', 'deploy/trimtab-redis', '--', 'sh', '-c', countEvents],
+it.each([
+  ['endpoints.changed', 'dns-zone-controller'],
+  ['credentials.changed', 'secret-sync-controller'],
+])('carries %s through Redis to %s', async (event, app) => {
+  const metrics = await kubectl(
+    `get --raw /api/v1/namespaces/trimtab-system/services/trimtab-${app}:8081/proxy/metrics`,
   );
-  expect(queues).toContain('dns-zone-controller');
-  expect(queues).toContain('secret-sync-controller');
+  expect(sumMetric(metrics, 'trimtab_events_received_total', { event, result: 'handled' })).toBeGreaterThan(0);
 });
 
 it(
@@ -150,7 +157,7 @@ it('stops, twice, leaving no process, mount, interface, cgroup or file', async (
   expect(trimtab.processes()).toEqual([]);
   expect(cgroups.filter((path) => existsSync(path))).toEqual([]);
   expect(readFileSync('/proc/self/mountinfo', 'utf8')).not.toContain(trimtab.folder.replaceAll(' ', '\\040'));
-  expect(Object.keys(networkInterfaces())).toEqual(hostInterfaces);
+  expect(readdirSync('/sys/class/net')).toEqual(hostInterfaces);
   expect(readdirSync(trimtab.folder)).toEqual([]);
   expect((await trimtab.run('down')).stdout).toBe('Nothing is running.');
 });

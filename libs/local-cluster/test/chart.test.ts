@@ -59,11 +59,23 @@ it('holds every CRD, marked so that neither Helm, Argo CD nor Flux removes it', 
   }
 });
 
-it('grants no wildcard, and no way to gain more rights', async () => {
+it('grants no wildcard, and no right over roles or service accounts', async () => {
   const objects = await render(everyController({}));
   const rules = [...ofKind(objects, 'ClusterRole'), ...ofKind(objects, 'Role')].flatMap((role) => role.rules);
   expect(rules.length).toBeGreaterThan(20);
-  expect(JSON.stringify(rules)).not.toMatch(/\*|escalate|impersonate|"bind"|rbac\.authorization/);
+  expect(JSON.stringify(rules)).not.toMatch(/\*|escalate|impersonate|"bind"|rbac\.authorization|serviceaccounts/);
+});
+
+it.each([
+  [
+    ['a', 'b'],
+    ['Role a', 'Role b'],
+  ],
+  [['*'], ['ClusterRole undefined']],
+])('lets the secrets controller ask for tokens in %j', async (tokenNamespaces, roles) => {
+  const objects = await render({ 'secret-sync-controller': { tokenNamespaces } });
+  const granting = objects.filter(({ rules }) => JSON.stringify(rules ?? []).includes('serviceaccounts/token'));
+  expect(granting.map(({ kind, metadata }) => `${kind} ${metadata.namespace}`)).toEqual(roles);
 });
 
 it('gives every Deployment a NetworkPolicy, and takes every image from the given registry', async () => {

@@ -1,11 +1,11 @@
 // The keeper is the background process that the local cluster lives in. Every server ends when it does.
 import { spawn } from 'node:child_process';
-import { closeSync, existsSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { makePrivateFolder, workspace, writePrivateFile } from '@trimtab/local-cluster';
+import { workspace, writePrivateFile } from '@trimtab/local-cluster';
 import { UserError } from '../terminal.ts';
-import { paths, type Running } from './state.ts';
+import { createState, paths, type Running } from './state.ts';
 
 const script = join(workspace, 'apps/cli/src/local/keeper-main.ts');
 const stopPatienceMs = 60_000;
@@ -22,10 +22,12 @@ function readIfPresent(path: string): string | undefined {
   }
 }
 
-/** The file outlives a crash, and its number may then be a stranger's, so the command line has to match too. */
+/** The file outlives a crash, and its number may then be a stranger's: only our keeper runs in the state folder. */
 function keeperPid(): number | undefined {
   const pid = Number(readIfPresent(paths.keeperPid));
-  return readIfPresent(`/proc/${pid}/cmdline`)?.endsWith(`/keeper-main.ts\0${paths.home}\0`) ? pid : undefined;
+  if (!readIfPresent(`/proc/${pid}/cmdline`)?.endsWith('/keeper-main.ts\0')) return undefined;
+  const [ours, its] = [statSync(paths.home), statSync(`/proc/${pid}/cwd`, { throwIfNoEntry: false })];
+  return its?.ino === ours.ino && its.dev === ours.dev ? pid : undefined;
 }
 
 /** Unset while the cluster is down or still starting. */
@@ -35,9 +37,10 @@ export function running(): Running | undefined {
 }
 
 function spawnKeeper(): void {
-  rmSync(join(makePrivateFolder(paths.cluster), 'running.json'), { force: true });
+  createState();
+  rmSync(paths.running, { force: true });
   const log = openSync(paths.keeperLog, 'w', 0o600);
-  const keeper = spawn(process.execPath, ['--conditions=@trimtab/source', script, paths.home], {
+  const keeper = spawn(process.execPath, ['--conditions=@trimtab/source', script], {
     cwd: paths.home,
     env: { ...process.env, TRIMTAB_STATE_DIR: paths.home },
     detached: true,
@@ -61,13 +64,11 @@ export async function startKeeper(): Promise<Running> {
   }
 }
 
-/** Says whether there was anything to stop or to remove. */
-export async function stopKeeper(): Promise<boolean> {
+export async function stopKeeper(): Promise<void> {
   const pid = keeperPid();
   if (pid !== undefined) process.kill(pid, 'SIGTERM');
   for (let waited = 0; pid !== undefined && keeperPid() === pid; waited += 100) {
     if (waited === stopPatienceMs) process.kill(pid, 'SIGKILL');
     await sleep(100);
   }
-  return existsSync(paths.cluster);
 }

@@ -1,13 +1,13 @@
-import { rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
-import { removeCgroups, writeKubeconfig } from '@trimtab/local-cluster';
+import { nodeLacks, removeCgroups, writeKubeconfig } from '@trimtab/local-cluster';
 import { checkDemo } from '../demo/checks.ts';
 import { applyDemo } from '../demo/demo.ts';
 import { announce, commands, table, UserError } from '../terminal.ts';
 import { deploy } from './deploy.ts';
 import { running, startKeeper, stopKeeper } from './keeper.ts';
 import { connect } from './local-cluster.ts';
-import { exclusively, paths, type Running } from './state.ts';
+import { exclusively, paths, refuseStrangersFiles, removeState, type Running } from './state.ts';
 
 function suggestions({ mode }: Running): string[] {
   const exec = `${commands.trimtab} exec`;
@@ -45,6 +45,12 @@ export async function up(): Promise<void> {
     );
   }
   await exclusively(async () => {
+    const earlier = running();
+    refuseStrangersFiles();
+    if (earlier?.mode === 'processes' && nodeLacks() === undefined) {
+      announce('A node can run now, and replaces the processes');
+      await stopKeeper();
+    }
     announce(running() ? 'The local cluster is already running' : 'Starting the local cluster');
     const state = await startKeeper();
     const cluster = connect(state);
@@ -58,11 +64,12 @@ export async function up(): Promise<void> {
 
 export async function down(): Promise<void> {
   const stop = async (): Promise<boolean> => {
-    const found = await stopKeeper();
+    if (!existsSync(paths.cluster)) return false;
+    await stopKeeper();
+    refuseStrangersFiles();
     await removeCgroups(paths.node);
-    for (const path of [paths.kubeconfig, paths.cluster])
-      rmSync(path, { recursive: true, force: true, maxRetries: 10 });
-    return found;
+    removeState();
+    return true;
   };
   const found = process.platform === 'linux' && (await exclusively(stop));
   console.log(found ? 'The local cluster is stopped, and its data is removed.' : 'Nothing is running.');

@@ -15,12 +15,14 @@ mount --no-mtab --make-rprivate /
 mount --no-mtab -t proc proc /proc
 echo trimtab >/proc/sys/kernel/hostname
 
-bind() { mkdir -p "$1" "$2" && mount --bind "$1" "$2"; }
+bind() { mkdir -p "$1" "$2" && mount --no-canonicalize --bind "$1" "$2"; }
 
-# Kubernetes has fixed paths under these folders. The workspace may lie in one, so it is put back afterwards.
+# Kubernetes has fixed paths under these folders. Ours may lie in one, so they are opened first, and put back afterwards.
+exec 7<"$state" 8<"$workspace"
 mount --no-mtab -t tmpfs tmpfs /run
-bind "$state" /run/state
-bind "$workspace" /run/workspace
+bind /proc/1/fd/7 /run/state
+bind /proc/1/fd/8 /run/workspace
+exec 7<&- 8<&-
 mount -t tmpfs tmpfs /tmp
 bind /run/state/volumes /tmp/hostpath_pv
 bind /run/state/var-lib /var/lib

@@ -10,8 +10,9 @@ rules:
     verbs: [update]
   - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [configmaps], verbs: [get]}
-  # A config logs in to its store as a service account of its own namespace.
+  {{- if has "*" .Values.tokenNamespaces }}
   - {apiGroups: [""], resources: [serviceaccounts/token], verbs: [create]}
+  {{- end }}
   - apiGroups: [source.toolkit.fluxcd.io]
     resources: [gitrepositories, ocirepositories, buckets]
     verbs: [get, list, watch, patch]

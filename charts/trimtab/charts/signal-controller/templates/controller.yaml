@@ -21,13 +21,16 @@ volumeMounts:
 rules:
   - {apiGroups: [kubernaut.ai], resources: [signalprocessings], verbs: [get, list, watch, patch, delete]}
   - {apiGroups: [kubernaut.ai], resources: [signalprocessings/status], verbs: [update]}
-  # Targets and their owners. A wildcard for the core group would include Secrets.
+  # Targets and their owners.
   - apiGroups: [""]
     resources: [namespaces, nodes, pods, services, configmaps, persistentvolumeclaims, persistentvolumes, replicationcontrollers]
     verbs: [get]
-  - apiGroups: [apps, batch, autoscaling, policy, networking.k8s.io, storage.k8s.io]
-    resources: ["*"]
-    verbs: [get]
+  - {apiGroups: [apps], resources: [deployments, replicasets, statefulsets, daemonsets], verbs: [get]}
+  - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [get]}
+  - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [get]}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get]}
+  - {apiGroups: [networking.k8s.io], resources: [ingresses, networkpolicies], verbs: [get]}
+  - {apiGroups: [storage.k8s.io], resources: [storageclasses, volumeattachments], verbs: [get]}
   - {apiGroups: [argoproj.io], resources: [rollouts], verbs: [get]}
   {{- range .Values.alsoReads }}
   - {apiGroups: {{ toJson .apiGroups }}, resources: {{ toJson .resources }}, verbs: [get]}
@@ -38,8 +41,10 @@ rules:
   - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
   - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [list]}
   # The other controllers' failures.
-  - apiGroups: [supacontrol.qubitquilt.com, secret-management.octopilot.io, bindy.firestoned.io]
-    resources: ["*"]
+  - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabaseinstances, supabasebackups], verbs: [get, list]}
+  - {apiGroups: [secret-management.octopilot.io], resources: [secretmanagerconfigs], verbs: [get, list]}
+  - apiGroups: [bindy.firestoned.io]
+    resources: [clusterbind9providers, bind9clusters, bind9instances, dnszones, arecords, aaaarecords, cnamerecords, mxrecords, nsrecords, txtrecords, srvrecords, caarecords, ptrrecords]
     verbs: [get, list]
 namespaceRules:
   - {apiGroups: [kubernaut.ai], resources: [signalprocessings], verbs: [create]}
