@@ -21,6 +21,7 @@ function tier(displayName, testRegex) {
 export default {
   // Generous, because tests wait for an end state and never measure time.
   testTimeout: 180_000,
+  testSequencer: '<rootDir>/tools/jest/slow-first.mjs',
   workerIdleMemoryLimit: '1GB',
   projects: [
     tier('unit', '/src/.*\\.test\\.ts$'),

@@ -1,6 +1,5 @@
 // Builds the apps, then runs every test tier that this machine allows. Arguments go to Jest.
 import { spawnSync } from 'node:child_process';
-import { availableParallelism } from 'node:os';
 import { buildApps, succeeds } from './workspace.ts';
 
 interface Tier {
@@ -26,14 +25,17 @@ function reportSkipped(): void {
   for (const { name, lacks = '' } of skipped) console.error(`The ${name} tests cannot run: they need ${lacks}.`);
 }
 
+/** Tests mostly wait for servers, so four workers suit two cores too. More would only compete for memory. */
+const workers = 4;
+
 function runJest(): boolean {
-  // Each worker runs servers of its own, so more than four would only compete.
-  const workers = Math.min(availableParallelism(), 4);
   const ignored = skipped.length === 0 ? [] : ['--ignoreProjects', ...skipped.map((tier) => tier.name)];
   const args = process.argv.slice(2);
   if (!args.some((arg) => /^(--maxWorkers|--runInBand|-w|-i$)/.test(arg))) args.push(`--maxWorkers=${workers}`);
   return succeeds('jest', [...args, ...ignored], {
     NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --experimental-vm-modules --disable-warning=ExperimentalWarning`,
+    // The servers are Go programs that live for a minute: collecting less often saves much of their CPU time.
+    GOGC: '300',
   });
 }
 
