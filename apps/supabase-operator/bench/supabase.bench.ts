@@ -102,8 +102,8 @@ function operator(count: number): Promise<number> {
       const isIdle = async (): Promise<boolean> =>
         (await running.metric('workqueue_depth')) + (await running.metric('controller_runtime_active_workers')) === 0;
       await until(isIdle);
-      await running.stop();
       const before = await writesSoFar(client);
+      await running.stop();
       running = await startOperator(kubeconfig);
       await until(async () => (await running.metric('supacontrol_reconciliation_total')) >= count && isIdle());
       idleWrites.push((await writesSoFar(client)) - before);

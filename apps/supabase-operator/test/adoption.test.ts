@@ -69,6 +69,13 @@ test.concurrent("a release of the community's chart is adopted where it is, as t
   expect(auth.spec!.containers[0]!.env).toContainEqual({ name: 'GOTRUE_DISABLE_SIGNUP', value: 'true' });
   expect((await fleet.client.get(kinds.Deployment, { namespace, name: 'demo-supabase-kong' })).spec!.replicas).toBe(0);
 
+  const annotations = { 'supacontrol.io/adoptable-by': 'demo,twin' };
+  await fleet.client.patch(kinds.Namespace, { name: namespace }, { metadata: { annotations } });
+  await fleet.create('twin', { adopt: { namespace, release: 'demo' } });
+  expect((await fleet.inPhase('twin', 'Failed', 'CannotAdopt')).status!.errorMessage).toContain(
+    'belongs to the project demo',
+  );
+
   const claims = await livingClaims(namespace);
   await runExample(fleet.plane, page, 'Removing the old release', 'sh');
   expect(await fleet.names(kinds.StatefulSet, namespace)).toEqual(['sb-demo-db-0']);
@@ -94,6 +101,9 @@ test.concurrent("SupaControl's project is adopted with the keys that it runs on,
   const oldKeys = await installOldRelease(kubeconfig, namespace, 'legacy', { early: true });
 
   await runExample(fleet.plane, page, 'From SupaControl', 'yaml');
+  await fleet.inPhase('legacy', 'Failed', 'NamespaceNotOurs');
+  const asSupaControlLeftIt = { status: { namespace, helmReleaseName: 'legacy' } };
+  await fleet.client.patch(SupabaseInstance, { name: 'legacy' }, asSupaControlLeftIt, 'status');
   const { status } = await fleet.inPhase('legacy', 'Running');
 
   expect(status!.adopted!.release).toBe('legacy');

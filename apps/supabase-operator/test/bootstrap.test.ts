@@ -120,8 +120,14 @@ describe("on a server of the user's", () => {
   });
 
   test('the administrator keeps its password, and a second project is refused', async () => {
+    await server.psql("create role admin superuser login password 'admin'");
     await runBootstrap(server, { ROLE_PASSWORD: 'ours', EXTERNAL_PROJECT: 'shop' });
-    await runBootstrap(server, { ROLE_PASSWORD: 'ours', EXTERNAL_PROJECT: 'shop' });
+    await runBootstrap(server, {
+      PGUSER: 'admin',
+      PGPASSWORD: 'admin',
+      ROLE_PASSWORD: 'ours',
+      EXTERNAL_PROJECT: 'shop',
+    });
     await expect(runBootstrap(server, { ROLE_PASSWORD: 'theirs', EXTERNAL_PROJECT: 'blog' })).rejects.toThrow(
       'already holds Supabase project shop',
     );

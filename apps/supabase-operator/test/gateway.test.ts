@@ -84,6 +84,7 @@ test.each([
   ['/rest/v1/', 'rest', '/', 401, 403],
   ['/rest/v1//', 'rest', '/', 401, 403],
   ['/rest/v1/my%20notes?id=eq.a%26b', 'rest', '/my%20notes?id=eq.a%26b', 401, 200],
+  ['/rest/v1/%0A', 'rest', '/%0A', 401, 200],
   ['/graphql/v1', 'rest', '/rpc/graphql', 401, 200],
   ['/realtime/v1/api/broadcast', 'realtime', '/api/broadcast', 401, 200],
   ['/storage/v1/object/a%2Bb%20c//d?x=1', 'storage', '/object/a%2Bb%20c//d?x=1', 200, 200],

@@ -15,11 +15,16 @@ let operator: RunningApp;
 let receivers: RunningApp[];
 const heard: string[] = [];
 
-const startOperator = (env = {}) =>
-  startApp(app, {
+const logs: unknown[] = [];
+
+async function startOperator(env = {}) {
+  const running = await startApp(app, {
     kubeconfig: fleet.plane.kubeconfig,
     env: { ...operatorEnv, REDIS_URL: redis.url, ...env },
   });
+  logs.push(running.logs);
+  return running;
+}
 
 function startReceiver(name: string, event: 'endpoints.changed' | 'credentials.changed') {
   const receiver: ControllerApp = {
@@ -128,7 +133,16 @@ describe('an instance with only a project name', () => {
   test.each([
     {
       request: 'jwtSecret',
-      keys: ['anon-key', 'jwt-jwks', 'jwt-keys', 'jwt-secret', 'service-role-key'],
+      keys: [
+        'anon-key',
+        'anon-key-es256',
+        'jwt-jwks',
+        'jwt-keys',
+        'jwt-secret',
+        'service-role-key',
+        'service-role-key-es256',
+        'signing-key',
+      ],
       rolled: ['auth', 'functions', 'gateway', 'realtime', 'rest', 'storage', 'studio'],
     },
     {
@@ -275,6 +289,26 @@ test('an instance keeps its first image set under an operator that would start w
   expect(operator.proxy.writes.filter((write) => write.includes('blog'))).toEqual([]);
 });
 
+test("another instance's host is refused", async () => {
+  await fleet.create('squatter', { ingress: { studioHost: 'blog-api.supabase.test' } });
+  await fleet.inPhase('squatter', 'Failed', 'HostTaken');
+  expect(await fleet.names(kinds.Ingress, 'supa-squatter')).toEqual([]);
+});
+
+test('an instance whose keys are lost can still be paused', async () => {
+  await fleet.client.delete(kinds.Secret, { namespace: 'supa-later', name: 'later-secrets' });
+  await fleet.change('later', { paused: true });
+  await fleet.inPhase('later', 'Failed', 'KeysLost');
+  expect((await fleet.client.get(kinds.StatefulSet, { namespace: 'supa-later', name: 'db-0' })).spec!.replicas).toBe(0);
+});
+
+test('a lost database claim is reported, and not replaced by an empty one', async () => {
+  await fleet.running('emptied', fewComponents);
+  await fleet.client.delete(kinds.PersistentVolumeClaim, { namespace: 'supa-emptied', name: 'db-0' });
+  await fleet.inPhase('emptied', 'Failed', 'DataLost');
+  expect(await fleet.names(kinds.PersistentVolumeClaim, 'supa-emptied')).toEqual([]);
+});
+
 test('an unknown image set is refused by name', async () => {
   await fleet.create('future', { chartVersion: '9.9.9' });
   const { status } = await fleet.inPhase('future', 'Failed', 'UnknownChartVersion');
@@ -337,7 +371,7 @@ test('no key reaches a log, a status, an event, a ConfigMap or a workload', asyn
   const keys = await fleet.keys('kept');
   const lists = [SupabaseInstance, kinds.Event, kinds.ConfigMap, kinds.Deployment, kinds.StatefulSet];
   const everything = JSON.stringify([
-    operator.logs,
+    logs,
     await Promise.all(lists.map((kind) => fleet.client.list<never>(kind as never))),
   ]);
   const secrets = Object.entries(keys).filter(

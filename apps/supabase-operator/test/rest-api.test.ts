@@ -16,6 +16,7 @@ import {
 } from '@trimtab/testbed';
 import { projectNameRule, SupabaseInstance } from '../src/api/supabase-instance.ts';
 import { app } from '../src/app.ts';
+import { namesOf } from '../src/stack/layout.ts';
 
 const off = ['rest', 'realtime', 'storage', 'meta', 'studio', 'functions'].map((name) => [name, { enabled: false }]);
 const env = { SERVER_PORT: '0', COMPONENT_DEFAULTS: JSON.stringify(Object.fromEntries(off)) };
@@ -159,6 +160,15 @@ describe('instances', () => {
       ({ spec }) => spec.template.metadata.annotations['kubectl.kubernetes.io/restartedAt'],
     );
     expect(stamps).toEqual([time, time, undefined]);
+  });
+
+  it("gives an instance that was refused a project's name no hold on that project", async () => {
+    await client.create(SupabaseInstance, { metadata: { name: 'rival' }, spec: { projectName: 'roll' } });
+    const metadata = { namespace: 'supa-roll', name: 'theirs', labels: namesOf({ projectName: 'roll' }).labels };
+    await client.create(kinds.Pod, { metadata, spec: { containers: [{ name: 'main', image: 'none' }] } });
+    await eventually(async () => expect((await call('GET /api/instances/rival')).body.instance.status).toBe('failed'));
+    expect((await call('POST /api/instances/rival/restart')).status).toBe(500);
+    expect((await call('GET /api/instances/rival/logs')).body).not.toContain('theirs');
   });
 
   it('shows why one has failed, and has nothing of it to restart or read', async () => {

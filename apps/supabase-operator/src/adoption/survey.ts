@@ -50,7 +50,7 @@ function settingsIn(read: (name: string) => string | undefined): Adopted['settin
       autoConfirm: flag('GOTRUE_MAILER_AUTOCONFIRM'),
       jwtExpirySeconds: Number(read('GOTRUE_JWT_EXP')) || undefined,
     },
-    rest: { schemas: list('PGRST_DB_SCHEMAS') },
+    rest: { schemas: list('PGRST_DB_SCHEMAS'), maxRows: Number(read('PGRST_DB_MAX_ROWS')) || 2 ** 31 - 1 },
     functions: { verifyJwt: flag('VERIFY_JWT') },
   };
 }

@@ -4,7 +4,7 @@ import { adoptedClaims, type Adopted } from '../api/instance-record.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import { postgresPort, rootKeyFile } from '../database/address.ts';
 import { generators, type Keys } from '../keys/key-names.ts';
-import type { Layout } from '../stack/layout.ts';
+import { instanceLabel, type Layout } from '../stack/layout.ts';
 import { keepDataOnUninstall } from './helm-record.ts';
 import { containersOf, releaseLabel, workloadKind, workloadsOf, type Release } from './release.ts';
 import { survey, type Survey } from './survey.ts';
@@ -90,11 +90,20 @@ export async function inherit(
     );
   }
   const found = survey(name, await containersOf(run.client, names.namespace, workloads), components);
+  for (const claim of adoptedClaims(found.adopted)) {
+    const live = await run.client.find(kinds.PersistentVolumeClaim, { namespace: names.namespace, name: claim });
+    const holder = live?.metadata.labels?.[instanceLabel];
+    if (holder !== undefined) found.obstacles.push(`claim ${claim} belongs to the project ${holder}`);
+  }
   if (found.obstacles.length > 0)
     throw refusal('CannotAdopt', `Release ${name} cannot be adopted: ${found.obstacles.join('; ')}.`);
 
-  const needsKey = !found.adopted.volumes.databaseConfig && !spec.adopt?.discardVaultKey;
-  const rootKey = supplied['vault-root-key'] ?? (needsKey ? await readRootKey(run, release, found) : undefined);
+  const canDoWithout = found.adopted.volumes.databaseConfig ?? spec.adopt?.discardVaultKey;
+  const rootKey =
+    supplied['vault-root-key'] ??
+    (await readRootKey(run, release, found).catch((error: unknown) => {
+      if (!canDoWithout) throw error;
+    }));
   await keepDataOnUninstall(run.client, release);
   return {
     adopted: found.adopted,

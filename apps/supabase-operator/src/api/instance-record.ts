@@ -4,7 +4,7 @@ import { componentShapes } from './components.ts';
 const counter = z.int().min(0).optional();
 
 export const rotationsSchema = z.object({
-  jwtSecret: counter.describe('Also reissues `anon-key` and `service-role-key`.'),
+  jwtSecret: counter.describe('Also replaces the ES256 signing key, `anon-key` and `service-role-key`.'),
   databasePassword: counter,
   dashboardPassword: counter.describe("Of Studio's login."),
   apiKeys: counter.describe('`publishable-key` and `secret-key`.'),
@@ -32,7 +32,7 @@ const adoptedSchema = z.object({
         autoConfirm: true,
         jwtExpirySeconds: true,
       }),
-      rest: componentShapes.rest.pick({ schemas: true }),
+      rest: componentShapes.rest.pick({ schemas: true, maxRows: true }),
       functions: componentShapes.functions.pick({ verifyJwt: true }),
     })
     .describe("The release's values, which hold where the spec gives none."),

@@ -31,6 +31,10 @@ const keys = z.object({
     .boolean()
     .optional()
     .describe('Sign with ES256, and issue `sb_` API keys. Default: true, but an adopted instance stays as it was.'),
+  replaceLost: z
+    .boolean()
+    .optional()
+    .describe('After `KeysLost`: make new API and encryption keys for those not supplied.'),
   exportJwtSecret: z.boolean().optional().describe('Add `jwt-secret` to what is exported.'),
 });
 

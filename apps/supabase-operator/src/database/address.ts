@@ -16,9 +16,9 @@ export interface DatabaseAddress {
 export function databaseAddress(primaryHost: string, external: ExternalDatabase | undefined): DatabaseAddress {
   if (!external)
     return { host: primaryHost, port: postgresPort, name: 'postgres', sslMode: 'disable', owner: 'postgres' };
-  const { host, port = postgresPort, database: name = 'postgres', sslMode = 'require', username } = external;
-  // The administrator keeps a password that is not ours to hand out.
-  return { host, port, name, sslMode, owner: username === 'postgres' ? 'supabase_admin' : 'postgres' };
+  const { host, port = postgresPort, database: name = 'postgres', sslMode = 'require' } = external;
+  // There, `postgres` may be someone else's login, whose password is not ours to set or hand out.
+  return { host, port, name, sslMode, owner: 'supabase_admin' };
 }
 
 /** Also encodes the five marks that `encodeURIComponent` spares, so that a URL can be quoted anywhere. */

@@ -179,7 +179,7 @@ const claimServerSql = String.raw`
 \endif
 `;
 
-/** The administrator of an external server keeps the password that its owner gave it. */
+/** On an external server, `postgres` keeps the password that its owner gave it. */
 const passwordsSql = String.raw`
 -- The password must reach neither the server's log nor its statistics.
 set log_statement = none;
@@ -190,7 +190,7 @@ set pgaudit.log = none;
 \getenv password ROLE_PASSWORD
 select format('alter role %I password %L', name, :'password')
   from unnest(array['${passwordRoles.join("', '")}']) as name
-  where not (:{?project} and name = session_user) \gexec
+  where not (:{?project} and name = 'postgres') \gexec
 `;
 
 const tokenLifeSql = String.raw`

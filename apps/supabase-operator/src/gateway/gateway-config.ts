@@ -111,7 +111,7 @@ function forward(route: Route, gateway: Gateway): string[] {
   }
   return [
     ...(query === undefined ? [] : [`set $args ${query};`]),
-    ...(rewrite === undefined ? [] : [`rewrite "^${rewrite[0]}(.*)$" ${rewrite[1]}$1 break;`]),
+    ...(rewrite === undefined ? [] : [`rewrite "(?s)^${rewrite[0]}(.*)" ${rewrite[1]}$1 break;`]),
     ...common,
     `proxy_pass http://${to};`,
   ];

@@ -38,6 +38,14 @@ export type KeyName = keyof Keys;
 /** Clients or stored data depend on these, so one that goes missing is never made anew. */
 export const irreplaceableKeys: KeyName[] = ['postgres-password', 'jwt-secret', 'vault-root-key'];
 
+/** New ones lock clients out, or lose stored settings, so they are made only if the owner says so. */
+export const costlyKeys: KeyName[] = [
+  'anon-key',
+  'service-role-key',
+  'realtime-encryption-key',
+  'pooler-encryption-key',
+];
+
 /** These encrypt stored data, so not even a supplied value may replace them. */
 export const encryptionKeys: KeyName[] = ['vault-root-key', 'realtime-encryption-key', 'pooler-encryption-key'];
 

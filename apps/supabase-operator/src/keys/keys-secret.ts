@@ -78,8 +78,10 @@ async function decide(
     stored,
     supplied: supplied.keys,
     hasData,
+    replaceLost: spec.keys?.replaceLost,
     rotationsAsked,
-    rotationsDone: before?.rotations ?? rotationsAsked,
+    // An instance that takes up retained data counts from its own spec.
+    rotationsDone: (spec.adopt?.retainedData && !status?.rotations ? undefined : before?.rotations) ?? rotationsAsked,
     asymmetric: spec.keys?.asymmetric ?? adopted === undefined,
     apiUrl: layout.apiUrl,
     database: layout.database,
@@ -90,7 +92,8 @@ async function decide(
   if (plan.type === 'lost') {
     const { namespace, keysSecret } = layout.names;
     const problem = `The database has data, but Secret ${namespace}/${keysSecret} lacks ${plan.missing.join(', ')}.`;
-    const remedy = 'Nothing was changed. Restore the Secret, or supply these keys through spec.keys.secretRef.';
+    const remedy =
+      'Nothing was changed. Restore the Secret, or supply these keys through spec.keys.secretRef. With spec.keys.replaceLost, the API and encryption keys are made anew, and clients need the new ones.';
     throw new OutcomeError(stalled('KeysLost', `${problem} ${remedy}`));
   }
   const ignored = supplied.ignored.map((name) => `keys.secretRef holds ${name}, which is no key that can be supplied`);

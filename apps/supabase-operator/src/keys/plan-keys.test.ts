@@ -40,6 +40,15 @@ test.each(['postgres-password', 'jwt-secret', 'vault-root-key', 'anon-key'])(
   },
 );
 
+test('supplying the irreplaceable keys replaces no other, unless that is asked for', async () => {
+  const supplied = { 'postgres-password': 'a', 'jwt-secret': 'b'.repeat(32), 'vault-root-key': 'c'.repeat(64) };
+  expect(await plan({ supplied, hasData: true })).toMatchObject({
+    type: 'lost',
+    missing: expect.arrayContaining(['anon-key']),
+  });
+  expect(await keysOf({ supplied, hasData: true, replaceLost: true })).toMatchObject(supplied);
+});
+
 test('a supplied key cannot be rotated, replace one that encrypts data, or contradict the JWT secret', async () => {
   const stored = await keysOf();
   const supplied = { 'postgres-password': 'mine' };

@@ -2,6 +2,7 @@ import type { Rotations } from '../api/instance-record.ts';
 import { connectionUrl, encodePassword, type DatabaseAddress } from '../database/address.ts';
 import {
   asymmetricApiKeys,
+  costlyKeys,
   encryptionKeys,
   generators,
   irreplaceableKeys,
@@ -18,6 +19,8 @@ export interface KeyFacts {
   supplied: Partial<Keys>;
   /** A database was already set up with keys of this instance. */
   hasData: boolean;
+  /** The owner accepts new values for keys that were lost. */
+  replaceLost?: boolean | undefined;
   rotationsAsked: Rotations;
   rotationsDone: Rotations;
   asymmetric: boolean;
@@ -32,7 +35,7 @@ export type KeyPlan =
   | { type: 'invalid'; problems: string[] };
 
 const rotatedBy: Record<keyof Rotations, KeyName[]> = {
-  jwtSecret: ['jwt-secret'],
+  jwtSecret: ['jwt-secret', 'signing-key'],
   databasePassword: ['postgres-password'],
   dashboardPassword: ['dashboard-password'],
   apiKeys: ['publishable-key', 'secret-key'],
@@ -42,12 +45,8 @@ function entries<T extends object>(object: T): [keyof T, T[keyof T]][] {
   return Object.entries(object) as [keyof T, T[keyof T]][];
 }
 
-function missingKeys({ stored, supplied }: KeyFacts): KeyName[] {
-  // Whoever supplies the JWT secret has chosen to have its API keys issued again.
-  const needed = [
-    ...irreplaceableKeys,
-    ...(supplied['jwt-secret'] ? [] : entries(legacyApiKeys).map(([name]) => name)),
-  ];
+function missingKeys({ stored, supplied, replaceLost }: KeyFacts): KeyName[] {
+  const needed = [...irreplaceableKeys, ...(replaceLost ? [] : costlyKeys)];
   return needed.filter((name) => !stored[name] && !supplied[name]);
 }
 
@@ -107,7 +106,7 @@ export async function planKeys(facts: KeyFacts): Promise<KeyPlan> {
   if (problems.length > 0) return { type: 'invalid', problems };
 
   // Key sets that are kept but unused must not hold on to a retired JWT secret.
-  if (facts.asymmetric || keys['signing-key']) await addAsymmetricKeys(keys, now);
+  if (facts.asymmetric || stored['signing-key']) await addAsymmetricKeys(keys, now);
   keys['postgres-password-encoded'] = encodePassword(keys['postgres-password']);
   keys['database-url'] = connectionUrl(facts.database, facts.database.owner, keys['postgres-password-encoded']);
   keys['api-url'] = facts.apiUrl;

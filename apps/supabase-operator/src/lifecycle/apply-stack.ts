@@ -8,6 +8,7 @@ import {
 } from '@trimtab/reconcile-kit';
 import { adoptedClaims } from '../api/instance-record.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { instanceLabel } from '../stack/layout.ts';
 import type { Project } from '../stack/project.ts';
 import { stackKinds, type Stack, type StackKind } from '../stack/render.ts';
 import { hasLabelsOf, mayTakeData } from './claim-namespace.ts';
@@ -31,7 +32,8 @@ export async function applyStack(
   run: Run<SupabaseInstance>,
 ): Promise<LiveStack> {
   const isOurData = (claim: KubeObject): boolean =>
-    mayTakeData(instance, project.names)(claim) || adoptedClaims(project.adopted).includes(claim.metadata.name);
+    mayTakeData(instance, project.names)(claim) ||
+    (adoptedClaims(project.adopted).includes(claim.metadata.name) && !claim.metadata.labels?.[instanceLabel]);
   const isFromSupaControl = (object: KubeObject): boolean => hasLabelsOf(project.names, object);
   const apply = (name: StackKind, manifest: Named): Promise<KubeObject> => {
     const kind = kinds[name] as Kind<KubeObject, Named>;

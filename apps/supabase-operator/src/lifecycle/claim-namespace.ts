@@ -1,4 +1,5 @@
 import {
+  findCondition,
   kinds,
   matchesSelector,
   NotOursError,
@@ -11,6 +12,7 @@ import {
   type Outcome,
   type Run,
 } from '@trimtab/reconcile-kit';
+import { releaseToAdopt } from '../adoption/release.ts';
 import { SupabaseInstance } from '../api/supabase-instance.ts';
 import type { Names } from '../stack/layout.ts';
 
@@ -62,7 +64,10 @@ export async function claimNamespace(
     const { existing } = error;
     if (existing.metadata.deletionTimestamp) throw terminating(existing);
     const holder = await holderOf(existing, instance, run);
-    const fromSupaControl = holder.type === 'unmarked' && hasLabelsOf(names, existing);
+    // SupaControl leaves the namespaces of deleted instances behind, which a new instance must not inherit unasked.
+    const wasOurs =
+      run.status.namespace === names.ownNamespace || releaseToAdopt(instance.spec, run.status) !== undefined;
+    const fromSupaControl = holder.type === 'unmarked' && hasLabelsOf(names, existing) && wasOurs;
     if (fromSupaControl) {
       // Once the namespace has our mark, only this tells that there is a release in it.
       run.status.helmReleaseName ||= names.project;
@@ -84,4 +89,9 @@ export async function claimNamespace(
 /** Which of the data-holding objects in an instance's namespace it may take as its own. */
 export function mayTakeData(instance: SupabaseInstance, names: Names): (existing: KubeObject) => boolean {
   return (existing) => instance.spec.adopt?.namespace === undefined || hasLabelsOf(names, existing);
+}
+
+/** Until then, what carries its project's name is another instance's. */
+export function hasClaimed(instance: SupabaseInstance): boolean {
+  return findCondition(instance, 'NamespaceReady')?.status === 'True';
 }

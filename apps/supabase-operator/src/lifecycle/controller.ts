@@ -5,6 +5,7 @@ import type { Settings } from '../settings.ts';
 import { instanceLabel, managedBy, namesOf, type Names } from '../stack/layout.ts';
 import { stackKinds } from '../stack/render.ts';
 import { cleanUp } from './clean-up.ts';
+import { hostsOf } from './guards.ts';
 import type { Pod } from './health.ts';
 import { InstanceMetrics } from './metrics.ts';
 import { reconcile } from './reconcile.ts';
@@ -32,7 +33,8 @@ export function controlInstances({ manager, events, settings }: AppContext<Setti
     podsAt(placeOf(names))
       .filter(({ status }) => status?.phase !== 'Succeeded' && status?.phase !== 'Failed')
       .sort((one, other) => one.metadata.name.localeCompare(other.metadata.name));
-  const surroundings = { settings, references: new ReferenceReader(manager), podsOf };
+  const holdersOf = manager.informer(SupabaseInstance).index(hostsOf);
+  const surroundings = { settings, references: new ReferenceReader(manager), podsOf, holdersOf };
 
   const metrics = new InstanceMetrics(manager.meter);
   const controller = manager.control({

@@ -8,6 +8,7 @@ import { projectOf } from '../stack/project.ts';
 import { renderStack } from '../stack/render.ts';
 import { applyStack } from './apply-stack.ts';
 import { claimNamespace } from './claim-namespace.ts';
+import { refuseLostClaim, refuseTakenHosts, stopWorkloads } from './guards.ts';
 import { assessHealth, type Pod } from './health.ts';
 import type { ReferenceReader } from './references.ts';
 import { enterPhase, reportHealth, reportIngresses, reportKeys, reportNotices, reportPaused } from './report.ts';
@@ -16,6 +17,8 @@ export interface Surroundings {
   settings: Settings;
   references: ReferenceReader;
   podsOf: (names: Names) => Pod[];
+  /** The instances whose status has this host. */
+  holdersOf: (host: string) => SupabaseInstance[];
 }
 
 /** If the step ends the run, its condition says why. */
@@ -31,7 +34,7 @@ async function step<T>(run: Run<SupabaseInstance>, type: string, work: Promise<T
 export async function reconcile(
   instance: SupabaseInstance,
   run: Run<SupabaseInstance>,
-  { settings, references, podsOf }: Surroundings,
+  { settings, references, podsOf, holdersOf }: Surroundings,
 ): Promise<Outcome> {
   const { spec } = instance;
   const layout = layOut(spec, settings);
@@ -44,10 +47,17 @@ export async function reconcile(
   run.status.namespace = layout.names.namespace;
   run.condition({ type: 'NamespaceReady', status: true, reason: 'NamespaceExists' });
 
-  const kept = await step(run, 'SecretsReady', keepKeys({ instance, layout, run, references }));
+  refuseTakenHosts(instance, layout, holdersOf);
+  const kept = await step(run, 'SecretsReady', keepKeys({ instance, layout, run, references })).catch(
+    async (error: unknown) => {
+      if (layout.paused) await stopWorkloads(run);
+      throw error;
+    },
+  );
   const project = projectOf(spec, layout, kept, await references.readAll(run, layout));
   reportKeys(run, spec, project, kept);
 
+  await step(run, 'DatabaseReady', refuseLostClaim(run, project));
   if (project.adopted) await retire(project.adopted, layout, run);
 
   const live = await applyStack(instance, project, renderStack(project), run);

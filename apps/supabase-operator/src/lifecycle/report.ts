@@ -86,6 +86,9 @@ export function reportNotices(
     ...(spec.database?.external && spec.database.volume
       ? ['database.volume has no effect on an external database']
       : []),
+    ...(project.database.sslMode === 'require' && isEnabled(project.components, 'pooler')
+      ? ['database.external.sslMode has no effect on the pooler, which uses no TLS']
+      : []),
     ...(spec.storage?.s3 && spec.storage.volume ? ['storage.volume has no effect while storage.s3 is set'] : []),
     ...componentNames
       .filter((name) => !isEnabled(project.components, name) && spec[name] && !('enabled' in spec[name]))

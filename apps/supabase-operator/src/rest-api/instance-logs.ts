@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { kinds, messageOf, objectPath, withQuery, type KubeClient, type ObjectOf } from '@trimtab/reconcile-kit';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { hasClaimed } from '../lifecycle/claim-namespace.ts';
 import { namesOf } from '../stack/layout.ts';
 
 type Pod = ObjectOf<typeof kinds.Pod>;
@@ -29,8 +30,10 @@ async function* sections(client: KubeClient, pods: Pod[], lines: number): AsyncG
 }
 
 /** The logs of an instance's pods. They are fetched one by one, as the reader takes them. */
-export async function instanceLogs(client: KubeClient, { spec }: SupabaseInstance, lines: number): Promise<Readable> {
-  const { namespace, labels } = namesOf(spec);
-  const pods = await client.list(kinds.Pod, { namespace, labelSelector: { matchLabels: labels } });
+export async function instanceLogs(client: KubeClient, instance: SupabaseInstance, lines: number): Promise<Readable> {
+  const { namespace, labels } = namesOf(instance.spec);
+  const pods = hasClaimed(instance)
+    ? await client.list(kinds.Pod, { namespace, labelSelector: { matchLabels: labels } })
+    : [];
   return Readable.from(sections(client, pods, lines), { objectMode: false });
 }

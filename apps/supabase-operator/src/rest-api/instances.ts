@@ -2,6 +2,7 @@ import { ConflictException, Inject, Injectable, InternalServerErrorException, No
 import { isConflict, isNotFound, kinds, Manager, traceAnnotations } from '@trimtab/reconcile-kit';
 import { dnsName } from '../api/fields.ts';
 import { SupabaseInstance } from '../api/supabase-instance.ts';
+import { hasClaimed } from '../lifecycle/claim-namespace.ts';
 import { namesOf } from '../stack/layout.ts';
 
 const notFound = (): Error => new NotFoundException('instance not found');
@@ -64,9 +65,10 @@ export class Instances {
   /** Rolls the instance's Deployments, and no others: an adopted namespace may be shared. Returns how many. */
   async restart(name: string): Promise<number> {
     const { client } = this.manager;
-    const { namespace, labels } = namesOf((await this.get(name)).spec);
+    const instance = await this.get(name);
+    const { namespace, labels } = namesOf(instance.spec);
     const selection = { namespace, labelSelector: { matchLabels: labels }, metadataOnly: true };
-    const deployments = await client.list(kinds.Deployment, selection);
+    const deployments = hasClaimed(instance) ? await client.list(kinds.Deployment, selection) : [];
     if (deployments.length === 0) throw new InternalServerErrorException('no deployments found for this instance');
 
     const annotations = { 'kubectl.kubernetes.io/restartedAt': new Date().toISOString() };

@@ -30,7 +30,7 @@ export async function startCluster(options: {
     operator: () => operator,
     /** Runs SQL in a project's database, over its Service and with the password in its Secret. */
     sql: async (project: string, sql: string, role = 'postgres') =>
-      psql((await fleet.keys(project))['database-url']!.replace('//postgres:', `//${role}:`), sql),
+      psql((await fleet.keys(project))['database-url']!.replace(/\/\/\w+:/, `//${role}:`), sql),
     async killOperator() {
       await operator.crash();
       await node.request('DELETE', '/apis/coordination.k8s.io/v1/namespaces/default/leases');

@@ -14,7 +14,7 @@ export const fewComponents = Object.fromEntries(
   ['auth', 'rest', 'realtime', 'storage', 'meta', 'studio', 'functions'].map((name) => [name, { enabled: false }]),
 );
 
-export const operatorEnv = { DEFAULT_INGRESS_DOMAIN: 'supabase.test', SERVER_PORT: '0', HOST: '127.0.0.1' };
+export const operatorEnv = { DEFAULT_INGRESS_DOMAIN: 'supabase.test' };
 
 export type Fleet = ReturnType<typeof fleetOn>;
 

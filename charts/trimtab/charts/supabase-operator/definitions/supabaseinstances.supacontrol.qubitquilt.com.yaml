@@ -142,7 +142,7 @@ spec:
                       type: object
                       properties:
                         jwtSecret:
-                          description: Also reissues `anon-key` and `service-role-key`.
+                          description: Also replaces the ES256 signing key, `anon-key` and `service-role-key`.
                           type: integer
                           minimum: 0
                           maximum: 9007199254740991
@@ -162,6 +162,9 @@ spec:
                           maximum: 9007199254740991
                     asymmetric:
                       description: "Sign with ES256, and issue `sb_` API keys. Default: true, but an adopted instance stays as it was."
+                      type: boolean
+                    replaceLost:
+                      description: "After `KeysLost`: make new API and encryption keys for those not supplied."
                       type: boolean
                     exportJwtSecret:
                       description: Add `jwt-secret` to what is exported.
@@ -1564,7 +1567,7 @@ spec:
                   description: The last requests in `spec.keys.rotate` that were carried out.
                   properties:
                     jwtSecret:
-                      description: Also reissues `anon-key` and `service-role-key`.
+                      description: Also replaces the ES256 signing key, `anon-key` and `service-role-key`.
                       type: integer
                       minimum: 0
                       maximum: 9007199254740991
@@ -1690,6 +1693,10 @@ spec:
                                 type: string
                                 minLength: 1
                                 maxLength: 63
+                            maxRows:
+                              type: integer
+                              minimum: 1
+                              maximum: 9007199254740991
                         functions:
                           type: object
                           properties:

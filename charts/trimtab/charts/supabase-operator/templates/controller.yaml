@@ -8,13 +8,14 @@ env: [{name: SERVER_PORT, value: "off"}]
 rules:
   - apiGroups: [supacontrol.qubitquilt.com]
     resources: [supabaseinstances]
-    verbs: [get, list, watch, create, update, patch, delete]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [supacontrol.qubitquilt.com]
     resources: [supabaseinstances/status, supabaseinstances/finalizers]
     verbs: [update]
   - apiGroups: [""]
     resources: [namespaces, secrets, configmaps, persistentvolumeclaims, services]
-    verbs: &manage [get, list, watch, create, update, patch, delete]
+    verbs: &manage [get, list, watch, create, patch, delete]
+  - {apiGroups: [""], resources: [secrets, configmaps], verbs: [update]}
   - {apiGroups: [apps], resources: [deployments, statefulsets], verbs: *manage}
   - {apiGroups: [batch], resources: [jobs], verbs: *manage}
   - {apiGroups: [networking.k8s.io], resources: [ingresses, networkpolicies], verbs: *manage}
