@@ -1,6 +1,7 @@
 // Builds the apps, then runs every test tier that this machine allows. Arguments go to Jest.
 import { spawnSync } from 'node:child_process';
-import { buildApps, succeeds } from './workspace.ts';
+import { join } from 'node:path';
+import { buildApps, root, succeeds } from './workspace.ts';
 
 interface Tier {
   name: string;
@@ -34,6 +35,7 @@ function runJest(): boolean {
   if (!args.some((arg) => /^(--maxWorkers|--runInBand|-w|-i$)/.test(arg))) args.push(`--maxWorkers=${workers}`);
   return succeeds('jest', [...args, ...ignored], {
     NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --experimental-vm-modules --disable-warning=ExperimentalWarning`,
+    TRIMTAB_BUILT_APPS: join(root, 'dist', 'apps'),
     // The servers are Go programs that live for a minute: collecting less often saves much of their CPU time.
     GOGC: '300',
   });

@@ -17,8 +17,12 @@ const appPrograms: Record<string, Layer[]> = {
   ],
 };
 
-/** Writes the app's main.js, as `npm run build` does, into a folder that nothing else rewrites. */
+/**
+ * Writes the app's main.js, as `npm run build` does, into a folder that nothing else rewrites.
+ * `npm test` builds each app once for all its clusters, and names that build in `TRIMTAB_BUILT_APPS`.
+ */
 export async function bundleApp(app: string, folder: string): Promise<string> {
+  if (process.env.TRIMTAB_BUILT_APPS) return join(process.env.TRIMTAB_BUILT_APPS, app);
   const cwd = join(workspace, 'apps', app);
   await execa(process.execPath, [join(workspace, 'tools/src/bundle.ts'), folder], { cwd });
   return folder;
