@@ -1,4 +1,5 @@
 import {
+  hasCode,
   keyOf,
   kinds,
   objectPath,
@@ -63,6 +64,14 @@ export class Tenant {
     if (this.namespace === ours) this.requireTrust("acting as a ServiceAccount of the controller's namespace");
     const path = objectPath(kinds.ServiceAccount, { namespace: this.namespace, name }, 'token');
     const body = { spec: { audiences: [audience], expirationSeconds: tokenSeconds } };
-    return async () => (await client.json<{ status: { token: string } }>({ method: 'POST', path, body })).status.token;
+    return async () => {
+      try {
+        return (await client.json<{ status: { token: string } }>({ method: 'POST', path, body })).status.token;
+      } catch (error) {
+        if (!hasCode(error, 403)) throw error;
+        const advice = `acting as a ServiceAccount needs the namespace ${this.namespace} in the chart's tokenNamespaces`;
+        throw new Error(advice, { cause: error });
+      }
+    };
   }
 }
