@@ -223,6 +223,19 @@ describe('a replica whose watch on Leases is blind', () => {
 });
 
 describe('keys', () => {
+  it.concurrent('are taken at once by a shard that sees its own Lease before it hears the answer', async () => {
+    const { next, fleet, expectRunners } = await stage({ scaling: 'shard', lease: endlessLease });
+    next.prepare = (proxy) => {
+      proxy.intercept = async ({ method, path, body }) => {
+        if (method !== 'POST' || !body.includes('holderIdentity')) return undefined;
+        const created = await cluster.request(method, path, JSON.parse(body));
+        await pause(1000);
+        return { status: 201, body: JSON.stringify(created) };
+      };
+    };
+    await expectRunners(await fleet.add());
+  });
+
   it.concurrent('are all run, though the shard key of one throws', async () => {
     const shardKey = ({ metadata }) => (metadata.name === 'object-0' ? metadata.labels.team : 'one');
     const { fleet, expectRunners } = await stage({ scaling: 'shard', lease: undefined, objects: 5, shardKey });

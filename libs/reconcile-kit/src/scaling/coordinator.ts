@@ -61,8 +61,11 @@ export class Coordinator {
     const alarm = new Alarm();
     this.#alarms.push(alarm);
     while (!this.#stopped) {
+      const wasValid = this.#parts.ownership.valid;
       try {
         await step();
+        // The watch may have told of the new Lease before its answer did, when it was too early to act on.
+        if (!wasValid && this.#parts.ownership.valid) this.#ringAll();
         this.#failures.delete(alarm);
       } catch (error) {
         if (!this.#failures.has(alarm)) this.#log.warn({ cause: messageOf(error) }, 'cannot update the lease');
