@@ -23,3 +23,5 @@ dependencies:
   - flask=3
   - flask-cors=6
   - actionlint=1.7.12
+  - rclone=1.73.3
+  - seaweedfs=4.18
