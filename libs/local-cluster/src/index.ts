@@ -1,6 +1,7 @@
 export { clusterAdmin, writeKubeconfig, type ClusterAdmin, type ClusterCredentials } from './cluster-admin.ts';
 export { installCrds, type Crd } from './crds.ts';
 export { eventually, type EventuallyOptions } from './eventually.ts';
+export { whileLocked } from './folder-lock.ts';
 export { gitRepositoryCrd, publishFolder, publishGitRepository, type ArtifactShelf } from './flux-source.ts';
 export { makePrivateFolder, randomToken, readOrCreate, writePrivateFile } from './private-files.ts';
 export { startArtifactServer, type ArtifactServer, type FluxArtifact } from './servers/artifact-server.ts';

@@ -1,8 +1,6 @@
-import { once } from 'node:events';
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { makePrivateFolder, workspace, type ClusterCredentials } from '@trimtab/local-cluster';
-import { execa } from 'execa';
+import { makePrivateFolder, whileLocked, workspace, type ClusterCredentials } from '@trimtab/local-cluster';
 import { announce, UserError } from '../terminal.ts';
 
 const home = resolve(process.env.TRIMTAB_STATE_DIR || join(workspace, '.local'));
@@ -51,17 +49,11 @@ export type Running =
   | { mode: 'node' }
   | { mode: 'processes'; lacks: string; credentials: ClusterCredentials; vault: string; artifacts: string };
 
-/** Runs `work` while no other command starts or stops this cluster. The kernel frees the lock after any end. */
-export async function exclusively<T>(work: () => Promise<T>): Promise<T> {
-  const holder = execa('flock', [makePrivateFolder(home), 'sh', '-c', 'echo; read -r _ || true'], { reject: false });
+/** Runs `work` while no other command starts or stops this cluster. */
+export function exclusively<T>(work: () => Promise<T>): Promise<T> {
   const slow = setTimeout(announce, 2000, 'Waiting for another command that is starting or stopping the cluster');
-  const failure = await Promise.race([once(holder.stdout, 'data').then(() => undefined), holder]);
-  clearTimeout(slow);
-  if (failure !== undefined) throw new Error(`Cannot lock ${home}: ${failure.message ?? ''}`);
-  try {
-    return await work();
-  } finally {
-    holder.stdin.end();
-    await holder;
-  }
+  return whileLocked(home, () => {
+    clearTimeout(slow);
+    return work();
+  });
 }

@@ -4,15 +4,9 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { execa } from 'execa';
 import { makePrivateFolder, writePrivateFile } from '../private-files.ts';
+import { blobPath, changeCache, claimBlob, type Descriptor } from './blob-store.ts';
 import { sourcesOf, stageLayer } from './layer-files.ts';
 import { toolchainInImage, type ImageRecipe, type Layer } from './recipe.ts';
-
-/** An OCI descriptor of a blob in the cache. */
-export interface Descriptor {
-  mediaType: string;
-  digest: string;
-  size: number;
-}
 
 export interface BuiltImage {
   recipe: ImageRecipe;
@@ -21,12 +15,7 @@ export interface BuiltImage {
   blobs: Descriptor[];
 }
 
-const keepUnusedMs = 24 * 3600_000;
 const searchPath = [toolchainInImage, '/usr/local', '/usr', ''].map((root) => `${root}/sbin:${root}/bin`).join(':');
-
-export function blobPath({ digest }: Descriptor): string {
-  return join('blobs', ...digest.split(':'));
-}
 
 function sha256(text: string): string {
   return createHash('sha256').update(text).digest('hex');
@@ -36,7 +25,7 @@ function storeJson(cache: string, type: string, value: object): Descriptor {
   const text = JSON.stringify(value);
   const mediaType = `application/vnd.oci.image.${type}.v1+json`;
   const descriptor = { mediaType, digest: `sha256:${sha256(text)}`, size: Buffer.byteLength(text) };
-  writePrivateFile(join(cache, blobPath(descriptor)), text);
+  if (!claimBlob(cache, descriptor)) writePrivateFile(join(cache, blobPath(descriptor)), text);
   return descriptor;
 }
 
@@ -54,7 +43,7 @@ async function packLayer(cache: string, layer: Layer, sources: Map<string, strin
       digest: `sha256:${hash.digest('hex')}`,
       size: fs.statSync(archive).size,
     };
-    fs.renameSync(archive, join(cache, blobPath(descriptor)));
+    if (!claimBlob(cache, descriptor)) fs.renameSync(archive, join(cache, blobPath(descriptor)));
     return descriptor;
   } finally {
     fs.rmSync(work, { recursive: true, force: true });
@@ -69,29 +58,18 @@ async function cachedLayer(cache: string, layer: Layer): Promise<Descriptor> {
   });
   const record = join(cache, 'layers', sha256(JSON.stringify([layer, stamps])));
   let descriptor = fs.existsSync(record) ? (JSON.parse(fs.readFileSync(record, 'utf8')) as Descriptor) : undefined;
-  if (descriptor === undefined || !fs.existsSync(join(cache, blobPath(descriptor)))) {
+  if (descriptor === undefined || !claimBlob(cache, descriptor)) {
     descriptor = await packLayer(cache, layer, sources);
   }
   writePrivateFile(record, JSON.stringify(descriptor));
-  fs.utimesSync(join(cache, blobPath(descriptor)), new Date(), new Date());
   return descriptor;
-}
-
-/** Every edit of an app leaves a layer behind. */
-export function pruneImageCache(cache: string): void {
-  for (const entry of fs.globSync(['blobs/sha256/*', 'layers/*', 'work/*'], { cwd: cache })) {
-    const usedAt = fs.statSync(join(cache, entry), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Date.now() - usedAt > keepUnusedMs) fs.rmSync(join(cache, entry), { recursive: true, force: true });
-  }
 }
 
 export function imageEnvironment({ env }: ImageRecipe): string[] {
   return Object.entries({ PATH: searchPath, ...env }).map(([name, value]) => `${name}=${value}`);
 }
 
-/** Writes the image's blobs into the cache, which several processes may share. */
-export async function buildImage(recipe: ImageRecipe, cache: string): Promise<BuiltImage> {
-  for (const folder of ['blobs/sha256', 'layers', 'work']) makePrivateFolder(join(cache, folder));
+async function storeImage(recipe: ImageRecipe, cache: string): Promise<BuiltImage> {
   const layers: Descriptor[] = [];
   for (const layer of recipe.layers) layers.push(await cachedLayer(cache, layer));
   const config = storeJson(cache, 'config', {
@@ -108,6 +86,11 @@ export async function buildImage(recipe: ImageRecipe, cache: string): Promise<Bu
   });
   const manifest = storeJson(cache, 'manifest', { schemaVersion: 2, config, layers });
   return { recipe, manifest, blobs: [manifest, config, ...layers] };
+}
+
+/** Writes the image's blobs into the cache, which several processes may share. */
+export function buildImage(recipe: ImageRecipe, cache: string): Promise<BuiltImage> {
+  return changeCache(cache, () => storeImage(recipe, cache));
 }
 
 /** Lays the image's files out in a folder, as a container would see them. */

@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { blobPath, pruneImageCache, type BuiltImage } from './build-image.ts';
+import { blobPath, pruneImageCache } from './blob-store.ts';
+import type { BuiltImage } from './build-image.ts';
 import { qualifiedName } from './recipe.ts';
 
 interface Containerd {
@@ -41,5 +42,5 @@ export async function importImages(images: BuiltImage[], cache: string, containe
   } finally {
     rmSync(work, { recursive: true, force: true });
   }
-  pruneImageCache(cache);
+  await pruneImageCache(cache);
 }
