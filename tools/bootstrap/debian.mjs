@@ -18,6 +18,8 @@ const debianPackages = {
   gnupg: 'gpg',
   iproute2: 'ip',
   iptables: 'iptables',
+  // conda-forge's build has no promtool.
+  prometheus: 'promtool',
   'prometheus-alertmanager': 'prometheus-alertmanager',
   'openssh-client': 'ssh',
   runc: 'runc',
@@ -28,7 +30,12 @@ function isPresent(file) {
 }
 
 /** These packages bring a daemon that listens on the network, now or after a reboot. Only their programs are wanted. */
-const daemons = { bind9: 'named', containerd: 'containerd', 'prometheus-alertmanager': 'prometheus-alertmanager' };
+const daemons = {
+  bind9: 'named',
+  containerd: 'containerd',
+  prometheus: 'prometheus',
+  'prometheus-alertmanager': 'prometheus-alertmanager',
+};
 
 export function installScript(packages) {
   const switchOff = packages
