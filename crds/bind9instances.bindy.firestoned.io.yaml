@@ -65,6 +65,7 @@ spec:
                   description: Picks the cluster's settings. Both roles get zones the same way.
                 replicas:
                   default: 1
+                  description: How many pods.
                   type: integer
                   minimum: 0
                   maximum: 100
@@ -73,17 +74,21 @@ spec:
                   type: string
                   pattern: ^\w[\w.-]{0,127}$
                 image:
+                  description: Where the BIND image comes from.
                   type: object
                   properties:
                     image:
+                      description: A whole image reference, which beats `version`.
                       type: string
                     imagePullPolicy:
+                      description: As in a container.
                       type: string
                       enum:
                         - Always
                         - IfNotPresent
                         - Never
                     imagePullSecrets:
+                      description: Names of Secrets with registry logins.
                       type: array
                       items:
                         type: string
@@ -92,12 +97,16 @@ spec:
                   type: object
                   properties:
                     namedConf:
+                      description: Must include `/etc/bind/catalog.conf` and `/etc/bind/named.conf.options`.
                       type: string
                     namedConfOptions:
+                      description: Must include `/etc/bind/catalog.options`, and listen on port 5353.
                       type: string
                     namedConfZones:
+                      description: Adds zones of your own.
                       type: string
                 volumes:
+                  description: "As in a pod: an emptyDir, or a ConfigMap, Secret or claim named `bindy-...`."
                   maxItems: 100
                   type: array
                   items:
@@ -109,6 +118,7 @@ spec:
                         type: string
                     x-kubernetes-preserve-unknown-fields: true
                 volumeMounts:
+                  description: As in a container.
                   maxItems: 100
                   type: array
                   items:
@@ -121,41 +131,51 @@ spec:
                         type: string
                       mountPath:
                         type: string
+                        description: Under `/data/` or `/var/log/bind/`.
                     x-kubernetes-preserve-unknown-fields: true
                 config:
+                  description: BIND's options. Each beats the cluster's.
                   type: object
                   properties:
                     recursion:
+                      description: Lets whoever `allowQuery` names resolve other domains. Default false.
                       type: boolean
                     allowQuery:
+                      description: "Who may query: addresses, networks or names from `acls`. Default: anyone."
                       maxItems: 1000
                       type: array
                       items:
                         type: string
                     allowTransfer:
+                      description: "Who may copy the zones, in the same form. Default: nobody."
                       maxItems: 1000
                       type: array
                       items:
                         type: string
                     forwarders:
+                      description: The servers that recursive queries go to.
                       maxItems: 1000
                       type: array
                       items:
                         type: string
                     listenOn:
+                      description: IPv4 addresses to listen on, which must include the pod's. Default `any`.
                       maxItems: 1000
                       type: array
                       items:
                         type: string
                     listenOnV6:
+                      description: The same for IPv6.
                       maxItems: 1000
                       type: array
                       items:
                         type: string
                     dnssec:
+                      description: Zones are never signed.
                       type: object
                       properties:
                         validation:
+                          description: Checks the signatures of recursive answers. Default false.
                           type: boolean
                         signing:
                           type: object
@@ -163,6 +183,7 @@ spec:
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                     rndcSecretRef:
+                      description: "Deprecated: use `rndcKey.secretRef`."
                       type: object
                       required:
                         - name
@@ -205,6 +226,7 @@ spec:
                       properties: {}
                       x-kubernetes-preserve-unknown-fields: true
                 rndcKey:
+                  description: "The key for `rndc`, from which the transfer key is derived. Default: generated."
                   type: object
                   properties:
                     autoRotate:
@@ -259,6 +281,7 @@ spec:
                           type: object
                           required:
                             - name
+                          description: Of the Secret.
                           properties:
                             name:
                               type: string
@@ -271,12 +294,15 @@ spec:
                               additionalProperties:
                                 type: string
                         type:
+                          description: The Secret's type.
                           type: string
                         stringData:
+                          description: Entries, as text.
                           type: object
                           additionalProperties:
                             type: string
                         data:
+                          description: Entries, in base64.
                           type: object
                           additionalProperties:
                             type: string
@@ -306,32 +332,40 @@ spec:
                       description: The entry that holds the key, in base64. Default `secret`.
                       type: string
                 storage:
+                  description: Where a pod keeps its copies of the zones.
                   type: object
                   properties:
                     storageType:
+                      description: Default `emptyDir`. With a claim there is one pod, which each rollout interrupts.
                       type: string
                       enum:
                         - emptyDir
                         - persistentVolumeClaim
                     emptyDir:
+                      description: As in a pod's volume.
                       type: object
                       properties:
                         medium:
+                          description: "`Memory`, or by default the node's disk."
                           type: string
                         sizeLimit:
+                          description: Such as `256Mi`.
                           x-kubernetes-int-or-string: true
                     persistentVolumeClaim:
+                      description: For the storage type of that name.
                       type: object
                       properties:
                         claimName:
                           description: An existing claim. Without it, one is created.
                           type: string
                         storageClassName:
+                          description: "Default: the cluster's default class."
                           type: string
                         size:
                           description: Default `1Gi`.
                           type: string
                         accessModes:
+                          description: Of the claim that is created.
                           type: array
                           items:
                             type: string
@@ -346,12 +380,15 @@ spec:
                     properties:
                       selector:
                         type: object
+                        description: A label selector. An empty one matches everything.
                         properties:
                           matchLabels:
+                            description: Labels that must all have these values.
                             type: object
                             additionalProperties:
                               type: string
                           matchExpressions:
+                            description: Requirements that must all hold.
                             type: array
                             items:
                               type: object
@@ -361,6 +398,7 @@ spec:
                               properties:
                                 key:
                                   type: string
+                                  description: The label.
                                 operator:
                                   type: string
                                   enum:
@@ -368,7 +406,9 @@ spec:
                                     - NotIn
                                     - Exists
                                     - DoesNotExist
+                                  description: How the label relates to `values`.
                                 values:
+                                  description: For `In` and `NotIn`.
                                   type: array
                                   items:
                                     type: string
@@ -389,6 +429,7 @@ spec:
                   type: object
                   required:
                     - name
+                  description: The cluster whose settings it inherits.
                   properties:
                     apiVersion:
                       type: string
@@ -402,16 +443,20 @@ spec:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: The generation of that cluster which was applied.
                 replicas:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: How many pods are wanted.
                 readyReplicas:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: How many pods are ready.
                 serviceAddress:
                   type: string
+                  description: Where its Service answers queries.
                 selectedZones:
                   type: array
                   description: The zones in its catalog.
@@ -429,6 +474,7 @@ spec:
                       namespace:
                         type: string
                       zoneName:
+                        description: The zone's domain.
                         type: string
                 zones:
                   type: array
@@ -447,34 +493,44 @@ spec:
                       namespace:
                         type: string
                       zoneName:
+                        description: The zone's domain.
                         type: string
                 zonesCount:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: How many zones it serves. The lists hold the first 100.
                 catalog:
                   type: object
                   required:
                     - serial
                     - contentHash
+                  description: The catalog zone, from which pods learn what to serve.
                   properties:
                     serial:
                       type: integer
                       minimum: 0
                       maximum: 4294967295
                       format: int64
+                      description: Rises when a zone comes or goes.
                     contentHash:
                       type: string
+                      description: Identifies the content that `serial` stands for.
                 rndcKeyRotation:
                   type: object
+                  description: The history of its key.
                   properties:
                     createdAt:
+                      description: When the current key was made.
                       type: string
                     rotateAt:
+                      description: When it will be replaced.
                       type: string
                     lastRotatedAt:
+                      description: When a key was last replaced.
                       type: string
                     rotationCount:
+                      description: How often that has happened.
                       type: integer
                       minimum: -9007199254740991
                       maximum: 9007199254740991
@@ -489,19 +545,25 @@ spec:
                     properties:
                       type:
                         type: string
+                        description: What the condition is about.
                       status:
                         type: string
                         enum:
                           - "True"
                           - "False"
                           - Unknown
+                        description: Whether it holds.
                       reason:
+                        description: The cause in one word, for scripts.
                         type: string
                       message:
+                        description: What happened, and what to do about it.
                         type: string
                       lastTransitionTime:
+                        description: When `status` last changed.
                         type: string
                       observedGeneration:
+                        description: The generation that it was found for.
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991

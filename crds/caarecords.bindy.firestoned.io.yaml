@@ -68,10 +68,13 @@ spec:
                   type: integer
                   minimum: 0
                   maximum: 255
+                  description: 0, or 128 if an authority that does not know the tag must not issue.
                 tag:
                   type: string
+                  description: Such as `issue`, `issuewild` or `iodef`.
                 value:
                   type: string
+                  description: Such as the domain of a certificate authority.
             status:
               type: object
               properties:
@@ -82,6 +85,7 @@ spec:
                   type: object
                   required:
                     - name
+                  description: That DNSZone.
                   properties:
                     apiVersion:
                       type: string
@@ -92,6 +96,7 @@ spec:
                     namespace:
                       type: string
                     zoneName:
+                      description: The zone's domain.
                       type: string
                 publishedName:
                   type: string
@@ -116,19 +121,25 @@ spec:
                     properties:
                       type:
                         type: string
+                        description: What the condition is about.
                       status:
                         type: string
                         enum:
                           - "True"
                           - "False"
                           - Unknown
+                        description: Whether it holds.
                       reason:
+                        description: The cause in one word, for scripts.
                         type: string
                       message:
+                        description: What happened, and what to do about it.
                         type: string
                       lastTransitionTime:
+                        description: When `status` last changed.
                         type: string
                       observedGeneration:
+                        description: The generation that it was found for.
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991

@@ -77,6 +77,7 @@ spec:
                     - retry
                     - expire
                     - negativeTtl
+                  description: The start of authority. Times are in seconds.
                   properties:
                     primaryNs:
                       type: string
@@ -94,10 +95,12 @@ spec:
                       type: integer
                       minimum: 1
                       maximum: 2147483647
+                      description: How often a secondary asks for changes unprompted.
                     retry:
                       type: integer
                       minimum: 1
                       maximum: 2147483647
+                      description: How soon it asks again after a failure.
                     expire:
                       type: integer
                       minimum: 1
@@ -107,6 +110,7 @@ spec:
                       type: integer
                       minimum: 0
                       maximum: 2147483647
+                      description: How long resolvers remember that a name does not exist.
                     ttl:
                       description: "Of the SOA record itself. Default: the zone's `ttl`."
                       type: integer
@@ -131,9 +135,12 @@ spec:
                     properties:
                       hostname:
                         type: string
+                        description: The name server's full host name.
                       ipv4Address:
+                        description: Its glue A record, if it lies inside the zone.
                         type: string
                       ipv6Address:
+                        description: Its glue AAAA record, if it lies inside the zone.
                         type: string
                 nameServerIps:
                   description: "Deprecated: host name to address. Ignored if `nameServers` is set."
@@ -152,12 +159,15 @@ spec:
                     properties:
                       selector:
                         type: object
+                        description: A label selector. An empty one matches everything.
                         properties:
                           matchLabels:
+                            description: Labels that must all have these values.
                             type: object
                             additionalProperties:
                               type: string
                           matchExpressions:
+                            description: Requirements that must all hold.
                             type: array
                             items:
                               type: object
@@ -167,6 +177,7 @@ spec:
                               properties:
                                 key:
                                   type: string
+                                  description: The label.
                                 operator:
                                   type: string
                                   enum:
@@ -174,7 +185,9 @@ spec:
                                     - NotIn
                                     - Exists
                                     - DoesNotExist
+                                  description: How the label relates to `values`.
                                 values:
+                                  description: For `In` and `NotIn`.
                                   type: array
                                   items:
                                     type: string
@@ -192,13 +205,16 @@ spec:
                         enum:
                           - SupabaseInstance
                       selector:
+                        description: A label selector on those objects.
                         type: object
                         properties:
                           matchLabels:
+                            description: Labels that must all have these values.
                             type: object
                             additionalProperties:
                               type: string
                           matchExpressions:
+                            description: Requirements that must all hold.
                             type: array
                             items:
                               type: object
@@ -208,6 +224,7 @@ spec:
                               properties:
                                 key:
                                   type: string
+                                  description: The label.
                                 operator:
                                   type: string
                                   enum:
@@ -215,7 +232,9 @@ spec:
                                     - NotIn
                                     - Exists
                                     - DoesNotExist
+                                  description: How the label relates to `values`.
                                 values:
+                                  description: For `In` and `NotIn`.
                                   type: array
                                   items:
                                     type: string
@@ -244,12 +263,15 @@ spec:
                     properties:
                       selector:
                         type: object
+                        description: A label selector. An empty one matches everything.
                         properties:
                           matchLabels:
+                            description: Labels that must all have these values.
                             type: object
                             additionalProperties:
                               type: string
                           matchExpressions:
+                            description: Requirements that must all hold.
                             type: array
                             items:
                               type: object
@@ -259,6 +281,7 @@ spec:
                               properties:
                                 key:
                                   type: string
+                                  description: The label.
                                 operator:
                                   type: string
                                   enum:
@@ -266,7 +289,9 @@ spec:
                                     - NotIn
                                     - Exists
                                     - DoesNotExist
+                                  description: How the label relates to `values`.
                                 values:
+                                  description: For `In` and `NotIn`.
                                   type: array
                                   items:
                                     type: string
@@ -288,6 +313,7 @@ spec:
                   minimum: 0
                   maximum: 4294967295
                   format: int64
+                  description: The serial of the zone as it is published.
                 contentHash:
                   type: string
                   description: Identifies the content that `serial` stands for.
@@ -313,6 +339,7 @@ spec:
                         - retry
                         - expire
                         - negativeTtl
+                      description: The start of authority. Times are in seconds.
                       properties:
                         primaryNs:
                           type: string
@@ -330,10 +357,12 @@ spec:
                           type: integer
                           minimum: 1
                           maximum: 2147483647
+                          description: How often a secondary asks for changes unprompted.
                         retry:
                           type: integer
                           minimum: 1
                           maximum: 2147483647
+                          description: How soon it asks again after a failure.
                         expire:
                           type: integer
                           minimum: 1
@@ -343,6 +372,7 @@ spec:
                           type: integer
                           minimum: 0
                           maximum: 2147483647
+                          description: How long resolvers remember that a name does not exist.
                         ttl:
                           description: "Of the SOA record itself. Default: the zone's `ttl`."
                           type: integer
@@ -367,9 +397,12 @@ spec:
                         properties:
                           hostname:
                             type: string
+                            description: The name server's full host name.
                           ipv4Address:
+                            description: Its glue A record, if it lies inside the zone.
                             type: string
                           ipv6Address:
+                            description: Its glue AAAA record, if it lies inside the zone.
                             type: string
                     nameServerIps:
                       description: "Deprecated: host name to address. Ignored if `nameServers` is set."
@@ -395,6 +428,7 @@ spec:
                         type: string
                 bind9Instances:
                   type: array
+                  description: How far each instance has come.
                   items:
                     type: object
                     required:
@@ -409,6 +443,7 @@ spec:
                       namespace:
                         type: string
                       status:
+                        description: "`Configured` once every ready pod serves the current serial."
                         type: string
                         enum:
                           - Claimed
@@ -424,11 +459,13 @@ spec:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: How many instances serve it.
                 selectionMethod:
                   type: string
                   enum:
                     - explicit
                     - label-selector
+                  description: How its instances were chosen.
                 selectedByInstance:
                   type: string
                   description: The first instance whose `zonesFrom` selected the zone.
@@ -439,6 +476,7 @@ spec:
                     type: string
                 records:
                   type: array
+                  description: The first 100 records that it selects.
                   items:
                     type: object
                     required:
@@ -453,15 +491,18 @@ spec:
                       namespace:
                         type: string
                       recordName:
+                        description: The record's name within the zone.
                         type: string
                 recordsCount:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: How many records it selects.
                 recordCount:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: The same as `recordsCount`.
                 delegation:
                   type: array
                   description: The NS records, and their glue, to give the registrar or the parent zone.
@@ -472,7 +513,9 @@ spec:
                     properties:
                       hostname:
                         type: string
+                        description: A name server.
                       addresses:
+                        description: Its glue.
                         type: array
                         items:
                           type: string
@@ -480,9 +523,11 @@ spec:
                   type: object
                   required:
                     - signed
+                  description: The state of signing.
                   properties:
                     signed:
                       type: boolean
+                      description: Always false.
                 conditions:
                   description: "`Ready`, and `Reconciling` or `Stalled` while they hold."
                   type: array
@@ -494,19 +539,25 @@ spec:
                     properties:
                       type:
                         type: string
+                        description: What the condition is about.
                       status:
                         type: string
                         enum:
                           - "True"
                           - "False"
                           - Unknown
+                        description: Whether it holds.
                       reason:
+                        description: The cause in one word, for scripts.
                         type: string
                       message:
+                        description: What happened, and what to do about it.
                         type: string
                       lastTransitionTime:
+                        description: When `status` last changed.
                         type: string
                       observedGeneration:
+                        description: The generation that it was found for.
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991

@@ -67,6 +67,7 @@ spec:
                   type: integer
                   minimum: 0
                   maximum: 65535
+                  description: Senders try the lowest first.
                 mailServer:
                   type: string
                   description: A full host name. The final dot is optional.
@@ -80,6 +81,7 @@ spec:
                   type: object
                   required:
                     - name
+                  description: That DNSZone.
                   properties:
                     apiVersion:
                       type: string
@@ -90,6 +92,7 @@ spec:
                     namespace:
                       type: string
                     zoneName:
+                      description: The zone's domain.
                       type: string
                 publishedName:
                   type: string
@@ -114,19 +117,25 @@ spec:
                     properties:
                       type:
                         type: string
+                        description: What the condition is about.
                       status:
                         type: string
                         enum:
                           - "True"
                           - "False"
                           - Unknown
+                        description: Whether it holds.
                       reason:
+                        description: The cause in one word, for scripts.
                         type: string
                       message:
+                        description: What happened, and what to do about it.
                         type: string
                       lastTransitionTime:
+                        description: When `status` last changed.
                         type: string
                       observedGeneration:
+                        description: The generation that it was found for.
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991

@@ -71,6 +71,7 @@ spec:
                   type: object
                   required:
                     - name
+                  description: The request that the signal belongs to.
                   properties:
                     name:
                       type: string
@@ -95,6 +96,7 @@ spec:
                     - targetType
                     - targetResource
                     - receivedTime
+                  description: The alert or failure, as it came in.
                   properties:
                     fingerprint:
                       type: string
@@ -103,9 +105,12 @@ spec:
                     name:
                       type: string
                       maxLength: 253
+                      description: What happened, such as an alert's name.
                     type:
                       type: string
+                      description: What sort of signal it is, such as `alert`.
                     source:
+                      description: Who says so.
                       type: string
                       maxLength: 63
                     severity:
@@ -119,11 +124,13 @@ spec:
                         - azure
                         - gcp
                         - datadog
+                      description: Whatever it says, the target is looked for in Kubernetes.
                     targetResource:
                       type: object
                       required:
                         - kind
                         - name
+                      description: The object that the signal is about.
                       properties:
                         apiVersion:
                           description: Needed only where two API groups have a kind of this name.
@@ -141,7 +148,9 @@ spec:
                     receivedTime:
                       type: string
                       format: date-time
+                      description: When the signal arrived.
                     firingTime:
+                      description: When the trouble began.
                       type: string
                       format: date-time
                     labels:
@@ -153,8 +162,10 @@ spec:
                       additionalProperties:
                         type: string
                     providerData:
+                      description: The sender's own data, carried along.
                       type: string
                     clusterID:
+                      description: Carried along. The target is always looked for in this cluster.
                       type: string
                       maxLength: 253
                 enrichmentConfig:
@@ -185,20 +196,24 @@ spec:
                     - Categorizing
                     - Completed
                     - Failed
+                  description: How far processing has come.
                 startTime:
                   type: string
                   format: date-time
+                  description: When processing began.
                 completionTime:
                   type: string
                   format: date-time
                   description: Set on success only.
                 kubernetesContext:
                   type: object
+                  description: What was found out about the target.
                   properties:
                     namespace:
                       type: object
                       required:
                         - name
+                      description: The target's namespace.
                       properties:
                         name:
                           type: string
@@ -215,6 +230,7 @@ spec:
                       required:
                         - kind
                         - name
+                      description: The target itself.
                       properties:
                         kind:
                           type: string
@@ -244,30 +260,39 @@ spec:
                           name:
                             type: string
                           api_version:
+                            description: The owner's API group and version.
                             type: string
                     detectedLabels:
                       type: object
+                      description: How the target is run. False always means that it was looked for.
                       properties:
                         gitOpsManaged:
                           type: boolean
+                          description: The target, an owner or the namespace has a mark of Argo CD or Flux.
                         gitOpsTool:
                           type: string
                           description: "`argocd` or `flux`."
                         helmManaged:
                           type: boolean
+                          description: The target or an owner has Helm's labels.
                         pdbProtected:
                           type: boolean
+                          description: A disruption budget selects the target's pods.
                         hpaEnabled:
                           type: boolean
+                          description: An autoscaler names the target or an owner.
                         stateful:
                           type: boolean
+                          description: The target or an owner is a StatefulSet.
                         networkIsolated:
                           type: boolean
+                          description: The namespace has a NetworkPolicy.
                         serviceMesh:
                           type: string
                           description: "`istio`, `linkerd`, or empty for none."
                         resourceQuotaConstrained:
                           type: boolean
+                          description: The namespace has a ResourceQuota.
                         failedDetections:
                           type: array
                           description: What could not be found out. Those fields are left out.
@@ -275,6 +300,7 @@ spec:
                             type: string
                     customLabels:
                       type: object
+                      description: The labels that the policy gave.
                       additionalProperties:
                         type: array
                         items:
@@ -284,8 +310,10 @@ spec:
                       description: The target was not found.
                     clusterID:
                       type: string
+                      description: The signal's `clusterID`.
                     cluster:
                       type: object
+                      description: "Stays empty: only this cluster is read."
                       properties:
                         labels:
                           type: object
@@ -297,6 +325,7 @@ spec:
                     - environment
                     - source
                     - classifiedAt
+                  description: The policy's decision on the environment.
                   properties:
                     environment:
                       type: string
@@ -306,17 +335,21 @@ spec:
                         - Development
                         - Test
                         - Unknown
+                      description: Where the target runs.
                     source:
                       type: string
+                      description: What the policy went by.
                     classifiedAt:
                       type: string
                       format: date-time
+                      description: When it decided.
                 priorityAssignment:
                   type: object
                   required:
                     - priority
                     - source
                     - assignedAt
+                  description: The policy's decision on urgency.
                   properties:
                     priority:
                       type: string
@@ -325,20 +358,27 @@ spec:
                         - P1
                         - P2
                         - P3
+                      description: "`P0` is the most urgent."
                     source:
                       type: string
+                      description: Always `rego-policy`.
                     policyName:
+                      description: The name that the policy gave to its rule.
                       type: string
                     assignedAt:
                       type: string
                       format: date-time
+                      description: When it decided.
                 businessClassification:
                   type: object
+                  description: Whose the target is, and how much it matters.
                   properties:
                     businessUnit:
                       type: string
+                      description: From the label `kubernaut.ai/business-unit`, else `kubernaut.ai/team`.
                     serviceOwner:
                       type: string
+                      description: From the label `kubernaut.ai/service-owner`.
                     criticality:
                       type: string
                       enum:
@@ -346,6 +386,7 @@ spec:
                         - High
                         - Medium
                         - Low
+                      description: Follows from the environment.
                     slaRequirement:
                       type: string
                       enum:
@@ -353,8 +394,10 @@ spec:
                         - Gold
                         - Silver
                         - Bronze
+                      description: Follows from the environment.
                 signalClassification:
                   type: object
+                  description: What the signal means.
                   properties:
                     severity:
                       type: string
@@ -364,32 +407,41 @@ spec:
                         - warning
                         - info
                         - unknown
+                      description: The sender's severity, as the policy maps it.
                     policyHash:
                       type: string
                       description: SHA-256 of the policy that made every decision about this signal.
                     clusterClassification:
                       type: string
+                      description: The policy's `cluster` decision, if it makes one.
                     signalMode:
                       type: string
                       enum:
                         - reactive
                         - proactive
+                      description: "`proactive` for a prediction."
                     signalName:
                       type: string
+                      description: The signal's name or, for a prediction, what it predicts.
                     sourceSignalName:
                       type: string
+                      description: A prediction's own name.
                 failureInfo:
                   type: object
+                  description: Why processing is retried, or has failed.
                   properties:
                     error:
                       type: string
+                      description: The last error.
                     consecutiveFailures:
                       type: integer
                       minimum: -9007199254740991
                       maximum: 9007199254740991
+                      description: The twentieth fails the signal.
                     lastFailureTime:
                       type: string
                       format: date-time
+                      description: When the last error was.
                 history:
                   type: array
                   description: Each transition and error. The audit events are derived from it.
@@ -402,6 +454,7 @@ spec:
                       time:
                         type: string
                         format: date-time
+                        description: When it happened.
                       phase:
                         type: string
                         enum:
@@ -411,6 +464,7 @@ spec:
                           - Categorizing
                           - Completed
                           - Failed
+                        description: The phase that it is about.
                       error:
                         description: Set for an error in this phase. Otherwise the phase was entered.
                         type: string
@@ -425,19 +479,25 @@ spec:
                     properties:
                       type:
                         type: string
+                        description: What the condition is about.
                       status:
                         type: string
                         enum:
                           - "True"
                           - "False"
                           - Unknown
+                        description: Whether it holds.
                       reason:
+                        description: The cause in one word, for scripts.
                         type: string
                       message:
+                        description: What happened, and what to do about it.
                         type: string
                       lastTransitionTime:
+                        description: When `status` last changed.
                         type: string
                       observedGeneration:
+                        description: The generation that it was found for.
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991

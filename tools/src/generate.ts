@@ -1,32 +1,38 @@
-// Writes crds/, the chart's copies of them and its values schema from the apps' zod schemas.
+// Writes crds/, the chart's copies of them, its values schema and docs/reference/ from the apps' zod schemas.
 // With --check it only reports what is stale.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { toCrd, type ResourceDefinition } from '@trimtab/reconcile-kit';
 import { stringify } from 'yaml';
 import { chartCrd, valuesSchema } from './chart-files.ts';
+import { indexPage, kindPage, pageNameOf } from './reference/kind-pages.ts';
+import { valuesPage } from './reference/values-page.ts';
 import { findFiles, root } from './workspace.ts';
 
-async function crdFiles(): Promise<Map<string, string>> {
+async function filesOfKinds(): Promise<Map<string, string>> {
   const files = new Map<string, string>();
+  const kinds: ResourceDefinition[] = [];
   for (const api of findFiles('apps/*/src/api/index.ts')) {
     const { resources } = (await import(join(root, api))) as { resources: ResourceDefinition[] };
-    const chart = `charts/trimtab/charts/${basename(join(api, '../../..'))}`;
+    const app = basename(join(api, '../../..'));
+    kinds.push(...resources);
     for (const resource of resources) {
       const header = `# Generated from ${dirname(api)} by \`npm run generate\`.\n`;
       const [crd, name] = [toCrd(resource), `${resource.plural}.${resource.group}.yaml`];
       const text = (object: object): string =>
         header + stringify(object, { version: '1.1', aliasDuplicateObjects: false, lineWidth: 0 });
       files.set(`crds/${name}`, text(crd));
-      if (existsSync(join(root, chart))) files.set(`${chart}/definitions/${name}`, text(chartCrd(crd)));
+      files.set(`charts/trimtab/charts/${app}/definitions/${name}`, text(chartCrd(crd)));
+      files.set(`docs/reference/${pageNameOf(resource)}`, kindPage(app, resource));
     }
   }
-  return files;
+  return files.set('docs/reference/README.md', indexPage(kinds));
 }
 
-const wanted = await crdFiles();
+const wanted = await filesOfKinds();
 wanted.set('charts/trimtab/values.schema.json', await valuesSchema());
-const present = findFiles('{crds,charts/trimtab/charts/*/definitions}/*.yaml');
+wanted.set('docs/reference/values.md', valuesPage(readFileSync(join(root, 'charts/trimtab/values.yaml'), 'utf8')));
+const present = findFiles('{crds,docs/reference,charts/trimtab/charts/*/definitions}/*');
 const stale = [...new Set([...wanted.keys(), ...present])].filter((file) => {
   const path = join(root, file);
   return !existsSync(path) || readFileSync(path, 'utf8') !== wanted.get(file);

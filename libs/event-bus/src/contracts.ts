@@ -25,7 +25,12 @@ export type BusEvent = z.infer<typeof eventSchema>;
 /** What the source of `endpoints.changed` keeps in its status. */
 export const endpointsStatusShape = {
   endpoints: z
-    .array(z.object({ hostname: z.string(), targets: z.array(z.string()) }))
+    .array(
+      z.object({
+        hostname: z.string().describe('The name that clients use.'),
+        targets: z.array(z.string()).describe('Where it should point.'),
+      }),
+    )
     .optional()
     .describe('Each host name, with its addresses, or with one host name for a CNAME.'),
 };

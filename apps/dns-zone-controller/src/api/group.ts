@@ -22,7 +22,9 @@ export const serial = z
 export const stringMap = z.record(z.string(), z.string());
 
 /** Selects an object if any entry matches it. */
-export const selectors = z.array(z.object({ selector: labelSelectorSchema })).max(100);
+export const selectors = z
+  .array(z.object({ selector: labelSelectorSchema.describe('A label selector. An empty one matches everything.') }))
+  .max(100);
 
 export const reference = z.object({
   apiVersion: z.string().optional(),
@@ -31,7 +33,7 @@ export const reference = z.object({
   namespace: z.string().optional(),
 });
 
-export const zoneReference = reference.extend({ zoneName: z.string().optional() });
+export const zoneReference = reference.extend({ zoneName: z.string().optional().describe("The zone's domain.") });
 
 export type Reference = z.infer<typeof reference>;
 export type Selectors = z.infer<typeof selectors>;

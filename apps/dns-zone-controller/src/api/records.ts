@@ -24,30 +24,39 @@ function needsOneOf(list: string, single: string): Record<string, unknown> {
 const specs = {
   A: common
     .extend({
-      ipv4Addresses: z.array(z.string()).min(1).optional(),
+      ipv4Addresses: z.array(z.string()).min(1).optional().describe('The addresses that the name resolves to.'),
       ipv4Address: z.string().optional().describe('The older form, for one address.'),
     })
     .meta(needsOneOf('ipv4Addresses', 'ipv4Address')),
   AAAA: common
     .extend({
-      ipv6Addresses: z.array(z.string()).min(1).optional(),
+      ipv6Addresses: z.array(z.string()).min(1).optional().describe('The addresses that the name resolves to.'),
       ipv6Address: z.string().optional().describe('The older form, for one address.'),
     })
     .meta(needsOneOf('ipv6Addresses', 'ipv6Address')),
   CNAME: common.extend({ target: host }),
-  MX: common.extend({ priority: uint16, mailServer: host }),
+  MX: common.extend({ priority: uint16.describe('Senders try the lowest first.'), mailServer: host }),
   NS: common.extend({ nameserver: host }),
   TXT: common.extend({
     text: z.array(z.string()).min(1).describe('The strings of one TXT record. Those over 255 bytes are split.'),
   }),
-  SRV: common.extend({ priority: uint16, weight: uint16, port: uint16, target: host }),
-  CAA: common.extend({ flags: z.int().min(0).max(255), tag: z.string(), value: z.string() }),
+  SRV: common.extend({
+    priority: uint16.describe('Clients try the lowest first.'),
+    weight: uint16.describe('The share of clients, among records of one priority.'),
+    port: uint16.describe('Where the service listens on the target.'),
+    target: host,
+  }),
+  CAA: common.extend({
+    flags: z.int().min(0).max(255).describe('0, or 128 if an authority that does not know the tag must not issue.'),
+    tag: z.string().describe('Such as `issue`, `issuewild` or `iodef`.'),
+    value: z.string().describe('Such as the domain of a certificate authority.'),
+  }),
   PTR: common.extend({ target: host }),
 };
 
 const status = z.object({
   zone: z.string().describe('The name of the zone that selects the record; of the oldest, if several do.'),
-  zoneRef: zoneReference,
+  zoneRef: zoneReference.describe('That DNSZone.'),
   publishedName: z.string().describe('The name within the zone, as it is served.'),
   recordHash: z.string().describe('SHA-256 of the spec that was last seen served.'),
   lastUpdated: z.string().describe('When that spec was first seen served.'),

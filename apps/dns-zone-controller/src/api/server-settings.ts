@@ -25,24 +25,36 @@ export const rndcKey = z.object({
   secretRef: rndcSecretRef.optional().describe('A key of your own.'),
   secret: z
     .object({
-      metadata: z.object({ name: z.string(), labels: stringMap.optional(), annotations: stringMap.optional() }),
-      type: z.string().optional(),
-      stringData: stringMap.optional(),
-      data: stringMap.optional(),
+      metadata: z
+        .object({ name: z.string(), labels: stringMap.optional(), annotations: stringMap.optional() })
+        .describe('Of the Secret.'),
+      type: z.string().optional().describe("The Secret's type."),
+      stringData: stringMap.optional().describe('Entries, as text.'),
+      data: stringMap.optional().describe('Entries, in base64.'),
     })
     .optional()
     .describe('The Secret to create. If it gives no `secret` entry, one is generated.'),
 });
 
 export const bind9Config = z.object({
-  recursion: z.boolean().optional(),
-  allowQuery: addressList.optional(),
-  allowTransfer: addressList.optional(),
-  forwarders: addressList.optional(),
-  listenOn: addressList.optional(),
-  listenOnV6: addressList.optional(),
-  dnssec: z.object({ validation: z.boolean().optional(), signing: ignored.optional() }).optional(),
-  rndcSecretRef: rndcSecretRef.optional(),
+  recursion: z.boolean().optional().describe('Lets whoever `allowQuery` names resolve other domains. Default false.'),
+  allowQuery: addressList
+    .optional()
+    .describe('Who may query: addresses, networks or names from `acls`. Default: anyone.'),
+  allowTransfer: addressList.optional().describe('Who may copy the zones, in the same form. Default: nobody.'),
+  forwarders: addressList.optional().describe('The servers that recursive queries go to.'),
+  listenOn: addressList
+    .optional()
+    .describe("IPv4 addresses to listen on, which must include the pod's. Default `any`."),
+  listenOnV6: addressList.optional().describe('The same for IPv6.'),
+  dnssec: z
+    .object({
+      validation: z.boolean().optional().describe('Checks the signatures of recursive answers. Default false.'),
+      signing: ignored.optional(),
+    })
+    .optional()
+    .describe('Zones are never signed.'),
+  rndcSecretRef: rndcSecretRef.optional().describe('Deprecated: use `rndcKey.secretRef`.'),
   bindcarConfig: ignored.optional(),
 });
 
@@ -55,18 +67,26 @@ export const service = z.object({
 });
 
 export const storage = z.object({
-  storageType: z.enum(['emptyDir', 'persistentVolumeClaim']).optional(),
+  storageType: z
+    .enum(['emptyDir', 'persistentVolumeClaim'])
+    .optional()
+    .describe('Default `emptyDir`. With a claim there is one pod, which each rollout interrupts.'),
   emptyDir: z
-    .object({ medium: z.string().optional(), sizeLimit: z.union([z.string(), z.int()]).optional() })
-    .optional(),
+    .object({
+      medium: z.string().optional().describe("`Memory`, or by default the node's disk."),
+      sizeLimit: z.union([z.string(), z.int()]).optional().describe('Such as `256Mi`.'),
+    })
+    .optional()
+    .describe("As in a pod's volume."),
   persistentVolumeClaim: z
     .object({
       claimName: z.string().optional().describe('An existing claim. Without it, one is created.'),
-      storageClassName: z.string().optional(),
+      storageClassName: z.string().optional().describe("Default: the cluster's default class."),
       size: z.string().optional().describe('Default `1Gi`.'),
-      accessModes: z.array(z.string()).optional(),
+      accessModes: z.array(z.string()).optional().describe('Of the claim that is created.'),
     })
-    .optional(),
+    .optional()
+    .describe('For the storage type of that name.'),
 });
 
 /** What a cluster sets for all its instances, and an instance may set for itself. */
@@ -78,36 +98,45 @@ export const inheritable = {
     .describe('The tag of the BIND image. Default `9.18`.'),
   image: z
     .object({
-      image: z.string().optional(),
-      imagePullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']).optional(),
-      imagePullSecrets: z.array(z.string()).optional(),
+      image: z.string().optional().describe('A whole image reference, which beats `version`.'),
+      imagePullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']).optional().describe('As in a container.'),
+      imagePullSecrets: z.array(z.string()).optional().describe('Names of Secrets with registry logins.'),
     })
-    .optional(),
+    .optional()
+    .describe('Where the BIND image comes from.'),
   configMapRefs: z
     .object({
-      namedConf: z.string().optional(),
-      namedConfOptions: z.string().optional(),
-      namedConfZones: z.string().optional(),
+      namedConf: z
+        .string()
+        .optional()
+        .describe('Must include `/etc/bind/catalog.conf` and `/etc/bind/named.conf.options`.'),
+      namedConfOptions: z
+        .string()
+        .optional()
+        .describe('Must include `/etc/bind/catalog.options`, and listen on port 5353.'),
+      namedConfZones: z.string().optional().describe('Adds zones of your own.'),
     })
     .optional()
     .describe('ConfigMaps that supply `named.conf`, `named.conf.options` and `named.conf.zones`.'),
   volumes: z
     .array(z.looseObject({ name: z.string() }))
     .max(100)
-    .optional(),
+    .optional()
+    .describe('As in a pod: an emptyDir, or a ConfigMap, Secret or claim named `bindy-...`.'),
   volumeMounts: z
-    .array(z.looseObject({ name: z.string(), mountPath: z.string() }))
+    .array(z.looseObject({ name: z.string(), mountPath: z.string().describe('Under `/data/` or `/var/log/bind/`.') }))
     .max(100)
-    .optional(),
+    .optional()
+    .describe('As in a container.'),
 };
 
 export const acls = z.record(z.string(), addressList).describe('Named address lists, for use in the other lists.');
 export const roleSettings = z.object({
   replicas: z.int().min(0).max(100).optional().describe('How many instances, each of one pod. Default 0.'),
   labels: stringMap.optional(),
-  allowTransfer: addressList.optional(),
-  service: service.optional(),
-  rndcKey: rndcKey.optional(),
+  allowTransfer: addressList.optional().describe('Replaces `global.allowTransfer` for this role.'),
+  service: service.optional().describe("Changes to each instance's Service."),
+  rndcKey: rndcKey.optional().describe('How each instance gets its key.'),
   rndcSecretRef: rndcSecretRef.optional().describe('Deprecated: use `rndcKey.secretRef`.'),
 });
 

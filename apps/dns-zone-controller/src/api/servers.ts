@@ -24,33 +24,42 @@ export const Bind9Instance = defineResource({
   spec: z.object({
     clusterRef: z.string().optional().describe('The Bind9Cluster or ClusterBind9Provider whose settings it inherits.'),
     role: z.enum(['primary', 'secondary']).describe("Picks the cluster's settings. Both roles get zones the same way."),
-    replicas: z.int().min(0).max(100).default(1),
+    replicas: z.int().min(0).max(100).default(1).describe('How many pods.'),
     ...inheritable,
-    config: bind9Config.optional(),
+    config: bind9Config.optional().describe("BIND's options. Each beats the cluster's."),
     service: service.optional().describe("Replaces the role's `service`."),
-    rndcKey: rndcKey.optional(),
+    rndcKey: rndcKey
+      .optional()
+      .describe('The key for `rndc`, from which the transfer key is derived. Default: generated.'),
     rndcSecretRef: rndcSecretRef.optional().describe('Deprecated: use `rndcKey.secretRef`.'),
-    storage: storage.optional(),
+    storage: storage.optional().describe('Where a pod keeps its copies of the zones.'),
     zonesFrom,
     primaryServers: z.array(z.string()).optional().describe('Accepted, and has no effect.'),
     bindcarConfig: ignored.optional(),
   }),
   status: z.object({
-    clusterRef: reference,
-    observedParentGeneration: z.int(),
-    replicas: z.int(),
-    readyReplicas: z.int(),
-    serviceAddress: z.string(),
+    clusterRef: reference.describe('The cluster whose settings it inherits.'),
+    observedParentGeneration: z.int().describe('The generation of that cluster which was applied.'),
+    replicas: z.int().describe('How many pods are wanted.'),
+    readyReplicas: z.int().describe('How many pods are ready.'),
+    serviceAddress: z.string().describe('Where its Service answers queries.'),
     selectedZones: z.array(zoneReference).describe('The zones in its catalog.'),
     zones: z.array(zoneReference).describe('The same as `selectedZones`.'),
-    zonesCount: z.int(),
-    catalog: z.object({ serial, contentHash: z.string() }),
-    rndcKeyRotation: z.object({
-      createdAt: z.string().optional(),
-      rotateAt: z.string().optional(),
-      lastRotatedAt: z.string().optional(),
-      rotationCount: z.int().optional(),
-    }),
+    zonesCount: z.int().describe('How many zones it serves. The lists hold the first 100.'),
+    catalog: z
+      .object({
+        serial: serial.describe('Rises when a zone comes or goes.'),
+        contentHash: z.string().describe('Identifies the content that `serial` stands for.'),
+      })
+      .describe('The catalog zone, from which pods learn what to serve.'),
+    rndcKeyRotation: z
+      .object({
+        createdAt: z.string().optional().describe('When the current key was made.'),
+        rotateAt: z.string().optional().describe('When it will be replaced.'),
+        lastRotatedAt: z.string().optional().describe('When a key was last replaced.'),
+        rotationCount: z.int().optional().describe('How often that has happened.'),
+      })
+      .describe('The history of its key.'),
   }),
   columns: [
     { name: 'Cluster', jsonPath: '.spec.clusterRef' },
@@ -63,15 +72,19 @@ export const Bind9Instance = defineResource({
 
 const clusterSpec = z.object({
   ...inheritable,
-  primary: roleSettings.optional(),
-  secondary: roleSettings.optional(),
-  global: bind9Config.optional(),
+  primary: roleSettings.optional().describe('The instances with the role `primary`.'),
+  secondary: roleSettings.optional().describe('The instances with the role `secondary`.'),
+  global: bind9Config.optional().describe("BIND's options, for both roles."),
   acls: acls.optional(),
   rndcSecretRefs: z.array(rndcSecretRef).optional().describe('Accepted, and has no effect.'),
   zonesFrom,
 });
 
-const clusterStatus = z.object({ instanceCount: z.int(), readyInstances: z.int(), instances: z.array(z.string()) });
+const clusterStatus = z.object({
+  instanceCount: z.int().describe('How many instances it has.'),
+  readyInstances: z.int().describe('How many of them are ready.'),
+  instances: z.array(z.string()).describe('Their names.'),
+});
 
 const clusterColumns: PrinterColumn[] = [
   { name: 'Version', jsonPath: '.spec.version' },

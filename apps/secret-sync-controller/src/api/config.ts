@@ -50,7 +50,11 @@ export const configsSpec = z.object({
 });
 
 const annotationPart = z.string().regex(/^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$/);
-const subscription = z.object({ trigger: annotationPart, service: annotationPart, channel: z.string() });
+const subscription = z.object({
+  trigger: annotationPart.describe('Such as `on-sync-failed`.'),
+  service: annotationPart.describe('A notification service of Argo CD, such as `slack`.'),
+  channel: z.string().describe('The recipient at that service.'),
+});
 const optionalTexts = (names: string[], schema: z.ZodType = z.string()): Record<string, z.ZodType> =>
   Object.fromEntries(names.map((name) => [name, schema.optional()]));
 const logAreas = ['secrets', 'properties', 'reconciliation', 'git', 'kustomize', 'diffDiscovery', 'sops', 'provider'];
@@ -66,26 +70,32 @@ const spec = z.object({
         .describe("For an Application: a Secret, by default in the Application's namespace. Default: Argo CD's own."),
     })
     .describe("Where the values come from. The namespace defaults to the config's."),
-  provider,
-  secrets: secretsSpec,
-  configs: configsSpec.optional(),
+  provider: provider.describe('The secret store: exactly one of `gcp`, `aws`, `azure` and `vault`.'),
+  secrets: secretsSpec.describe('Which files are read, and how the secrets are named.'),
+  configs: configsSpec.optional().describe('Where the values of `application.properties` go.'),
   reconcileInterval: duration.default('1m').describe('How often the store is checked for drift.'),
   diffDiscovery: z.boolean().default(true).describe('Reports values that were changed in the store.'),
   triggerUpdate: z.boolean().default(true).describe('False: creates missing secrets, and changes no value.'),
   overwriteUnmanaged: z.boolean().default(false).describe('Takes over an unmarked secret that has another value.'),
   prune: z.boolean().default(false).describe("Deletes this config's secrets when their keys leave the source."),
   deletionPolicy: z.enum(['Retain', 'Delete']).default('Retain').describe('What deleting the config does to them.'),
-  suspend: z.boolean().default(false),
+  suspend: z.boolean().default(false).describe('Nothing is read, written or deleted until it is unset.'),
   suspendGitPulls: z.boolean().default(false).describe('Suspends the Flux source, and goes on repairing drift.'),
   notifications: z
     .object({
-      fluxcd: z.object({ providerRef: reference }).optional().describe('Sends drift to a Flux Provider.'),
+      fluxcd: z
+        .object({ providerRef: reference.describe('The Provider.') })
+        .optional()
+        .describe('Sends drift to a Flux Provider.'),
       argocd: z
-        .object({ subscriptions: z.array(subscription).max(50) })
+        .object({
+          subscriptions: z.array(subscription).max(50).describe('Each becomes an annotation on the Application.'),
+        })
         .optional()
         .describe('Subscribes the Application to Argo CD notifications.'),
     })
-    .optional(),
+    .optional()
+    .describe('Who is told of trouble.'),
   gitRepositoryPullInterval: duration.optional().describe('Has no effect: sources are watched.'),
   otel: z
     .object({

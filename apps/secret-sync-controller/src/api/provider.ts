@@ -12,7 +12,10 @@ const vaultPath = z.string().regex(/^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$/);
 const entraId = z.string().regex(/^[A-Za-z0-9][A-Za-z0-9.-]*$/);
 
 const gcp = z.object({
-  projectId: z.string().regex(/^[a-z][a-z0-9-]{4,28}[a-z0-9]$/),
+  projectId: z
+    .string()
+    .regex(/^[a-z][a-z0-9-]{4,28}[a-z0-9]$/)
+    .describe('The project that holds the secrets.'),
   location: gcpLocation.optional().describe('Only a label. `replicaLocations` decides where values are kept.'),
   replicaLocations: z
     .array(gcpLocation)
@@ -22,7 +25,7 @@ const gcp = z.object({
     .describe('Where new secrets are replicated. Default: automatic replication.'),
   auth: z
     .object({
-      authType: workloadIdentity,
+      authType: workloadIdentity.describe('Optional, since there is only one type.'),
       serviceAccountEmail: z
         .string()
         .regex(/^[\w.-]+@[\w.-]+$/)
@@ -43,10 +46,13 @@ const gcp = z.object({
 });
 
 const aws = z.object({
-  region: z.string().regex(/^([a-z]{2,4}(-[a-z]+){1,2}-[0-9]+|local)$/),
+  region: z
+    .string()
+    .regex(/^([a-z]{2,4}(-[a-z]+){1,2}-[0-9]+|local)$/)
+    .describe('The region that holds the secrets.'),
   auth: z
     .object({
-      authType: z.enum(['irsa', 'Irsa', 'IRSA']).optional(),
+      authType: z.enum(['irsa', 'Irsa', 'IRSA']).optional().describe('Optional, since there is only one type.'),
       roleArn: z
         .string()
         .regex(/^arn:[a-z-]+:iam::[0-9]{12}:role\/\S+$/)
@@ -68,7 +74,8 @@ const azure = z.object({
     .string()
     .min(3)
     .max(24)
-    .regex(/^[a-zA-Z](-?[a-zA-Z0-9])+$/),
+    .regex(/^[a-zA-Z](-?[a-zA-Z0-9])+$/)
+    .describe("The Key Vault's name."),
   location: z
     .string()
     .regex(/^[a-z]+[0-9]*$/)
@@ -76,7 +83,7 @@ const azure = z.object({
     .describe('Only a tag.'),
   auth: z
     .object({
-      authType: workloadIdentity,
+      authType: workloadIdentity.describe('Optional, since there is only one type.'),
       clientId: entraId.optional().describe('The application or managed identity. Needed with either reference.'),
       tenantId: entraId.optional().describe('Needed with either reference.'),
       serviceAccountRef: serviceAccountRef.optional(),
@@ -92,27 +99,35 @@ const azure = z.object({
 });
 
 const vault = z.object({
-  address: httpUrl,
+  address: httpUrl.describe('The server, such as `https://vault.example.com:8200`.'),
   mount: vaultPath.default('secret').describe('Where the KV version 2 engine is mounted.'),
   caBundle: z.string().max(65_536).optional().describe("The certificates to trust, as PEM. Default: the system's."),
   auth: z
     .object({
-      tokenSecretRef: reference.extend({ key: z.string().default('token') }).optional(),
+      tokenSecretRef: reference
+        .extend({ key: z.string().default('token').describe('The entry that holds it.') })
+        .optional()
+        .describe('A Secret that holds a Vault token.'),
       kubernetes: z
-        .object({ role: z.string().min(1), mount: vaultPath.default('kubernetes'), serviceAccountRef })
+        .object({
+          role: z.string().min(1).describe('The Vault role to log in as.'),
+          mount: vaultPath.default('kubernetes').describe('Where the Kubernetes auth method is mounted.'),
+          serviceAccountRef,
+        })
         .optional()
         .describe('Logs in with a token for the audience `vault`.'),
     })
-    .meta(rule('has(self.tokenSecretRef) != has(self.kubernetes)', 'set one of tokenSecretRef and kubernetes')),
+    .meta(rule('has(self.tokenSecretRef) != has(self.kubernetes)', 'set one of tokenSecretRef and kubernetes'))
+    .describe('How to log in: one of `tokenSecretRef` and `kubernetes`.'),
 });
 
 export const provider = z
   .object({
     type: z.enum(['gcp', 'aws', 'azure', 'vault']).optional().describe('Has no effect.'),
-    gcp: gcp.optional(),
-    aws: aws.optional(),
-    azure: azure.optional(),
-    vault: vault.optional(),
+    gcp: gcp.optional().describe('Google Secret Manager.'),
+    aws: aws.optional().describe('AWS Secrets Manager.'),
+    azure: azure.optional().describe('Azure Key Vault.'),
+    vault: vault.optional().describe('HashiCorp Vault.'),
   })
   .meta(
     rule(

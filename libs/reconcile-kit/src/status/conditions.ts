@@ -2,12 +2,12 @@ import { z } from 'zod';
 import type { Outcome } from '../reconcile/outcomes.ts';
 
 const conditionSchema = z.object({
-  type: z.string(),
-  status: z.enum(['True', 'False', 'Unknown']),
-  reason: z.string().optional(),
-  message: z.string().optional(),
-  lastTransitionTime: z.string().optional(),
-  observedGeneration: z.int().optional(),
+  type: z.string().describe('What the condition is about.'),
+  status: z.enum(['True', 'False', 'Unknown']).describe('Whether it holds.'),
+  reason: z.string().optional().describe('The cause in one word, for scripts.'),
+  message: z.string().optional().describe('What happened, and what to do about it.'),
+  lastTransitionTime: z.string().optional().describe('When `status` last changed.'),
+  observedGeneration: z.int().optional().describe('The generation that it was found for.'),
 });
 
 export const commonStatusShape = {

@@ -66,6 +66,7 @@ spec:
                   minimum: 0
                   maximum: 2147483647
                 ipv6Addresses:
+                  description: The addresses that the name resolves to.
                   minItems: 1
                   type: array
                   items:
@@ -83,6 +84,7 @@ spec:
                   type: object
                   required:
                     - name
+                  description: That DNSZone.
                   properties:
                     apiVersion:
                       type: string
@@ -93,6 +95,7 @@ spec:
                     namespace:
                       type: string
                     zoneName:
+                      description: The zone's domain.
                       type: string
                 publishedName:
                   type: string
@@ -117,19 +120,25 @@ spec:
                     properties:
                       type:
                         type: string
+                        description: What the condition is about.
                       status:
                         type: string
                         enum:
                           - "True"
                           - "False"
                           - Unknown
+                        description: Whether it holds.
                       reason:
+                        description: The cause in one word, for scripts.
                         type: string
                       message:
+                        description: What happened, and what to do about it.
                         type: string
                       lastTransitionTime:
+                        description: When `status` last changed.
                         type: string
                       observedGeneration:
+                        description: The generation that it was found for.
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991

@@ -55,17 +55,21 @@ spec:
                   type: string
                   pattern: ^\w[\w.-]{0,127}$
                 image:
+                  description: Where the BIND image comes from.
                   type: object
                   properties:
                     image:
+                      description: A whole image reference, which beats `version`.
                       type: string
                     imagePullPolicy:
+                      description: As in a container.
                       type: string
                       enum:
                         - Always
                         - IfNotPresent
                         - Never
                     imagePullSecrets:
+                      description: Names of Secrets with registry logins.
                       type: array
                       items:
                         type: string
@@ -74,12 +78,16 @@ spec:
                   type: object
                   properties:
                     namedConf:
+                      description: Must include `/etc/bind/catalog.conf` and `/etc/bind/named.conf.options`.
                       type: string
                     namedConfOptions:
+                      description: Must include `/etc/bind/catalog.options`, and listen on port 5353.
                       type: string
                     namedConfZones:
+                      description: Adds zones of your own.
                       type: string
                 volumes:
+                  description: "As in a pod: an emptyDir, or a ConfigMap, Secret or claim named `bindy-...`."
                   maxItems: 100
                   type: array
                   items:
@@ -91,6 +99,7 @@ spec:
                         type: string
                     x-kubernetes-preserve-unknown-fields: true
                 volumeMounts:
+                  description: As in a container.
                   maxItems: 100
                   type: array
                   items:
@@ -103,8 +112,10 @@ spec:
                         type: string
                       mountPath:
                         type: string
+                        description: Under `/data/` or `/var/log/bind/`.
                     x-kubernetes-preserve-unknown-fields: true
                 primary:
+                  description: The instances with the role `primary`.
                   type: object
                   properties:
                     replicas:
@@ -117,11 +128,13 @@ spec:
                       additionalProperties:
                         type: string
                     allowTransfer:
+                      description: Replaces `global.allowTransfer` for this role.
                       maxItems: 1000
                       type: array
                       items:
                         type: string
                     service:
+                      description: Changes to each instance's Service.
                       type: object
                       properties:
                         annotations:
@@ -134,6 +147,7 @@ spec:
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                     rndcKey:
+                      description: How each instance gets its key.
                       type: object
                       properties:
                         autoRotate:
@@ -188,6 +202,7 @@ spec:
                               type: object
                               required:
                                 - name
+                              description: Of the Secret.
                               properties:
                                 name:
                                   type: string
@@ -200,12 +215,15 @@ spec:
                                   additionalProperties:
                                     type: string
                             type:
+                              description: The Secret's type.
                               type: string
                             stringData:
+                              description: Entries, as text.
                               type: object
                               additionalProperties:
                                 type: string
                             data:
+                              description: Entries, in base64.
                               type: object
                               additionalProperties:
                                 type: string
@@ -235,6 +253,7 @@ spec:
                           description: The entry that holds the key, in base64. Default `secret`.
                           type: string
                 secondary:
+                  description: The instances with the role `secondary`.
                   type: object
                   properties:
                     replicas:
@@ -247,11 +266,13 @@ spec:
                       additionalProperties:
                         type: string
                     allowTransfer:
+                      description: Replaces `global.allowTransfer` for this role.
                       maxItems: 1000
                       type: array
                       items:
                         type: string
                     service:
+                      description: Changes to each instance's Service.
                       type: object
                       properties:
                         annotations:
@@ -264,6 +285,7 @@ spec:
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                     rndcKey:
+                      description: How each instance gets its key.
                       type: object
                       properties:
                         autoRotate:
@@ -318,6 +340,7 @@ spec:
                               type: object
                               required:
                                 - name
+                              description: Of the Secret.
                               properties:
                                 name:
                                   type: string
@@ -330,12 +353,15 @@ spec:
                                   additionalProperties:
                                     type: string
                             type:
+                              description: The Secret's type.
                               type: string
                             stringData:
+                              description: Entries, as text.
                               type: object
                               additionalProperties:
                                 type: string
                             data:
+                              description: Entries, in base64.
                               type: object
                               additionalProperties:
                                 type: string
@@ -365,39 +391,48 @@ spec:
                           description: The entry that holds the key, in base64. Default `secret`.
                           type: string
                 global:
+                  description: BIND's options, for both roles.
                   type: object
                   properties:
                     recursion:
+                      description: Lets whoever `allowQuery` names resolve other domains. Default false.
                       type: boolean
                     allowQuery:
+                      description: "Who may query: addresses, networks or names from `acls`. Default: anyone."
                       maxItems: 1000
                       type: array
                       items:
                         type: string
                     allowTransfer:
+                      description: "Who may copy the zones, in the same form. Default: nobody."
                       maxItems: 1000
                       type: array
                       items:
                         type: string
                     forwarders:
+                      description: The servers that recursive queries go to.
                       maxItems: 1000
                       type: array
                       items:
                         type: string
                     listenOn:
+                      description: IPv4 addresses to listen on, which must include the pod's. Default `any`.
                       maxItems: 1000
                       type: array
                       items:
                         type: string
                     listenOnV6:
+                      description: The same for IPv6.
                       maxItems: 1000
                       type: array
                       items:
                         type: string
                     dnssec:
+                      description: Zones are never signed.
                       type: object
                       properties:
                         validation:
+                          description: Checks the signatures of recursive answers. Default false.
                           type: boolean
                         signing:
                           type: object
@@ -405,6 +440,7 @@ spec:
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                     rndcSecretRef:
+                      description: "Deprecated: use `rndcKey.secretRef`."
                       type: object
                       required:
                         - name
@@ -479,12 +515,15 @@ spec:
                     properties:
                       selector:
                         type: object
+                        description: A label selector. An empty one matches everything.
                         properties:
                           matchLabels:
+                            description: Labels that must all have these values.
                             type: object
                             additionalProperties:
                               type: string
                           matchExpressions:
+                            description: Requirements that must all hold.
                             type: array
                             items:
                               type: object
@@ -494,6 +533,7 @@ spec:
                               properties:
                                 key:
                                   type: string
+                                  description: The label.
                                 operator:
                                   type: string
                                   enum:
@@ -501,7 +541,9 @@ spec:
                                     - NotIn
                                     - Exists
                                     - DoesNotExist
+                                  description: How the label relates to `values`.
                                 values:
+                                  description: For `In` and `NotIn`.
                                   type: array
                                   items:
                                     type: string
@@ -515,12 +557,15 @@ spec:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: How many instances it has.
                 readyInstances:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: How many of them are ready.
                 instances:
                   type: array
+                  description: Their names.
                   items:
                     type: string
                 conditions:
@@ -534,19 +579,25 @@ spec:
                     properties:
                       type:
                         type: string
+                        description: What the condition is about.
                       status:
                         type: string
                         enum:
                           - "True"
                           - "False"
                           - Unknown
+                        description: Whether it holds.
                       reason:
+                        description: The cause in one word, for scripts.
                         type: string
                       message:
+                        description: What happened, and what to do about it.
                         type: string
                       lastTransitionTime:
+                        description: When `status` last changed.
                         type: string
                       observedGeneration:
+                        description: The generation that it was found for.
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991

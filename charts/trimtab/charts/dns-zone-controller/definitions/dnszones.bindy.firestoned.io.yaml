@@ -81,6 +81,7 @@ spec:
                     - retry
                     - expire
                     - negativeTtl
+                  description: The start of authority. Times are in seconds.
                   properties:
                     primaryNs:
                       type: string
@@ -98,10 +99,12 @@ spec:
                       type: integer
                       minimum: 1
                       maximum: 2147483647
+                      description: How often a secondary asks for changes unprompted.
                     retry:
                       type: integer
                       minimum: 1
                       maximum: 2147483647
+                      description: How soon it asks again after a failure.
                     expire:
                       type: integer
                       minimum: 1
@@ -111,6 +114,7 @@ spec:
                       type: integer
                       minimum: 0
                       maximum: 2147483647
+                      description: How long resolvers remember that a name does not exist.
                     ttl:
                       description: "Of the SOA record itself. Default: the zone's `ttl`."
                       type: integer
@@ -135,9 +139,12 @@ spec:
                     properties:
                       hostname:
                         type: string
+                        description: The name server's full host name.
                       ipv4Address:
+                        description: Its glue A record, if it lies inside the zone.
                         type: string
                       ipv6Address:
+                        description: Its glue AAAA record, if it lies inside the zone.
                         type: string
                 nameServerIps:
                   description: "Deprecated: host name to address. Ignored if `nameServers` is set."
@@ -156,12 +163,15 @@ spec:
                     properties:
                       selector:
                         type: object
+                        description: A label selector. An empty one matches everything.
                         properties:
                           matchLabels:
+                            description: Labels that must all have these values.
                             type: object
                             additionalProperties:
                               type: string
                           matchExpressions:
+                            description: Requirements that must all hold.
                             type: array
                             items:
                               type: object
@@ -171,6 +181,7 @@ spec:
                               properties:
                                 key:
                                   type: string
+                                  description: The label.
                                 operator:
                                   type: string
                                   enum:
@@ -178,7 +189,9 @@ spec:
                                     - NotIn
                                     - Exists
                                     - DoesNotExist
+                                  description: How the label relates to `values`.
                                 values:
+                                  description: For `In` and `NotIn`.
                                   type: array
                                   items:
                                     type: string
@@ -196,13 +209,16 @@ spec:
                         enum:
                           - SupabaseInstance
                       selector:
+                        description: A label selector on those objects.
                         type: object
                         properties:
                           matchLabels:
+                            description: Labels that must all have these values.
                             type: object
                             additionalProperties:
                               type: string
                           matchExpressions:
+                            description: Requirements that must all hold.
                             type: array
                             items:
                               type: object
@@ -212,6 +228,7 @@ spec:
                               properties:
                                 key:
                                   type: string
+                                  description: The label.
                                 operator:
                                   type: string
                                   enum:
@@ -219,7 +236,9 @@ spec:
                                     - NotIn
                                     - Exists
                                     - DoesNotExist
+                                  description: How the label relates to `values`.
                                 values:
+                                  description: For `In` and `NotIn`.
                                   type: array
                                   items:
                                     type: string
@@ -248,12 +267,15 @@ spec:
                     properties:
                       selector:
                         type: object
+                        description: A label selector. An empty one matches everything.
                         properties:
                           matchLabels:
+                            description: Labels that must all have these values.
                             type: object
                             additionalProperties:
                               type: string
                           matchExpressions:
+                            description: Requirements that must all hold.
                             type: array
                             items:
                               type: object
@@ -263,6 +285,7 @@ spec:
                               properties:
                                 key:
                                   type: string
+                                  description: The label.
                                 operator:
                                   type: string
                                   enum:
@@ -270,7 +293,9 @@ spec:
                                     - NotIn
                                     - Exists
                                     - DoesNotExist
+                                  description: How the label relates to `values`.
                                 values:
+                                  description: For `In` and `NotIn`.
                                   type: array
                                   items:
                                     type: string
@@ -292,6 +317,7 @@ spec:
                   minimum: 0
                   maximum: 4294967295
                   format: int64
+                  description: The serial of the zone as it is published.
                 contentHash:
                   type: string
                   description: Identifies the content that `serial` stands for.
@@ -317,6 +343,7 @@ spec:
                         - retry
                         - expire
                         - negativeTtl
+                      description: The start of authority. Times are in seconds.
                       properties:
                         primaryNs:
                           type: string
@@ -334,10 +361,12 @@ spec:
                           type: integer
                           minimum: 1
                           maximum: 2147483647
+                          description: How often a secondary asks for changes unprompted.
                         retry:
                           type: integer
                           minimum: 1
                           maximum: 2147483647
+                          description: How soon it asks again after a failure.
                         expire:
                           type: integer
                           minimum: 1
@@ -347,6 +376,7 @@ spec:
                           type: integer
                           minimum: 0
                           maximum: 2147483647
+                          description: How long resolvers remember that a name does not exist.
                         ttl:
                           description: "Of the SOA record itself. Default: the zone's `ttl`."
                           type: integer
@@ -371,9 +401,12 @@ spec:
                         properties:
                           hostname:
                             type: string
+                            description: The name server's full host name.
                           ipv4Address:
+                            description: Its glue A record, if it lies inside the zone.
                             type: string
                           ipv6Address:
+                            description: Its glue AAAA record, if it lies inside the zone.
                             type: string
                     nameServerIps:
                       description: "Deprecated: host name to address. Ignored if `nameServers` is set."
@@ -399,6 +432,7 @@ spec:
                         type: string
                 bind9Instances:
                   type: array
+                  description: How far each instance has come.
                   items:
                     type: object
                     required:
@@ -413,6 +447,7 @@ spec:
                       namespace:
                         type: string
                       status:
+                        description: "`Configured` once every ready pod serves the current serial."
                         type: string
                         enum:
                           - Claimed
@@ -428,11 +463,13 @@ spec:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: How many instances serve it.
                 selectionMethod:
                   type: string
                   enum:
                     - explicit
                     - label-selector
+                  description: How its instances were chosen.
                 selectedByInstance:
                   type: string
                   description: The first instance whose `zonesFrom` selected the zone.
@@ -443,6 +480,7 @@ spec:
                     type: string
                 records:
                   type: array
+                  description: The first 100 records that it selects.
                   items:
                     type: object
                     required:
@@ -457,15 +495,18 @@ spec:
                       namespace:
                         type: string
                       recordName:
+                        description: The record's name within the zone.
                         type: string
                 recordsCount:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: How many records it selects.
                 recordCount:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: The same as `recordsCount`.
                 delegation:
                   type: array
                   description: The NS records, and their glue, to give the registrar or the parent zone.
@@ -476,7 +517,9 @@ spec:
                     properties:
                       hostname:
                         type: string
+                        description: A name server.
                       addresses:
+                        description: Its glue.
                         type: array
                         items:
                           type: string
@@ -484,9 +527,11 @@ spec:
                   type: object
                   required:
                     - signed
+                  description: The state of signing.
                   properties:
                     signed:
                       type: boolean
+                      description: Always false.
                 conditions:
                   description: "`Ready`, and `Reconciling` or `Stalled` while they hold."
                   type: array
@@ -498,19 +543,25 @@ spec:
                     properties:
                       type:
                         type: string
+                        description: What the condition is about.
                       status:
                         type: string
                         enum:
                           - "True"
                           - "False"
                           - Unknown
+                        description: Whether it holds.
                       reason:
+                        description: The cause in one word, for scripts.
                         type: string
                       message:
+                        description: What happened, and what to do about it.
                         type: string
                       lastTransitionTime:
+                        description: When `status` last changed.
                         type: string
                       observedGeneration:
+                        description: The generation that it was found for.
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991

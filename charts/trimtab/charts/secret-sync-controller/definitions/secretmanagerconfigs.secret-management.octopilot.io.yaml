@@ -92,6 +92,7 @@ spec:
                   x-kubernetes-validations:
                     - rule: "[has(self.gcp), has(self.aws), has(self.azure), has(self.vault)].exists_one(given, given)"
                       message: set exactly one of gcp, aws, azure and vault
+                  description: "The secret store: exactly one of `gcp`, `aws`, `azure` and `vault`."
                   properties:
                     type:
                       description: Has no effect.
@@ -102,6 +103,7 @@ spec:
                         - azure
                         - vault
                     gcp:
+                      description: Google Secret Manager.
                       type: object
                       required:
                         - projectId
@@ -109,6 +111,7 @@ spec:
                         projectId:
                           type: string
                           pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                          description: The project that holds the secrets.
                         location:
                           description: Only a label. `replicaLocations` decides where values are kept.
                           type: string
@@ -129,6 +132,7 @@ spec:
                               message: set serviceAccountRef or secretRef, not both
                           properties:
                             authType:
+                              description: Optional, since there is only one type.
                               type: string
                               enum:
                                 - workloadIdentity
@@ -166,6 +170,7 @@ spec:
                                   maxLength: 63
                                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                     aws:
+                      description: AWS Secrets Manager.
                       type: object
                       required:
                         - region
@@ -173,6 +178,7 @@ spec:
                         region:
                           type: string
                           pattern: ^([a-z]{2,4}(-[a-z]+){1,2}-[0-9]+|local)$
+                          description: The region that holds the secrets.
                         auth:
                           description: With neither reference, the controller's own identity is used, if the namespace is trusted.
                           type: object
@@ -181,6 +187,7 @@ spec:
                               message: set serviceAccountRef or secretRef, not both
                           properties:
                             authType:
+                              description: Optional, since there is only one type.
                               type: string
                               enum:
                                 - irsa
@@ -215,6 +222,7 @@ spec:
                                   maxLength: 63
                                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                     azure:
+                      description: Azure Key Vault.
                       type: object
                       required:
                         - vaultName
@@ -224,6 +232,7 @@ spec:
                           minLength: 3
                           maxLength: 24
                           pattern: ^[a-zA-Z](-?[a-zA-Z0-9])+$
+                          description: The Key Vault's name.
                         location:
                           description: Only a tag.
                           type: string
@@ -236,6 +245,7 @@ spec:
                               message: set serviceAccountRef or secretRef, not both
                           properties:
                             authType:
+                              description: Optional, since there is only one type.
                               type: string
                               enum:
                                 - workloadIdentity
@@ -273,6 +283,7 @@ spec:
                                   maxLength: 63
                                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                     vault:
+                      description: HashiCorp Vault.
                       type: object
                       required:
                         - address
@@ -282,6 +293,7 @@ spec:
                           type: string
                           maxLength: 2048
                           pattern: ^https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?$
+                          description: The server, such as `https://vault.example.com:8200`.
                         mount:
                           default: secret
                           description: Where the KV version 2 engine is mounted.
@@ -296,8 +308,10 @@ spec:
                           x-kubernetes-validations:
                             - rule: has(self.tokenSecretRef) != has(self.kubernetes)
                               message: set one of tokenSecretRef and kubernetes
+                          description: "How to log in: one of `tokenSecretRef` and `kubernetes`."
                           properties:
                             tokenSecretRef:
+                              description: A Secret that holds a Vault token.
                               type: object
                               required:
                                 - name
@@ -312,6 +326,7 @@ spec:
                                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                                 key:
                                   default: token
+                                  description: The entry that holds it.
                                   type: string
                             kubernetes:
                               description: Logs in with a token for the audience `vault`.
@@ -323,8 +338,10 @@ spec:
                                 role:
                                   type: string
                                   minLength: 1
+                                  description: The Vault role to log in as.
                                 mount:
                                   default: kubernetes
+                                  description: Where the Kubernetes auth method is mounted.
                                   type: string
                                   pattern: ^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$
                                 serviceAccountRef:
@@ -341,6 +358,7 @@ spec:
                   type: object
                   required:
                     - environment
+                  description: Which files are read, and how the secrets are named.
                   properties:
                     environment:
                       type: string
@@ -366,6 +384,7 @@ spec:
                       maxLength: 255
                       pattern: ^[a-zA-Z0-9_-]*$
                 configs:
+                  description: Where the values of `application.properties` go.
                   type: object
                   properties:
                     enabled:
@@ -419,12 +438,14 @@ spec:
                     - Delete
                 suspend:
                   default: false
+                  description: Nothing is read, written or deleted until it is unset.
                   type: boolean
                 suspendGitPulls:
                   default: false
                   description: Suspends the Flux source, and goes on repairing drift.
                   type: boolean
                 notifications:
+                  description: Who is told of trouble.
                   type: object
                   properties:
                     fluxcd:
@@ -437,6 +458,7 @@ spec:
                           type: object
                           required:
                             - name
+                          description: The Provider.
                           properties:
                             name:
                               type: string
@@ -455,6 +477,7 @@ spec:
                         subscriptions:
                           maxItems: 50
                           type: array
+                          description: Each becomes an annotation on the Application.
                           items:
                             type: object
                             required:
@@ -465,11 +488,14 @@ spec:
                               trigger:
                                 type: string
                                 pattern: ^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$
+                                description: Such as `on-sync-failed`.
                               service:
                                 type: string
                                 pattern: ^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$
+                                description: A notification service of Argo CD, such as `slack`.
                               channel:
                                 type: string
+                                description: The recipient at that service.
                 gitRepositoryPullInterval:
                   description: "Has no effect: sources are watched."
                   type: string
@@ -591,6 +617,7 @@ spec:
                   description: The first 500 keys by name, with how often each was written, and how many more there are.
                   properties:
                     secrets:
+                      description: By name.
                       type: object
                       additionalProperties:
                         type: object
@@ -599,11 +626,14 @@ spec:
                         properties:
                           exists:
                             type: boolean
+                            description: Whether the store has it.
                           updateCount:
+                            description: How often it was written.
                             type: integer
                             minimum: -9007199254740991
                             maximum: 9007199254740991
                     properties:
+                      description: By name.
                       type: object
                       additionalProperties:
                         type: object
@@ -612,11 +642,14 @@ spec:
                         properties:
                           exists:
                             type: boolean
+                            description: Whether the store has it.
                           updateCount:
+                            description: How often it was written.
                             type: integer
                             minimum: -9007199254740991
                             maximum: 9007199254740991
                     omitted:
+                      description: How many keys are not listed.
                       type: integer
                       minimum: -9007199254740991
                       maximum: 9007199254740991
@@ -631,8 +664,10 @@ spec:
                       name:
                         type: string
                       file:
+                        description: Its path in the source.
                         type: string
                       line:
+                        description: The line in that file.
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991
@@ -642,6 +677,7 @@ spec:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: How many failures there are in all.
                 warnings:
                   type: array
                   description: The first 50 things that were synced or passed over, but look like mistakes.
@@ -653,8 +689,10 @@ spec:
                       name:
                         type: string
                       file:
+                        description: Its path in the source.
                         type: string
                       line:
+                        description: The line in that file.
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991
@@ -664,6 +702,7 @@ spec:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: How many warnings there are in all.
                 drifted:
                   type: array
                   description: The first 50 names that differ from the source and are left so.
@@ -696,14 +735,19 @@ spec:
                   description: Success, PermanentFailure or NotApplicable.
                 lastDecryptionAttempt:
                   type: string
+                  description: When the result of decrypting last changed.
                 lastDecryptionError:
                   type: string
+                  description: Why a file could not be decrypted.
                 sopsKeyAvailable:
                   type: boolean
+                  description: Whether a Secret with SOPS keys was found.
                 sopsKeySecretName:
                   type: string
+                  description: That Secret's name.
                 sopsKeyNamespace:
                   type: string
+                  description: That Secret's namespace.
                 sopsKeyLastChecked:
                   type: string
                   description: When the key Secret was last found to have come, gone or been renamed.
@@ -718,19 +762,25 @@ spec:
                     properties:
                       type:
                         type: string
+                        description: What the condition is about.
                       status:
                         type: string
                         enum:
                           - "True"
                           - "False"
                           - Unknown
+                        description: Whether it holds.
                       reason:
+                        description: The cause in one word, for scripts.
                         type: string
                       message:
+                        description: What happened, and what to do about it.
                         type: string
                       lastTransitionTime:
+                        description: When `status` last changed.
                         type: string
                       observedGeneration:
+                        description: The generation that it was found for.
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991

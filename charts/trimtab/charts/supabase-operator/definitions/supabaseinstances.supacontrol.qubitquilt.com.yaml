@@ -1536,8 +1536,10 @@ spec:
                     properties:
                       hostname:
                         type: string
+                        description: The name that clients use.
                       targets:
                         type: array
+                        description: Where it should point.
                         items:
                           type: string
                 credentialsSecretRef:
@@ -1723,19 +1725,25 @@ spec:
                     properties:
                       type:
                         type: string
+                        description: What the condition is about.
                       status:
                         type: string
                         enum:
                           - "True"
                           - "False"
                           - Unknown
+                        description: Whether it holds.
                       reason:
+                        description: The cause in one word, for scripts.
                         type: string
                       message:
+                        description: What happened, and what to do about it.
                         type: string
                       lastTransitionTime:
+                        description: When `status` last changed.
                         type: string
                       observedGeneration:
+                        description: The generation that it was found for.
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991
