@@ -11,6 +11,7 @@ dependencies:
   - coredns=1.8.4
   - kubernetes-helm=4.2.0
   - traefik=3.7.1
+  - prometheus=2.34.0
   - redis-server=8.8.0
   - postgresql=17.10
   - vault=2.0.1

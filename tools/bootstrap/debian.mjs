@@ -18,7 +18,7 @@ const debianPackages = {
   gnupg: 'gpg',
   iproute2: 'ip',
   iptables: 'iptables',
-  // conda-forge's build has no promtool.
+  // For promtool, which conda-forge's build lacks. The server is that build: Debian's cannot discover Kubernetes' pods.
   prometheus: 'promtool',
   'prometheus-alertmanager': 'prometheus-alertmanager',
   'openssh-client': 'ssh',
