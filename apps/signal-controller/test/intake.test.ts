@@ -1,5 +1,7 @@
 import { hash } from 'node:crypto';
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { request as httpRequest } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import { readinessSources } from '@trimtab/event-bus';
@@ -209,6 +211,18 @@ describe('the webhook', () => {
       '404 this route is off until DB_HOST is set',
     ]);
     expect(await signalsNamed('Refused')).toEqual([]);
+  });
+
+  it.each([
+    ['without a token', '', 1, 401],
+    ['past the limit', token, 8 * 2 ** 20 + 1, 413],
+  ])('refuses a body %s without waiting for its end', async (_, bearer, bytes, status) => {
+    const url = `${apiUrlOf(await start())}/api/v1/signals/alertmanager`;
+    const unfinished = httpRequest(url, { method: 'POST', headers: { authorization: `Bearer ${bearer}` } });
+    unfinished.write(' '.repeat(bytes));
+    const [{ statusCode }] = await once(unfinished, 'response');
+    unfinished.destroy();
+    expect(statusCode).toBe(status);
   });
 
   it('sheds load with 503 while too many alerts wait', async () => {

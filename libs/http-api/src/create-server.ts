@@ -22,7 +22,6 @@ export async function createServer(
   trustProxy: string[],
 ): Promise<NestFastifyApplication> {
   const adapter = new FastifyAdapter({
-    bodyLimit: options.bodyLimit,
     requestTimeout: 30_000,
     routerOptions: { maxParamLength: 1024, ignoreTrailingSlash: true },
     genReqId: requestId,
@@ -30,7 +29,7 @@ export async function createServer(
   });
   const fastify = adapter.getInstance();
   fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes));
+  fastify.addContentTypeParser('*', (_request, unread, done) => done(null, unread));
   observeRequests(fastify, manager, options.metricPrefix);
 
   const { module, configure } = await options.load();
@@ -39,7 +38,7 @@ export async function createServer(
     bodyParser: false,
     abortOnError: false,
   });
-  server.useGlobalPipes(new InputPipe()).useGlobalFilters(new ErrorFilter(manager.log));
+  server.useGlobalPipes(new InputPipe(options.bodyLimit)).useGlobalFilters(new ErrorFilter(manager.log));
   configure?.(server);
   return server.init();
 }

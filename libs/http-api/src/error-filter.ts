@@ -22,7 +22,6 @@ export class ErrorFilter implements ExceptionFilter {
     const status = error.getStatus();
     if (status === 401) void reply.header('www-authenticate', 'Bearer');
     if (error instanceof RetryLater) void reply.header('retry-after', error.seconds);
-    const message = status === 413 ? `a request body has at most ${routeOptions.bodyLimit} bytes` : error.message;
-    void reply.code(status).send({ message });
+    void reply.code(status).send({ message: error.message });
   }
 }

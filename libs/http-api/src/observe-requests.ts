@@ -1,6 +1,6 @@
-import { context, ROOT_CONTEXT, SpanKind, SpanStatusCode, trace, type Context } from '@opentelemetry/api';
+import { context, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
 import { contextFrom, type Manager } from '@trimtab/reconcile-kit';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyInstance } from 'fastify';
 
 const explicitBucketBoundaries = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
 
@@ -11,7 +11,6 @@ export function observeRequests(server: FastifyInstance, { log, meter, tracer }:
     description: 'Time until the end of the answer',
     advice: { explicitBucketBoundaries },
   });
-  const contexts = new WeakMap<FastifyRequest, Context>();
 
   server.addHook('onRequest', (request, reply, next) => {
     const startedAt = performance.now();
@@ -21,7 +20,6 @@ export function observeRequests(server: FastifyInstance, { log, meter, tracer }:
     const parent = contextFrom(headers.traceparent?.toString());
     const attributes = { 'http.request.method': method, 'http.route': endpoint };
     const span = tracer.startSpan(`${method} ${endpoint}`, { kind: SpanKind.SERVER, attributes }, parent);
-    contexts.set(request, trace.setSpan(parent, span));
     reply.header('x-request-id', id).raw.once('close', () => {
       const { statusCode } = reply;
       requests.add(1, { endpoint, method, status_code: statusCode });
@@ -30,8 +28,6 @@ export function observeRequests(server: FastifyInstance, { log, meter, tracer }:
       if (statusCode >= 500) span.setStatus({ code: SpanStatusCode.ERROR });
       span.setAttribute('http.response.status_code', statusCode).end();
     });
-    next();
+    context.with(trace.setSpan(parent, span), next);
   });
-  // A context entered any earlier would be lost while the body is read.
-  server.addHook('preHandler', (request, _reply, next) => context.with(contexts.get(request) ?? ROOT_CONTEXT, next));
 }
