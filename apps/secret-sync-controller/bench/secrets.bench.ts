@@ -1,7 +1,6 @@
 // The built controller on a real API server and real Vault. docs/benchmarks.md gives the method.
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Informer, isFailing, isReady, KubeClient, kinds, toCrd } from '@trimtab/reconcile-kit';
 import {
   eventually,
@@ -9,12 +8,11 @@ import {
   gitRepositoryCrd,
   publishGitRepository,
   startArtifactServer,
-  startBundle,
+  startBuiltApp,
   startControlPlane,
   startVault,
   sumMetric,
   tempFolder,
-  workspaceRoot,
   type FluxArtifact,
   type RunningBundle,
 } from '@trimtab/testbed';
@@ -104,16 +102,8 @@ async function firstSync(artifact: FluxArtifact, expectedKeys: number): Promise<
   return sync(name, artifact, expectedKeys).finally(() => client.delete(SecretManagerConfig, { name, namespace }));
 }
 
-async function startController(): Promise<RunningBundle> {
-  const started = startBundle(join(workspaceRoot, 'dist/apps/secret-sync-controller'), {
-    KUBECONFIG: cluster.kubeconfig,
-    POD_NAMESPACE: namespace,
-  });
-  await eventually(async () => {
-    if (sumMetric((await started.get('/metrics')).text, 'leader_election_master_status') !== 1)
-      throw new Error('not leading');
-  });
-  return started;
+function startController(): Promise<RunningBundle> {
+  return startBuiltApp('secret-sync-controller', { KUBECONFIG: cluster.kubeconfig, POD_NAMESPACE: namespace });
 }
 
 async function measureFirstSync(artifact: FluxArtifact): Promise<void> {

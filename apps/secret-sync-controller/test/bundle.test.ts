@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { SupabaseSource } from '@trimtab/event-bus';
 import { kinds } from '@trimtab/reconcile-kit';
-import { codeBlocks, eventually, runShellExamples, startBundle, workspaceRoot } from '@trimtab/testbed';
+import { bundleApp, codeBlocks, eventually, runShellExamples, startBundle, workspaceRoot } from '@trimtab/testbed';
 import { execa } from 'execa';
 import { parse } from 'yaml';
 import { Application } from '../src/sources/kinds.ts';
@@ -23,10 +23,10 @@ beforeAll(async () => {
   [world, clouds] = await Promise.all([startWorld([openCrd(Application, { status: false })]), startClouds()]);
   const { folder } = world.own(clouds);
   const at = (name) => join(folder.path, name);
-  await execa({ cwd: appFolder })`node ../../tools/src/bundle.ts ${at('built')}`;
+  const built = await bundleApp('secret-sync-controller', at('built'));
   const ownToken = ['{}', '{"sub":"the controller","aud":["api://AzureADTokenExchange"]}', ''].map(btoa).join('.');
   folder.write({
-    'bin/secret-sync-controller': `#!/bin/sh\nexec node ${at('built/main.js')} "$@"\n`,
+    'bin/secret-sync-controller': `#!/bin/sh\nexec node ${built}/main.js "$@"\n`,
     'age.key': world.key.text,
     'vault.token': `${world.vault.token}\n`,
     'own/gcp.json': clouds.gcp.keyOf('controller@own.iam.test'),
@@ -36,7 +36,7 @@ beforeAll(async () => {
   chmodSync(at('bin/secret-sync-controller'), 0o755);
   shell = { PATH: `${at('bin')}:${process.env.PATH}`, KUBECONFIG: world.cluster.kubeconfig, KUBECACHEDIR: at('cache') };
   const program = world.own(
-    startBundle(at('built'), {
+    startBundle(built, {
       ...clouds.settings,
       KUBECONFIG: world.kubeconfig,
       TRUSTED_NAMESPACES: 'platform',

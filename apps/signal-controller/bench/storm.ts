@@ -1,16 +1,6 @@
 import { deepStrictEqual, ok } from 'node:assert';
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { collectionPath, kinds, type KubeClient } from '@trimtab/reconcile-kit';
-import {
-  eventually,
-  startBundle,
-  startPostgres,
-  sumMetric,
-  tempFolder,
-  workspaceRoot,
-  type RunningBundle,
-} from '@trimtab/testbed';
+import { eventually, startBuiltApp, startPostgres, sumMetric, type RunningBundle } from '@trimtab/testbed';
 import { inPool, interleave, secondsOf, type BenchOptions, type Report } from '@trimtab/testbed/bench';
 import { SignalProcessing } from '../src/api/signal-processing.ts';
 import { intakeConcurrency } from '../src/intake/intake.ts';
@@ -71,21 +61,20 @@ async function recordOneSignal(app: RunningBundle, { client, alerts: [alert] }: 
   return versions;
 }
 
-async function stormOnController(stage: Stage, bundle: string): Promise<Writes & { seconds: number }> {
+async function stormOnController(stage: Stage): Promise<Writes & { seconds: number }> {
   const { client, kubeconfig, alerts } = stage;
   const postgres = await startPostgres();
-  const app = startBundle(bundle, {
-    ...{ KUBECONFIG: kubeconfig, POD_NAMESPACE: namespace, SERVER_PORT: '0', WEBHOOK_TOKEN: token },
-    ...{
-      DB_HOST: postgres.host,
-      DB_PORT: String(postgres.port),
-      DB_USER: postgres.user,
-      DB_PASSWORD: postgres.password,
-      DB_NAME: 'postgres',
-    },
+  const app = await startBuiltApp('signal-controller', {
+    KUBECONFIG: kubeconfig,
+    POD_NAMESPACE: namespace,
+    WEBHOOK_TOKEN: token,
+    DB_HOST: postgres.host,
+    DB_PORT: String(postgres.port),
+    DB_USER: postgres.user,
+    DB_PASSWORD: postgres.password,
+    DB_NAME: 'postgres',
   });
   try {
-    await eventually(async () => ok((await app.get('/readyz')).text.includes('"leading":true')));
     const versions = await recordOneSignal(app, stage);
     const earlierEvents = await countEvents(client);
     const seconds = await secondsOf(async () => {
@@ -166,17 +155,13 @@ function stormOnBareLoop({ client, alerts }: Stage, { versions, events }: Writes
 
 export async function benchStorm(report: Report, { small, runs }: BenchOptions): Promise<void> {
   const count = small ? 200 : 2000;
-  const bundle = tempFolder('signals-bundle');
-  execFileSync(process.execPath, [join(workspaceRoot, 'tools/src/bundle.ts'), bundle.path], {
-    cwd: join(import.meta.dirname, '..'),
-  });
   let writes: Writes = { versions: [], events: 0 };
   const writesPerAlert: number[] = [];
 
   const { ours, bare } = await interleave(
     {
       async ours() {
-        const { seconds, ...written } = await onStage(count, (stage) => stormOnController(stage, bundle.path));
+        const { seconds, ...written } = await onStage(count, (stage) => stormOnController(stage));
         writes = written;
         writesPerAlert.push(written.versions.length + written.events / count);
         return count / seconds;
@@ -184,7 +169,7 @@ export async function benchStorm(report: Report, { small, runs }: BenchOptions):
       bare: async () => count / (await onStage(count, (stage) => stormOnBareLoop(stage, writes))),
     },
     runs,
-  ).finally(bundle.remove);
+  );
   report.ratio(`A storm of ${count} alerts, none lost or doubled, beside a bare loop`, 'alerts/s', ours, bare, {
     atLeast: 0.7,
   });

@@ -1,4 +1,6 @@
 export {
+  bundleApp,
+  controllers,
   eventually,
   gitRepositoryCrd,
   installCrds,
@@ -38,4 +40,5 @@ export {
 } from '@trimtab/local-cluster';
 export { nodeStartTimeoutMs, startNode, type TestNode } from './node.ts';
 export { startBundle, type RunningBundle } from './apps/start-bundle.ts';
+export { ourCrds, startBuiltApp } from './apps/built-apps.ts';
 export { kubeconfigToNowhere } from './apps/no-cluster.ts';
