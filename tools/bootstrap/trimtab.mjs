@@ -18,13 +18,15 @@ function digestOf(path, hash = createHash('sha256')) {
   return hash;
 }
 
-/** `.local` stays, with the toolchain and the running cluster, so a newer version can stop what an older one started. */
+/** What was installed and started stays, so a newer version can stop the cluster of an older one. */
 function copyOfPackage() {
   const copy = resolve(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'trimtab');
   const [stamp, digest] = [join(copy, '.copied-from'), digestOf(root).digest('hex')];
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return copy;
   mkdirSync(copy, { recursive: true });
-  for (const name of readdirSync(copy)) if (name !== '.local') rmSync(join(copy, name), { recursive: true });
+  for (const name of readdirSync(copy)) {
+    if (name !== '.local' && name !== 'node_modules') rmSync(join(copy, name), { recursive: true });
+  }
   for (const name of readdirSync(root)) {
     if (name !== 'node_modules') cpSync(join(root, name), join(copy, name), { recursive: true });
   }
@@ -33,14 +35,22 @@ function copyOfPackage() {
   return copy;
 }
 
+const firstHelp = `Usage: trimtab up | down | status | verify | exec | check | import
+
+\`trimtab up\` starts a local cluster with Trimtab and a demo. The first command that you run installs the toolchain,
+which takes some minutes. After that, \`trimtab --help\` says more.`;
+
 const isCheckout = existsSync(join(root, 'package-lock.json'));
 const workspace = isCheckout ? root : copyOfPackage();
-const [command, ...args] = process.argv.slice(2);
-const script = new Map([
-  ['up', 'start'],
-  ['down', 'stop'],
-]).get(command);
+const [command = '--help', ...args] = process.argv.slice(2);
 
-process.env.TRIMTAB_INSTALLED = 'true';
-process.argv.splice(2, Infinity, ...(script ? [script, ...args] : ['cluster', ...process.argv.slice(2)]));
-await import(pathToFileURL(join(workspace, 'tools/bootstrap/main.mjs')).href);
+if (['--version', '-V'].includes(command)) {
+  console.log(JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).version);
+} else if (['--help', '-h', 'help'].includes(command) && !existsSync(join(workspace, 'node_modules'))) {
+  console.log(firstHelp);
+} else {
+  const script = new Map(Object.entries({ up: 'start', down: 'stop' })).get(command);
+  process.env.TRIMTAB_INSTALLED = 'true';
+  process.argv.splice(2, Infinity, ...(script ? [script] : ['cluster', command]), ...args);
+  await import(pathToFileURL(join(workspace, 'tools/bootstrap/main.mjs')).href);
+}

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 
-const Sequencer = createRequire(import.meta.url)('@jest/test-sequencer').default;
+const require = createRequire(import.meta.url);
+const Sequencer = require('@jest/test-sequencer').default;
 const isSlow = ({ path }) => /\.cluster\.test|\/faults\./.test(path);
 
 /** On a fresh clone Jest knows no times and goes by size, which can leave one worker alone with a long file at the end. */

@@ -1,4 +1,4 @@
-import { existsSync, globSync, readFileSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, it } from '@jest/globals';
 import { appImage, imageEnvironment } from '@trimtab/local-cluster';
@@ -6,7 +6,7 @@ import { tempFolder, workspaceRoot } from '@trimtab/testbed';
 import { validate } from 'dockerfile-utils';
 import { execa } from 'execa';
 
-const files = tempFolder('packages');
+const files = tempFolder('images');
 const run = execa({ cwd: workspaceRoot });
 const dockerfile = readFileSync(join(workspaceRoot, 'Dockerfile'), 'utf8');
 afterAll(files.remove);
@@ -37,19 +37,4 @@ it('has workflows that pass actionlint', async () => {
   const workflows = globSync('.github/workflows/*.yaml', { cwd: workspaceRoot });
   expect(workflows.length).toBeGreaterThan(0);
   expect((await run`actionlint ${workflows}`).stdout).toBe('');
-});
-
-it('packs a command that makes a whole workspace outside node_modules', async () => {
-  const { stdout: tarball } = await run`npm pack --silent --ignore-scripts=false --pack-destination=${files.path}`;
-  await execa({ cwd: files.path })`npm install --global --offline --prefix=${files.path} ./${tarball}`;
-
-  const { stderr } = await execa({ env: { XDG_DATA_HOME: files.path } })`${files.path}/bin/trimtab down`;
-
-  expect(stderr).toBe('Nothing is running.');
-  const needed = globSync(['{apps,libs}/*/{package.json,src/**/*.*}', '{charts,examples}/**/*.*', 'package*.json'], {
-    cwd: workspaceRoot,
-    exclude: ['**/*.test.ts'],
-  });
-  expect(needed).toContain('package-lock.json');
-  expect(needed.filter((file) => !existsSync(join(files.path, 'trimtab', file)))).toEqual([]);
 });

@@ -5,13 +5,16 @@ import { check } from './policy/check.ts';
 
 const usage = `Usage:
   signal-controller                        runs the controller
-  signal-controller check POLICY [SIGNAL]  compiles a .rego file or a folder, and prints what it decides`;
+  signal-controller check POLICY [SIGNAL]  compiles a .rego file or a folder, and prints what it decides
+  trimtab check policy POLICY [SIGNAL]     the same`;
 
 const [command, policy, signal, ...surplus] = process.argv.slice(2);
 if (command === undefined) {
   // Imported late, because Node cannot load its decorators from source, and `check` runs from there too.
   const { runApp } = await import('@trimtab/controller-host/main');
   await runApp(app);
+} else if (process.argv.includes('--help') || process.argv.includes('-h')) {
+  console.log(usage);
 } else if (command === 'check' && policy !== undefined && surplus.length === 0) {
   try {
     process.stdout.write(await check(policy, signal));
@@ -19,8 +22,6 @@ if (command === undefined) {
     console.error(messageOf(error));
     process.exitCode = 1;
   }
-} else if (command === '--help') {
-  console.log(usage);
 } else {
   console.error(usage);
   process.exitCode = 2;

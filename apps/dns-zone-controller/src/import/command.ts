@@ -8,6 +8,7 @@ import { readZoneFile } from './zone-file.ts';
 export const USAGE = `Usage:
   dns-zone-controller                    run the controller
   dns-zone-controller import ZONEFILE    print the manifests that serve a zone file
+  trimtab import zone ZONEFILE           the same
 
 Options of import:
   --zone NAME          the zone's name. Default: the owner of the SOA, or else the file's name

@@ -13,6 +13,7 @@ import { Keyring } from '../sops/keyring.ts';
 import { folderFiles } from './folder-files.ts';
 
 const usage = `Usage: secret-sync-controller check DIR --environment NAME [options]
+   or: trimtab check secrets DIR --environment NAME [options]
 
 Prints the names that a checkout would give in a store, with every warning and error, and no value.
 Exits with 1 if there is an error, and with 2 if it could not check.
