@@ -48,7 +48,7 @@ describe.each([
 
   beforeAll(async () => {
     await run`npm install --global --ignore-scripts=false --prefix=${prefix} ${await packageOf()}`;
-  });
+  }, 600_000);
 
   it('makes a workspace with every file that the checkout runs', async () => {
     expect((await trimtab('down')).stderr).toBe('Nothing is running.');

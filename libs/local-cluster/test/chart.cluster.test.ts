@@ -1,4 +1,4 @@
-// One release, taken in order through docs/install.md and docs/scaling.md.
+// One release, taken in order through the pages on installing, security, troubleshooting and scaling.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
@@ -102,6 +102,22 @@ it(
     );
     expect((await node.request('GET', crd)).spec.names.shortNames).toContain('sbi');
     expect(await lasting()).toEqual(before);
+  },
+  slow,
+);
+
+it.each(['security', 'troubleshooting'])(
+  'prints what the page on %s shows',
+  async (page) => {
+    // A pod that the upgrade replaced could go while its log is being read.
+    await eventually(async () =>
+      expect(await kubectl(`get pods -n ${namespace} -o jsonpath={..deletionTimestamp}`)).toBe(''),
+    );
+    const env = { KUBECONFIG: node.kubeconfig, HOME: files.path };
+    const examples = await runShellExamples(codeBlocks(`docs/${page}.md`), { env });
+    const withOutput = examples.filter((example) => example.shown !== undefined);
+    expect(withOutput).not.toEqual([]);
+    expect(withOutput.map((example) => example.printed)).toEqual(withOutput.map((example) => example.shown));
   },
   slow,
 );
