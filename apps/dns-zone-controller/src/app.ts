@@ -16,6 +16,7 @@ import { Succession } from './succession.ts';
 import { Publications } from './zones/publications.ts';
 import { Rush } from './zones/rush.ts';
 import { controlZones } from './zones/zone-controller.ts';
+import { observeZones } from './zones/zone-metrics.ts';
 
 export const app: ControllerApp<Settings> = {
   name: 'dns-zone-controller',
@@ -37,6 +38,7 @@ export const app: ControllerApp<Settings> = {
     controlReadinessGates(context);
     controlZones(zoneContext);
     controlRecords(zoneContext);
+    observeZones(context, publications);
     events.subscribe(endpoints.subscription);
     serveTransfers(context, settings.HOST, settings.PRIMARY_PORTS);
     manager.whileLeading('follow the pods', async (signal) => {

@@ -158,10 +158,13 @@ it.concurrent('a dead server holds back neither a live one nor a deletion, and i
   await eventually(async () =>
     expect(messageOf(await world.read(zone))).toContain(`Waiting for ${pod.metadata.name} (no answer)`),
   );
+  const stalePods = () => controller.metric('trimtab_dns_zone_stale_pods', { zone: 'half.test' });
+  await eventually(async () => expect(await stalePods()).toBe(1));
 
   named.signal('SIGCONT');
   await world.reaches(added);
   expect((await query(named.port, 'new.half.test')).data).toEqual(['192.0.2.2']);
+  await eventually(async () => expect(await stalePods()).toBe(0));
 });
 
 it('a change is sent as an IXFR of its own zone alone', async () => {

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { EventBus } from '@trimtab/event-bus';
 import { Manager, pause } from '@trimtab/reconcile-kit';
 import { conditionViolations } from '@trimtab/reconcile-kit/testing';
-import { eventually, startRedis } from '@trimtab/testbed';
+import { eventually, seriesIn, startRedis } from '@trimtab/testbed';
 import { ALLOW_ZONE_NAMESPACES } from '../src/api/group.ts';
 import { recordKinds } from '../src/api/records.ts';
 import { dig } from './named.ts';
@@ -308,6 +308,26 @@ describe('endpointsFrom', () => {
     await world.expectAnswer(main, 'hidden.supabase.test', ['192.0.2.8']);
     expect((await world.client.list(recordKinds.A)).filter(({ spec }) => spec.name === 'early')).toEqual([]);
   });
+});
+
+it('has no more series of metrics for 30 records, served or not, than for 2', async () => {
+  const zone = await world.zone('dns', 'counted.test', onMain);
+  const addPair = async (index) => {
+    const good = await world.record(zone, 'A', `good-${index}`, address(`host-${index}`, '192.0.2.1'));
+    const bad = await world.record(zone, 'A', `bad-${index}`, address(`host-${index}.elsewhere.test.`, '192.0.2.1'));
+    await Promise.all([world.reaches(good), world.reaches(bad, 'InvalidRecord')]);
+  };
+  await addPair(0);
+  await world.reaches(zone);
+  await controller.idle();
+  const before = seriesIn(await controller.metrics());
+
+  await Promise.all(Array.from({ length: 14 }, (_, index) => addPair(index + 1)));
+  const ofZone = (name) => controller.metric(`trimtab_dns_zone_${name}`, { zone: 'counted.test' });
+  expect([await ofZone('records'), await ofZone('faulty_records')]).toEqual([30, 15]);
+  await eventually(async () =>
+    expect(seriesIn(await controller.metrics()).filter((series) => !before.includes(series))).toEqual([]),
+  );
 });
 
 it('writes nothing and transfers nothing after a restart', async () => {

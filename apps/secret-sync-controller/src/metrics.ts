@@ -42,6 +42,8 @@ export class Metrics {
           throw error;
         } finally {
           all.add(1, labels);
+          // A series that first appears at 1 shows no increase, and would hide the first error.
+          failed.add(0, labels);
           time.record((performance.now() - startedAt) / 1000, labels);
         }
       };

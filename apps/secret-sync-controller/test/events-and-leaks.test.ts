@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { EventBus, SupabaseSource } from '@trimtab/event-bus';
 import { kinds } from '@trimtab/reconcile-kit';
-import { eventually, startApp, startRedis } from '@trimtab/testbed';
+import { eventually, seriesIn, startApp, startRedis } from '@trimtab/testbed';
 import { z } from 'zod';
 import { SecretManagerConfig } from '../src/api/config.ts';
 import { encrypt, profile } from './fixtures/sops.ts';
@@ -103,6 +103,27 @@ it('no value is in logs, status, events, spans, metrics or Redis, whatever goes 
     secrets.some((secret) => JSON.stringify(content).includes(secret)),
   );
   expect([leaks.map(([place]) => place), Object.values(places).filter(({ length }) => length === 0)]).toEqual([[], []]);
+  await team.remove();
+});
+
+it('has no more series of metrics for 200 keys, synced or refused, than for 2', async () => {
+  const team = await world.team();
+  await team.put('bulk-THEIRS_0', 'theirs');
+  const sync = async (pairs) => {
+    const lines = Array.from({ length: pairs }, (_, index) => `OURS_${index}=a\nTHEIRS_${index}=b\n`);
+    const files = { [profile('bulk')]: await encrypt('a.env', lines.join(''), world.key) };
+    await team.sync(files, { phase: 'PartialFailure', secretsSynced: pairs, failureCount: pairs });
+  };
+  await sync(1);
+  await app.idle();
+  const before = seriesIn(await app.metrics());
+  expect(before).toContain('secret_manager_secrets_updated_total{provider="vault"}');
+
+  for (let index = 1; index < 100; index += 1) await team.put(`bulk-THEIRS_${index}`, 'theirs');
+  await sync(100);
+  await eventually(async () =>
+    expect(seriesIn(await app.metrics()).filter((series) => !before.includes(series))).toEqual([]),
+  );
   await team.remove();
 });
 

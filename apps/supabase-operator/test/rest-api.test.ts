@@ -110,6 +110,8 @@ describe('instances', () => {
   it.each([
     ['{}', 400, 'project name is required'],
     ['{"name": ""}', 400, 'project name is required'],
+    ['{"name": "a", "export_credentials_to": "team"}', 400, 'export_credentials_to must be a list of namespaces'],
+    ['{"name": "a", "export_credentials_to": ["A b"]}', 400, 'export_credentials_to must be a list of namespaces'],
     ['{"name": ', 400, 'invalid request body'],
     ['', 400, 'invalid request body'],
     ['['.repeat(8000) + ']'.repeat(8000), 400, 'invalid request body'],

@@ -5,6 +5,7 @@ import { messageOf } from '@trimtab/reconcile-kit';
 import { assemble, type ControllerApp } from './controller-app.ts';
 import { HostModule } from './host-module.ts';
 import { createLog, nestLogger } from './logging.ts';
+import { observeProcess } from './process-metrics.ts';
 import { hostSettings, readSettings, SettingsError } from './settings.ts';
 import { Telemetry, telemetrySettings } from './telemetry.ts';
 
@@ -13,6 +14,7 @@ async function serve<Settings>(app: ControllerApp<Settings>): Promise<void> {
   const log = createLog(app.name, LOG_LEVEL);
   const telemetry = new Telemetry(app.name, POD_NAME, readSettings(telemetrySettings, process.env));
   const { meter, tracer } = telemetry;
+  observeProcess(meter);
   const manager = assemble(app, process.env, { manager: { log, meter, tracer }, scrape: () => telemetry.scrape() });
   await manager.prepare();
 

@@ -10,7 +10,7 @@ import {
   resourceFromAttributes,
   serviceNameEnvDetector,
 } from '@opentelemetry/resources';
-import { MeterProvider, PeriodicExportingMetricReader } from '@opentelemetry/sdk-metrics';
+import { MeterProvider, PeriodicExportingMetricReader, type CollectionResult } from '@opentelemetry/sdk-metrics';
 import {
   AlwaysOffSampler,
   AlwaysOnSampler,
@@ -22,6 +22,7 @@ import {
   type SpanProcessor,
 } from '@opentelemetry/sdk-trace';
 import { z } from 'zod';
+import { LiveGauges } from './live-gauges.ts';
 
 const endpoint = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// URL' }).optional();
 const exporter = z.enum(['otlp', 'none']).default('otlp');
@@ -63,8 +64,9 @@ export class Telemetry {
   readonly meter: Meter;
   readonly tracer: Tracer;
   readonly #prometheus = new PrometheusExporter({ preventServerStart: true });
+  readonly #gauges = new LiveGauges();
   readonly #serializer = new PrometheusSerializer(undefined, false, undefined, false, true);
-  readonly #providers: { shutdown(): Promise<void> }[];
+  readonly #providers: { shutdown(): Promise<void> }[] = [];
 
   constructor(service: string, replica: string, settings: TelemetrySettings, moreProcessors: SpanProcessor[] = []) {
     const resource = resourceFromAttributes({ 'service.name': service, 'service.instance.id': replica }).merge(
@@ -72,12 +74,14 @@ export class Telemetry {
     );
     const { OTEL_METRIC_EXPORT_INTERVAL: exportIntervalMillis, OTEL_BSP_SCHEDULE_DELAY: scheduledDelayMillis } =
       settings;
-    const pushReaders = exportsTo(settings, 'METRICS')
-      ? [new PeriodicExportingMetricReader({ exporter: new OTLPMetricExporter(), exportIntervalMillis })]
-      : [];
-    const meters = new MeterProvider({ resource, readers: [this.#prometheus, ...pushReaders] });
-    this.meter = meters.getMeter(service);
-    this.#providers = [meters];
+    this.meter = this.#gauges.around(new MeterProvider({ resource, readers: [this.#prometheus] }).getMeter(service));
+    if (exportsTo(settings, 'METRICS')) {
+      // As a second reader it would make the SDK hoard every reading for the first, where nobody scrapes.
+      const metricProducers = [{ collect: () => this.#collect() }];
+      const exporter = new OTLPMetricExporter();
+      const pusher = new PeriodicExportingMetricReader({ exporter, exportIntervalMillis, metricProducers });
+      this.#providers.push(new MeterProvider({ resource, readers: [pusher] }));
+    }
 
     const spanProcessors = exportsTo(settings, 'TRACES')
       ? [new BatchSpanProcessor({ exporter: new OTLPTraceExporter(), scheduledDelayMillis }), ...moreProcessors]
@@ -96,11 +100,17 @@ export class Telemetry {
 
   /** All metrics in Prometheus' text format. */
   async scrape(): Promise<string> {
-    return this.#serializer.serialize((await this.#prometheus.collect()).resourceMetrics);
+    return this.#serializer.serialize((await this.#collect()).resourceMetrics);
   }
 
   /** Sends what is left. A collector that is away is no reason to fail. */
   async shutDown(): Promise<void> {
     await Promise.allSettled(this.#providers.map((provider) => provider.shutdown()));
+  }
+
+  async #collect(): Promise<CollectionResult> {
+    const collected = await this.#prometheus.collect();
+    collected.resourceMetrics.scopeMetrics.push({ scope: { name: 'gauges' }, metrics: await this.#gauges.collect() });
+    return collected;
   }
 }

@@ -73,6 +73,9 @@ export class EventBus {
       socketTimeout: 10_000,
     });
     const outcomes = meter.createCounter('trimtab_events_published_total', { description: 'Events sent or dropped' });
+    for (const event of Object.keys(receivers)) {
+      for (const result of ['sent', 'dropped']) outcomes.add(0, { event, result });
+    }
     for (const receiver of new Set(Object.values(receivers).flat())) {
       this.#publishers.set(receiver, new Publisher({ receiver, prefix, connection, log, outcomes }));
     }

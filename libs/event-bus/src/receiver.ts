@@ -6,6 +6,7 @@ import {
   keyOf,
   messageOf,
   settleWithin,
+  traceFields,
   type KindNames,
   type Manager,
 } from '@trimtab/reconcile-kit';
@@ -106,8 +107,9 @@ export class Receiver {
           await abandonOnAbort(subscription.handle(event, signal), signal);
         } catch (error) {
           span.setStatus({ code: SpanStatusCode.ERROR, message: messageOf(error) });
+          const fields = { event: job.name, object: keyOf(event), cause: messageOf(error), ...traceFields(span) };
           // BullMQ stores a failure's message and stack in Redis, and they may quote what the handler read.
-          this.#manager.log.warn({ event: job.name, object: keyOf(event), cause: messageOf(error) }, 'handling failed');
+          this.#manager.log.warn(fields, 'handling failed');
           throw new HandlerFailure();
         } finally {
           clear();

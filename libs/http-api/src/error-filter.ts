@@ -1,5 +1,5 @@
 import { HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
-import { messageOf, type Logger } from '@trimtab/reconcile-kit';
+import { messageOf, traceFields, type Logger } from '@trimtab/reconcile-kit';
 import type { FastifyReply } from 'fastify';
 import { RetryLater } from './protocol.ts';
 
@@ -15,7 +15,8 @@ export class ErrorFilter implements ExceptionFilter {
     const reply = host.switchToHttp().getResponse<FastifyReply>().type('application/json; charset=utf-8');
     const { id, routeOptions } = reply.request;
     if (!(error instanceof HttpException)) {
-      this.#log.error({ requestId: id, route: routeOptions.url, cause: messageOf(error) }, 'a request failed');
+      const fields = { requestId: id, route: routeOptions.url, cause: messageOf(error), ...traceFields() };
+      this.#log.error(fields, 'a request failed');
       void reply.code(500).send({ message: `internal error: the server's log has the cause, under request ${id}` });
       return;
     }

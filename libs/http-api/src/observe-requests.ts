@@ -1,5 +1,5 @@
 import { context, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
-import { contextFrom, type Manager } from '@trimtab/reconcile-kit';
+import { contextFrom, traceFields, type Manager } from '@trimtab/reconcile-kit';
 import type { FastifyInstance } from 'fastify';
 
 const explicitBucketBoundaries = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
@@ -24,7 +24,7 @@ export function observeRequests(server: FastifyInstance, { log, meter, tracer }:
       const { statusCode } = reply;
       requests.add(1, { endpoint, method, status_code: statusCode });
       durations.record((performance.now() - startedAt) / 1000, { endpoint, method });
-      log.debug({ requestId: id, method, endpoint, statusCode }, 'answered');
+      log.debug({ requestId: id, method, endpoint, statusCode, ...traceFields(span) }, 'answered');
       if (statusCode >= 500) span.setStatus({ code: SpanStatusCode.ERROR });
       span.setAttribute('http.response.status_code', statusCode).end();
     });

@@ -22,7 +22,7 @@ export { reconcileNowAnnotation } from './reconcile/active-run.ts';
 export type { ControllerOptions, Reconciler, Run, StatusOf } from './reconcile/contract.ts';
 export type { Controller } from './reconcile/controller.ts';
 export { deferred, done, OutcomeError, retry, stalled, wait, type Outcome } from './reconcile/outcomes.ts';
-export { contextFrom, currentTraceparent, traceAnnotations } from './reconcile/tracing.ts';
+export { contextFrom, currentTraceparent, traceAnnotations, traceFields } from './reconcile/tracing.ts';
 export { kinds } from './resources/built-in.ts';
 export { toCrd, type Crd } from './resources/crd.ts';
 export {

@@ -529,6 +529,44 @@ describe('observability', () => {
     expect(lines.map((line) => line.trace_id === traceId)).toEqual([true, false]);
   });
 
+  it('an object stays in a trace until it has settled', async () => {
+    const outcomes = [wait('Soon', '', { recheckAfterMs: 1 }), retry('Again', ''), done({ recheckAfterMs: 1 })];
+    const replica = await start({ reconcile: () => outcomes.shift() ?? done() });
+    const traceId = await replica.manager.tracer.startActiveSpan('request', async (span) => {
+      await create({}, { annotations: traceAnnotations() });
+      return span.spanContext().traceId;
+    });
+    await eventually(() => expect(replica.spans).toHaveLength(4));
+    expect(replica.spans.map((span) => span.spanContext().traceId === traceId)).toEqual([true, true, true, false]);
+  });
+
+  it('metrics count objects by state, and name at most 100 that are not ready, for as long as that holds', async () => {
+    const outcomes = { w: stalled('Broken', 'Mend it'), fine: done(), paused: { ...done(), type: 'suspended' } };
+    const replica = await start({ reconcile: ({ metadata }) => outcomes[metadata.name] ?? wait('Soon', '') });
+    const named = async () => (await replica.metrics()).match(/(?<=^reconcile_kit_not_ready_since_\w+)\{.*/gm) ?? [];
+    const expectStates = (states) =>
+      eventually(async () => {
+        for (const [state, count] of Object.entries(states))
+          expect([state, await replica.metric('reconcile_kit_objects', { kind: 'Widget', state })]).toEqual([
+            state,
+            count,
+          ]);
+      });
+    for (const name of Object.keys(outcomes)) await create({}, { name });
+    await expectStates({ ready: 1, failing: 1, suspended: 1, progressing: 0 });
+    const since = Date.parse(findCondition(await expectReason('Broken'), 'Ready').lastTransitionTime) / 1000;
+    expect(await named()).toEqual([
+      `{kind="Widget",object_namespace="${namespace}",object_name="w",reason="Broken"} ${since}`,
+    ]);
+
+    await client.delete(Widget, ref);
+    await eventually(async () => expect(await named()).toEqual([]));
+
+    await Promise.all(Array.from({ length: 101 }, (_, index) => create({}, { name: `waiting-${index}` })));
+    await expectStates({ failing: 0, progressing: 101 });
+    expect(await named()).toHaveLength(100);
+  });
+
   it('a watched object wakes what it named before a change, as well as what it names now', async () => {
     const runs = [];
     const replica = await start(

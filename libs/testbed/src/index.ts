@@ -22,7 +22,7 @@ export type {
 } from '@trimtab/local-cluster';
 export { startControlPlane, startPostgres, startRedis, startVault } from './servers.ts';
 export { tempFolder, type TempFolder } from './temp-folder.ts';
-export { proxyKubeconfig, startApp, sumMetric, type AppOptions, type RunningApp } from './apps/start-app.ts';
+export { proxyKubeconfig, seriesIn, startApp, sumMetric, type AppOptions, type RunningApp } from './apps/start-app.ts';
 export { FaultHarness, type FaultReport, type Play, type Scenario } from './faults/fault-harness.ts';
 export { FaultProxy, type CannedAnswer, type ProxiedRequest } from './faults/fault-proxy.ts';
 export { faults } from './faults/faults.ts';

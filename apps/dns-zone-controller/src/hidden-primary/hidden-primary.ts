@@ -10,6 +10,8 @@ import type { TsigKey } from './tsig.ts';
 interface Events {
   /** What an instance is to serve under a name has changed, or is now nothing. */
   changed: [instance: string, name: DomainName];
+  /** A zone has a new serial. */
+  published: [zone: ServedZone];
 }
 
 /**
@@ -67,6 +69,7 @@ export class HiddenPrimary extends EventEmitter<Events> {
   /** Call it again each time that the zone advances. */
   publishZone(uid: string, zone: ServedZone): void {
     this.#zones.set(uid, zone);
+    this.emit('published', zone);
     for (const instance of this.#instancesByZone.get(uid)) this.emit('changed', instance, zone.name);
   }
 

@@ -7,7 +7,8 @@ import type { Context } from '../context.ts';
 import { transferKeyName, type PrimaryAddress } from '../servers/named-conf.ts';
 import type { Settings } from '../settings.ts';
 import { listen } from './listener.ts';
-import { respond, type Views } from './responder.ts';
+import { respond, RESULTS, type Views } from './responder.ts';
+import { TransferTraces } from './transfer-traces.ts';
 
 export type LocatePrimary = (run: Run<Instance>) => PrimaryAddress;
 
@@ -15,6 +16,8 @@ export function serveTransfers({ manager, caches, primary }: Context, host: stri
   const requests = manager.meter.createCounter('trimtab_dns_requests_total', {
     description: 'Requests to the hidden primary, by result',
   });
+  for (const result of RESULTS) requests.add(0, { result });
+  const traces = new TransferTraces(manager.tracer, primary);
   const instancesByKeyName = caches.instances.index(({ metadata }) => [transferKeyName(metadata)]);
   const views: Views = (keyName) =>
     primary.viewOf(keyName) ?? (instancesByKeyName(keyName).length > 0 ? 'pending' : undefined);
@@ -22,7 +25,7 @@ export function serveTransfers({ manager, caches, primary }: Context, host: stri
     const listener = await listen(host, ports, (packet, transport) => {
       const response = respond(packet, transport, views);
       requests.add(1, { result: response.result });
-      return response;
+      return traces.traced(response);
     });
     if (!signal.aborted) await once(signal, 'abort');
     await listener.close();

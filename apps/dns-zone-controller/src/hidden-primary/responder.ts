@@ -41,9 +41,13 @@ export type Views = (keyName: string) => View | 'pending' | undefined;
 
 export type Transport = 'udp' | 'tcp';
 
+export const RESULTS = ['soa', 'axfr', 'ixfr', 'pending', 'refused', 'unauthenticated', 'malformed'] as const;
+
 export interface Response {
   /** For metrics. */
-  readonly result: 'soa' | 'axfr' | 'ixfr' | 'pending' | 'refused' | 'unauthenticated' | 'malformed';
+  readonly result: (typeof RESULTS)[number];
+  /** The zone of an `axfr` or `ixfr`. */
+  readonly transferred?: ServedZone;
   /** Built as they are read, so that a slow reader holds back the work. */
   readonly messages: Iterable<Buffer>;
 }
@@ -100,6 +104,7 @@ function answer(request: Message, transport: Transport, view: View, signer: () =
   if (type === TYPE.IXFR && fromSerial === undefined) return only('malformed', RCODE.FORMERR);
   return {
     result: type === TYPE.IXFR ? 'ixfr' : 'axfr',
+    transferred: zone,
     messages: transferMessages(request, signer(), zone.transfer(fromSerial)),
   };
 }

@@ -125,6 +125,7 @@ export function controlRecords(context: ZoneContext): void {
           kind: recordKinds[type],
           obsoleteFinalizers: [bindyFinalizer(`${type}Record`)],
           concurrency: 8,
+          namedInMetrics: false,
           async reconcile(record, run) {
             await rush.passed(run.signal);
             return reconcile(record, run, context);

@@ -118,7 +118,7 @@ export function controlZones(context: ZoneContext): void {
       if (!isSubstantial(change)) return;
       if (!change.initial) rush.noteChange();
       for (const zone of [...publications.notice(change.object), ...endpoints.notice(change)])
-        controller.wake(zone.metadata);
+        controller.wakeAfter(change, zone.metadata);
     });
   }
   caches.zones.onChange(({ type, object }) => {

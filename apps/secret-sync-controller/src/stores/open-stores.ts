@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { SpanKind, SpanStatusCode, type Tracer } from '@opentelemetry/api';
 import type { Pass } from '../context.ts';
 import type { Target } from '../plan/target.ts';
 import { connect } from './connect.ts';
@@ -16,9 +17,25 @@ export function ownerOf({ settings, config: { metadata } }: Pick<Pass, 'settings
   return `${owner.slice(0, longestTag - 33)}_${createHash('sha256').update(owner).digest('hex').slice(0, 32)}`;
 }
 
+/** Reads get no span, since each pass makes one for every key. An error's text stays out, as it may quote a value. */
+function withWriteSpans(call: Call, tracer: Tracer, kind: StoreKind): Call {
+  return async (operation, send) => {
+    if (operation !== 'write') return call(operation, send);
+    const span = tracer.startSpan(`write ${kind}`, { kind: SpanKind.CLIENT });
+    try {
+      return await call(operation, send);
+    } catch (error) {
+      span.setStatus({ code: SpanStatusCode.ERROR });
+      throw error;
+    } finally {
+      span.end();
+    }
+  };
+}
+
 /** The config's stores for one run. Clients and their logins are kept from run to run, until the Secret changes. */
 export async function openStores(pass: Pass, { secretStore, propertyStore = secretStore }: Target): Promise<Stores> {
-  const { config, run, tenant, memory, settings, limiters, metrics } = pass;
+  const { config, run, tenant, memory, settings, limiters, metrics, manager } = pass;
   const { provider, secrets } = config.spec;
   const identity = await identityOf(config.spec, tenant);
   const location = provider.aws?.region ?? (provider.gcp ?? provider.azure)?.location;
@@ -39,7 +56,7 @@ export async function openStores(pass: Pass, { secretStore, propertyStore = secr
           if (error instanceof StoreError && error.failure === 'unavailable') memory.connections.delete(kind);
           throw error;
         });
-    stores.set(kind, connection.open({ marks, call }));
+    stores.set(kind, connection.open({ marks, call: withWriteSpans(call, manager.tracer, kind) }));
   }
   return stores;
 }

@@ -62,10 +62,10 @@ async function syncStore(pass: Pass, store: Store, keys: readonly Wanted[], prog
     const labels = { provider: wanted.store };
     const repaired = result.state === 'in-sync' && result.changed && ledger.wasInSync(wanted);
     const left = result.state === 'different' && ledger.resultOf(wanted)?.state !== 'different';
-    if (diffDiscovery && (repaired || left)) metrics.drifted.add(1, labels);
+    metrics.drifted.add(Number(diffDiscovery && (repaired || left)), labels);
     if (repaired) progress.repaired.push(wanted.name);
     if (result.state === 'in-sync') metrics.synced.add(1, labels);
-    if (result.state === 'in-sync' && result.wrote) metrics.updated.add(1, labels);
+    metrics.updated.add(Number(result.state === 'in-sync' && result.wrote), labels);
     run.log.debug({ name: wanted.name, ...labels, ...result }, 'synced a key');
     ledger.record(wanted, result);
   }

@@ -100,6 +100,7 @@ export class Enricher {
     this.#errors = meter.createCounter('signalprocessing_enrichment_errors_total', {
       description: 'Targets that were missing or unreadable',
     });
+    for (const type of ['not_found', 'api_error']) this.#errors.add(0, { error_type: type });
     signals.onChange(({ type, object: { metadata, status } }) => {
       if (type === 'deleted' || status?.kubernetesContext) this.#arrivals.delete(metadata.uid);
       else if (type === 'added') this.#arrivals.set(metadata.uid, performance.now());

@@ -24,6 +24,7 @@ export function controlSignals({ manager, settings }: AppContext<Settings>, stor
 
   const controller = manager.control({
     kind: SignalProcessing,
+    namedInMetrics: false,
     concurrency,
     // A run may wait behind a runaway of every other run. Giving up sooner would only queue its question again.
     timeoutMs: 120_000 + concurrency * settings.POLICY_TIMEOUT_MS,

@@ -11,6 +11,7 @@ export class ProcessingMetrics {
     this.#steps = meter.createCounter('signalprocessing_processing_total', {
       description: 'Steps, and as `completed` whole signals',
     });
+    for (const result of ['success', 'failure']) this.#steps.add(0, { phase: 'completed', result });
     this.#durations = meter.createHistogram('signalprocessing_processing_duration_seconds', {
       description: 'The time of a step, and as `completed` of a whole signal',
       advice: { explicitBucketBoundaries },

@@ -34,12 +34,16 @@ export const apiKeyRequest = requestBody({
 
 export const apiKeyId = z.coerce.number('invalid API key ID').int('invalid API key ID');
 
+const notNamespaces = 'export_credentials_to must be a list of namespaces';
 const nameRequired = { error: 'project name is required', abort: true };
 export const instanceRequest = requestBody({
   name: z
     .string(nameRequired)
     .min(1, nameRequired)
     .check(...(projectNameSchema.def.checks ?? [])),
+  export_credentials_to: z
+    .array(z.string(notNamespaces).regex(/^[a-z0-9-]{1,63}$/, notNamespaces), notNamespaces)
+    .optional(),
 });
 
 export const logsQuery = z.object({

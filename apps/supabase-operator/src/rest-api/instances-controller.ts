@@ -20,9 +20,10 @@ export class InstancesController {
   @Answers(202, 'Create an instance', bodies.createdInstanceBody)
   @Refuses({ 400: 'A missing or bad name', 409: 'The name is taken' })
   async create(
-    @Body({ schema: bodies.instanceRequest }) { name }: Of<typeof bodies.instanceRequest>,
+    @Body({ schema: bodies.instanceRequest }) body: Of<typeof bodies.instanceRequest>,
   ): Promise<Of<typeof bodies.createdInstanceBody>> {
-    return { instance: instanceView(await this.instances.create(name)), message: 'Instance provisioning started' };
+    const instance = await this.instances.create(body.name, body.export_credentials_to);
+    return { instance: instanceView(instance), message: 'Instance provisioning started' };
   }
 
   @Get()

@@ -22,7 +22,7 @@ export class Instances {
     return instance;
   }
 
-  async create(name: string): Promise<SupabaseInstance> {
+  async create(name: string, exportCredentialsTo?: string[]): Promise<SupabaseInstance> {
     // Only a courtesy, so the cache will do: the reconciler is what refuses a second claim.
     const known = this.manager.informer(SupabaseInstance);
     const claims = ({ spec, metadata }: SupabaseInstance): boolean =>
@@ -31,7 +31,8 @@ export class Instances {
     if (holder) throw new ConflictException(`this project name belongs to instance ${holder.metadata.name}`);
 
     const labels = { 'app.kubernetes.io/managed-by': 'supacontrol-api' };
-    const manifest = { metadata: { name, labels, annotations: traceAnnotations() }, spec: { projectName: name } };
+    const spec = { projectName: name, exportCredentialsTo };
+    const manifest = { metadata: { name, labels, annotations: traceAnnotations() }, spec };
     return this.manager.client.create(SupabaseInstance, manifest).catch((error: unknown) => {
       throw isConflict(error) ? new ConflictException('instance with this name already exists') : error;
     });

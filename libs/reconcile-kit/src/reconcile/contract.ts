@@ -68,6 +68,8 @@ export interface ControllerOptions<T extends KubeObject> {
   kind: Kind<T>;
   /** The `controller` label of metrics. Default: the kind, in lower case. */
   name?: string;
+  /** Objects that are not ready are named in metrics. Set it to false for a kind that comes in bulk. Default true. */
+  namedInMetrics?: boolean;
   /** Default: all namespaces. */
   namespace?: string;
   /** An object that stops matching is no longer seen, so it keeps its finalizer and children. */

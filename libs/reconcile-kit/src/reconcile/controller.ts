@@ -6,15 +6,18 @@ import { childrenSelector, ownerKeyOf } from '../children/marks.ts';
 import { OwnedKind } from '../children/owned-kind.ts';
 import type { KubeClient } from '../client/client.ts';
 import { WorkQueue, type Priority, type WorkItem } from '../queue/work-queue.ts';
+import { isResourceDefinition } from '../resources/define-resource.ts';
 import { qualifiedPlural, type Kind } from '../resources/kind.ts';
 import { keyOf, refOf, type KubeObject, type ObjectRef } from '../resources/objects.ts';
 import type { Ownership } from '../scaling/ownership.ts';
 import type { EventRecorder } from '../status/event-recorder.ts';
+import { observeReadiness } from '../status/readiness-metrics.ts';
 import { backoffMs } from '../time/backoff.ts';
 import { timerDelay } from '../time/waiting.ts';
 import type { ControllerOptions } from './contract.ts';
 import { Dependencies } from './dependencies.ts';
 import { ControllerMetrics } from './metrics.ts';
+import { OpenTraces } from './open-traces.ts';
 import { Runner, type RunResult } from './runner.ts';
 import { currentTraceparent, traceparentOf } from './tracing.ts';
 
@@ -36,6 +39,7 @@ interface Echoes {
   written: Set<string>;
 }
 
+const settled = new Set<RunResult['type']>(['done', 'stalled', 'suspended']);
 const retryBackoff = { firstMs: 250, longestMs: 60_000 };
 
 function versionOf({ metadata }: KubeObject): string {
@@ -53,7 +57,7 @@ export class Controller<T extends KubeObject> {
   readonly #metrics: ControllerMetrics;
   readonly #dependencies = new Dependencies((key, change) => this.#wakeFor(key, change));
   readonly #running = new Map<string, Echoes>();
-  readonly #traceparents = new Map<string, string>();
+  readonly #traces = new OpenTraces();
   readonly #failures = new Map<string, number>();
   readonly #stalled = new Set<string>();
   readonly #resync: NodeJS.Timeout;
@@ -65,6 +69,10 @@ export class Controller<T extends KubeObject> {
     this.#ownership = parts.ownership;
     this.#queue = new WorkQueue((item) => this.#work(item), concurrency);
     this.#metrics = new ControllerMetrics(parts.meter, name, this.#queue, concurrency);
+    if (isResourceDefinition(kind)) {
+      const isLeading = (): boolean => parts.ownership.leading;
+      observeReadiness(parts.meter, this.informer, { isLeading, named: options.namedInMetrics ?? true });
+    }
     this.#runner = new Runner({
       ...parts,
       name,
@@ -108,6 +116,11 @@ export class Controller<T extends KubeObject> {
     this.#enqueue(keyOf(ref), priority, currentTraceparent());
   }
 
+  /** Runs an object soon, in the trace of the write that made a change. For listeners that `watch` does not fit. */
+  wakeAfter(change: Change<KubeObject>, ref: ObjectRef): void {
+    this.#enqueue(keyOf(ref), 'change', traceparentOf(change));
+  }
+
   /** Starts no further run. `Manager.stop` calls it. */
   stop(): void {
     clearInterval(this.#resync);
@@ -148,14 +161,14 @@ export class Controller<T extends KubeObject> {
   #enqueue(key: string, priority: Priority, traceparent?: string): void {
     const object = this.informer.synced ? this.informer.get(refOf(key)) : undefined;
     if (object === undefined || !this.#ownership.holds(this.#shardKey(object))) return;
-    if (traceparent !== undefined) this.#traceparents.set(key, traceparent);
+    if (traceparent !== undefined) this.#traces.join(key, traceparent);
     this.#metrics.countAdd();
     this.#queue.add(key, priority);
   }
 
   #forget(key: string): void {
     this.#dependencies.forget(key);
-    this.#traceparents.delete(key);
+    this.#traces.leave(key);
     this.#failures.delete(key);
     this.#stalled.delete(key);
   }
@@ -169,9 +182,8 @@ export class Controller<T extends KubeObject> {
       return;
     }
     const echoes: Echoes = { changes: [], written: new Set() };
-    const traceparent = this.#traceparents.get(key);
+    const traceparent = this.#traces.of(key);
     const startedAt = performance.now();
-    this.#traceparents.delete(key);
     this.#dependencies.forget(key);
     this.#running.set(key, echoes);
 
@@ -180,6 +192,7 @@ export class Controller<T extends KubeObject> {
 
     this.#running.delete(key);
     claim.release();
+    if (traceparent !== undefined && settled.has(result.type)) this.#traces.leave(key, traceparent);
     if ('reason' in result) this.#metrics.countRun(item, startedAt, result);
     if (this.informer.get(refOf(key))?.metadata.uid === object.metadata.uid) this.#planSequel(item, result);
     else this.#forget(key);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { isSpanContextValid, SpanStatusCode, type Span, type Tracer } from '@opentelemetry/api';
+import { SpanStatusCode, type Span, type Tracer } from '@opentelemetry/api';
 import type { Logger } from 'pino';
 import type { Informer } from '../cache/informer.ts';
 import type { KubeClient } from '../client/client.ts';
@@ -10,7 +10,7 @@ import { ActiveRun, type RunSetting } from './active-run.ts';
 import { advance, outcomeOfError } from './lifecycle.ts';
 import { done, type Outcome } from './outcomes.ts';
 import { StaleObjectError, Subject } from './subject.ts';
-import { contextFrom } from './tracing.ts';
+import { contextFrom, traceFields } from './tracing.ts';
 
 export interface RunnerParts<T extends KubeObject> extends RunSetting<T> {
   name: string;
@@ -72,8 +72,7 @@ export class Runner<T extends KubeObject> {
       { attributes },
       contextFrom(request.traceparent),
       async (span) => {
-        const traceId = isSpanContextValid(span.spanContext()) ? span.spanContext().traceId : undefined;
-        const log = this.#parts.log.child({ object, reconcileID, trace_id: traceId });
+        const log = this.#parts.log.child({ object, reconcileID, ...traceFields(span) });
         const result = await this.#runAndConclude(request, log).catch((error: unknown): RunResult => {
           if (request.ownership.aborted) return { type: 'interrupted' };
           return error instanceof StaleObjectError ? { type: 'stale' } : outcomeOfError(error);

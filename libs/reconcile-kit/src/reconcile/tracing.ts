@@ -1,4 +1,12 @@
-import { context, propagation, ROOT_CONTEXT, type Context } from '@opentelemetry/api';
+import {
+  context,
+  isSpanContextValid,
+  propagation,
+  ROOT_CONTEXT,
+  trace,
+  type Context,
+  type Span,
+} from '@opentelemetry/api';
 import type { Change } from '../cache/store.ts';
 import type { KubeObject } from '../resources/objects.ts';
 
@@ -9,6 +17,11 @@ export function currentTraceparent(): string | undefined {
   const carrier: { traceparent?: string } = {};
   propagation.inject(context.active(), carrier);
   return carrier.traceparent;
+}
+
+/** What a log line needs to be found from a span, by default the current one. Empty while no traces are exported. */
+export function traceFields(span: Span | undefined = trace.getActiveSpan()): { trace_id?: string } {
+  return span && isSpanContextValid(span.spanContext()) ? { trace_id: span.spanContext().traceId } : {};
 }
 
 export function contextFrom(traceparent: string | undefined): Context {

@@ -75,6 +75,11 @@ export function sumMetric(text: string, name: string, labels: Record<string, str
     .reduce((sum, line) => sum + Number(line.slice(line.lastIndexOf(' '))), 0);
 }
 
+/** The name and labels of each series in Prometheus' text format. */
+export function seriesIn(text: string): string[] {
+  return text.match(/^\w+(\{.*\})?(?= )/gm) ?? [];
+}
+
 export async function startApp(app: ControllerApp, options: AppOptions): Promise<RunningApp> {
   const folder = tempFolder('app');
   const proxy = await proxyKubeconfig(options.kubeconfig, (kubeconfig) => folder.write({ kubeconfig }));

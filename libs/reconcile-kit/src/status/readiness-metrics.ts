@@ -1,0 +1,58 @@
+import type { Meter } from '@opentelemetry/api';
+import type { Informer } from '../cache/informer.ts';
+import type { KindNames } from '../resources/kind.ts';
+import type { KubeObject } from '../resources/objects.ts';
+import { findCondition, isFailing, type CommonStatus } from './conditions.ts';
+
+type Reporting = KubeObject & { status?: CommonStatus };
+type State = 'ready' | 'progressing' | 'failing' | 'suspended';
+
+/** An outage that takes down more objects than this is one problem, and needs no series for each. */
+const mostNamed = 100;
+
+function stateOf(object: Reporting): State {
+  const ready = findCondition(object, 'Ready');
+  if (ready?.status === 'True') return 'ready';
+  if (isFailing(object)) return 'failing';
+  return ready?.status === 'False' && !findCondition(object, 'Reconciling') ? 'suspended' : 'progressing';
+}
+
+function notReadySince(object: Reporting): number {
+  return Date.parse(findCondition(object, 'Ready')?.lastTransitionTime ?? object.metadata.creationTimestamp) / 1000;
+}
+
+type Source = Pick<Informer<Reporting>, 'list'> & { kind: KindNames };
+
+interface Options {
+  /** Only the leader reports. It has every object in its cache, also when the work is sharded. */
+  isLeading: () => boolean;
+  named: boolean;
+}
+
+/** Counts a kind's objects by state, and names those that have been not ready for longest. */
+export function observeReadiness(meter: Meter, informer: Source, { isLeading, named }: Options): void {
+  const { kind } = informer.kind;
+  const objects = meter.createObservableGauge('reconcile_kit_objects', { description: 'Objects, by kind and state' });
+  const since = meter.createObservableGauge('reconcile_kit_not_ready_since_timestamp_seconds', {
+    description: 'When an object that is not suspended stopped being ready',
+  });
+  meter.addBatchObservableCallback(
+    (result) => {
+      if (!isLeading()) return;
+      const { ready = [], progressing = [], failing = [], suspended = [] } = Object.groupBy(informer.list(), stateOf);
+      for (const [state, { length }] of Object.entries({ ready, progressing, failing, suspended })) {
+        result.observe(objects, length, { kind, state });
+      }
+      const troubled = (named ? [...failing, ...progressing] : [])
+        .map((object) => ({ object, time: notReadySince(object) }))
+        .sort((one, other) => one.time - other.time);
+      for (const { object, time } of troubled.slice(0, mostNamed)) {
+        const { namespace = '', name } = object.metadata;
+        const reason = findCondition(object, 'Ready')?.reason ?? 'Pending';
+        // Not `namespace`, which a scraper sets to that of the controller's pod.
+        result.observe(since, time, { kind, object_namespace: namespace, object_name: name, reason });
+      }
+    },
+    [objects, since],
+  );
+}
