@@ -1,6 +1,13 @@
 import { deepStrictEqual, ok } from 'node:assert';
 import { collectionPath, kinds, type KubeClient } from '@trimtab/reconcile-kit';
-import { eventually, startBuiltApp, startPostgres, sumMetric, type RunningBundle } from '@trimtab/testbed';
+import {
+  databaseSettingsOf,
+  eventually,
+  startBuiltApp,
+  startPostgres,
+  sumMetric,
+  type RunningBundle,
+} from '@trimtab/testbed';
 import { inPool, interleave, secondsOf, type BenchOptions, type Report } from '@trimtab/testbed/bench';
 import { SignalProcessing } from '../src/api/signal-processing.ts';
 import { intakeConcurrency } from '../src/intake/intake.ts';
@@ -68,11 +75,7 @@ async function stormOnController(stage: Stage): Promise<Writes & { seconds: numb
     KUBECONFIG: kubeconfig,
     POD_NAMESPACE: namespace,
     WEBHOOK_TOKEN: token,
-    DB_HOST: postgres.host,
-    DB_PORT: String(postgres.port),
-    DB_USER: postgres.user,
-    DB_PASSWORD: postgres.password,
-    DB_NAME: 'postgres',
+    ...databaseSettingsOf(postgres),
   });
   try {
     const versions = await recordOneSignal(app, stage);

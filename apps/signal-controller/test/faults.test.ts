@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { conditionViolations } from '@trimtab/reconcile-kit/testing';
-import { eventually, FaultHarness, faults, startPostgres, type Postgres } from '@trimtab/testbed';
+import { databaseSettingsOf, eventually, FaultHarness, faults, startPostgres, type Postgres } from '@trimtab/testbed';
 import { SignalProcessing } from '../src/api/signal-processing.ts';
 import { app } from '../src/app.ts';
-import { databaseEnv, nineEvents, production, startSite, type Site } from './support/site.ts';
+import { nineEvents, production, startSite, type Site } from './support/site.ts';
 
 let site: Site;
 let postgres: Postgres;
@@ -15,7 +15,7 @@ beforeAll(async () => {
   harness = new FaultHarness({
     app,
     cluster: site.plane,
-    env: { ...databaseEnv(postgres), POLICY_TIMEOUT_MS: '30000' },
+    env: { ...databaseSettingsOf(postgres), POLICY_TIMEOUT_MS: '30000' },
     async play({ id }) {
       await site.process(id, { kind: 'Namespace', name: 'shop' });
       await eventually(async () => expect((await site.get(id)).metadata.finalizers).toBeUndefined());

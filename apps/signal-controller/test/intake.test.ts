@@ -10,6 +10,7 @@ import {
   apiUrlOf,
   callApi,
   codeBlocks,
+  databaseSettingsOf,
   eventually,
   onFreePort,
   startApp,
@@ -23,7 +24,7 @@ import { parse } from 'yaml';
 import { z } from 'zod';
 import { SignalProcessing } from '../src/api/signal-processing.ts';
 import { intakeConcurrency } from '../src/intake/intake.ts';
-import { databaseEnv, production, startSite, type Site } from './support/site.ts';
+import { production, startSite, type Site } from './support/site.ts';
 
 /** Another controller's kind, cut down to a spec that says how its reconcile ends. */
 const Config = defineResource({
@@ -336,7 +337,7 @@ describe('removal', () => {
   });
 
   it('spares a signal that is still reported, and the audit prevents a second one afterwards', async () => {
-    const replica = await start({ ...databaseEnv(await kept(startPostgres())), SIGNAL_TTL: '6s' });
+    const replica = await start({ ...databaseSettingsOf(await kept(startPostgres())), SIGNAL_TTL: '6s' });
     const [lasting, brief] = (await deliver(replica, [alert('Lasting'), alert('Brief')])).body.correlation_ids.map(
       (id) => `sp-${id}`,
     );

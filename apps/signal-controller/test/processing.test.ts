@@ -7,6 +7,7 @@ import {
   apiUrlOf,
   callApi,
   codeBlocks,
+  databaseSettingsOf,
   eventually,
   runShellExamples,
   startPostgres,
@@ -17,7 +18,7 @@ import { parse } from 'yaml';
 import { SignalProcessing } from '../src/api/signal-processing.ts';
 import { AuditStore } from '../src/audit/audit-store.ts';
 import { alwaysPriority, policyWith, swapMount } from './support/policies.ts';
-import { databaseEnv, nineEvents, production, startSite, type Site } from './support/site.ts';
+import { nineEvents, production, startSite, type Site } from './support/site.ts';
 
 const folder = tempFolder('processing');
 const shop = { kind: 'Namespace', name: 'shop' };
@@ -35,7 +36,7 @@ afterAll(async () => {
   folder.remove();
 });
 
-const start = (env = {}, options = {}) => site.start({ ...databaseEnv(postgres, 'signals'), ...env }, options);
+const start = (env = {}, options = {}) => site.start({ ...databaseSettingsOf(postgres, 'signals'), ...env }, options);
 const reasons = ({ conditions }) =>
   Object.fromEntries(conditions.map(({ type, status, reason }) => [type, `${status} ${reason}`]));
 const released = (name) => eventually(async () => expect((await site.get(name)).metadata.finalizers).toBeUndefined());

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { startPostgres, type Postgres } from '@trimtab/testbed';
+import { databaseSettingsOf, startPostgres, type Postgres } from '@trimtab/testbed';
 import { pino } from 'pino';
 import { Database, databaseSettings } from '../src/index.ts';
 
@@ -10,8 +10,7 @@ beforeAll(async () => {
 afterAll(() => postgres.stop());
 
 async function useWith(name, migrations) {
-  const { host: DB_HOST, port: DB_PORT, user: DB_USER, password: DB_PASSWORD } = postgres;
-  const settings = databaseSettings.parse({ DB_HOST, DB_PORT, DB_USER, DB_PASSWORD, DB_NAME: 'postgres' });
+  const settings = databaseSettings.parse(databaseSettingsOf(postgres));
   const database = Database.from(settings, { name, migrations }, pino({ level: 'silent' }))!;
   await database.query('select 1').finally(() => database.close());
 }

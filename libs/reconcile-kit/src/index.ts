@@ -24,6 +24,7 @@ export type { Controller } from './reconcile/controller.ts';
 export { deferred, done, OutcomeError, retry, stalled, wait, type Outcome } from './reconcile/outcomes.ts';
 export { contextFrom, currentTraceparent, traceAnnotations, traceFields } from './reconcile/tracing.ts';
 export { kinds } from './resources/built-in.ts';
+export { celRules } from './resources/cel-rules.ts';
 export { toCrd, type Crd } from './resources/crd.ts';
 export {
   defineResource,
@@ -66,4 +67,5 @@ export {
 export type { KubeEvent } from './status/event-recorder.ts';
 export { Alarm } from './time/alarm.ts';
 export { backoffMs, type BackoffRange } from './time/backoff.ts';
+export { timestamp } from './time/timestamp.ts';
 export { abandonOnAbort, deadline, DeadlineError, pause, settleWithin } from './time/waiting.ts';

@@ -20,7 +20,7 @@ export type {
   ServerProcess,
   Vault,
 } from '@trimtab/local-cluster';
-export { startControlPlane, startPostgres, startRedis, startVault } from './servers.ts';
+export { databaseSettingsOf, startControlPlane, startPostgres, startRedis, startVault } from './servers.ts';
 export { tempFolder, type TempFolder } from './temp-folder.ts';
 export { proxyKubeconfig, seriesIn, startApp, sumMetric, type AppOptions, type RunningApp } from './apps/start-app.ts';
 export { FaultHarness, type FaultReport, type Play, type Scenario } from './faults/fault-harness.ts';

@@ -13,6 +13,14 @@ export function startVault(): Promise<local.Vault> {
   return inTempFolder('vault', local.startVault);
 }
 
+/** The settings with which an app uses a database of this server. */
+export function databaseSettingsOf(
+  { host, port, user, password }: local.Postgres,
+  name = 'postgres',
+): Record<string, string> {
+  return { DB_HOST: host, DB_PORT: String(port), DB_USER: user, DB_PASSWORD: password, DB_NAME: name };
+}
+
 export function startPostgres(options?: local.PostgresOptions): Promise<local.Postgres> {
   return inTempFolder('postgres', (folder) => local.startPostgres(folder, options));
 }

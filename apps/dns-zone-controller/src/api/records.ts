@@ -1,4 +1,5 @@
 import {
+  celRules,
   defineResource,
   type CustomObject,
   type ManifestMetadata,
@@ -16,9 +17,7 @@ const common = z.object({
 });
 
 function needsOneOf(list: string, single: string): Record<string, unknown> {
-  return {
-    'x-kubernetes-validations': [{ rule: `has(self.${list}) || has(self.${single})`, message: `${list} is required` }],
-  };
+  return celRules([`has(self.${list}) || has(self.${single})`, `${list} is required`]);
 }
 
 const specs = {

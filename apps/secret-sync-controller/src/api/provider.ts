@@ -1,10 +1,11 @@
+import { celRules } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
-import { httpUrl, reference, rule, serviceAccountRef } from './references.ts';
+import { httpUrl, reference, serviceAccountRef } from './references.ts';
 
-const oneIdentity = rule(
+const oneIdentity = celRules([
   '!(has(self.serviceAccountRef) && has(self.secretRef))',
   'set serviceAccountRef or secretRef, not both',
-);
+]);
 const ownIdentity = "With neither reference, the controller's own identity is used, if the namespace is trusted.";
 const workloadIdentity = z.enum(['workloadIdentity', 'WorkloadIdentity']).optional();
 const gcpLocation = z.string().regex(/^[a-z]+-[a-z]+[0-9]+$/);
@@ -117,7 +118,7 @@ const vault = z.object({
         .optional()
         .describe('Logs in with a token for the audience `vault`.'),
     })
-    .meta(rule('has(self.tokenSecretRef) != has(self.kubernetes)', 'set one of tokenSecretRef and kubernetes'))
+    .meta(celRules(['has(self.tokenSecretRef) != has(self.kubernetes)', 'set one of tokenSecretRef and kubernetes']))
     .describe('How to log in: one of `tokenSecretRef` and `kubernetes`.'),
 });
 
@@ -130,10 +131,10 @@ export const provider = z
     vault: vault.optional().describe('HashiCorp Vault.'),
   })
   .meta(
-    rule(
+    celRules([
       '[has(self.gcp), has(self.aws), has(self.azure), has(self.vault)].exists_one(given, given)',
       'set exactly one of gcp, aws, azure and vault',
-    ),
+    ]),
   );
 
 export type GcpProvider = z.output<typeof gcp>;

@@ -20,8 +20,3 @@ export const httpUrl = z
   .string()
   .max(2048)
   .regex(/^https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?$/);
-
-/** A rule that the API server checks. */
-export function rule(expression: string, message: string): Record<string, unknown> {
-  return { 'x-kubernetes-validations': [{ rule: expression, message }] };
-}

@@ -1,4 +1,4 @@
-import { defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
+import { celRules, defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { kubernetesContext, textMap } from './context.ts';
 
@@ -60,7 +60,7 @@ const spec = z
       .describe('Accepted, and without effect.'),
     timesOutAt: time.optional().describe('A signal that is not finished by then fails.'),
   })
-  .meta({ 'x-kubernetes-validations': [{ rule: 'self == oldSelf', message: 'spec is immutable' }] });
+  .meta(celRules(['self == oldSelf', 'spec is immutable']));
 
 const historyEntry = z.object({
   time: time.describe('When it happened.'),

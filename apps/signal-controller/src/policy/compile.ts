@@ -1,5 +1,5 @@
 import { execFile, type ExecFileException } from 'node:child_process';
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdtempDisposable, readFile, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -26,17 +26,14 @@ function explain({ code, killed, stdout = '', stderr = '' }: ExecFileException):
 /** Compiles to WebAssembly. It works on a copy, so that what is compiled is what was hashed. */
 export async function compile({ files }: PolicySource): Promise<Uint8Array<ArrayBuffer>> {
   if (files.length === 0) throw new PolicyRejected('unreadable', 'there is no .rego file');
-  const cwd = await mkdtemp(join(tmpdir(), 'trimtab-policy-'));
-  try {
-    for (const { name, bytes } of files) await writeFile(join(cwd, name.replace(/(\.rego)?$/, '.rego')), bytes);
-    await writeFile(join(cwd, `${entryPackage}.rego`), entryModule);
-    const args = ['build', '--target=wasm', ...entrypoints.map((entrypoint) => `--entrypoint=${entrypoint}`), '.'];
-    await promisify(execFile)('opa', args, { cwd, timeout: compileSeconds * 1000 }).catch((error: unknown) => {
-      throw new PolicyRejected('compile_error', explain(error as ExecFileException));
-    });
-    await extract({ cwd, file: join(cwd, 'bundle.tar.gz'), filter: (entry) => entry === '/policy.wasm' });
-    return await readFile(join(cwd, 'policy.wasm'));
-  } finally {
-    await rm(cwd, { recursive: true, force: true });
-  }
+  await using folder = await mkdtempDisposable(join(tmpdir(), 'trimtab-policy-'));
+  const cwd = folder.path;
+  for (const { name, bytes } of files) await writeFile(join(cwd, name.replace(/(\.rego)?$/, '.rego')), bytes);
+  await writeFile(join(cwd, `${entryPackage}.rego`), entryModule);
+  const args = ['build', '--target=wasm', ...entrypoints.map((entrypoint) => `--entrypoint=${entrypoint}`), '.'];
+  await promisify(execFile)('opa', args, { cwd, timeout: compileSeconds * 1000 }).catch((error: unknown) => {
+    throw new PolicyRejected('compile_error', explain(error as ExecFileException));
+  });
+  await extract({ cwd, file: join(cwd, 'bundle.tar.gz'), filter: (entry) => entry === '/policy.wasm' });
+  return await readFile(join(cwd, 'policy.wasm'));
 }

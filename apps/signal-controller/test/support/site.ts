@@ -1,16 +1,12 @@
 import { expect } from '@jest/globals';
 import { KubeClient, kinds, toCrd } from '@trimtab/reconcile-kit';
-import { eventually, startApp, startControlPlane, type Postgres, type RunningApp } from '@trimtab/testbed';
+import { eventually, startApp, startControlPlane, type RunningApp } from '@trimtab/testbed';
 import { isFinished, SignalProcessing } from '../../src/api/signal-processing.ts';
 import { app } from '../../src/app.ts';
 
 export type Site = Awaited<ReturnType<typeof startSite>>;
 
 export const production = { 'kubernaut.ai/environment': 'production' };
-
-export function databaseEnv({ host, port, user, password }: Postgres, name = 'postgres') {
-  return { DB_HOST: host, DB_PORT: String(port), DB_USER: user, DB_PASSWORD: password, DB_NAME: name };
-}
 
 /** The types of the audit events of a signal that meets no error. */
 export const nineEvents = [

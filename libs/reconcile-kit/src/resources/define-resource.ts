@@ -22,7 +22,7 @@ export interface ResourceOptions<Spec extends z.ZodType, Status extends z.ZodObj
   shortNames?: string[];
   categories?: string[];
   description?: string;
-  /** Give CEL rules with `.meta({ 'x-kubernetes-validations': [...] })`. A `.refine()` is checked before each run. */
+  /** Give CEL rules with `.meta(celRules(...))`. A `.refine()` is checked before each run. */
   spec: Spec;
   /** The kit adds `conditions`, `observedGeneration` and `lastHandledReconcileAt`. */
   status?: Status;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Outcome } from '../reconcile/outcomes.ts';
+import { timestamp } from '../time/timestamp.ts';
 
 const conditionSchema = z.object({
   type: z.string().describe('What the condition is about.'),
@@ -52,7 +53,7 @@ export function withCondition(conditions: readonly Condition[], finding: Finding
     status,
     reason,
     message: (message.length > longestMessage ? `${message.slice(0, longestMessage)}…` : message).toWellFormed(),
-    lastTransitionTime: unmovedSince ?? new Date().toISOString().replace(/\.\d+Z$/, 'Z'),
+    lastTransitionTime: unmovedSince ?? timestamp(),
     observedGeneration: generation,
   };
   return before ? conditions.map((condition) => (condition === before ? after : condition)) : [...conditions, after];
