@@ -243,6 +243,22 @@ describe.each(storeKinds)('%s', (kind) => {
     expect(await config.value('n0')).toBe('new');
   });
 
+  it('can change and prune a secret whose creation was cut off after any request', async () => {
+    const config = await open(kind);
+    const cuts = [1, 2, 3, 4];
+    const [changed, dropped] = ['changed', 'dropped'].map((fate) => cuts.map((cut) => `${fate}${cut}`));
+    for (const key of [...changed, ...dropped]) {
+      let allowed = Number(key.at(-1));
+      subject.server().intercept = () => (allowed-- > 0 ? undefined : subject.denial);
+      await config.sync({ [key]: 'old' });
+    }
+    subject.server().intercept = undefined;
+    await config.sync(Object.fromEntries(changed.map((key) => [key, 'new'])));
+    await config.prune(...changed);
+    expect(await Promise.all(changed.map(config.value))).toEqual(cuts.map(() => 'new'));
+    expect(await Promise.all(dropped.map(config.value))).toEqual(cuts.map(() => undefined));
+  });
+
   it('checks for drift with at most one request a key, or two where values have no alias', async () => {
     const config = await open(kind);
     const keys = Array.from({ length: 12 }, (_, index) => `n${index}`);
@@ -353,10 +369,25 @@ describe('Vault', () => {
     expect(await vault.read(config.name('a'))).toEqual({ value: 'ours', note: 'kept' });
   });
 
+  it('keeps the tags of a name that has no value yet, and leaves no mark on a secret that beat it to the name', async () => {
+    const config = await open('vault');
+    const [prepared, taken] = ['prepared', 'taken'].map(config.name);
+    await vaultCall(`metadata/${prepared}`, { custom_metadata: { team: 'blue' } });
+    await config.sync({ prepared: 'ours' });
+    expect(await subjects.vault.tags(prepared)).toMatchObject({ team: 'blue', 'trimtab-owner': config.owner });
+
+    await vaultCall(`data/${taken}`, { data: { value: 'theirs' } });
+    await expect(config.store.create(taken, 'ours')).rejects.toThrow(/check-and-set/);
+    expect(await config.prune('prepared')).toEqual([]);
+    expect(await config.store.read(taken)).toMatchObject({ value: 'theirs', owner: undefined });
+  });
+
   it('keeps a value out of the message, if the store quotes it', async () => {
     const config = await open('vault');
-    vaultProxy.intercept = ({ isWrite, body }) =>
-      isWrite ? { status: 400, body: JSON.stringify({ errors: [`bad ${body}`] }) } : undefined;
+    vaultProxy.intercept = ({ isWrite, path, body }) =>
+      isWrite && path.includes('/data/')
+        ? { status: 400, body: JSON.stringify({ errors: [`bad ${body}`] }) }
+        : undefined;
     const { a } = await config.sync({ a: 'hunter2  "x"\n' });
     expect(a.message).toContain('[value]');
     expect(a.message).not.toContain('hunter2');

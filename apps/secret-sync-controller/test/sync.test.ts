@@ -325,7 +325,7 @@ describe('status', () => {
     );
     team.proxy.intercept = undefined;
     await team.expectStatus({ phase: 'Ready' });
-    expect(team.proxy.requests.filter(({ path }) => path.endsWith('data/shop-A'))).toHaveLength(3);
+    expect(team.proxy.requests.filter(({ path }) => path.endsWith('data/shop-A'))).toHaveLength(4);
   });
 
   it.concurrent('a key that always gives a server error keeps no sibling from being synced or repaired', async () => {

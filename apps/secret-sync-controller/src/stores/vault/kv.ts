@@ -14,6 +14,7 @@ const readAnswer = z.object({
   data: z.object({ data: z.record(z.string(), z.unknown()).nullable(), metadata: version }).nullish(),
 });
 const writeAnswer = z.object({ data: version });
+const metadataAnswer = z.object({ data: z.object({ custom_metadata: tags }).nullish() });
 const listAnswer = z.object({ data: z.object({ keys: z.array(z.string()) }).nullish() });
 
 interface VaultSecret extends Stored {
@@ -40,6 +41,33 @@ export function vaultStore(
 
   async function mark(name: string, current: Pick<VaultSecret, 'tags'>): Promise<void> {
     await send('POST', at('metadata', name), { custom_metadata: { ...current.tags, ...tagsOf(marks) } });
+  }
+
+  async function tagsOn(name: string): Promise<Record<string, string>> {
+    return expectAnswer(metadataAnswer, await send('GET', at('metadata', name))).data?.custom_metadata ?? {};
+  }
+
+  async function unmark(name: string): Promise<void> {
+    const { [ownerTag]: owner, ...others } = await tagsOn(name);
+    if (owner === marks.owner) await send('POST', at('metadata', name), { custom_metadata: others });
+  }
+
+  /**
+   * Vault takes a value and its mark in two requests. The mark goes first, since a value that lost its mark to a crash
+   * could be neither changed nor pruned. `cas: 0` then decides whose the name is, and the mark is made to agree.
+   */
+  async function create(name: string, value: string): Promise<void> {
+    await mark(name, { tags: await tagsOn(name) });
+    try {
+      const written = await send('POST', at('data', name), { options: { cas: 0 }, data: { value } });
+      const current = expectAnswer(writeAnswer, written).data.custom_metadata ?? {};
+      if (current[ownerTag] !== marks.owner) await mark(name, { tags: current });
+    } catch (error) {
+      // After any other failure, the value may have been written.
+      unlessRefused(error);
+      await unmark(name).catch(unlessRefused);
+      throw error;
+    }
   }
 
   async function remove(name: string): Promise<void> {
@@ -72,12 +100,7 @@ export function vaultStore(
     mark,
     remove,
     disable: remove,
-    async create(name, value) {
-      // The value goes first, because `cas: 0` claims the name atomically. If the mark is then lost, the next pass
-      // finds an unmarked secret with the right value, and adopts it.
-      const written = await send('POST', at('data', name), { options: { cas: 0 }, data: { value } });
-      await mark(name, { tags: expectAnswer(writeAnswer, written).data.custom_metadata ?? {} });
-    },
+    create,
     async update(name, value, current) {
       await send('POST', at('data', name), { options: { cas: current.version }, data: { ...current.fields, value } });
     },
