@@ -16,6 +16,7 @@ const commands = {
   cluster: { script: cli, runsWhereTyped: true },
   test: { script: 'tools/src/test.ts', usesSystemPackages: true },
   bench: { script: 'tools/src/bench.ts', usesSystemPackages: true },
+  soak: { script: 'tools/src/soak/main.ts', usesSystemPackages: true },
   build: { script: 'tools/src/build.ts' },
   check: { script: 'tools/src/check.ts' },
   generate: { script: 'tools/src/generate.ts' },

@@ -2,6 +2,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { isReady } from '@trimtab/reconcile-kit';
 import {
   codeBlocks,
   eventually,
@@ -24,7 +25,7 @@ let node, steady;
 /** In the namespace `default`, unless the command names another. */
 const kubectl = (command, input) => node.kubectl(command.split(' '), input);
 const get = async (what) => JSON.parse(await kubectl(`get ${what} -o json`));
-const untilReady = (what) => kubectl(`wait ${what} --for=condition=Ready --timeout=5m`);
+const untilReady = (what) => eventually(() => expectReady(what), { ...patiently, intervalMs: 1000 }).catch(explain);
 const podsOf = async (instance) =>
   (await get(`pods -l instance=${instance}`)).items.filter(({ metadata }) => !metadata.deletionTimestamp);
 const object = (kind, name, spec, metadata = {}) => ({
@@ -33,6 +34,22 @@ const object = (kind, name, spec, metadata = {}) => ({
   metadata: { name, ...metadata },
   spec,
 });
+
+async function expectReady(what) {
+  const found = await get(what);
+  if (!isReady(found)) throw new Error(`${what} is not ready: ${JSON.stringify(found.status?.conditions)}`);
+}
+
+async function explain(error) {
+  const commands = [
+    'get dnszone steady -o jsonpath={.status.serial}{.status.conditions}{.status.bind9Instances}',
+    'get pods --all-namespaces',
+    'logs -l instance=steady --prefix --tail=8',
+    'logs -n trimtab-system -l app.kubernetes.io/name=dns-zone-controller --prefix --tail=5',
+  ];
+  const reports = await Promise.all(commands.map((command) => kubectl(command).catch(String)));
+  throw new Error([error.message, ...reports].join('\n'));
+}
 
 /** An instance, a zone `<name>.test` on it, and that zone's `www`. */
 function served(name, spec) {

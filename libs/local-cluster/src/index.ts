@@ -15,6 +15,7 @@ export type { ImageRecipe, Layer } from './images/recipe.ts';
 export * as images from './images/recipes/index.ts';
 export { removeCgroups } from './node/cgroups.ts';
 export { connectToNode, type Invocation, type LocalNode } from './node/local-node.ts';
+export { containerMemoryBytes, signalApiServer, signalContainer } from './node/processes.ts';
 export { nodeLacks, startNode, type RunningNode } from './node/start-node.ts';
 export { addOns, applyAddOn, type AddOn } from './add-ons/add-ons.ts';
 export { accountFiles } from './images/recipe.ts';

@@ -54,7 +54,9 @@ export function kubeletFlags(): string[] {
     failSwapOn: false,
     // Without CAP_SYS_RESOURCE, scores cannot be lowered, nor limits raised. The gate makes such failures warnings.
     oomScoreAdj: 0,
-    featureGates: { KubeletInUserNamespace: true },
+    featureGates: { KubeletInUserNamespace: true, KubeletCrashLoopBackOffMax: true },
+    // By default, a container that has been killed a few times stays down for five minutes.
+    crashLoopBackOff: { maxContainerRestartPeriod: '20s' },
     resolvConf: '',
     clusterDNS: [nodeAddress],
     clusterDomain: 'cluster.local',

@@ -14,3 +14,6 @@ export const readyLine = 'The node is ready.';
 
 /** Nothing outside can be reached from the node, a proxy included. */
 export const withoutProxy = { NO_PROXY: '*', no_proxy: '*' };
+
+/** Holds the API server's process id, as the node numbers it. */
+export const apiServerPidFile = '/run/kube-apiserver.pid';

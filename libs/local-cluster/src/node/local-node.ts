@@ -43,7 +43,7 @@ options ndots:5
 `;
 
 /** The file outlives a crash, and its number may then be a stranger's: only the node has the folder mounted. */
-function initPid(folder: string): string {
+export function initPid(folder: string): string {
   const file = join(folder, 'init.pid');
   const pid = existsSync(file) ? readFileSync(file, 'utf8').trim() : '0';
   const [ours, mounted] = [

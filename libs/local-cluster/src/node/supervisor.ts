@@ -1,13 +1,14 @@
-// Runs inside the node's namespaces, under init.sh. It starts Kubernetes, and ends when any part of it does.
-import { chmodSync, globSync, statSync, watch } from 'node:fs';
+// Runs inside the node's namespaces, under init.sh. It starts Kubernetes, and ends when any part of it does
+// but the API server, which it starts again.
+import { chmodSync, globSync, statSync, watch, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import type { ClusterAdmin } from '../cluster-admin.ts';
 import { eventually } from '../eventually.ts';
-import { startControlPlane } from '../servers/control-plane.ts';
+import { startControlPlane, type ControlPlane } from '../servers/control-plane.ts';
 import { startServerProcess } from '../servers/server-process.ts';
 import { containerdFlags, corednsFlags, kubeletFlags, proxyFlags, schedulerFlags } from './components.ts';
-import { apiServer, dialSocket, nodeAddress, readyLine, stateInsideNode } from './layout.ts';
+import { apiServer, apiServerPidFile, dialSocket, nodeAddress, readyLine, stateInsideNode } from './layout.ts';
 import { startDialer, startRelay } from './relay.ts';
 
 interface Listed {
@@ -24,6 +25,15 @@ function fail(error: Error): never {
 async function start(program: string, args: string[], ready?: string): Promise<void> {
   const server = await startServerProcess({ program, args, ready, log: `/var/log/${program}.log` });
   void server.ended.then(fail);
+}
+
+async function keepApiServerRunning(controlPlane: ControlPlane): Promise<never> {
+  for (;;) {
+    const { pid, ended } = controlPlane.apiServer();
+    writeFileSync(apiServerPidFile, String(pid));
+    console.error((await ended).message);
+    await controlPlane.startApiServer();
+  }
 }
 
 /** After a crash, pods look ready until the kubelet gets to each, and whoever waits for them would be misled. */
@@ -68,6 +78,7 @@ async function startKubernetes(hostPort: number, durable: boolean): Promise<void
     start('containerd', containerdFlags(), 'containerd successfully booted'),
   ]);
   void controlPlane.ended.then(fail);
+  keepApiServerRunning(controlPlane).catch(fail);
   await markPodsUnready(controlPlane);
   await Promise.all([
     start('kubelet', kubeletFlags(), 'Started kubelet'),

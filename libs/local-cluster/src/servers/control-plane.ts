@@ -26,7 +26,9 @@ export interface ControlPlane extends ClusterAdmin {
   stopApiServer: () => Promise<void>;
   /** Brings it back on the same port and data, and waits until it is ready. */
   startApiServer: () => Promise<void>;
-  /** Resolves when one of the servers first started ends. */
+  /** The API server's present process. */
+  apiServer: () => ServerProcess;
+  /** Resolves when etcd or the controller manager ends. */
   ended: Promise<Error>;
   stop: () => Promise<void>;
 }
@@ -134,10 +136,13 @@ export async function startControlPlane(folder: string, options: ControlPlaneOpt
     let apiServer = await launchApiServer();
     // First, because the garbage collector looks for new kinds only every 30 s.
     if (options.crds?.length) await installCrds(admin, options.crds);
-    if (options.controllerManager) await start('kube-controller-manager', controllerManagerFlags(options));
+    const lasting = [etcd];
+    if (options.controllerManager)
+      lasting.push(await start('kube-controller-manager', controllerManagerFlags(options)));
     return {
       ...admin,
-      ended: Promise.race([etcd, ...servers.slice(servers.indexOf(apiServer))].map((server) => server.ended)),
+      apiServer: () => apiServer,
+      ended: Promise.race(lasting.map((server) => server.ended)),
       stopApiServer: () => apiServer.stop(),
       async startApiServer() {
         await apiServer.stop();

@@ -21,6 +21,7 @@ export interface ServerCommand {
 }
 
 export interface ServerProcess {
+  pid: number | undefined;
   /** Resolves when the process ends for any reason, with an error that quotes the end of its log. */
   ended: Promise<Error>;
   signal: (signal: NodeJS.Signals) => void;
@@ -77,5 +78,5 @@ export async function startServerProcess(command: ServerCommand): Promise<Server
     await stop();
     throw cause;
   }
-  return { ended, stop, signal: (signal) => void child.kill(signal) };
+  return { pid: child.pid, ended, stop, signal: (signal) => void child.kill(signal) };
 }

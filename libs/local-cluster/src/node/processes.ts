@@ -1,0 +1,33 @@
+// Reaches the processes of one node by their ids there, so that nothing outside it can be hit.
+import { readFileSync } from 'node:fs';
+import { execa } from 'execa';
+import { apiServerPidFile, containerdSocket } from './layout.ts';
+import { initPid, pathIntoNode, type LocalNode } from './local-node.ts';
+
+type Node = Pick<LocalNode, 'folder'>;
+type Signal = 'KILL' | 'STOP' | 'CONT';
+
+async function tasks({ folder }: Node, ...args: string[]): Promise<string> {
+  const address = pathIntoNode(folder, containerdSocket);
+  return (await execa`ctr --address=${address} --namespace=k8s.io tasks ${args}`).stdout;
+}
+
+const bare = (containerId: string): string => containerId.replace('containerd://', '');
+
+/** Signals every process of a container, which is named by the `containerID` in its pod's status. */
+export async function signalContainer(node: Node, containerId: string, signal: Signal): Promise<void> {
+  await tasks(node, 'kill', '--all', `--signal=SIG${signal}`, bare(containerId));
+}
+
+/** A killed API server is started again at once. */
+export async function signalApiServer({ folder }: Node, signal: Signal): Promise<void> {
+  const pid = readFileSync(pathIntoNode(folder, apiServerPidFile), 'utf8');
+  await execa`nsenter --target=${initPid(folder)} --pid sh -c ${'kill -s "$0" "$1"'} ${signal} ${pid}`;
+}
+
+/** The resident memory of a container's first process, without the files that it maps. */
+export async function containerMemoryBytes(node: Node, containerId: string): Promise<number> {
+  const [, pid] = /^(\d+)/m.exec(await tasks(node, 'ps', bare(containerId))) ?? [];
+  const status = readFileSync(pathIntoNode(node.folder, `/proc/${pid}/status`), 'utf8');
+  return Number(/^RssAnon:\s*(\d+) kB/m.exec(status)?.[1]) * 1024;
+}
