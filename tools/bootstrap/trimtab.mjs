@@ -20,6 +20,10 @@ function digestOf(path, hash = createHash('sha256')) {
 
 /** What was installed and started stays, so a newer version can stop the cluster of an older one. */
 function copyOfPackage() {
+  if (!existsSync(join(root, 'packed-lock.json'))) {
+    console.error('This package lacks its lock file. Pack or install it again with --ignore-scripts=false.');
+    process.exit(1);
+  }
   const copy = resolve(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'trimtab');
   const [stamp, digest] = [join(copy, '.copied-from'), digestOf(root).digest('hex')];
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return copy;

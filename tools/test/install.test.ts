@@ -1,7 +1,7 @@
 // An installed `trimtab` makes a workspace and runs there. That workspace is shown here to be the checkout, to the byte,
 // so what apps/cli/test shows of `up` holds for it too, without minutes spent on a second toolchain.
 import { hash } from 'node:crypto';
-import { cpSync, existsSync, globSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, existsSync, globSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { tempFolder, workspaceRoot } from '@trimtab/testbed';
@@ -60,6 +60,13 @@ describe.each([
     expect((await trimtab('--version')).stdout).toMatch(/^\d+\.\d+\.\d+$/);
     expect((await trimtab('--help')).stdout).toContain('trimtab up');
     expect(existsSync(join(workspace, '.local'))).toBe(false);
+  });
+
+  it('says what to do if npm ran no script', async () => {
+    const lock = join(prefix, 'lib/node_modules/trimtab/packed-lock.json');
+    renameSync(lock, `${lock}.away`);
+    await expect(trimtab('down')).rejects.toThrow('again with --ignore-scripts=false');
+    renameSync(`${lock}.away`, lock);
   });
 
   it('replaces the source of an older version, and keeps what that installed', async () => {
