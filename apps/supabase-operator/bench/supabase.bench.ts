@@ -35,10 +35,11 @@ async function planOf(index: number): Promise<Plan> {
   const { names, keys } = project;
   const stack = renderStack(project);
   const secret = { metadata: metadata(names, names.keysSecret), stringData: keys };
+  const state = { metadata: metadata(names, 'database-state'), data: { state: JSON.stringify(project.state) } };
   const rendered = stackKinds.flatMap((kind) => stack[kind].map((manifest): [Kind, Named] => [kinds[kind], manifest]));
   return {
     namespace: { metadata: { name: names.namespace, labels: names.labels } },
-    objects: [[kinds.Secret, secret], ...rendered],
+    objects: [[kinds.Secret, secret], [kinds.ConfigMap, state], ...rendered],
   };
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { componentShapes } from './api/components.ts';
-import { dnsName } from './api/fields.ts';
+import { dnsLabel, dnsName } from './api/fields.ts';
 import { restApiSettings } from './rest-api/settings.ts';
 import { imageSets, newestImageSet } from './stack/image-sets.ts';
 
@@ -9,7 +9,7 @@ const { database, ...services } = componentShapes;
 /** Strict, because a misspelt default would otherwise go unseen. An external server is never a default. */
 const componentDefaults = z
   .strictObject({
-    database: database.omit({ external: true }).strict(),
+    database: database.omit({ external: true, restoreFrom: true, promote: true }).strict(),
     ...(Object.fromEntries(Object.entries(services).map(([name, shape]) => [name, shape.strict()])) as typeof services),
   })
   .partial();
@@ -31,6 +31,8 @@ export const settingsSchema = z.object({
     .transform((issuer) => (issuer === 'none' ? '' : issuer))
     .default('letsencrypt-prod'),
   SUPABASE_CHART_VERSION: z.enum([...imageSets.keys()]).default(newestImageSet),
+  BACKUP_NAMESPACE: dnsLabel.default('supabase-backups'),
+  BACKUP_S3_IMAGE: z.string().default('rclone/rclone:1.73.3'),
   INGRESS_TLS: z.stringbool().default(true),
   CLUSTER_DOMAIN: dnsName.default('cluster.local'),
   COMPONENT_DEFAULTS: json.pipe(componentDefaults).default({}),

@@ -84,7 +84,12 @@ test.concurrent("a release of the community's chart is adopted where it is, as t
   await runExample(fleet.plane, page, 'Replacing demo keys', 'sh');
   expect(findCondition(await fleet.inPhase('demo', 'Running'), 'KeysSafe')!.status).toBe('True');
 
-  await fleet.remove('demo');
+  // Adopted data may be all there is, though no member was ever seen to serve it.
+  await fleet.client.delete(SupabaseInstance, { name: 'demo' });
+  await fleet.inPhase('demo', 'Deleting', 'FinalBackup');
+  expect(await livingClaims(namespace)).toEqual(claims);
+  await fleet.change('demo', { backup: { finalBackup: false } });
+  await fleet.gone(SupabaseInstance, 'demo');
   expect((await fleet.client.get(kinds.Namespace, { name: namespace })).metadata.deletionTimestamp).toBeUndefined();
   expect(await livingClaims(namespace)).toEqual(['demo-supabase-imgproxy']);
   expect(await fleet.names(kinds.Secret, namespace)).toEqual([]);

@@ -4,6 +4,7 @@ import { findCondition, kinds } from '@trimtab/reconcile-kit';
 import { eventually, startApp, startRedis, type Redis, type RunningApp } from '@trimtab/testbed';
 import { jwtVerify } from 'jose';
 import { z } from 'zod';
+import { SupabaseBackup } from '../src/api/supabase-backup.ts';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
 import { app } from '../src/app.ts';
 import { runExample } from './support/examples.ts';
@@ -283,10 +284,38 @@ test("the page's example of components is accepted, and runs once it has what it
 test('an instance keeps its first image set under an operator that would start with another', async () => {
   await operator.stop();
   operator = await startOperator({ SUPABASE_CHART_VERSION: '0.7.2' });
-  expect((await fleet.running('later', fewComponents)).status!.chartVersion).toBe('0.7.2');
+  const later = await fleet.running('later', fewComponents);
+  expect(later.status!.chartVersion).toBe('0.7.2');
+  expect(findCondition(later, 'UpToDate')).toMatchObject({
+    status: 'False',
+    message: 'chartVersion 2026.09.0 is newer.',
+  });
   await operator.idle();
   expect((await fleet.get('blog')).status!.chartVersion).toBe('2026.09.0');
   expect(operator.proxy.writes.filter((write) => write.includes('blog'))).toEqual([]);
+});
+
+test('a volume grows where its class allows, and never shrinks', async () => {
+  const claim = { namespace: 'supa-growing', name: 'db-0' };
+  const storageClass = { metadata: { name: 'elastic' }, provisioner: 'test.example/none' };
+  await fleet.client.create(kinds.StorageClass, storageClass);
+  await fleet.running('growing', {
+    ...fewComponents,
+    database: { volume: { size: '1Gi', storageClassName: 'elastic' } },
+  });
+  await fleet.client.patch(kinds.PersistentVolumeClaim, claim, { status: { phase: 'Bound' } }, 'status');
+  await fleet.change('growing', { database: { volume: { size: '2Gi' } } });
+  expect(findCondition(await fleet.inPhase('growing', 'Running'), 'FieldsIgnored')!.message).toContain(
+    'allows expansion',
+  );
+
+  await fleet.client.patch(kinds.StorageClass, storageClass.metadata, { allowVolumeExpansion: true });
+  await eventually(async () =>
+    expect((await fleet.client.get(kinds.PersistentVolumeClaim, claim)).spec!.resources!.requests).toEqual({
+      storage: '2Gi',
+    }),
+  );
+  await expect(fleet.change('growing', { database: { volume: { size: '1500Mi' } } })).rejects.toThrow('cannot shrink');
 });
 
 test("another instance's host is refused", async () => {
@@ -307,6 +336,35 @@ test('a lost database claim is reported, and not replaced by an empty one', asyn
   await fleet.client.delete(kinds.PersistentVolumeClaim, { namespace: 'supa-emptied', name: 'db-0' });
   await fleet.inPhase('emptied', 'Failed', 'DataLost');
   expect(await fleet.names(kinds.PersistentVolumeClaim, 'supa-emptied')).toEqual([]);
+});
+
+test('a backup that is named later is not restored over existing data', async () => {
+  await fleet.running('filled', fewComponents);
+  await fleet.change('filled', { database: { restoreFrom: { backup: 'any' } } });
+  const instance = await fleet.inPhase('filled', 'Running');
+  expect(findCondition(instance, 'FieldsIgnored')!.message).toContain('a restore never writes over existing data');
+  expect(await fleet.generations('supa-filled')).toEqual({ 'db-0': 1, gateway: 1 });
+});
+
+test('backups stay on schedule while the spec is refused, and one that is late shows', async () => {
+  const { metadata } = await fleet.running('stuck', fewComponents);
+  const startTime = '2020-01-01T00:00:00Z';
+  await fleet.change('stuck', { chartVersion: '9.9.9' });
+  await fleet.inPhase('stuck', 'Failed', 'UnknownChartVersion');
+  await operator.stop();
+  await fleet.client.create(SupabaseBackup, { metadata: { name: 'old' }, spec: { instanceRef: { name: 'stuck' } } });
+  const completed = { phase: 'Completed', instanceUid: metadata.uid, startTime, completionTime: startTime };
+  await fleet.client.patch(SupabaseBackup, { name: 'old' }, { status: completed }, 'status');
+  const served = { database: { hasServed: true, systemIdentifier: '7' }, backup: { lastScheduleTime: startTime } };
+  await fleet.client.patch(SupabaseInstance, metadata, { status: served }, 'status');
+  operator = await startOperator();
+
+  await eventually(async () => {
+    const backups = await fleet.client.list(SupabaseBackup);
+    expect(backups.map(({ status }) => status?.phase)).toEqual(['Completed', 'Running']);
+    expect(findCondition(await fleet.get('stuck'), 'BackedUp')!.reason).toBe('BackupOverdue');
+    expect(await operator.metric('supabase_backup_overdue', { instance_name: 'stuck' })).toBe(1);
+  });
 });
 
 test('an unknown image set is refused by name', async () => {

@@ -14,6 +14,7 @@ import {
   type ControlPlane,
   type RunningApp,
 } from '@trimtab/testbed';
+import { resources } from '../src/api/index.ts';
 import { projectNameRule, SupabaseInstance } from '../src/api/supabase-instance.ts';
 import { app } from '../src/app.ts';
 import { namesOf } from '../src/stack/layout.ts';
@@ -28,7 +29,7 @@ let leader: RunningApp;
 let standby: RunningApp;
 
 beforeAll(async () => {
-  plane = await startControlPlane({ crds: [toCrd(SupabaseInstance)] });
+  plane = await startControlPlane({ crds: resources.map(toCrd) });
   client = KubeClient.connect({ name: 'test', kubeconfig: plane.kubeconfig });
   leader = await startApp(app, { kubeconfig: plane.kubeconfig, env });
   await eventually(() => expect(leader.manager.leading).toBe(true));

@@ -4,7 +4,6 @@ import { decodeSecret } from '../lifecycle/references.ts';
 import type { Container, PodSpec } from '../stack/project.ts';
 
 export const releaseLabel = 'app.kubernetes.io/instance';
-export const postgresDataPath = '/var/lib/postgresql/data';
 
 export type Workload = ObjectOf<typeof kinds.Deployment | typeof kinds.StatefulSet>;
 

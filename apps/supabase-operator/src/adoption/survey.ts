@@ -1,7 +1,8 @@
 import type { Components } from '../api/components.ts';
 import type { Adopted, VolumeSource } from '../api/instance-record.ts';
+import { postgresDataPath } from '../database/address.ts';
 import type { KeyName, Keys } from '../keys/key-names.ts';
-import { postgresDataPath, type LiveContainer } from './release.ts';
+import type { LiveContainer } from './release.ts';
 
 /** The variables in which the chart's versions hand each key to a container. */
 const keyVariables: Partial<Record<KeyName, string[]>> = {

@@ -1,6 +1,18 @@
 import { z } from 'zod';
 import { passwordRoles } from '../database/roles.ts';
-import { dnsLabel, dnsName, keyRef, localRef, port, quantity, rules, text } from './fields.ts';
+import { restoreSource } from './backup-fields.ts';
+import {
+  dnsLabel,
+  dnsName,
+  keyRef,
+  localRef,
+  port,
+  quantity,
+  rules,
+  s3Bucket,
+  text,
+  volume as volumeShape,
+} from './fields.ts';
 
 const quantities = z.record(z.string(), quantity).optional();
 const asInPod = z.looseObject({});
@@ -33,10 +45,7 @@ const component = z.object({
   ...podShape,
 });
 
-const volume = z
-  .object({ size: quantity.optional(), storageClassName: dnsName.optional() })
-  .optional()
-  .describe('The volume claim, as it is first made.');
+const volume = volumeShape.optional();
 
 const serviceRoles = passwordRoles.filter((role) => role !== 'postgres');
 
@@ -77,17 +86,7 @@ const oauthProvider = z.object({
   url: text.optional().describe('For a provider that you host, such as GitLab or Keycloak.'),
 });
 
-const s3 = z.object({
-  bucket: text,
-  region: text.optional().describe('Default `us-east-1`.'),
-  endpoint: z
-    .string()
-    .regex(/^https?:\/\/\S+$/)
-    .optional(),
-  forcePathStyle: z.boolean().optional().describe('Default: true with an `endpoint`.'),
-  accessKeyIdSecretRef: keyRef,
-  secretAccessKeySecretRef: keyRef,
-});
+const s3 = s3Bucket.extend({ forcePathStyle: z.boolean().optional().describe('Default: true with an `endpoint`.') });
 
 const functionSource = z.object({
   name: z
@@ -110,6 +109,15 @@ export const componentShapes = {
       .max(200)
       .optional()
       .describe('Namespaces whose pods may reach Postgres and the pooler.'),
+    replicas: z.int().min(1).max(9).optional().describe('The primary and its streaming replicas. Default 1.'),
+    promote: z
+      .object({
+        member: z.int().min(0).max(8).describe('Its number, as in `db-1`.'),
+        force: z.boolean().optional().describe('Go on although the member may lack the last rows.'),
+      })
+      .optional()
+      .describe('The member that is to be the primary.'),
+    restoreFrom: restoreSource.optional().describe('Fills a new instance from a backup.'),
     external: externalDatabase.optional().describe('Use this server instead of running one.'),
   }),
   gateway: component,

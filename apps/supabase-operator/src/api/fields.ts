@@ -27,3 +27,30 @@ export type KeyRef = z.infer<typeof keyRef>;
 export function rules(...pairs: [rule: string, message: string][]): Record<string, unknown> {
   return { 'x-kubernetes-validations': pairs.map(([rule, message]) => ({ rule, message })) };
 }
+
+export function bytesOf(size: string | number): number {
+  const [, amount, unit = '', binary] = /^([\d.]+)([kKMGTP]?)(i?)/.exec(String(size)) ?? [];
+  return Math.ceil(Number(amount) * (binary ? 1024 : 1000) ** (unit ? 'KMGTP'.indexOf(unit.toUpperCase()) + 1 : 0));
+}
+
+export const volume = z.object({
+  size: quantity
+    .meta(rules(['quantity(string(self)).compareTo(quantity(string(oldSelf))) >= 0', 'a volume cannot shrink']))
+    .optional()
+    .describe('It can be raised where the storage class allows expansion.'),
+  storageClassName: dnsName.optional().describe('Used when the claim is made.'),
+});
+
+export const s3Bucket = z.object({
+  bucket: z
+    .string()
+    .max(255)
+    .regex(/^[\w.-]+$/),
+  region: z.string().max(63).optional().describe('Default `us-east-1`.'),
+  endpoint: text
+    .regex(/^https?:\/\/\S+$/)
+    .optional()
+    .describe("Default: Amazon's."),
+  accessKeyIdSecretRef: keyRef,
+  secretAccessKeySecretRef: keyRef,
+});

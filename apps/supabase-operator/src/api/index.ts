@@ -1,3 +1,4 @@
+import { SupabaseBackup } from './supabase-backup.ts';
 import { SupabaseInstance } from './supabase-instance.ts';
 
-export const resources = [SupabaseInstance];
+export const resources = [SupabaseInstance, SupabaseBackup];

@@ -40,7 +40,6 @@ const adoptedSchema = z.object({
 
 /** What was decided for an instance and must hold later. It is stored with the keys, and shown in status. */
 export const instanceRecordSchema = z.object({
-  chartVersion: z.string().describe('The image set in use.'),
   rotations: rotationsSchema.describe('The last requests in `spec.keys.rotate` that were carried out.'),
   adopted: adoptedSchema.optional().describe('What was taken over from a Helm release.'),
 });

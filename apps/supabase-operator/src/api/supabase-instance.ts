@@ -1,7 +1,9 @@
 import { credentialsSpecShape, credentialsStatusShape, endpointsStatusShape } from '@trimtab/event-bus';
 import { defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
+import { backupPolicy } from './backup-fields.ts';
 import { componentShapes } from './components.ts';
+import { databaseStateSchema, memberSchema } from './database-state.ts';
 import { dnsLabel, dnsName, localRef, rules } from './fields.ts';
 import { instanceRecordSchema, rotationsSchema } from './instance-record.ts';
 
@@ -61,6 +63,7 @@ const spec = z
     ingress: ingress.optional(),
     keys: keys.optional(),
     adopt: adopt.optional(),
+    backup: backupPolicy.optional().describe('When the database is backed up, and where to.'),
     ...z.object(componentShapes).partial().shape,
   })
   .meta(
@@ -71,6 +74,10 @@ const spec = z
         'adopt.namespace needs adopt.release',
       ],
       [`${isExternal('self')} == ${isExternal('oldSelf')}`, 'database.external cannot be added or removed'],
+      [
+        '!has(self.database) || !has(self.database.restoreFrom) || !(has(self.database.external) || has(self.adopt) && has(self.adopt.release))',
+        'database.restoreFrom goes with neither database.external nor adopt.release',
+      ],
     ),
   );
 
@@ -96,6 +103,16 @@ const status = z.object({
   ...endpointsStatusShape,
   ...credentialsStatusShape,
   ...instanceRecordSchema.shape,
+  chartVersion: z.string().describe('The set of images in use.'),
+  database: databaseStateSchema
+    .extend({ members: z.array(memberSchema).optional().describe('The primary and its replicas.') })
+    .describe('What was decided for the database, and how its members are doing.'),
+  backup: z
+    .object({
+      lastScheduleTime: z.string().optional().describe('The last time of the schedule that a backup was made for.'),
+      lastCompleted: z.string().optional().describe('The name of the newest good backup.'),
+    })
+    .describe('How far the backups have come.'),
   helmReleaseName: z.string().describe('The release that SupaControl installed, which is adopted.'),
   provisioningJobName: z.string().describe('The Job that prepares an external database.'),
   cleanupJobName: z.string().describe('Set by SupaControl only.'),

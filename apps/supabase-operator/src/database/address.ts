@@ -2,6 +2,7 @@ import type { ExternalDatabase } from '../api/components.ts';
 import type { Role } from './roles.ts';
 
 export const postgresPort = 5432;
+export const postgresDataPath = '/var/lib/postgresql/data';
 export const rootKeyFile = '/etc/postgresql-custom/pgsodium_root.key';
 
 export interface DatabaseAddress {

@@ -180,7 +180,7 @@ const claimServerSql = String.raw`
 `;
 
 /** On an external server, `postgres` keeps the password that its owner gave it. */
-const passwordsSql = String.raw`
+export const passwordsSql = String.raw`
 -- The password must reach neither the server's log nor its statistics.
 set log_statement = none;
 set log_min_error_statement = panic;

@@ -25,6 +25,7 @@ export const passwordRoles: Role[] = [
   'supabase_auth_admin',
   'supabase_storage_admin',
   'supabase_functions_admin',
+  'supabase_replication_admin',
   'supabase_read_only_user',
   'pgbouncer',
 ];

@@ -6,7 +6,6 @@ import { instanceRecordSchema, type Adopted, type InstanceRecord } from '../api/
 import type { InstanceStatus, SupabaseInstance } from '../api/supabase-instance.ts';
 import { mayTakeData } from '../lifecycle/claim-namespace.ts';
 import { decodeSecret, type ReferenceReader } from '../lifecycle/references.ts';
-import { imageSets, type ImageSet } from '../stack/image-sets.ts';
 import type { Layout } from '../stack/layout.ts';
 import { metadata } from '../stack/network.ts';
 import type { Keys } from './key-names.ts';
@@ -14,14 +13,13 @@ import { planKeys } from './plan-keys.ts';
 import { readSuppliedKeys, type SuppliedKeys } from './supplied-keys.ts';
 
 /** The record lies with the keys, so that a rotation and the note that it was made are one write. */
-const recordKey = 'instance-record';
+export const recordKey = 'instance-record';
 
 type Secret = ObjectOf<typeof kinds.Secret>;
 
 export interface KeptKeys {
   keys: Keys;
   record: InstanceRecord;
-  images: ImageSet;
   /** Parts of the spec that have no effect. */
   notices: string[];
 }
@@ -31,6 +29,8 @@ export interface KeysContext {
   layout: Layout;
   run: Run<SupabaseInstance>;
   references: ReferenceReader;
+  /** Keys from a backup, for an instance that has none yet. */
+  restored?: Partial<Keys> | undefined;
 }
 
 async function suppliedKeys({ instance, layout, run, references }: KeysContext): Promise<SuppliedKeys> {
@@ -55,24 +55,15 @@ function recordIn(content: Record<string, string>, status: InstanceStatus | unde
     : instanceRecordSchema.parse(JSON.parse(stored));
 }
 
-function chooseImages(version: string): ImageSet {
-  const images = imageSets.get(version);
-  if (images) return images;
-  const known = [...imageSets.keys()].join(', ');
-  throw new OutcomeError(stalled('UnknownChartVersion', `chartVersion ${version} is not known. There are: ${known}.`));
-}
-
 async function decide(
-  { instance, layout }: KeysContext,
+  { instance, layout, run }: KeysContext,
   content: Record<string, string>,
   { supplied, hasData, inherited }: { supplied: SuppliedKeys; hasData: boolean; inherited?: Adopted | undefined },
 ): Promise<KeptKeys> {
   const { spec, status } = instance;
   const { [recordKey]: _, ...stored } = content;
   const before = recordIn(content, status);
-  const chartVersion = spec.chartVersion || (before?.chartVersion ?? layout.defaultImageSet);
   const adopted = before?.adopted ?? inherited;
-  const images = chooseImages(chartVersion);
   const rotationsAsked = spec.keys?.rotate ?? {};
   const plan = await planKeys({
     stored,
@@ -91,6 +82,12 @@ async function decide(
     throw new OutcomeError(stalled('InvalidKeys', `spec.keys.secretRef: ${plan.problems.join('; ')}.`));
   if (plan.type === 'lost') {
     const { namespace, keysSecret } = layout.names;
+    if (status?.database?.systemIdentifier && run.children(kinds.PersistentVolumeClaim).length === 0) {
+      const remedy = 'Put both back, or restore a backup into a new instance';
+      throw new OutcomeError(
+        stalled('DataLost', `The volumes and the keys in namespace ${namespace} are gone. ${remedy}.`),
+      );
+    }
     const problem = `The database has data, but Secret ${namespace}/${keysSecret} lacks ${plan.missing.join(', ')}.`;
     const remedy =
       'Nothing was changed. Restore the Secret, or supply these keys through spec.keys.secretRef. With spec.keys.replaceLost, the API and encryption keys are made anew, and clients need the new ones.';
@@ -99,8 +96,8 @@ async function decide(
   const ignored = supplied.ignored.map((name) => `keys.secretRef holds ${name}, which is no key that can be supplied`);
   if (spec.adopt?.release && !adopted)
     ignored.push('adopt.release has no effect on an instance that has data of its own');
-  const record = { ...before, chartVersion, rotations: plan.rotations, adopted };
-  return { keys: plan.keys, record, images, notices: [...plan.notices, ...ignored] };
+  const record = { rotations: plan.rotations, adopted };
+  return { keys: plan.keys, record, notices: [...plan.notices, ...ignored] };
 }
 
 function secretContent({ keys, record }: KeptKeys): Record<string, string> {
@@ -110,7 +107,7 @@ function secretContent({ keys, record }: KeptKeys): Record<string, string> {
 async function hasDatabase({ instance, layout, run }: KeysContext): Promise<boolean> {
   const { names, components } = layout;
   if (components.database.external) return instance.status?.credentialsSecretRef !== undefined;
-  if (run.children(kinds.PersistentVolumeClaim).length > 0) return true;
+  if (instance.status?.database?.systemIdentifier ?? run.children(kinds.PersistentVolumeClaim).length > 0) return true;
   if (!instance.status?.credentialsSecretRef && !instance.spec.adopt) return false;
   // On this answer keys would be made anew, so the cache's word is not enough.
   const selection = { namespace: names.namespace, labelSelector: { matchLabels: names.labels } };
@@ -148,7 +145,10 @@ export async function keepKeys(context: KeysContext): Promise<KeptKeys> {
     release !== undefined && !facts.hasData && !recordIn(before, instance.status)
       ? await inherit(instance, layout, run, { name: release, supplied: facts.supplied.keys })
       : undefined;
-  const kept = await decide(context, inheritance?.keys ?? before, { ...facts, inherited: inheritance?.adopted });
+  const kept = await decide(context, inheritance?.keys ?? (found ? before : { ...context.restored }), {
+    ...facts,
+    inherited: inheritance?.adopted,
+  });
   const content = secretContent(kept);
   const secret = found && isOurs(found) ? found : await mark(kept);
   if (holds(secret, content)) return kept;

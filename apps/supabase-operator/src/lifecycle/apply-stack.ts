@@ -1,17 +1,13 @@
-import {
-  kinds,
-  type Kind,
-  type KubeObject,
-  type ManifestMetadata,
-  type ObjectOf,
-  type Run,
-} from '@trimtab/reconcile-kit';
+import { kinds, type Kind, type KubeObject, type ManifestMetadata, type ObjectOf } from '@trimtab/reconcile-kit';
 import { adoptedClaims } from '../api/instance-record.ts';
-import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import { instanceLabel } from '../stack/layout.ts';
+import type { Database } from '../database/keep-database.ts';
+import { dataVolume } from '../database/members.ts';
+import { componentLabel, instanceLabel } from '../stack/layout.ts';
 import type { Project } from '../stack/project.ts';
-import { stackKinds, type Stack, type StackKind } from '../stack/render.ts';
+import { renderStack, stackKinds, type StackKind } from '../stack/render.ts';
 import { hasLabelsOf, mayTakeData } from './claim-namespace.ts';
+import { growClaim } from './grow-claims.ts';
+import type { InstanceContext } from './reconcile.ts';
 
 /** The stack's objects as the API server has them. */
 export type LiveStack = { [K in StackKind]: ObjectOf<(typeof kinds)[K]>[] };
@@ -26,11 +22,17 @@ const waves: StackKind[][] = [
 
 /** Applies the stack, and removes what is no longer in it. Within a wave, one object's failure stops no other. */
 export async function applyStack(
-  instance: SupabaseInstance,
+  { instance, run }: InstanceContext,
   project: Project,
-  stack: Stack,
-  run: Run<SupabaseInstance>,
+  { state, members, filledClaim }: Database,
+  options: { databaseOnly: boolean },
 ): Promise<LiveStack> {
+  const stack = renderStack(project, options);
+  if (filledClaim ?? members.get(state.primary)?.dataLost) {
+    // Applying it would make an empty one if it has gone, which stands in the way of whoever puts the lost one back.
+    const { claim } = dataVolume(project, state.primary);
+    stack.PersistentVolumeClaim = stack.PersistentVolumeClaim.filter(({ metadata }) => metadata.name !== claim);
+  }
   const isOurData = (claim: KubeObject): boolean =>
     mayTakeData(instance, project.names)(claim) ||
     (adoptedClaims(project.adopted).includes(claim.metadata.name) && !claim.metadata.labels?.[instanceLabel]);
@@ -52,6 +54,21 @@ export async function applyStack(
     });
     for (const kind of wave) live[kind] = applied.filter((object) => object.kind === kind);
   }
+  if (filledClaim) live.PersistentVolumeClaim?.unshift(filledClaim);
   await run.prune(...stackKinds.map((kind) => kinds[kind]));
   return live as LiveStack;
+}
+
+/** Returns what the spec asks of volumes in vain. */
+export async function growClaims(
+  { run, surroundings }: InstanceContext,
+  { components }: Project,
+  live: LiveStack,
+): Promise<string[]> {
+  const notices = live.PersistentVolumeClaim.map((claim) => {
+    const component = claim.metadata.labels?.[componentLabel];
+    const sized = component === 'database' || component === 'storage' || component === 'studio';
+    return growClaim(run, surroundings, claim, (sized ? components[component].volume : undefined) ?? {});
+  });
+  return (await Promise.all(notices)).flat();
 }

@@ -1,14 +1,18 @@
-import { done, kinds, wait, type Kind, type Outcome, type Run } from '@trimtab/reconcile-kit';
-import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { done, kinds, wait, type Kind, type Outcome } from '@trimtab/reconcile-kit';
+import { takeFinalBackup } from '../backups/final-backup.ts';
 import { namesOf } from '../stack/layout.ts';
 import { stackKinds } from '../stack/render.ts';
+import type { InstanceContext } from './reconcile.ts';
 
 /** Removes what an instance made. Under `Retain` its namespace, claims and keys stay. */
-export async function cleanUp(instance: SupabaseInstance, run: Run<SupabaseInstance>): Promise<Outcome> {
-  const { ownNamespace, namespace, keysSecret } = namesOf(instance.spec);
+export async function cleanUp(context: InstanceContext): Promise<Outcome> {
+  const { instance, run } = context;
+  const { ownNamespace, namespace, keysSecret, of } = namesOf(instance.spec);
   // Deleting data cannot be undone, so it must rest on the policy as it is now.
   await run.confirmCurrent();
   run.status.endpoints = [];
+  const backingUp = await takeFinalBackup(context);
+  if (backingUp) return backingUp;
   await run.prune(...stackKinds.map((kind) => kinds[kind]));
   if (instance.spec.deletionPolicy === 'Retain') return done();
 
@@ -18,6 +22,7 @@ export async function cleanUp(instance: SupabaseInstance, run: Run<SupabaseInsta
     : [];
   const data: [Kind, string][] = [
     ...claims.map(({ metadata }): [Kind, string] => [kinds.PersistentVolumeClaim, metadata.name]),
+    [kinds.ConfigMap, of('database-state')],
     [kinds.Namespace, ownNamespace],
   ];
   const gone = await Promise.all(data.map(([kind, name]) => run.remove(kind, { namespace, name })));

@@ -1,5 +1,6 @@
 import type { kinds, ObjectOf } from '@trimtab/reconcile-kit';
 import type { ComponentName } from '../api/components.ts';
+import { memberLabel } from '../database/members.ts';
 import { scriptFailures } from '../stack/containers.ts';
 import { componentLabel } from '../stack/layout.ts';
 import type { Project } from '../stack/project.ts';
@@ -11,14 +12,16 @@ type ContainerStatus = NonNullable<NonNullable<Pod['status']>['containerStatuses
 type Workload = LiveStack['Deployment' | 'StatefulSet'][number];
 
 export interface Health {
-  component: ComponentName;
+  component: ComponentName | 'replicas';
+  /** Of the database. */
+  member?: number | undefined;
   /** `failing` will not pass by waiting alone, as far as can be seen. */
   state: 'ready' | 'starting' | 'failing';
   reason: string;
   message: string;
 }
 
-type Cause = Omit<Health, 'component'>;
+type Cause = Omit<Health, 'component' | 'member'>;
 
 const pullFailures = ['ErrImagePull', 'ImagePullBackOff', 'ErrImageNeverPull', 'InvalidImageName'];
 const startFailures = ['CreateContainerConfigError', 'CreateContainerError', 'RunContainerError'];
@@ -50,7 +53,7 @@ function containerFailure(pod: Pod, { name, image, ready, state, lastState }: Co
   return { state: 'failing', reason: 'CrashLoop', message: `container ${name} keeps ending (${how}): see \`${logs}\`` };
 }
 
-function whyNotReady(pods: Pod[], claims: LiveStack['PersistentVolumeClaim']): Cause | undefined {
+export function whyNotReady(pods: Pod[], claims: LiveStack['PersistentVolumeClaim']): Cause | undefined {
   const failure = pods
     .flatMap((pod) =>
       [...(pod.status?.initContainerStatuses ?? []), ...(pod.status?.containerStatuses ?? [])].map((status) =>
@@ -107,18 +110,31 @@ function missingReference(project: Project, component: ComponentName): Cause | u
   return { state: 'starting', reason: 'ReferenceNotFound', message };
 }
 
-/** The health of each component, the database first. */
+type Labelled = Pick<Pod, 'metadata'>;
+
+const componentOf = ({ metadata }: Labelled): ComponentName => metadata.labels?.[componentLabel] as ComponentName;
+const memberOf = ({ metadata }: Labelled): string | undefined => metadata.labels?.[memberLabel];
+
+/** The health of each workload, the database first. */
 export function assessHealth(project: Project, live: LiveStack, pods: Pod[]): Health[] {
-  const componentOf = ({ metadata }: { metadata: Pod['metadata'] }): ComponentName =>
-    metadata.labels?.[componentLabel] as ComponentName;
   const progress = [
-    ...live.Job.map((job) => [componentOf(job), completion(job)] as const),
-    ...[...live.StatefulSet, ...live.Deployment].map((workload) => [componentOf(workload), rollout(workload)] as const),
+    ...live.Job.map((job) => [job, completion(job)] as const),
+    ...[...live.StatefulSet, ...live.Deployment].map((workload) => [workload, rollout(workload)] as const),
   ];
-  return progress.map(([component, cause]) => {
-    const ownPods = pods.filter((pod) => componentOf(pod) === component && !pod.metadata.deletionTimestamp);
-    const ownClaims = live.PersistentVolumeClaim.filter((claim) => componentOf(claim) === component);
-    const obstacle = cause.state === 'starting' ? whyNotReady(ownPods, ownClaims) : undefined;
-    return { component, ...(missingReference(project, component) ?? obstacle ?? cause) };
+  const health = progress.map(([workload, cause]): Health => {
+    const isPart = (object: Labelled): boolean =>
+      componentOf(object) === componentOf(workload) &&
+      memberOf(object) === memberOf(workload) &&
+      !object.metadata.deletionTimestamp;
+    const obstacle =
+      cause.state === 'starting'
+        ? whyNotReady(pods.filter(isPart), live.PersistentVolumeClaim.filter(isPart))
+        : undefined;
+    const found = missingReference(project, componentOf(workload)) ?? obstacle ?? cause;
+    const member = memberOf(workload) === undefined ? undefined : Number(memberOf(workload));
+    if (member === undefined || member === project.state.primary)
+      return { ...found, component: componentOf(workload), member };
+    return { ...found, component: 'replicas', member, message: `${workload.metadata.name}: ${found.message}` };
   });
+  return health.toSorted((one, other) => Number(other.component === 'database') - Number(one.component === 'database'));
 }

@@ -2,10 +2,26 @@ import type { Meter } from '@opentelemetry/api';
 import type { Informer, Reconciler } from '@trimtab/reconcile-kit';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 
-/** The metrics that SupaControl's dashboards and alerts ask for, under its names. */
+const figureDescriptions = {
+  supabase_database_size_bytes: 'The size of all databases of an instance',
+  supabase_database_volume_used_bytes: "The size of the primary's databases and its WAL",
+  supabase_database_volume_capacity_bytes: "The capacity of the primary's claim",
+  supabase_database_replication_lag_bytes: 'How far a replica is behind',
+  supabase_backup_last_success_timestamp_seconds: 'When the newest good backup started',
+  supabase_backup_failed: '1 while the last backup has failed, or none can be made',
+  supabase_backup_overdue: '1 while a scheduled backup is over three hours late',
+};
+
+export type Figure = [name: keyof typeof figureDescriptions, value: number, labels?: Record<string, string>];
+
+/** Long enough for the slowest recheck. After it, another replica has the instance, or it is gone. */
+const figuresLastMs = 150_000;
+
+/** Those that start with `supacontrol_` are what SupaControl's dashboards and alerts ask for. */
 export class InstanceMetrics {
   readonly #meter: Meter;
   readonly #creation;
+  readonly #noted = new Map<string, { notedAt: number; figures: Figure[] }>();
 
   constructor(meter: Meter) {
     this.#meter = meter;
@@ -32,6 +48,40 @@ export class InstanceMetrics {
       },
       [total, phases],
     );
+  }
+
+  /** Publishes what runs have noted, and what `derived` gives, which holds also for an instance whose runs are stuck. */
+  observeFigures(instances: Informer<SupabaseInstance>, derived: (instance: SupabaseInstance) => Figure[]): void {
+    const gauges = new Map(
+      Object.entries(figureDescriptions).map(([name, description]) => [
+        name,
+        this.#meter.createObservableGauge(name, { description }),
+      ]),
+    );
+    this.#meter.addBatchObservableCallback(
+      (result) => {
+        for (const [uid, { notedAt }] of this.#noted) {
+          if (performance.now() - notedAt > figuresLastMs) this.#noted.delete(uid);
+        }
+        for (const instance of instances.list()) {
+          const { metadata, spec } = instance;
+          for (const [name, value, labels] of [
+            ...(this.#noted.get(metadata.uid)?.figures ?? []),
+            ...derived(instance),
+          ]) {
+            const gauge = gauges.get(name);
+            if (gauge)
+              result.observe(gauge, value, { instance_name: metadata.name, project_name: spec.projectName, ...labels });
+          }
+        }
+      },
+      [...gauges.values()],
+    );
+  }
+
+  /** Figures that always move, which status therefore does not hold. */
+  noteFigures({ metadata }: SupabaseInstance, figures: Figure[]): void {
+    this.#noted.set(metadata.uid, { notedAt: performance.now(), figures });
   }
 
   noteStatus(after: SupabaseInstance, before: SupabaseInstance): void {

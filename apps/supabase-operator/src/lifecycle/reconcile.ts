@@ -1,24 +1,30 @@
 import { OutcomeError, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import { retire } from '../adoption/take-over.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { keepBackups } from '../backups/keep-backups.ts';
+import { load, openBackup } from '../backups/restore.ts';
+import { keepDatabase, recallState, removeSpareClaims, type Database } from '../database/keep-database.ts';
+import { databaseFigures, dataLost, reportDatabase } from '../database/report-database.ts';
 import { keepKeys } from '../keys/keys-secret.ts';
-import type { Settings } from '../settings.ts';
-import { layOut, type Names } from '../stack/layout.ts';
-import { projectOf } from '../stack/project.ts';
-import { renderStack } from '../stack/render.ts';
-import { applyStack } from './apply-stack.ts';
+import { layOut, namesOf } from '../stack/layout.ts';
+import { projectOf, type Project } from '../stack/project.ts';
+import { applyStack, growClaims } from './apply-stack.ts';
 import { claimNamespace } from './claim-namespace.ts';
-import { refuseLostClaim, refuseTakenHosts, stopWorkloads } from './guards.ts';
-import { assessHealth, type Pod } from './health.ts';
-import type { ReferenceReader } from './references.ts';
+import { refuseTakenHosts, stopWorkloads } from './guards.ts';
+import { assessHealth } from './health.ts';
 import { enterPhase, reportHealth, reportIngresses, reportKeys, reportNotices, reportPaused } from './report.ts';
+import type { Surroundings } from './surroundings.ts';
 
-export interface Surroundings {
-  settings: Settings;
-  references: ReferenceReader;
-  podsOf: (names: Names) => Pod[];
-  /** The instances whose status has this host. */
-  holdersOf: (host: string) => SupabaseInstance[];
+export interface InstanceContext {
+  instance: SupabaseInstance;
+  run: Run<SupabaseInstance>;
+  surroundings: Surroundings;
+}
+
+/** Makes the outcome with which a step ended the run a value. */
+export function outcomeOf(error: unknown): Outcome {
+  if (error instanceof OutcomeError) return error.outcome;
+  throw error;
 }
 
 /** If the step ends the run, its condition says why. */
@@ -31,39 +37,74 @@ async function step<T>(run: Run<SupabaseInstance>, type: string, work: Promise<T
   }
 }
 
-export async function reconcile(
-  instance: SupabaseInstance,
-  run: Run<SupabaseInstance>,
-  { settings, references, podsOf, holdersOf }: Surroundings,
-): Promise<Outcome> {
-  const { spec } = instance;
-  const layout = layOut(spec, settings);
+/** Settles the keys and the database's state, from which all objects follow. */
+export async function settle(
+  context: InstanceContext,
+): Promise<{ project: Project; database: Database; notices: string[] }> {
+  const { instance, run, surroundings } = context;
+  const { settings, references } = surroundings;
+  const state = await recallState(instance, namesOf(instance.spec), run);
+  const backup = state ? undefined : await openBackup(context);
+  const layout = layOut(instance.spec, settings, (state ?? backup)?.restore?.hosts);
+  refuseTakenHosts(context, layout);
+  const kept = await step(run, 'SecretsReady', keepKeys({ instance, layout, run, references, restored: backup?.keys }));
+  const database = await keepDatabase({ ...context, layout }, { state, backup, adopted: kept.record.adopted });
+  const project = projectOf(instance.spec, layout, { ...kept, ...database }, await references.readAll(run, layout));
+  reportKeys(run, instance.spec, project, kept);
+  if (project.adopted) await retire(project.adopted, layout, run);
+  return { project, database, notices: kept.notices };
+}
+
+/** The graver of the two. Members are looked at again every half minute, since their reports wake no one. */
+function conclude(health: Outcome, change: Outcome | undefined, { state, members }: Database): Outcome {
+  if (change && (change.type === 'stalled' || health.type !== 'retry')) return change;
+  const isCatchingUp = [...members].some(
+    ([member, { ready, report }]) => ready && member !== state.primary && !report?.streaming,
+  );
+  return health.type === 'done' ? { ...health, recheckAfterMs: isCatchingUp ? 3000 : 30_000 } : health;
+}
+
+async function converge(context: InstanceContext): Promise<Outcome> {
+  const { instance, run, surroundings } = context;
+  const names = namesOf(instance.spec);
   if (run.status.phase === undefined) {
     enterPhase(run.status, 'Pending');
     await run.saveStatus();
   }
-
-  await step(run, 'NamespaceReady', claimNamespace(instance, layout.names, run));
-  run.status.namespace = layout.names.namespace;
+  await step(run, 'NamespaceReady', claimNamespace(instance, names, run));
+  run.status.namespace = names.namespace;
   run.condition({ type: 'NamespaceReady', status: true, reason: 'NamespaceExists' });
 
-  refuseTakenHosts(instance, layout, holdersOf);
-  const kept = await step(run, 'SecretsReady', keepKeys({ instance, layout, run, references })).catch(
-    async (error: unknown) => {
-      if (layout.paused) await stopWorkloads(run);
-      throw error;
-    },
-  );
-  const project = projectOf(spec, layout, kept, await references.readAll(run, layout));
-  reportKeys(run, spec, project, kept);
+  const { project, database, notices } = await settle(context).catch(async (error: unknown) => {
+    if (instance.spec.paused) await stopWorkloads(context);
+    await keepBackups(context, undefined);
+    throw error;
+  });
+  await keepBackups(context, database);
+  surroundings.metrics.noteFigures(instance, databaseFigures(project, database));
+  const restoring =
+    project.state.restore?.completed === false && !project.paused ? await load(context, project) : undefined;
+  const live = await applyStack(context, project, database, { databaseOnly: restoring !== undefined });
+  await removeSpareClaims(run, database);
 
-  await step(run, 'DatabaseReady', refuseLostClaim(run, project));
-  if (project.adopted) await retire(project.adopted, layout, run);
-
-  const live = await applyStack(instance, project, renderStack(project), run);
+  const pods = surroundings.podsOf(names);
+  const health = assessHealth(project, live, pods);
   run.status.provisioningJobName = live.Job[0]?.metadata.name;
   reportIngresses(run, live.Ingress);
-  reportNotices(run, spec, project, live, kept.notices);
-  const pods = podsOf(layout.names);
-  return layout.paused ? reportPaused(run, pods.length) : reportHealth(run, assessHealth(project, live, pods));
+  reportNotices(run, instance.spec, project, [...notices, ...(await growClaims(context, project, live))]);
+  reportDatabase(run, project, database, health);
+
+  const outcome = project.paused ? reportPaused(run, pods.length) : reportHealth(run, health);
+  if (database.members.get(project.state.primary)?.dataLost && project.state.promoting === undefined) {
+    run.condition({ ...dataLost(project, database), type: 'DatabaseReady', status: false });
+    return dataLost(project, database);
+  }
+  return project.paused ? outcome : conclude(outcome, restoring ?? database.outcome, database);
+}
+
+export async function reconcile(context: InstanceContext): Promise<Outcome> {
+  const outcome = await converge(context).catch(outcomeOf);
+  // A database goes on serving while its spec waits to be put right, so its schedule must go on too.
+  const isServing = outcome.type === 'stalled' && context.run.status.database?.hasServed;
+  return isServing ? { ...outcome, recheckAfterMs: outcome.recheckAfterMs ?? 30_000 } : outcome;
 }

@@ -1,11 +1,11 @@
 import { isIP } from 'node:net';
 import { done, retry, wait, type Outcome, type Run } from '@trimtab/reconcile-kit';
-import { componentNames, type ComponentName } from '../api/components.ts';
+import { componentNames } from '../api/components.ts';
 import type { InstanceSpec, InstanceStatus, Phase, SupabaseInstance } from '../api/supabase-instance.ts';
 import { exportedKeys } from '../keys/key-names.ts';
 import { keyWarning } from '../keys/key-warnings.ts';
 import type { KeptKeys } from '../keys/keys-secret.ts';
-import { componentLabel, isEnabled } from '../stack/layout.ts';
+import { isEnabled } from '../stack/layout.ts';
 import { digest } from '../stack/pod-template.ts';
 import type { Project } from '../stack/project.ts';
 import type { LiveStack } from './apply-stack.ts';
@@ -13,10 +13,12 @@ import type { Health } from './health.ts';
 
 type InstanceRun = Run<SupabaseInstance>;
 
-const conditionOf = (component: ComponentName): string =>
+const parts = [...componentNames, 'replicas'] as const;
+
+const conditionOf = (component: Health['component']): string =>
   `${component.charAt(0).toUpperCase()}${component.slice(1)}Ready`;
 
-function dropConditions({ status }: InstanceRun, types: string[]): void {
+export function dropConditions({ status }: InstanceRun, types: string[]): void {
   status.conditions = status.conditions?.filter(({ type }) => !types.includes(type));
 }
 
@@ -62,34 +64,27 @@ export function reportIngresses(run: InstanceRun, ingresses: LiveStack['Ingress'
 }
 
 /** Fields that were accepted and have no effect. */
-export function reportNotices(
-  run: InstanceRun,
-  spec: InstanceSpec,
-  project: Project,
-  live: LiveStack,
-  known: string[],
-): void {
-  const claims = live.PersistentVolumeClaim.flatMap(({ metadata, spec: claim }) => {
-    const component = metadata.labels?.[componentLabel];
-    if (component !== 'database' && component !== 'storage' && component !== 'studio') return [];
-    const { size, storageClassName = claim?.storageClassName } = spec[component]?.volume ?? {};
-    const actual = claim?.resources?.requests?.storage ?? '';
-    const matches =
-      storageClassName === claim?.storageClassName && (size === undefined || bytes(size) === bytes(actual));
-    return matches
-      ? []
-      : [`${component}.volume differs from claim ${metadata.name}, which is not changed once it exists`];
-  });
+export function reportNotices(run: InstanceRun, spec: InstanceSpec, project: Project, known: string[]): void {
+  const { external, volume, replicas, promote, restoreFrom } = spec.database ?? {};
+  const ownOnly = {
+    'database.volume': volume,
+    'database.replicas': replicas,
+    'database.promote': promote,
+    backup: spec.backup,
+  };
   const notices = [
     ...known,
-    ...claims,
-    ...(spec.database?.external && spec.database.volume
-      ? ['database.volume has no effect on an external database']
+    ...Object.entries(ownOnly).flatMap(([field, value]) =>
+      external && value ? `${field} has no effect on an external database` : [],
+    ),
+    ...(restoreFrom && !project.state.restore
+      ? ['database.restoreFrom has no effect: a restore never writes over existing data']
       : []),
     ...(project.database.sslMode === 'require' && isEnabled(project.components, 'pooler')
       ? ['database.external.sslMode has no effect on the pooler, which uses no TLS']
       : []),
     ...(spec.storage?.s3 && spec.storage.volume ? ['storage.volume has no effect while storage.s3 is set'] : []),
+    ...(spec.backup?.s3 && spec.backup.volume ? ['backup.volume has no effect while backup.s3 is set'] : []),
     ...componentNames
       .filter((name) => !isEnabled(project.components, name) && spec[name] && !('enabled' in spec[name]))
       .map((name) => `${name} has no effect, because that component is not enabled`),
@@ -98,21 +93,18 @@ export function reportNotices(
   else run.condition({ type: 'FieldsIgnored', status: true, reason: 'NoEffect', message: notices.join('; ') });
 }
 
-function bytes(quantity: string | number): number {
-  const [, amount, unit = '', binary] = /^([\d.]+)([kKMGTP]?)(i?)/.exec(String(quantity)) ?? [];
-  return Math.ceil(Number(amount) * (binary ? 1024 : 1000) ** (unit ? 'KMGTP'.indexOf(unit.toUpperCase()) + 1 : 0));
-}
-
 export function reportPaused(run: InstanceRun, runningPods: number): Outcome {
-  dropConditions(run, componentNames.map(conditionOf));
+  dropConditions(run, parts.map(conditionOf));
   if (runningPods > 0) return wait('Pausing', 'Pods are still stopping.');
   return { type: 'suspended', reason: 'Paused', message: 'All pods are stopped, and the volumes are kept.' };
 }
 
 export function reportHealth(run: InstanceRun, health: Health[]): Outcome {
-  const absent = componentNames.filter((name) => !health.some(({ component }) => component === name));
+  const absent = parts.filter((name) => !health.some(({ component }) => component === name));
   dropConditions(run, ['HelmReleaseReady', ...absent.map(conditionOf)]);
-  for (const { component, state, reason, message } of health) {
+  // Of several replicas, one that is not ready speaks for all.
+  for (const [component, all] of Map.groupBy(health, (part) => part.component)) {
+    const { state, reason = '', message } = all.find((part) => part.state !== 'ready') ?? all[0] ?? {};
     run.condition({ type: conditionOf(component), status: state === 'ready', reason, message });
   }
   const unready = health.filter(({ state }) => state !== 'ready');

@@ -9,8 +9,9 @@ import { imageOf, ports, type Container, type Project } from './project.ts';
 type EnvVar = NonNullable<Container['env']>[number];
 type Probe = NonNullable<Container['readinessProbe']>;
 
-/** Text, a Secret's key, or a template in which `$(NAME)` stands for a key of the instance. `undefined` is left out. */
-export type EnvValue = string | number | boolean | KeyRef | { template: string; keys: KeyName[] } | undefined;
+/** Text, a Secret's or ConfigMap's key, or a template in which `$(NAME)` stands for a key of the instance. `undefined` is left out. */
+export type EnvValue =
+  string | number | boolean | KeyRef | { configMapKeyRef: KeyRef } | { template: string; keys: KeyName[] } | undefined;
 export type Env = Record<string, EnvValue>;
 
 export function key({ names }: Project, name: KeyName): KeyRef {
@@ -37,6 +38,11 @@ export function gatewayUrl({ names }: Project): string {
   return `http://${entryService(names, 'kong')}.${names.namespace}.svc:${ports.gateway}`;
 }
 
+/** In a variable or a command, the kubelet would expand `$(NAME)` and halve `$$`. */
+export function literal(text: string): string {
+  return text.replace(/\$(?=[$(])/g, () => '$$');
+}
+
 export function envVars(project: Project, env: Env): EnvVar[] {
   const templated = Object.values(env).flatMap((value) =>
     typeof value === 'object' && 'keys' in value ? value.keys : [],
@@ -44,8 +50,8 @@ export function envVars(project: Project, env: Env): EnvVar[] {
   const parts: Env = Object.fromEntries(templated.map((name) => [variableOf(name), key(project, name)]));
   return Object.entries({ ...parts, ...env }).flatMap(([name, value]): EnvVar[] => {
     if (value === undefined) return [];
-    // The kubelet would expand `$(NAME)` in a user's text, and halve `$$`.
-    if (typeof value !== 'object') return [{ name, value: String(value).replaceAll('$', () => '$$') }];
+    if (typeof value !== 'object') return [{ name, value: literal(String(value)) }];
+    if ('configMapKeyRef' in value) return [{ name, valueFrom: value }];
     return ['template' in value ? { name, value: value.template } : { name, valueFrom: { secretKeyRef: value } }];
   });
 }
@@ -64,13 +70,17 @@ export function imageUser(...capabilities: string[]): Container['securityContext
 export const scratchMount = { name: 'tmp', mountPath: '/tmp' };
 
 /** Containers that run a script of ours, and the reason that their failure is given. Their last words hold no secret. */
-export const scriptFailures = { bootstrap: 'BootstrapFailed', 'check-volume': 'VolumeUnsuitable' } as const;
+export const scriptFailures = {
+  bootstrap: 'BootstrapFailed',
+  steward: 'BootstrapFailed',
+  'check-volume': 'VolumeUnsuitable',
+} as const;
 
 export function scriptContainer(name: keyof typeof scriptFailures, image: string, script: string): Container {
   return {
     name,
     image,
-    command: ['sh', '-c', script],
+    command: ['sh', '-c', literal(script)],
     resources: { requests: { cpu: '5m', memory: '8Mi' }, limits: { memory: '128Mi' } },
     terminationMessagePolicy: 'FallbackToLogsOnError',
   };

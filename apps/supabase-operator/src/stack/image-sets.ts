@@ -1,8 +1,9 @@
+import { OutcomeError, stalled } from '@trimtab/reconcile-kit';
 import type { ComponentName } from '../api/components.ts';
 
 export type ImageSet = Record<ComponentName, string>;
 
-/** A released set never changes: instances that use it would be upgraded with the operator. */
+/** Oldest first. A released set never changes: instances that use it would be upgraded with the operator. */
 export const imageSets: ReadonlyMap<string, ImageSet> = new Map([
   [
     '0.7.2',
@@ -39,3 +40,10 @@ export const imageSets: ReadonlyMap<string, ImageSet> = new Map([
 ]);
 
 export const newestImageSet = '2026.09.0';
+
+export function imageSet(version: string): ImageSet {
+  const images = imageSets.get(version);
+  if (images) return images;
+  const known = [...imageSets.keys()].join(', ');
+  throw new OutcomeError(stalled('UnknownChartVersion', `chartVersion ${version} is not known. There are: ${known}.`));
+}

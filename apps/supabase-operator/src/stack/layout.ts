@@ -27,6 +27,7 @@ export interface Layout {
   paused: boolean;
   clusterDomain: string;
   defaultImageSet: string;
+  backupNamespace: string;
   database: DatabaseAddress;
   ingress: {
     enabled: boolean;
@@ -80,7 +81,8 @@ function withDefaults(spec: InstanceSpec, defaults: Settings['COMPONENT_DEFAULTS
   return Object.fromEntries(merged) as Components;
 }
 
-export function layOut(spec: InstanceSpec, settings: Settings): Layout {
+/** `restoredHosts` are those of the backup that the instance was filled from. */
+export function layOut(spec: InstanceSpec, settings: Settings, restoredHosts?: Layout['ingress']['hosts']): Layout {
   const names = namesOf(spec);
   const components = withDefaults(spec, settings.COMPONENT_DEFAULTS);
   const { enabled = true, apiHost, studioHost, tlsSecretName, annotations = {} } = spec.ingress ?? {};
@@ -89,9 +91,10 @@ export function layOut(spec: InstanceSpec, settings: Settings): Layout {
   // SupaControl's clients write an empty string for "not set".
   const domain = spec.ingressDomain || settings.DEFAULT_INGRESS_DOMAIN;
   const className = spec.ingressClass || settings.DEFAULT_INGRESS_CLASS;
+  const old = spec.ingressDomain ? undefined : restoredHosts;
   const hosts = {
-    api: apiHost ?? `${names.project}-api.${domain}`,
-    studio: studioHost ?? `${names.project}-studio.${domain}`,
+    api: apiHost ?? old?.api ?? `${names.project}-api.${domain}`,
+    studio: studioHost ?? old?.studio ?? `${names.project}-studio.${domain}`,
   };
   const scheme = tls ? 'https' : 'http';
   return {
@@ -100,6 +103,7 @@ export function layOut(spec: InstanceSpec, settings: Settings): Layout {
     paused: spec.paused ?? false,
     clusterDomain: settings.CLUSTER_DOMAIN,
     defaultImageSet: settings.SUPABASE_CHART_VERSION,
+    backupNamespace: settings.BACKUP_NAMESPACE,
     database: databaseAddress(serviceHost(names, 'db'), components.database.external),
     ingress: { enabled, className, hosts, tls, issuer, tlsSecretName, annotations },
     apiUrl: `${scheme}://${hosts.api}`,

@@ -67,6 +67,10 @@ export function networkPolicies(project: Project): NetworkPolicy[] {
     spec: { policyTypes: ['Ingress'], ...spec },
   });
   const ownPods = { matchLabels: names.labels };
+  const ownJobs = {
+    namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': project.backupNamespace } },
+    podSelector: ownPods,
+  };
   const apps = { matchExpressions: [{ key: 'kubernetes.io/metadata.name', operator: 'In', values: allowFrom }] };
   const databaseClients = policy('database-clients', {
     podSelector: {
@@ -78,7 +82,7 @@ export function networkPolicies(project: Project): NetworkPolicy[] {
     ],
   });
   return [
-    policy('instance', { podSelector: ownPods, ingress: [{ from: [{ podSelector: ownPods }] }] }),
+    policy('instance', { podSelector: ownPods, ingress: [{ from: [{ podSelector: ownPods }, ownJobs] }] }),
     policy('gateway', {
       podSelector: { matchLabels: componentLabels(project, 'gateway') },
       ingress: [{ ports: [{ port: ports.gateway }] }],

@@ -1,9 +1,10 @@
 import type { kinds, ManifestOf } from '@trimtab/reconcile-kit';
 import type { ComponentName } from '../api/components.ts';
+import type { DatabaseState } from '../api/database-state.ts';
 import type { Adopted, InstanceRecord } from '../api/instance-record.ts';
 import type { InstanceSpec } from '../api/supabase-instance.ts';
 import type { Keys } from '../keys/key-names.ts';
-import type { ImageSet } from './image-sets.ts';
+import { imageSet, type ImageSet } from './image-sets.ts';
 import type { Layout } from './layout.ts';
 
 export type PodSpec = NonNullable<ManifestOf<typeof kinds.Pod>['spec']>;
@@ -19,6 +20,9 @@ export interface Project extends Layout {
   /** Whether the ES256 and `sb_` keys are in use. */
   asymmetric: boolean;
   images: ImageSet;
+  state: DatabaseState;
+  /** What the primary's volume really holds, which may be more or less than the spec asks. */
+  primaryBytes: number;
   adopted: Adopted | undefined;
   /** The user's own objects that the spec names. */
   referenced: Contents;
@@ -63,20 +67,27 @@ export function imageOf({ components, images }: Project, name: ComponentName): s
 export function projectOf(
   spec: InstanceSpec,
   layout: Layout,
-  { keys, record, images }: { keys: Keys; record: InstanceRecord; images: ImageSet },
+  { keys, record, state, primaryBytes }: Pick<Project, 'keys' | 'state' | 'primaryBytes'> & { record: InstanceRecord },
   referenced: Contents,
 ): Project {
   const { adopted } = record;
   const asymmetric = spec.keys?.asymmetric !== false && keys['signing-key'] !== undefined;
-  // Data files suit only the Postgres that wrote them, so the operator's default image does not apply to adopted ones.
-  const image = spec.database?.image ?? adopted?.postgresImage ?? layout.components.database.image;
-  const { auth, rest, functions, database } = layout.components;
+  const { auth, rest, functions } = layout.components;
   const components = {
     ...layout.components,
-    database: { ...database, image },
     auth: { ...auth, ...adopted?.settings.auth, ...spec.auth, env: auth.env },
     rest: { ...rest, ...adopted?.settings.rest, ...spec.rest, env: rest.env },
     functions: { ...functions, ...adopted?.settings.functions, ...spec.functions, env: functions.env },
   };
-  return { ...layout, components, keys, asymmetric, images, adopted, referenced };
+  return {
+    ...layout,
+    components,
+    keys,
+    asymmetric,
+    images: imageSet(state.chartVersion),
+    state,
+    primaryBytes,
+    adopted,
+    referenced,
+  };
 }

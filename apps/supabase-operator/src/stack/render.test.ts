@@ -22,7 +22,8 @@ test('every container has probes and a tight security context, and no pod has a 
       automountServiceAccountToken: false,
       securityContext: { seccompProfile: { type: 'RuntimeDefault' } },
     });
-    expect(pod.containers.filter((one) => !one.readinessProbe && !one.startupProbe)).toEqual([]);
+    // The steward serves nothing, and Postgres' own start-up probe waits for it.
+    expect(pod.containers.filter((one) => !one.readinessProbe && one.name !== 'steward')).toEqual([]);
   }
   for (const { securityContext } of containers(stack)) {
     expect(securityContext).toMatchObject({ allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } });
@@ -107,9 +108,17 @@ test('Ingresses follow the settings, unless the instance overrides them', async 
 test('from outside an instance, policies admit only the gateway, and the database for listed namespaces', async () => {
   const { NetworkPolicy } = await render({ database: { allowFrom: ['team-shop'] } });
   const own = { 'app.kubernetes.io/managed-by': 'supacontrol', 'supacontrol.io/instance': 'shop' };
+  const backups = { matchLabels: { 'kubernetes.io/metadata.name': 'supabase-backups' } };
   const listed = { matchExpressions: [{ key: 'kubernetes.io/metadata.name', operator: 'In', values: ['team-shop'] }] };
   expect(NetworkPolicy.map(({ spec }) => spec!.ingress)).toEqual([
-    [{ from: [{ podSelector: { matchLabels: own } }] }],
+    [
+      {
+        from: [
+          { podSelector: { matchLabels: own } },
+          { namespaceSelector: backups, podSelector: { matchLabels: own } },
+        ],
+      },
+    ],
     [{ ports: [{ port: 8000 }] }],
     [{ from: [{ namespaceSelector: listed }], ports: [{ port: 5432 }, { port: 6543 }] }],
   ]);
@@ -136,5 +145,5 @@ test.each([
   ['exit 0', 0],
 ])('Storage is held back only on a volume with no extended attributes: %s', async (setfattr, status) => {
   const [, , script] = container(await render(), 'check-volume').command!;
-  expect(spawnSync('sh', ['-c', `setfattr() { ${setfattr}; }; ${script}`]).status).toBe(status);
+  expect(spawnSync('sh', ['-c', `setfattr() { ${setfattr}; }; ${script!.replaceAll('$$', '$')}`]).status).toBe(status);
 });

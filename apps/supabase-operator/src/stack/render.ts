@@ -1,7 +1,19 @@
 import type { kinds, ManifestOf } from '@trimtab/reconcile-kit';
 import { keepPolicy } from '../adoption/helm-record.ts';
-import type { Component, ComponentName } from '../api/components.ts';
-import { externalBootstrap, memberLabel, primary, primaryMember } from '../database/database.ts';
+import type { Component, ComponentName, ExternalDatabase } from '../api/components.ts';
+import { postgresPort } from '../database/address.ts';
+import type { MemberRole } from '../database/member-scripts.ts';
+import {
+  databaseFiles,
+  externalBootstrap,
+  imageAnnotation,
+  memberImage,
+  memberLabel,
+  memberName,
+  memberPart,
+  roleLabel,
+  roleOf,
+} from '../database/members.ts';
 import { gateway } from '../gateway/gateway.ts';
 import { auth } from '../services/auth.ts';
 import { functions } from '../services/functions.ts';
@@ -37,12 +49,11 @@ const deployed = { gateway, auth, rest, realtime, storage, meta, studio, functio
 type Deployed = keyof typeof deployed;
 export const deployedComponents = Object.keys(deployed) as Deployed[];
 
-function claimManifest(
-  project: Project,
-  component: ComponentName,
+export function claimManifest(
+  project: Pick<Project, 'names'>,
+  labels: Record<string, string>,
   claim: Claim,
 ): Stack['PersistentVolumeClaim'][number] {
-  const labels = componentLabels(project, component);
   return {
     // Helm and Argo CD then leave the claim alone, also if it was theirs.
     metadata: { ...metadata(project.names, claim.name, labels), annotations: { [keepPolicy.name]: keepPolicy.value } },
@@ -63,12 +74,17 @@ function supportingObjects(project: Project, component: ComponentName, part: Par
       { metadata: metadata(names, names.of(`${component}-config`), labels), stringData: secretFiles },
     ],
     ConfigMap: files && [{ metadata: metadata(names, names.of(`${component}-files`), labels), data: files }],
-    PersistentVolumeClaim: claim && [claimManifest(project, component, claim)],
+    PersistentVolumeClaim: claim && [claimManifest(project, labels, claim)],
   };
 }
 
-function service({ names }: Project, name: string, selector: Record<string, string>, part: Part): Stack['Service'] {
-  const ports = Object.entries(part.ports).map(([portName, port]) => ({ name: portName, port, targetPort: port }));
+function service(
+  { names }: Project,
+  name: string,
+  selector: Record<string, string>,
+  byName: Part['ports'],
+): Stack['Service'] {
+  const ports = Object.entries(byName).map(([portName, port]) => ({ name: portName, port, targetPort: port }));
   if (ports.length === 0) return [];
   return [{ metadata: metadata(names, names.of(name), selector), spec: { type: 'ClusterIP', selector, ports } }];
 }
@@ -92,18 +108,28 @@ function deployment(project: Project, component: Deployed): Partial<Stack> {
   };
   return {
     ...supportingObjects(project, component, part),
-    Service: service(project, component, labels, part),
+    Service: service(project, component, labels, part.ports),
     Deployment: [{ metadata: metadata(project.names, project.names.of(component), labels), spec }],
   };
 }
 
-function ownDatabase(project: Project): Partial<Stack> {
-  const { names } = project;
-  const part = primary(project);
-  const member = primaryMember(names);
+function member(project: Project, number: number): Partial<Stack> {
+  const { names, state } = project;
+  const part = memberPart(project, number);
   const template = podTemplate(project, 'database', part);
-  const labels = Object.assign(template.metadata.labels, { [memberLabel]: member });
+  const database = componentLabels(project, 'database');
+  const labels = { ...database, [memberLabel]: String(number) };
+  template.metadata.labels = { ...labels, [roleLabel]: roleOf(state, number) };
+  template.metadata.annotations[imageAnnotation] = memberImage(state, number);
   template.spec.terminationGracePeriodSeconds = 120;
+  const apart = {
+    weight: 100,
+    podAffinityTerm: { labelSelector: { matchLabels: database }, topologyKey: 'kubernetes.io/hostname' },
+  };
+  template.spec.affinity = {
+    podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [apart] },
+    ...template.spec.affinity,
+  };
   const spec = {
     replicas: project.paused ? 0 : 1,
     serviceName: names.of('db'),
@@ -113,16 +139,35 @@ function ownDatabase(project: Project): Partial<Stack> {
     template,
   };
   return {
-    ...supportingObjects(project, 'database', part),
-    Service: service(project, 'db', labels, part),
-    StatefulSet: [{ metadata: metadata(names, member, labels), spec }],
+    PersistentVolumeClaim: part.claim && [claimManifest(project, labels, part.claim)],
+    StatefulSet: [{ metadata: metadata(names, memberName(names, number), labels), spec }],
   };
 }
 
-function database(project: Project): Partial<Stack> {
-  const { names, components } = project;
-  if (!components.database.external) return ownDatabase(project);
-  const part = externalBootstrap(project, components.database.external);
+function ownDatabase(project: Project): Partial<Stack>[] {
+  const { names, state, adopted } = project;
+  const labels = componentLabels(project, 'database');
+  const serving = (name: string, role: MemberRole): Stack['Service'] =>
+    service(project, name, { ...labels, [roleLabel]: role }, { postgres: postgresPort });
+  const role = roleOf(state, state.primary);
+  const rootKey = adopted?.volumes.databaseConfig;
+  return [
+    ...state.memberNumbers.map((number) => member(project, number)),
+    {
+      ConfigMap: [{ metadata: metadata(names, names.of('database-files'), labels), data: databaseFiles(project) }],
+      PersistentVolumeClaim: rootKey && [claimManifest(project, names.labels, { name: rootKey.claim, size: '1Gi' })],
+      Service: [
+        ...serving('db', 'primary'),
+        ...(state.memberNumbers.length > 1 ? serving('db-ro', 'replica') : []),
+        ...(role === 'restoring' || role === 'closing' ? serving('db-private', role) : []),
+      ],
+    },
+  ];
+}
+
+function externalDatabase(project: Project, external: ExternalDatabase): Partial<Stack> {
+  const { names } = project;
+  const part = externalBootstrap(project, external);
   const template = podTemplate(project, 'database', part);
   template.spec.restartPolicy = 'OnFailure';
   // A Job cannot be changed, so other inputs make another Job. It tries until the server lets it in.
@@ -134,18 +179,15 @@ function database(project: Project): Partial<Stack> {
   return { ...supportingObjects(project, 'database', part), Job: project.paused ? [] : [job] };
 }
 
-export function renderStack(project: Project): Stack {
-  const enabled = deployedComponents.filter((name) => isEnabled(project.components, name));
-  const rootKeyClaim = project.adopted?.volumes.databaseConfig;
+/** With `databaseOnly`, nothing runs that could write: during a restore, and for the last backup. */
+export function renderStack(project: Project, { databaseOnly = false } = {}): Stack {
+  const { external } = project.components.database;
+  const enabled = deployedComponents.filter((name) => !databaseOnly && isEnabled(project.components, name));
   const pieces: Partial<Stack>[] = [
-    database(project),
-    {
-      PersistentVolumeClaim: rootKeyClaim && [
-        claimManifest(project, 'database', { name: rootKeyClaim.claim, size: '1Gi' }),
-      ],
-    },
+    ...(external ? [externalDatabase(project, external)] : ownDatabase(project)),
     ...enabled.map((name) => deployment(project, name)),
-    { Service: entryServices(project), Ingress: ingresses(project), NetworkPolicy: networkPolicies(project) },
+    { NetworkPolicy: networkPolicies(project) },
+    databaseOnly ? {} : { Service: entryServices(project), Ingress: ingresses(project) },
   ];
   const byKind = stackKinds.map((kind) => [kind, pieces.flatMap((piece): unknown[] => piece[kind] ?? [])]);
   return Object.fromEntries(byKind) as Stack;

@@ -1,7 +1,10 @@
 import type { InstanceSpec } from '../../src/api/supabase-instance.ts';
+import { bytesOf } from '../../src/api/fields.ts';
+import { volumeSize } from '../../src/database/members.ts';
+import { firstState } from '../../src/database/plan.ts';
 import { planKeys, type KeyFacts } from '../../src/keys/plan-keys.ts';
 import { settingsSchema } from '../../src/settings.ts';
-import { imageSets, newestImageSet } from '../../src/stack/image-sets.ts';
+import { imageSet, newestImageSet } from '../../src/stack/image-sets.ts';
 import { layOut } from '../../src/stack/layout.ts';
 import { projectOf, type Project } from '../../src/stack/project.ts';
 
@@ -23,8 +26,11 @@ export async function newProject(
   };
   const plan = await planKeys({ ...layout, ...fresh, supplied });
   if (plan.type !== 'keys') throw new Error(JSON.stringify(plan));
-  const images = imageSets.get(newestImageSet);
-  if (!images) throw new Error('The newest image set is not known.');
-  const record = { chartVersion: newestImageSet, rotations: {} };
-  return projectOf(spec, layout, { keys: plan.keys, record, images }, { Secret: new Map(), ConfigMap: new Map() });
+  const state = firstState({ chartVersion: newestImageSet, image: imageSet(newestImageSet).database });
+  return projectOf(
+    spec,
+    layout,
+    { keys: plan.keys, record: { rotations: {} }, state, primaryBytes: bytesOf(volumeSize(layout)) },
+    { Secret: new Map(), ConfigMap: new Map() },
+  );
 }

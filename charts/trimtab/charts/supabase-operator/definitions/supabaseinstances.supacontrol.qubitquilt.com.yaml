@@ -61,6 +61,8 @@ spec:
                   message: adopt.namespace needs adopt.release
                 - rule: (has(self.database) && has(self.database.external)) == (has(oldSelf.database) && has(oldSelf.database.external))
                   message: database.external cannot be added or removed
+                - rule: "!has(self.database) || !has(self.database.restoreFrom) || !(has(self.database.external) || has(self.adopt) && has(self.adopt.release))"
+                  message: database.restoreFrom goes with neither database.external nor adopt.release
               properties:
                 projectName:
                   type: string
@@ -188,6 +190,107 @@ spec:
                     discardVaultKey:
                       description: Go on although Vault's root key cannot be read from the release.
                       type: boolean
+                backup:
+                  description: When the database is backed up, and where to.
+                  type: object
+                  properties:
+                    schedule:
+                      description: Five fields of cron. Default `0 0 * * *`.
+                      type: string
+                      maxLength: 200
+                    timeZone:
+                      description: Such as `Europe/Oslo`. Default `UTC`.
+                      type: string
+                      maxLength: 63
+                    suspend:
+                      description: Makes no scheduled backups.
+                      type: boolean
+                    retention:
+                      description: Which scheduled backups are kept. The newest good one always is.
+                      type: object
+                      properties:
+                        count:
+                          description: Default 7.
+                          type: integer
+                          minimum: 1
+                          maximum: 1000
+                        maxAgeDays:
+                          description: "Default: no limit."
+                          type: integer
+                          minimum: 1
+                          maximum: 9007199254740991
+                    finalBackup:
+                      description: False lets the instance be deleted with no last backup.
+                      type: boolean
+                    volume:
+                      description: Where backups go by default. Its default size grows with the database's and with `retention.count`.
+                      type: object
+                      properties:
+                        size:
+                          description: It can be raised where the storage class allows expansion.
+                          x-kubernetes-validations:
+                            - rule: quantity(string(self)).compareTo(quantity(string(oldSelf))) >= 0
+                              message: a volume cannot shrink
+                          x-kubernetes-int-or-string: true
+                        storageClassName:
+                          description: Used when the claim is made.
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                    s3:
+                      description: Keep backups in this bucket instead.
+                      type: object
+                      required:
+                        - bucket
+                        - accessKeyIdSecretRef
+                        - secretAccessKeySecretRef
+                      properties:
+                        bucket:
+                          type: string
+                          maxLength: 255
+                          pattern: ^[\w.-]+$
+                        region:
+                          description: Default `us-east-1`.
+                          type: string
+                          maxLength: 63
+                        endpoint:
+                          description: "Default: Amazon's."
+                          type: string
+                          maxLength: 2048
+                          pattern: ^https?:\/\/\S+$
+                        accessKeyIdSecretRef:
+                          type: object
+                          required:
+                            - name
+                            - key
+                          description: A key of an object in the instance's namespace.
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                            key:
+                              type: string
+                              pattern: ^[\w.-]+$
+                        secretAccessKeySecretRef:
+                          type: object
+                          required:
+                            - name
+                            - key
+                          description: A key of an object in the instance's namespace.
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                            key:
+                              type: string
+                              pattern: ^[\w.-]+$
+                        prefix:
+                          description: A folder in the bucket.
+                          type: string
+                          maxLength: 700
+                          pattern: ^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$
                 database:
                   type: object
                   properties:
@@ -280,12 +383,16 @@ spec:
                                     type: string
                                     pattern: ^[\w.-]+$
                     volume:
-                      description: The volume claim, as it is first made.
                       type: object
                       properties:
                         size:
+                          description: It can be raised where the storage class allows expansion.
+                          x-kubernetes-validations:
+                            - rule: quantity(string(self)).compareTo(quantity(string(oldSelf))) >= 0
+                              message: a volume cannot shrink
                           x-kubernetes-int-or-string: true
                         storageClassName:
+                          description: Used when the claim is made.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -297,6 +404,92 @@ spec:
                         type: string
                         maxLength: 63
                         pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
+                    replicas:
+                      description: The primary and its streaming replicas. Default 1.
+                      type: integer
+                      minimum: 1
+                      maximum: 9
+                    promote:
+                      description: The member that is to be the primary.
+                      type: object
+                      required:
+                        - member
+                      properties:
+                        member:
+                          type: integer
+                          minimum: 0
+                          maximum: 8
+                          description: Its number, as in `db-1`.
+                        force:
+                          description: Go on although the member may lack the last rows.
+                          type: boolean
+                    restoreFrom:
+                      description: Fills a new instance from a backup.
+                      type: object
+                      x-kubernetes-validations:
+                        - rule: has(self.backup) != has(self.s3)
+                          message: give either backup or s3
+                      properties:
+                        backup:
+                          description: The name of a SupabaseBackup.
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                        s3:
+                          description: A backup that has no SupabaseBackup in this cluster.
+                          type: object
+                          required:
+                            - bucket
+                            - accessKeyIdSecretRef
+                            - secretAccessKeySecretRef
+                            - path
+                          properties:
+                            bucket:
+                              type: string
+                              maxLength: 255
+                              pattern: ^[\w.-]+$
+                            region:
+                              description: Default `us-east-1`.
+                              type: string
+                              maxLength: 63
+                            endpoint:
+                              description: "Default: Amazon's."
+                              type: string
+                              maxLength: 2048
+                              pattern: ^https?:\/\/\S+$
+                            accessKeyIdSecretRef:
+                              type: object
+                              required:
+                                - name
+                                - key
+                              description: A key of an object in the instance's namespace.
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                key:
+                                  type: string
+                                  pattern: ^[\w.-]+$
+                            secretAccessKeySecretRef:
+                              type: object
+                              required:
+                                - name
+                                - key
+                              description: A key of an object in the instance's namespace.
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                key:
+                                  type: string
+                                  pattern: ^[\w.-]+$
+                            path:
+                              type: string
+                              maxLength: 700
+                              pattern: ^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$
+                              description: The backup's folder in the bucket, which holds `manifest.json`.
                     external:
                       description: Use this server instead of running one.
                       type: object
@@ -328,7 +521,7 @@ spec:
                           minLength: 1
                           maxLength: 63
                           x-kubernetes-validations:
-                            - rule: '!(self in ["supabase_admin","authenticator","supabase_auth_admin","supabase_storage_admin","supabase_functions_admin","supabase_read_only_user","pgbouncer"])'
+                            - rule: '!(self in ["supabase_admin","authenticator","supabase_auth_admin","supabase_storage_admin","supabase_functions_admin","supabase_replication_admin","supabase_read_only_user","pgbouncer"])'
                               message: use a superuser that no Supabase service logs in as
                           description: A superuser. Its password is never changed.
                         passwordSecretRef:
@@ -938,12 +1131,16 @@ spec:
                                     type: string
                                     pattern: ^[\w.-]+$
                     volume:
-                      description: The volume claim, as it is first made.
                       type: object
                       properties:
                         size:
+                          description: It can be raised where the storage class allows expansion.
+                          x-kubernetes-validations:
+                            - rule: quantity(string(self)).compareTo(quantity(string(oldSelf))) >= 0
+                              message: a volume cannot shrink
                           x-kubernetes-int-or-string: true
                         storageClassName:
+                          description: Used when the claim is made.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -961,17 +1158,17 @@ spec:
                       properties:
                         bucket:
                           type: string
-                          maxLength: 2048
+                          maxLength: 255
+                          pattern: ^[\w.-]+$
                         region:
                           description: Default `us-east-1`.
                           type: string
-                          maxLength: 2048
+                          maxLength: 63
                         endpoint:
+                          description: "Default: Amazon's."
                           type: string
+                          maxLength: 2048
                           pattern: ^https?:\/\/\S+$
-                        forcePathStyle:
-                          description: "Default: true with an `endpoint`."
-                          type: boolean
                         accessKeyIdSecretRef:
                           type: object
                           required:
@@ -1000,6 +1197,9 @@ spec:
                             key:
                               type: string
                               pattern: ^[\w.-]+$
+                        forcePathStyle:
+                          description: "Default: true with an `endpoint`."
+                          type: boolean
                 imgproxy:
                   type: object
                   description: It runs in Storage's pods.
@@ -1261,12 +1461,16 @@ spec:
                                     type: string
                                     pattern: ^[\w.-]+$
                     volume:
-                      description: The volume claim, as it is first made.
                       type: object
                       properties:
                         size:
+                          description: It can be raised where the storage class allows expansion.
+                          x-kubernetes-validations:
+                            - rule: quantity(string(self)).compareTo(quantity(string(oldSelf))) >= 0
+                              message: a volume cannot shrink
                           x-kubernetes-int-or-string: true
                         storageClassName:
+                          description: Used when the claim is made.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -1561,9 +1765,6 @@ spec:
                 credentialsVersion:
                   description: Changes whenever an exported value does.
                   type: string
-                chartVersion:
-                  type: string
-                  description: The image set in use.
                 rotations:
                   type: object
                   description: The last requests in `spec.keys.rotate` that were carried out.
@@ -1705,6 +1906,153 @@ spec:
                             verifyJwt:
                               description: Refuse calls that have no valid token. Default true.
                               type: boolean
+                chartVersion:
+                  type: string
+                  description: The set of images in use.
+                database:
+                  type: object
+                  required:
+                    - chartVersion
+                    - image
+                    - primary
+                    - memberNumbers
+                  description: What was decided for the database, and how its members are doing.
+                  properties:
+                    chartVersion:
+                      type: string
+                      description: The set of images.
+                    image:
+                      type: string
+                      description: Postgres' image.
+                    primary:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                      description: The number of the member that takes writes.
+                    memberNumbers:
+                      type: array
+                      description: All members, the primary too.
+                      items:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                    removedNumbers:
+                      description: Former members, whose slots the primary drops.
+                      type: array
+                      items:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                    systemIdentifier:
+                      description: Postgres' own mark of its data. No member starts on other data.
+                      type: string
+                    hasServed:
+                      description: The primary has been ready, so its volume may hold rows.
+                      type: boolean
+                    closing:
+                      description: The instance is being deleted, and only its last backup reaches the primary.
+                      type: boolean
+                    promoting:
+                      description: The member for which the primary is being stopped.
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    update:
+                      description: The update that is under way.
+                      type: object
+                      required:
+                        - chartVersion
+                        - image
+                        - backup
+                        - members
+                      properties:
+                        chartVersion:
+                          type: string
+                          description: The set of images.
+                        image:
+                          type: string
+                          description: Postgres' image.
+                        backup:
+                          type: string
+                          description: The SupabaseBackup that it waits for.
+                        members:
+                          type: array
+                          description: Those that have the new image.
+                          items:
+                            type: integer
+                            minimum: -9007199254740991
+                            maximum: 9007199254740991
+                    restore:
+                      description: The backup that the instance was filled from.
+                      type: object
+                      required:
+                        - location
+                        - completed
+                      properties:
+                        location:
+                          type: string
+                          description: Where the backup is stored.
+                        completed:
+                          type: boolean
+                          description: Until then nothing is served.
+                        hosts:
+                          description: The backup's hosts, which are used unless the spec gives others.
+                          type: object
+                          required:
+                            - api
+                            - studio
+                          properties:
+                            api:
+                              type: string
+                              description: The API's.
+                            studio:
+                              type: string
+                              description: Studio's.
+                    members:
+                      description: The primary and its replicas.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - role
+                          - state
+                        properties:
+                          name:
+                            type: string
+                            description: Of its StatefulSet and its claim.
+                          role:
+                            type: string
+                            enum:
+                              - primary
+                              - replica
+                            description: Only the primary takes writes.
+                          state:
+                            type: string
+                            enum:
+                              - Starting
+                              - Ready
+                              - Streaming
+                              - CatchingUp
+                              - Ahead
+                              - Restoring
+                              - Stopped
+                              - Failing
+                              - DataLost
+                            description: A healthy primary is `Ready`, and a healthy replica `Streaming`.
+                          version:
+                            description: Postgres', as the member last reported it.
+                            type: string
+                backup:
+                  type: object
+                  description: How far the backups have come.
+                  properties:
+                    lastScheduleTime:
+                      description: The last time of the schedule that a backup was made for.
+                      type: string
+                    lastCompleted:
+                      description: The name of the newest good backup.
+                      type: string
                 helmReleaseName:
                   type: string
                   description: The release that SupaControl installed, which is adopted.

@@ -7,10 +7,10 @@ env: [{name: SERVER_PORT, value: "off"}]
 {{- end }}
 rules:
   - apiGroups: [supacontrol.qubitquilt.com]
-    resources: [supabaseinstances]
+    resources: [supabaseinstances, supabasebackups]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [supacontrol.qubitquilt.com]
-    resources: [supabaseinstances/status, supabaseinstances/finalizers]
+    resources: [supabaseinstances/status, supabaseinstances/finalizers, supabasebackups/status, supabasebackups/finalizers]
     verbs: [update]
   - apiGroups: [""]
     resources: [namespaces, secrets, configmaps, persistentvolumeclaims, services]
@@ -20,8 +20,9 @@ rules:
   - {apiGroups: [batch], resources: [jobs], verbs: *manage}
   - {apiGroups: [networking.k8s.io], resources: [ingresses, networkpolicies], verbs: *manage}
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
-  {{- if .Values.restApi.enabled }}
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+  - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [get, list, watch]}
+  {{- if .Values.restApi.enabled }}
   - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
   - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
   {{- end }}

@@ -122,6 +122,13 @@ export const postgresImage: ImageRecipe = {
   ],
   entrypoint: ['docker-entrypoint.sh'],
   command: ['postgres', '-D', '/etc/postgresql'],
-  env: { PGDATA: dataFolder, PGHOST: '/var/run/postgresql', POSTGRES_USER: 'supabase_admin', POSTGRES_DB: 'postgres' },
+  env: {
+    // Without it, initdb reads every zone file to find the machine's.
+    TZ: 'UTC',
+    PGDATA: dataFolder,
+    PGHOST: '/var/run/postgresql',
+    POSTGRES_USER: 'supabase_admin',
+    POSTGRES_DB: 'postgres',
+  },
   stopSignal: 'SIGINT',
 };

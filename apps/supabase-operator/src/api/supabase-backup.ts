@@ -1,0 +1,58 @@
+import { defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
+import { z } from 'zod';
+import { dnsName, rules } from './fields.ts';
+
+const storeSchema = z.object({
+  namespace: z.string().describe('Of the claim or the Secret, and of the Jobs.'),
+  claim: z.string().optional().describe('The volume claim that holds it.'),
+  secret: z.string().optional().describe('The Secret that opens the bucket that holds it.'),
+  bucket: z.string().optional().describe('The bucket that holds it.'),
+  path: z.string().describe('Its folder in the volume or the bucket.'),
+});
+
+export const SupabaseBackup = defineResource({
+  group: 'supacontrol.qubitquilt.com',
+  version: 'v1alpha1',
+  kind: 'SupabaseBackup',
+  plural: 'supabasebackups',
+  scope: 'Cluster',
+  shortNames: ['sbb'],
+  description: "A copy of an instance's databases, roles and keys. It outlives the instance.",
+  spec: z.object({
+    instanceRef: z
+      .object({
+        name: dnsName.describe("The instance's name."),
+        uid: z.string().max(63).optional().describe('Only this incarnation of the name.'),
+      })
+      .meta(rules(['self == oldSelf', 'instanceRef is immutable']))
+      .describe('The SupabaseInstance to back up.'),
+    deletionPolicy: z
+      .enum(['Delete', 'Retain'])
+      .optional()
+      .describe('What becomes of the stored copy. Default `Delete`.'),
+  }),
+  status: z.object({
+    phase: z
+      .enum(['Pending', 'Running', 'Completed', 'Failed'])
+      .describe('`Completed` means that the stored copy was read back and checked.'),
+    errorMessage: z.string().describe('Why the phase is `Failed`.'),
+    instanceUid: z.string().describe('Tells apart instances that had the same name.'),
+    projectName: z.string().describe('A restore under this name gets the keys and hosts back.'),
+    startTime: z.string().describe('Every row that was committed before this time is in it.'),
+    completionTime: z.string().describe('When it was completed, or failed.'),
+    sizeBytes: z.int().describe('Of the stored copy.'),
+    checksum: z.string().describe("Of the file `SHA256SUMS`, which lists every other file's."),
+    postgresVersion: z.string().describe('Of the server that it was taken from.'),
+    location: z.string().describe('`pvc://<namespace>/<claim>/<path>` or `s3://<bucket>/<path>`.'),
+    store: storeSchema.describe('The location, in its parts.'),
+  }),
+  columns: [
+    { name: 'Instance', jsonPath: '.spec.instanceRef.name' },
+    { name: 'Phase', jsonPath: '.status.phase' },
+    { name: 'Started', jsonPath: '.status.startTime' },
+    { name: 'Location', jsonPath: '.status.location' },
+  ],
+});
+
+export type SupabaseBackup = ObjectOf<typeof SupabaseBackup>;
+export type Store = z.infer<typeof storeSchema>;

@@ -1,0 +1,86 @@
+import { done, kinds, retry, wait, type Kind, type Manager, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import { SupabaseBackup, type Store } from '../api/supabase-backup.ts';
+import { projectOfPod, type Surroundings } from '../lifecycle/surroundings.ts';
+import { imageSet, newestImageSet } from '../stack/image-sets.ts';
+import { instanceLabel, managedBy } from '../stack/layout.ts';
+import { runJob, transfer } from './jobs.ts';
+import { removeScript } from './scripts.ts';
+import { takeBackup } from './take-backup.ts';
+
+type BackupRun = Run<SupabaseBackup>;
+
+function holderOf({ namespace, claim, secret = '' }: Store): [Kind, { namespace: string; name: string }] {
+  return [claim === undefined ? kinds.Secret : kinds.PersistentVolumeClaim, { namespace, name: claim ?? secret }];
+}
+
+async function removeCopy(
+  { metadata, status }: SupabaseBackup,
+  store: Store,
+  run: BackupRun,
+  surroundings: Surroundings,
+): Promise<Outcome | undefined> {
+  const { COMPONENT_DEFAULTS } = surroundings.settings;
+  // Any image with a shell would do. This one is on the nodes already.
+  const shell = COMPONENT_DEFAULTS.gateway?.image ?? imageSet(newestImageSet).gateway;
+  const step =
+    store.claim === undefined
+      ? transfer(surroundings, 'remove')
+      : { name: 'remove', image: shell, script: removeScript };
+  const labels = { ...managedBy, [instanceLabel]: status?.projectName ?? '' };
+  const job = await runJob(run, surroundings, {
+    name: `remove-${metadata.uid}`,
+    labels,
+    store,
+    steps: [step],
+    inputs: {},
+  });
+  // This ends a dump that is still running.
+  await run.prune(kinds.Job, kinds.Secret);
+  if (job.type === 'running') return wait('Deleting', job.detail);
+  if (job.type === 'succeeded') return undefined;
+  const remedy = `Delete Job ${store.namespace}/remove-${metadata.uid} to try again, or set deletionPolicy to Retain`;
+  return retry('DeletionFailed', `The stored copy could not be deleted: ${job.cause} ${remedy}.`);
+}
+
+async function cleanUp(backup: SupabaseBackup, run: BackupRun, surroundings: Surroundings): Promise<Outcome> {
+  const { metadata, spec, status: { store, phase } = {} } = backup;
+  const reader = surroundings.instances
+    .list()
+    .find(
+      ({ spec: { database }, status }) =>
+        database?.restoreFrom?.backup === metadata.name &&
+        (!status?.database || status.database.restore?.completed === false),
+    );
+  if (reader && phase === 'Completed')
+    return wait('InUse', `SupabaseInstance ${reader.metadata.name} is being restored from this backup.`);
+  const keepsCopy = !store || spec.deletionPolicy === 'Retain';
+  const holder = keepsCopy ? undefined : await run.client.find(...holderOf(store));
+  const removing =
+    store && holder && !holder.metadata.deletionTimestamp
+      ? await removeCopy(backup, store, run, surroundings)
+      : undefined;
+  if (removing) return removing;
+  await Promise.all(
+    [kinds.Job, kinds.Secret].flatMap((kind: Kind) =>
+      run.children(kind).map((child) => run.remove(kind, child.metadata)),
+    ),
+  );
+  return done();
+}
+
+export function controlBackups(manager: Manager, surroundings: Surroundings): void {
+  const controller = manager.control({
+    kind: SupabaseBackup,
+    owns: [kinds.Job, kinds.Secret],
+    reconcile: (backup, run) => takeBackup(backup, run, surroundings),
+    finalizer: {
+      name: 'supacontrol.qubitquilt.com/stored-copy',
+      cleanUp: (backup, run) => cleanUp(backup, run, surroundings),
+    },
+    shardKey: ({ spec }) => spec.instanceRef.name,
+  });
+  const unfinishedOf = controller.informer.index(({ metadata, status }) =>
+    status?.projectName && (metadata.deletionTimestamp || !status.completionTime) ? [status.projectName] : [],
+  );
+  controller.watch(surroundings.pods, (pod) => unfinishedOf(projectOfPod(pod)).map(({ metadata }) => metadata));
+}

@@ -1,0 +1,57 @@
+import { kinds, messageOf, retry, wait, type Outcome } from '@trimtab/reconcile-kit';
+import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { dataLost } from '../database/report-database.ts';
+import { applyStack } from '../lifecycle/apply-stack.ts';
+import { assessHealth } from '../lifecycle/health.ts';
+import { outcomeOf, settle, type InstanceContext } from '../lifecycle/reconcile.ts';
+import { reportHealth } from '../lifecycle/report.ts';
+import { namesOf } from '../stack/layout.ts';
+import { backupName, requestBackup } from './keep-backups.ts';
+
+/** Only Postgres runs, also for a paused instance, and only Jobs reach it. So no row is written after the backup has begun. */
+async function serveBackup(context: InstanceContext): Promise<Outcome> {
+  const { run, surroundings } = context;
+  const { project: asSpecified, database } = await settle(context);
+  const project = { ...asSpecified, paused: false };
+  const live = await applyStack(context, project, database, { databaseOnly: true });
+  if (database.members.get(project.state.primary)?.dataLost) return dataLost(project, database);
+  const health = assessHealth(project, live, surroundings.podsOf(project.names));
+  return reportHealth(
+    run,
+    health.filter(({ component }) => component === 'database'),
+  );
+}
+
+function mayHoldRows({ spec, status }: SupabaseInstance): boolean {
+  const { hasServed, systemIdentifier } = status?.database ?? {};
+  return !spec.database?.external && (hasServed ?? systemIdentifier ?? status?.adopted) !== undefined;
+}
+
+/** Returns nothing once the instance may go. */
+export async function takeFinalBackup(context: InstanceContext): Promise<Outcome | undefined> {
+  const { instance, run, surroundings } = context;
+  const { spec, metadata } = instance;
+  if (spec.backup?.finalBackup === false || !mayHoldRows(instance)) return undefined;
+  const name = backupName(instance, 'final');
+  const backup = surroundings.backups.get({ name });
+  if (backup?.status?.phase === 'Completed' && !backup.metadata.deletionTimestamp) return undefined;
+  const namespace = await run.client.find(kinds.Namespace, { name: namesOf(spec).namespace });
+  if (!namespace || namespace.metadata.deletionTimestamp) return undefined;
+
+  const patch = `'{"spec":{"backup":{"finalBackup":false}}}'`;
+  const waiver = `To delete it with no last backup: kubectl patch supabaseinstance ${metadata.name} --type merge --patch ${patch}`;
+  const failed = (cause: string): Outcome =>
+    retry('FinalBackupFailed', `The last backup cannot be made: ${cause} ${waiver}`);
+  if (backup?.status?.phase === 'Failed')
+    return failed(`${backup.status.errorMessage ?? ''} Delete SupabaseBackup ${name} to try again.`);
+  // The garbage collector would remove the database's pod as often as it was made.
+  if (metadata.finalizers?.includes('foregroundDeletion'))
+    return wait('FinalBackup', `Waiting for the garbage collector. ${waiver}`, { recheckAfterMs: 2000 });
+  const serving = await serveBackup(context).catch(outcomeOf);
+  if (serving.type === 'retry' || serving.type === 'stalled') return failed(serving.message);
+  if (serving.type !== 'done') return wait('FinalBackup', `The last backup waits for ${serving.message}. ${waiver}`);
+  return requestBackup(context, name, 'deletion').then(
+    () => wait('FinalBackup', `Waiting for SupabaseBackup ${name}. ${waiver}`),
+    (error: unknown) => failed(`${messageOf(error)}.`),
+  );
+}

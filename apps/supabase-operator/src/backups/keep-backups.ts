@@ -1,0 +1,90 @@
+import { findCondition, hasCode } from '@trimtab/reconcile-kit';
+import type { BackupPolicy } from '../api/backup-fields.ts';
+import { SupabaseBackup } from '../api/supabase-backup.ts';
+import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { isIntact, type Database } from '../database/keep-database.ts';
+import type { Figure } from '../lifecycle/metrics.ts';
+import type { InstanceContext } from '../lifecycle/reconcile.ts';
+import type { Surroundings } from '../lifecycle/surroundings.ts';
+import { instanceLabel } from '../stack/layout.ts';
+import { expired, judge, lastDue, startOf, triggerLabel, type Verdict } from './schedule.ts';
+
+const inSeconds = (time: number): string => new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
+
+/** A backup has no owner, so that it outlives its instance. Its name says what it is for, so asking twice makes one. */
+export async function requestBackup(
+  { instance, run, surroundings }: InstanceContext,
+  name: string,
+  trigger: string,
+): Promise<void> {
+  if (surroundings.backups.get({ name })) return;
+  const { metadata, spec } = instance;
+  const manifest = {
+    metadata: { name, labels: { [instanceLabel]: spec.projectName, [triggerLabel]: trigger } },
+    spec: { instanceRef: { name: metadata.name, uid: metadata.uid } },
+  };
+  await run.client.create(SupabaseBackup, manifest).catch((error: unknown) => {
+    if (!hasCode(error, 409)) throw error;
+  });
+}
+
+export function backupName({ metadata, spec }: SupabaseInstance, occasion: string): string {
+  return `${spec.projectName}-${metadata.uid.slice(0, 8)}-${occasion}`;
+}
+
+/** However many times were missed, only the last is due. One that comes while a backup runs waits for its end. */
+async function followSchedule(
+  context: InstanceContext,
+  policy: BackupPolicy,
+  backups: SupabaseBackup[],
+): Promise<void> {
+  const { instance, run } = context;
+  const due = lastDue(policy, Date.now());
+  const isNew = due > Date.parse(run.status.backup?.lastScheduleTime ?? instance.metadata.creationTimestamp);
+  if (!isNew || backups.some(({ status }) => !status?.completionTime)) return;
+  await requestBackup(context, backupName(instance, inSeconds(due).slice(0, 16).replace(/\D/g, '')), 'schedule');
+  run.status.backup = { ...run.status.backup, lastScheduleTime: inSeconds(due) };
+}
+
+const isResting = ({ spec }: SupabaseInstance): boolean => spec.paused === true || spec.backup?.suspend === true;
+
+function verdictOn(instance: SupabaseInstance, backups: SupabaseBackup[]): Verdict {
+  const since = Date.parse(instance.metadata.creationTimestamp);
+  return judge(instance.spec.backup ?? {}, backups, { since, resting: isResting(instance), now: Date.now() });
+}
+
+/**
+ * Asks for the backups that are due, removes those that have expired, and reports on them. There is no `database` if the
+ * run did not get as far as its members, which is no reason to stop backing them up.
+ */
+export async function keepBackups(context: InstanceContext, database: Database | undefined): Promise<void> {
+  const { instance, run, surroundings } = context;
+  const state = run.status.database;
+  if (!state?.hasServed) return;
+  const policy = instance.spec.backup ?? {};
+  const backups = surroundings.backupsOf(instance.metadata.uid);
+  const { finding, newestGood } = verdictOn(instance, backups);
+  run.condition({ type: 'BackedUp', ...finding });
+  if (newestGood ?? run.status.backup)
+    run.status.backup = { ...run.status.backup, lastCompleted: newestGood?.metadata.name };
+
+  if (database ? !isIntact(database) : findCondition(instance, 'DatabaseReady')?.status !== 'True') return;
+  if (!isResting(instance) && finding.reason !== 'InvalidSchedule') await followSchedule(context, policy, backups);
+  // Once the data is lost, old backups are all that is left. So none goes unless the data was just seen to be there.
+  if (!database) return;
+  if (state.update?.members.length === 0) await requestBackup(context, state.update.backup, 'update');
+  for (const { metadata } of expired(backups, policy, Date.now()))
+    await run.client.delete(SupabaseBackup, metadata, { uid: metadata.uid });
+}
+
+export function backupFigures(instance: SupabaseInstance, { backupsOf }: Surroundings): Figure[] {
+  const { hasServed, systemIdentifier } = instance.status?.database ?? {};
+  if (!hasServed) return [];
+  const { failed, overdue, newestGood } = verdictOn(instance, backupsOf(instance.metadata.uid));
+  const figures: Figure[] = [
+    ['supabase_backup_failed', Number(failed || systemIdentifier === undefined)],
+    ['supabase_backup_overdue', Number(overdue)],
+  ];
+  if (newestGood) figures.push(['supabase_backup_last_success_timestamp_seconds', startOf(newestGood) / 1000]);
+  return figures;
+}

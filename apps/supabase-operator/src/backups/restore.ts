@@ -1,0 +1,178 @@
+import { randomBytes } from 'node:crypto';
+import { kinds, OutcomeError, retry, stalled, wait, type Outcome } from '@trimtab/reconcile-kit';
+import { z } from 'zod';
+import type { DatabaseState } from '../api/database-state.ts';
+import type { Store } from '../api/supabase-backup.ts';
+import type { InstanceSpec } from '../api/supabase-instance.ts';
+import { readLog } from '../database/observe.ts';
+import { encryptionKeys, type Keys } from '../keys/key-names.ts';
+import type { InstanceContext } from '../lifecycle/reconcile.ts';
+import { decodeSecret } from '../lifecycle/references.ts';
+import { imageSet, imageSets } from '../stack/image-sets.ts';
+import { layOut, namesOf, serviceHost } from '../stack/layout.ts';
+import type { Project } from '../stack/project.ts';
+import { resultOf, runJob, transfer, type JobState, type JobStep } from './jobs.ts';
+import { manifestSchema } from './manifest.ts';
+import { formatVersion, inspectScript, loadScript, padBytes } from './scripts.ts';
+import { bucketAccess, ensureNamespace, locationOf, withoutOuterSlashes } from './stores.ts';
+
+interface Source {
+  store: Store;
+  inputs: Record<string, string>;
+}
+
+export interface OpenedBackup {
+  keys: Partial<Keys>;
+  chartVersion: string;
+  restore: NonNullable<DatabaseState['restore']>;
+}
+
+const failed = (cause: string): Outcome =>
+  stalled(
+    'RestoreFailed',
+    `${cause} Nothing is served. Delete this instance, and create it again to try another backup.`,
+  );
+
+async function sourceOf({ instance: { spec }, run, surroundings }: InstanceContext): Promise<Source | undefined> {
+  const { backup: name, s3 } = spec.database?.restoreFrom ?? {};
+  if (s3) {
+    const store = {
+      namespace: surroundings.settings.BACKUP_NAMESPACE,
+      bucket: s3.bucket,
+      path: withoutOuterSlashes(s3.path),
+    };
+    return { store, inputs: { CHECKSUM: '', ...(await bucketAccess(run.client, namesOf(spec).namespace, s3)) } };
+  }
+  if (name === undefined) return undefined;
+  const backup = run.read(surroundings.backups, { name });
+  const { phase, store, checksum = '' } = backup?.status ?? {};
+  if (phase === 'Completed' && store) return { store, inputs: { CHECKSUM: checksum } };
+  if (backup && phase !== 'Failed')
+    throw new OutcomeError(wait('BackupNotCompleted', `SupabaseBackup ${name} is not completed yet.`));
+  throw new OutcomeError(
+    retry('BackupNotUsable', `SupabaseBackup ${name} ${backup ? 'has failed' : 'does not exist'}.`),
+  );
+}
+
+function read(
+  { instance, run, surroundings }: InstanceContext,
+  { store, inputs }: Source,
+  download: 'download' | 'download-keys',
+  step: JobStep,
+): Promise<JobState> {
+  const steps = store.claim === undefined ? [transfer(surroundings, download), step] : [step];
+  const { labels } = namesOf(instance.spec);
+  return runJob(run, surroundings, {
+    name: `${step.name}-${instance.metadata.uid}`,
+    labels,
+    store,
+    steps,
+    inputs,
+    readOnly: true,
+  });
+}
+
+/** The first step of a restore, for an instance that has nothing yet: its keys must be there before Postgres starts. */
+export async function openBackup(context: InstanceContext): Promise<OpenedBackup | undefined> {
+  const { instance, run, surroundings } = context;
+  const { spec, metadata } = instance;
+  const source = await sourceOf(context);
+  if (!source) return undefined;
+  const { names, components, defaultImageSet } = layOut(spec, surroundings.settings);
+  // Whatever has happened to the records of a volume, one that exists is never restored over.
+  if ((await run.client.list(kinds.PersistentVolumeClaim, { namespace: names.namespace })).length > 0) return undefined;
+
+  const [location, place] = [
+    locationOf(source.store),
+    { namespace: source.store.namespace, name: `inspect-${metadata.uid}` },
+  ];
+  const image = components.database.image ?? imageSet(spec.chartVersion || defaultImageSet).database;
+  const request = JSON.stringify([source, image]);
+  const earlier = decodeSecret((await run.client.find(kinds.Secret, place)) ?? {});
+  if (earlier.request !== undefined && earlier.request !== request) {
+    if (await run.remove(kinds.Job, place)) await run.remove(kinds.Secret, place);
+    throw new OutcomeError(wait('Restoring', 'The source or the image has changed.', { recheckAfterMs: 1000 }));
+  }
+  const { pad = [...randomBytes(padBytes)].join('\n') } = earlier;
+  await ensureNamespace(run.client, place.namespace);
+  const step = { name: 'inspect', image, script: inspectScript };
+  const job = await read(context, { ...source, inputs: { ...source.inputs, pad, request } }, 'download-keys', step);
+  if (job.type === 'running') throw new OutcomeError(wait('Restoring', job.detail));
+  if (job.type === 'failed')
+    throw new OutcomeError(stalled('RestoreFailed', `${location} cannot be restored: ${job.cause}`));
+
+  const padding = pad.split('\n').map(Number);
+  const hidden = Buffer.from((await readLog(run, job.pod, step.name, 100)).trim(), 'hex');
+  const opened = Buffer.from(hidden.map((byte, index) => byte - (padding[index] ?? 0))).toString();
+  return interpret(opened.split('\0'), spec, location);
+}
+
+function parsed<T>(schema: z.ZodType<T>, text: string, name: string): T {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    // The parser's own message would quote the text, which may be a key.
+    throw new OutcomeError(stalled('RestoreFailed', `The backup's ${name} is not valid.`));
+  }
+}
+
+/** The services cannot run on tables that newer ones have migrated. */
+function refuseNewerImageSet(ofBackup: string, spec: InstanceSpec): void {
+  const sets = [...imageSets.keys()];
+  const isKnown = sets.includes(ofBackup);
+  if (isKnown && sets.indexOf(spec.chartVersion || ofBackup) >= sets.indexOf(ofBackup)) return;
+  const remedy = isKnown ? 'Leave chartVersion out, or give that or a newer one' : 'Upgrade the operator';
+  throw new OutcomeError(stalled('RestoreFailed', `The backup is of the newer chartVersion ${ofBackup}. ${remedy}.`));
+}
+
+/** Under its own name a project gets all its keys and its hosts. Any other gets only what decrypts the data. */
+function interpret(
+  [manifestText = '', keysText = '', rootKey = '']: string[],
+  spec: InstanceSpec,
+  location: string,
+): OpenedBackup {
+  const { formatVersion: found } = parsed(manifestSchema.pick({ formatVersion: true }), manifestText, 'manifest.json');
+  if (found !== formatVersion) {
+    const message = `The backup has format version ${found}, and this operator reads ${formatVersion}. Upgrade the operator.`;
+    throw new OutcomeError(stalled('RestoreFailed', message));
+  }
+  const { projectName, hosts, chartVersion } = parsed(manifestSchema, manifestText, 'manifest.json');
+  refuseNewerImageSet(chartVersion, spec);
+  const all: Partial<Keys> = parsed(z.record(z.string(), z.string()), keysText, 'keys.json');
+  if (rootKey.trim() !== '') all['vault-root-key'] = rootKey.trim();
+  if (projectName === spec.projectName)
+    return { keys: all, chartVersion, restore: { location, completed: false, hosts } };
+  return {
+    keys: Object.fromEntries(encryptionKeys.map((name) => [name, all[name]])),
+    chartVersion,
+    restore: { location, completed: false },
+  };
+}
+
+/** The second step. Postgres runs alone, behind a Service of the restore's, until all of the backup is in it. */
+export async function load(context: InstanceContext, { names, keys, state }: Project): Promise<Outcome> {
+  const { run } = context;
+  const source = await sourceOf(context);
+  const { location = '', hosts } = state.restore ?? {};
+  if (!source || locationOf(source.store) !== location)
+    return failed(`database.restoreFrom has changed during the restore of ${location}.`);
+  const password = keys['postgres-password'];
+  const login = {
+    PGHOST: serviceHost(names, 'db-private'),
+    PGUSER: 'supabase_admin',
+    PGPASSWORD: password,
+    ROLE_PASSWORD: password,
+    IS_COPY: String(hosts === undefined),
+  };
+  const step = { name: 'restore', image: state.image, script: loadScript };
+  const job = await read(context, { ...source, inputs: { ...source.inputs, ...login } }, 'download', step);
+  if (job.type === 'running') return wait('Restoring', job.detail);
+  if (job.type === 'failed') return failed(`The restore of ${location} failed: ${job.cause}`);
+  run.status.database = {
+    ...state,
+    systemIdentifier: resultOf(job.pod, step.name),
+    restore: { location, hosts, completed: true },
+  };
+  await run.saveStatus();
+  return wait('Restoring', 'Postgres is being started on the restored data.', { recheckAfterMs: 1 });
+}

@@ -1,0 +1,77 @@
+import { expect, test } from '@jest/globals';
+import { expired, judge, lastDue, triggerLabel } from './schedule.ts';
+
+const now = Date.parse('2026-03-29T12:00:00Z');
+
+test.each([
+  [{}, '2026-03-29T00:00:00Z'],
+  [{ schedule: ' 0 12 * * *\n' }, '2026-03-29T12:00:00Z'],
+  [{ schedule: '@weekly' }, '2026-03-29T00:00:00Z'],
+  [{ timeZone: 'Asia/Tokyo' }, '2026-03-28T15:00:00Z'],
+  [{ schedule: '0 9 * * *', timeZone: 'Europe/Oslo' }, '2026-03-29T07:00:00Z'],
+])('%j was last due at %s', (policy, time) => {
+  expect(lastDue(policy, now)).toBe(Date.parse(time));
+});
+
+test.each([
+  { schedule: '' },
+  { schedule: '0 0 0 * * *' },
+  { schedule: '61 0 * * *' },
+  { schedule: '0 0 31 2 *' },
+  { timeZone: 'Mars/Base' },
+])('%j is refused', (policy) => {
+  expect(judge(policy, [], { since: now, resting: false, now })).toMatchObject({
+    failed: true,
+    finding: { reason: 'InvalidSchedule' },
+  });
+});
+
+/** One backup a day. C is completed, F failed, R running, and - none. m and u are completed: by hand, and before an update. */
+function backupsIn(history: string) {
+  return [...history].flatMap((letter, index) => {
+    const startTime = new Date(now - (history.length - index - 1) * 86_400_000).toISOString();
+    const metadata = {
+      name: `${letter}${index}`,
+      labels: letter === 'm' ? {} : { [triggerLabel]: letter === 'u' ? 'update' : 'schedule' },
+    };
+    const status = {
+      phase: { F: 'Failed', R: 'Running' }[letter] ?? 'Completed',
+      startTime,
+      completionTime: letter === 'R' ? undefined : startTime,
+    };
+    return letter === '-' ? [] : [{ metadata, status } as never];
+  });
+}
+
+test.each([
+  ['CCCCCCCC', {}, ['C0']],
+  ['mCCCR', { count: 2 }, ['C1']],
+  ['FCF', {}, ['F0']],
+  ['uuuuC', { count: 1 }, ['u0']],
+  ['CCCC-', { maxAgeDays: 2 }, ['C0', 'C1']],
+  ['CFFFFF', { count: 1, maxAgeDays: 1 }, ['F1', 'F2']],
+])('of %s, retention %j removes %j', (history, retention, removed) => {
+  expect(
+    expired(backupsIn(history), { retention }, now)
+      .map(({ metadata }) => metadata.name)
+      .sort(),
+  ).toEqual(removed);
+});
+
+test.each([
+  ['FC', false, 'BackupCompleted'],
+  ['CF', false, 'BackupFailed', 'failed', 'overdue'],
+  ['CF', true, 'BackupFailed', 'failed'],
+  ['C-', false, 'BackupOverdue', 'overdue'],
+  ['CR', false, 'BackupOverdue', 'overdue'],
+  ['--', false, 'BackupOverdue', 'overdue'],
+  ['C-', true, 'BackupCompleted'],
+  ['-', false, 'NoBackupYet'],
+])('the history %s, with resting %s, is %s', (history, resting, reason, ...raised) => {
+  const since = now - (history.length - 1) * 86_400_000;
+  const verdict = judge({}, backupsIn(history), { since, resting, now });
+  expect([verdict.finding.reason, ...['failed', 'overdue'].filter((flag) => verdict[flag])]).toEqual([
+    reason,
+    ...raised,
+  ]);
+});

@@ -1,0 +1,89 @@
+import { messageOf, type Finding } from '@trimtab/reconcile-kit';
+import { CronExpressionParser } from 'cron-parser';
+import type { BackupPolicy } from '../api/backup-fields.ts';
+import type { SupabaseBackup } from '../api/supabase-backup.ts';
+
+export const triggerLabel = 'supacontrol.io/trigger';
+
+export const defaultCount = 7;
+
+export const storageCaveat = "Storage's files are in no backup: keep them on S3, with storage.s3.";
+
+/** How long after its time a backup may still be missing. */
+const graceMs = 3 * 3600_000;
+const dayMs = 24 * 3600_000;
+const failuresKept = 3;
+const updatesKept = 3;
+
+/** The last time of the schedule that is not after `time`. Throws if the schedule or its time zone is not valid. */
+export function lastDue({ schedule = '0 0 * * *', timeZone = 'UTC' }: BackupPolicy, time: number): number {
+  const expression = schedule.trim();
+  if (!/^(@[a-z]+|\S+(\s+\S+){4})$/.test(expression) || /^@secondly/.test(expression))
+    throw new Error('it must have five fields');
+  const tz = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
+  // The seed makes `H` stand for the same minute each time.
+  const options = { tz, currentDate: Math.floor(time / 1000) * 1000 + 1000, hashSeed: 'backups' };
+  return CronExpressionParser.parse(expression, options).prev().getTime();
+}
+
+export const startOf = ({ metadata, status }: SupabaseBackup): number =>
+  Date.parse(status?.startTime ?? metadata.creationTimestamp);
+
+/** Those that retention removes, of an instance's backups given oldest first. */
+export function expired(backups: SupabaseBackup[], { retention }: BackupPolicy, now: number): SupabaseBackup[] {
+  const { count = defaultCount, maxAgeDays = Infinity } = retention ?? {};
+  const newestFirst = (trigger: string, phase: string): SupabaseBackup[] =>
+    backups
+      .filter(({ metadata, status }) => metadata.labels?.[triggerLabel] === trigger && status?.phase === phase)
+      .reverse();
+  const isStale = (backup: SupabaseBackup, newer: number): boolean =>
+    newer > 0 && (newer >= count || now - startOf(backup) > maxAgeDays * dayMs);
+  const good = newestFirst('schedule', 'Completed');
+  const isOvertaken = (failure: SupabaseBackup, newer: number): boolean =>
+    newer >= failuresKept || good.some((one) => startOf(one) > startOf(failure));
+  return [
+    ...good.filter(isStale),
+    ...newestFirst('schedule', 'Failed').filter(isOvertaken),
+    ...newestFirst('update', 'Completed').slice(updatesKept),
+  ];
+}
+
+export interface Verdict {
+  /** The condition `BackedUp`. */
+  finding: Omit<Finding, 'type'>;
+  failed: boolean;
+  overdue: boolean;
+  newestGood: SupabaseBackup | undefined;
+}
+
+/** A `resting` instance is paused, or has its schedule suspended. */
+export function judge(
+  policy: BackupPolicy,
+  backups: SupabaseBackup[],
+  { since, resting, now }: { since: number; resting: boolean; now: number },
+): Verdict {
+  const newestGood = backups.findLast(({ status }) => status?.phase === 'Completed');
+  const last = backups.findLast(({ status }) => status?.completionTime);
+  let overdue = false;
+  const verdict = (status: Finding['status'], reason: string, message: string): Verdict => ({
+    finding: { status, reason, message },
+    failed: status === false && reason !== 'BackupOverdue',
+    overdue,
+    newestGood,
+  });
+  try {
+    overdue = lastDue(policy, now - graceMs) > (newestGood ? startOf(newestGood) : since) && !resting;
+  } catch (error) {
+    return verdict(false, 'InvalidSchedule', `backup.schedule or backup.timeZone is not valid: ${messageOf(error)}.`);
+  }
+  if (last && last !== newestGood)
+    return verdict(
+      false,
+      'BackupFailed',
+      `SupabaseBackup ${last.metadata.name} failed: ${last.status?.errorMessage ?? ''}`,
+    );
+  if (overdue) return verdict(false, 'BackupOverdue', 'A scheduled backup is over three hours late.');
+  return newestGood
+    ? verdict(true, 'BackupCompleted', storageCaveat)
+    : verdict('Unknown', 'NoBackupYet', storageCaveat);
+}

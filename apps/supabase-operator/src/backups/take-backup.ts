@@ -1,0 +1,141 @@
+import {
+  done,
+  findCondition,
+  kinds,
+  NotOursError,
+  stalled,
+  wait,
+  type Outcome,
+  type Run,
+} from '@trimtab/reconcile-kit';
+import { z } from 'zod';
+import type { DatabaseState } from '../api/database-state.ts';
+import type { Store, SupabaseBackup } from '../api/supabase-backup.ts';
+import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { memberImage } from '../database/members.ts';
+import { recordKey } from '../keys/keys-secret.ts';
+import { decodeSecret } from '../lifecycle/references.ts';
+import type { Surroundings } from '../lifecycle/surroundings.ts';
+import { layOut, serviceHost, type Layout } from '../stack/layout.ts';
+import { resultOf, runJob, transfer, type JobState } from './jobs.ts';
+import type { Manifest } from './manifest.ts';
+import { storageCaveat } from './schedule.ts';
+import { dumpScript, formatVersion } from './scripts.ts';
+import { locationOf, openStore, storeFor } from './stores.ts';
+
+type BackupRun = Run<SupabaseBackup>;
+
+interface Source {
+  instance: SupabaseInstance;
+  layout: Layout;
+  state: DatabaseState;
+  store: Store;
+}
+
+const resultSchema = z.object({
+  sizeBytes: z.int(),
+  checksum: z.string().max(80),
+  postgresVersion: z.string().max(32),
+});
+const now = (): string => new Date().toISOString().replace(/\.\d+Z$/, 'Z');
+const soon = { recheckAfterMs: 3000 };
+
+async function dump(
+  run: BackupRun,
+  surroundings: Surroundings,
+  { instance, layout, state, store }: Source,
+): Promise<JobState> {
+  const { names, database, ingress } = layout;
+  const { [recordKey]: _, ...keys } = decodeSecret(
+    await run.client.get(kinds.Secret, { namespace: names.namespace, name: names.keysSecret }),
+  );
+  const image = memberImage(state, state.primary);
+  const manifest: Omit<Manifest, 'postgresVersion'> = {
+    formatVersion,
+    projectName: names.project,
+    instanceUid: instance.metadata.uid,
+    startTime: run.status.startTime ?? '',
+    chartVersion: state.chartVersion,
+    postgresImage: image,
+    hosts: ingress.hosts,
+  };
+  return runJob(run, surroundings, {
+    // One name for all backups of an instance, so that whichever makes the Job has the turn.
+    name: `backup-${instance.metadata.uid}`,
+    labels: names.labels,
+    store,
+    steps: [
+      { name: 'dump', image, script: dumpScript },
+      ...(store.claim === undefined ? [transfer(surroundings, 'upload')] : []),
+    ],
+    inputs: {
+      // Only the second leads to the primary once the instance is being deleted.
+      PGHOST: `${database.host},${serviceHost(names, 'db-private')}`,
+      PGUSER: 'supabase_admin',
+      PGPASSWORD: keys['postgres-password'] ?? '',
+      SYSTEM_IDENTIFIER: state.systemIdentifier ?? '',
+      'keys.json': JSON.stringify(keys),
+      'manifest.json': JSON.stringify(manifest),
+    },
+  });
+}
+
+/** The end is on record before the Job goes, since nothing else tells that the work was done. */
+async function finish(run: BackupRun, status: Partial<BackupRun['status']>): Promise<Outcome> {
+  if (run.status.completionTime === undefined) {
+    Object.assign(run.status, status, { completionTime: now() });
+    await run.saveStatus();
+  }
+  await run.prune(kinds.Job, kinds.Secret);
+  if (run.status.phase === 'Failed') return stalled('BackupFailed', run.status.errorMessage ?? '');
+  return done({ reason: 'BackupCompleted', message: `The stored copy was read back and checked. ${storageCaveat}` });
+}
+
+const fail = (run: BackupRun, errorMessage: string): Promise<Outcome> => finish(run, { phase: 'Failed', errorMessage });
+
+function withRemedy(cause: string, { claim }: Store): string {
+  if (claim === undefined || !cause.includes('No space left')) return cause;
+  return `${cause} Raise backup.volume.size, lower backup.retention.count, or delete backups that were made by hand.`;
+}
+
+export async function takeBackup(backup: SupabaseBackup, run: BackupRun, surroundings: Surroundings): Promise<Outcome> {
+  if (run.status.completionTime !== undefined) return finish(run, {});
+  run.status.phase ??= 'Pending';
+  const { name, uid = run.status.instanceUid } = backup.spec.instanceRef;
+  const instance = run.read(surroundings.instances, { name });
+  if (!instance && uid === undefined) return wait('InstanceNotFound', `There is no SupabaseInstance ${name}.`);
+  if (!instance || instance.metadata.uid !== (uid ?? instance.metadata.uid))
+    return fail(run, `SupabaseInstance ${name} is gone.`);
+  Object.assign(run.status, { instanceUid: instance.metadata.uid, projectName: instance.spec.projectName });
+  if (instance.spec.database?.external) return fail(run, 'An external database is backed up by whoever runs it.');
+
+  const [state, ready] = [instance.status?.database, findCondition(instance, 'DatabaseReady')];
+  if (ready?.reason === 'DataLost') return fail(run, "The instance's data is lost, so there is nothing to back up.");
+  const hasBegun = run.status.store !== undefined;
+  if (
+    state?.systemIdentifier === undefined ||
+    (!hasBegun && (ready?.status !== 'True' || state.promoting !== undefined))
+  ) {
+    return wait('DatabaseNotReady', `The database of ${name} is not running.`);
+  }
+
+  const layout = layOut(instance.spec, surroundings.settings, state.restore?.hosts);
+  const store = run.status.store ?? storeFor(instance, layout.backupNamespace, backup);
+  const turn = { namespace: store.namespace, name: `backup-${instance.metadata.uid}` };
+  const busy = wait('AnotherBackupRunning', `Another backup of ${name} is running.`, soon);
+  if (!run.child(kinds.Secret, turn)) {
+    if (await run.client.find(kinds.Secret, turn)) return busy;
+    await openStore(run, surroundings, { instance, layout, store });
+    // Whatever a Job may write must be known to whoever cleans up.
+    Object.assign(run.status, { store, location: locationOf(store), startTime: now() });
+    await run.saveStatus();
+  }
+  const job = await dump(run, surroundings, { instance, layout, state, store }).catch((error: unknown) => {
+    if (!(error instanceof NotOursError)) throw error;
+  });
+  if (!job) return busy;
+  run.status.phase = 'Running';
+  if (job.type === 'running') return wait('BackupRunning', job.detail);
+  if (job.type === 'failed') return fail(run, withRemedy(job.cause, store));
+  return finish(run, { phase: 'Completed', ...resultSchema.parse(JSON.parse(resultOf(job.pod, 'dump'))) });
+}

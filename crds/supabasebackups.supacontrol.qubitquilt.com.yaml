@@ -1,0 +1,179 @@
+# Generated from apps/supabase-operator/src/api by `npm run generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: supabasebackups.supacontrol.qubitquilt.com
+spec:
+  group: supacontrol.qubitquilt.com
+  scope: Cluster
+  names:
+    kind: SupabaseBackup
+    listKind: SupabaseBackupList
+    plural: supabasebackups
+    singular: supabasebackup
+    shortNames:
+      - sbb
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Instance
+          jsonPath: .spec.instanceRef.name
+          type: string
+        - name: Phase
+          jsonPath: .status.phase
+          type: string
+        - name: Started
+          jsonPath: .status.startTime
+          type: string
+        - name: Location
+          jsonPath: .status.location
+          type: string
+        - name: Ready
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+          type: string
+        - name: Age
+          jsonPath: .metadata.creationTimestamp
+          type: date
+      schema:
+        openAPIV3Schema:
+          description: A copy of an instance's databases, roles and keys. It outlives the instance.
+          type: object
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              required:
+                - instanceRef
+              properties:
+                instanceRef:
+                  type: object
+                  required:
+                    - name
+                  x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: instanceRef is immutable
+                  description: The SupabaseInstance to back up.
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                      description: The instance's name.
+                    uid:
+                      description: Only this incarnation of the name.
+                      type: string
+                      maxLength: 63
+                deletionPolicy:
+                  description: What becomes of the stored copy. Default `Delete`.
+                  type: string
+                  enum:
+                    - Delete
+                    - Retain
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                  enum:
+                    - Pending
+                    - Running
+                    - Completed
+                    - Failed
+                  description: "`Completed` means that the stored copy was read back and checked."
+                errorMessage:
+                  type: string
+                  description: Why the phase is `Failed`.
+                instanceUid:
+                  type: string
+                  description: Tells apart instances that had the same name.
+                projectName:
+                  type: string
+                  description: A restore under this name gets the keys and hosts back.
+                startTime:
+                  type: string
+                  description: Every row that was committed before this time is in it.
+                completionTime:
+                  type: string
+                  description: When it was completed, or failed.
+                sizeBytes:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                  description: Of the stored copy.
+                checksum:
+                  type: string
+                  description: Of the file `SHA256SUMS`, which lists every other file's.
+                postgresVersion:
+                  type: string
+                  description: Of the server that it was taken from.
+                location:
+                  type: string
+                  description: "`pvc://<namespace>/<claim>/<path>` or `s3://<bucket>/<path>`."
+                store:
+                  type: object
+                  required:
+                    - namespace
+                    - path
+                  description: The location, in its parts.
+                  properties:
+                    namespace:
+                      type: string
+                      description: Of the claim or the Secret, and of the Jobs.
+                    claim:
+                      description: The volume claim that holds it.
+                      type: string
+                    secret:
+                      description: The Secret that opens the bucket that holds it.
+                      type: string
+                    bucket:
+                      description: The bucket that holds it.
+                      type: string
+                    path:
+                      type: string
+                      description: Its folder in the volume or the bucket.
+                conditions:
+                  description: "`Ready`, and `Reconciling` or `Stalled` while they hold."
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                        description: What the condition is about.
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                        description: Whether it holds.
+                      reason:
+                        description: The cause in one word, for scripts.
+                        type: string
+                      message:
+                        description: What happened, and what to do about it.
+                        type: string
+                      lastTransitionTime:
+                        description: When `status` last changed.
+                        type: string
+                      observedGeneration:
+                        description: The generation that it was found for.
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                observedGeneration:
+                  description: The generation that this status describes.
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                lastHandledReconcileAt:
+                  description: The last value of the annotation `reconcile.fluxcd.io/requestedAt` that was acted on.
+                  type: string
