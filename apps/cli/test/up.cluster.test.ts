@@ -86,11 +86,17 @@ it(
   slow,
 );
 
-it('removes the namespace and the names of a deleted project', async () => {
-  await kubectl('delete supabaseinstance blog');
-  expect(await kubectl('get namespace supa-blog --ignore-not-found')).toBe('');
-  await soon(async () => expect(await trimtab.exec('dig', 'blog-api.supabase.test')).toContain('NXDOMAIN'));
-});
+it(
+  'backs a deleted project up, and removes its namespace and its names',
+  async () => {
+    await kubectl('delete supabaseinstance blog');
+    expect(await kubectl('get namespace supa-blog --ignore-not-found')).toBe('');
+    await soon(async () => expect(await trimtab.exec('dig', 'blog-api.supabase.test')).toContain('NXDOMAIN'));
+    const last = 'get supabasebackups -l supacontrol.io/trigger=deletion -o jsonpath={..status.phase}';
+    expect(await kubectl(last)).toBe('Completed');
+  },
+  slow,
+);
 
 it('shows what is not ready and why, and follows it', async () => {
   const watch = trimtab.run('status', '--watch', '--json');

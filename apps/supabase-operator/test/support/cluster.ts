@@ -1,8 +1,11 @@
 import { toCrd } from '@trimtab/reconcile-kit';
-import { images, startApp, startNode, type ImageRecipe } from '@trimtab/testbed';
+import { eventually, images, startApp, startNode, type ImageRecipe } from '@trimtab/testbed';
 import { resources } from '../../src/api/index.ts';
 import { app } from '../../src/app.ts';
 import { fleetOn, operatorEnv } from './fleet.ts';
+
+/** The same programs under a later tag. */
+export const newerPostgres = 'supabase/postgres:17.7.1.001';
 
 export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 
@@ -14,12 +17,18 @@ export async function startCluster(options: {
 }) {
   const node = await startNode({
     ...options,
-    images: [images.postgresImage, images.nginxImage, images.busyboxImage, ...(options.images ?? [])],
+    images: [
+      { ...images.postgresImage, names: [...images.postgresImage.names, newerPostgres] },
+      images.nginxImage,
+      images.busyboxImage,
+      ...(options.images ?? []),
+    ],
     crds: resources.map(toCrd),
   });
   const env = { ...operatorEnv, DEFAULT_INGRESS_CLASS: 'traefik', INGRESS_TLS: 'false', ...options.env };
   const startOperator = () => startApp(app, { kubeconfig: node.kubeconfig, env });
   let operator = await startOperator();
+  let lastKill = Promise.resolve();
   const fleet = fleetOn(node, { hasNode: true });
   const psql = (url: string, sql: string) =>
     node.exec(['psql', url, '-XqAt', '-v', 'ON_ERROR_STOP=1'], { input: sql, env: { PGCONNECT_TIMEOUT: '10' } });
@@ -31,11 +40,14 @@ export async function startCluster(options: {
     /** Runs SQL in a project's database, over its Service and with the password in its Secret. */
     sql: async (project: string, sql: string, role = 'postgres') =>
       psql((await fleet.keys(project))['database-url']!.replace(/\/\/\w+:/, `//${role}:`), sql),
-    async killOperator() {
-      await operator.crash();
-      await node.request('DELETE', '/apis/coordination.k8s.io/v1/namespaces/default/leases');
-      operator = await startOperator();
-    },
-    stop: () => operator.stop().then(() => fleet.stop()),
+    /** Tests that run side by side share the operator, so their kills take turns. */
+    killOperator: (meanwhile?: () => Promise<unknown>) =>
+      (lastKill = lastKill.then(async () => {
+        await operator.crash();
+        await meanwhile?.();
+        await eventually(() => node.request('DELETE', '/apis/coordination.k8s.io/v1/namespaces/default/leases'));
+        operator = await startOperator();
+      })),
+    stop: () => lastKill.then(() => operator.stop()).then(() => fleet.stop()),
   };
 }

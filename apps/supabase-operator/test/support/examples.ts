@@ -17,10 +17,13 @@ export function shell({ kubeconfig, exec }: Cluster, script: string, env: Record
   });
 }
 
-/** Applies the manifests under a heading of a page, or runs its commands. Returns what they printed. */
+/**
+ * Applies the manifests under a heading of a page, or runs its commands. Returns what they printed.
+ * Commands that write files run in the folder `SCRATCH`.
+ */
 export async function runExample(cluster: Cluster, page: string, heading: string, language: 'yaml' | 'sh', env = {}) {
   const texts = codeBlocks(page, language).flatMap((block) => (block.heading === heading ? block.text : []));
   if (texts.length === 0) throw new Error(`${page} has no ${language} under "${heading}"`);
-  if (language === 'sh') return shell(cluster, texts.join(''), env);
+  if (language === 'sh') return shell(cluster, `cd "\${SCRATCH:-.}"\n${texts.join('')}`, env);
   return shell(cluster, 'kubectl apply --validate=strict --filename -', env, texts.join('---\n'));
 }

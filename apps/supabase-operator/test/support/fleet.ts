@@ -30,7 +30,7 @@ export async function startFleet({ controllerManager = true } = {}) {
 /** What tests ask about the instances of a cluster. */
 export function fleetOn(plane: ClusterAdmin & { stop(): Promise<void> }, { hasNode }: { hasNode: boolean }) {
   const client = KubeClient.connect({ name: 'test', kubeconfig: plane.kubeconfig });
-  const patience = hasNode ? { timeoutMs: 360_000, intervalMs: 500 } : {};
+  const patience = hasNode ? { timeoutMs: 600_000, intervalMs: 500 } : {};
   const gone = (kind: Kind, name: string, namespace?: string) =>
     eventually(async () => expect(await client.find(kind, { name, namespace })).toBeUndefined(), patience);
   const get = (name: string) => client.get(SupabaseInstance, { name });

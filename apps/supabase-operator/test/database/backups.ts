@@ -1,0 +1,89 @@
+import { expect, test } from '@jest/globals';
+import { kinds } from '@trimtab/reconcile-kit';
+import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
+import { SupabaseInstance } from '../../src/api/supabase-instance.ts';
+import { holdingDump, killAllAt, losingNoRow, missingRows } from './kills.ts';
+import { fill, fingerprintOf } from './sample-data.ts';
+import { cluster, ended, example, holds, requestBackup, sql } from './shared-node.ts';
+
+/** Stops the restore into `shop-copy` while it loads this table, until the role `released` exists. */
+const tollSql = `begin;
+  create function pay() returns boolean language plpgsql as $$ begin
+    if current_setting('cron.launch_active_jobs', true) = 'off' and to_regrole('released') is null
+      and pg_read_file('/etc/hosts') like '%supa-shop-copy%' then perform pg_sleep(3600); end if;
+    return true;
+  end $$;
+  create table toll (id int check (pay()));
+  insert into toll values (1);
+  commit;`;
+
+async function restoreBeside() {
+  await example('backups', 'Restore beside the project', 'yaml');
+  await killAllAt('shop-copy', (status) => /inspect-/.test(JSON.stringify(status)) || status?.database);
+  const whileRestoring = async (query: string) => {
+    const url = (await cluster.keys('shop-copy'))['database-url']!.replace('//postgres:', '//supabase_admin:');
+    return cluster.psql(url.replace('@db.', '@db-private.').replace('/postgres?', '/template1?'), query);
+  };
+  await holds(() => whileRestoring(`select count(*) from pg_stat_activity where wait_event = 'PgSleep'`), '1');
+  await expect(cluster.sql('shop-copy', 'select')).rejects.toThrow('connection');
+  expect(await cluster.names(kinds.Ingress, 'supa-shop-copy')).toEqual([]);
+  await whileRestoring('create role released');
+  await killAllAt('shop-copy', ({ database }) => !database.restore.completed, 'primary', 'job');
+  await killAllAt('shop-copy', ({ database }) => database.restore.completed, 'primary');
+  await cluster.inPhase('shop-copy', 'Running');
+}
+
+async function restoreInItsPlace() {
+  await Promise.all([
+    example('backups', 'Restore in its place', 'sh', { INSTANCE: 'shop' }),
+    killAllAt('shop', ({ database }) => database.closing || database.restore, 'primary'),
+  ]);
+  await cluster.inPhase('shop', 'Running');
+}
+
+test.concurrent(
+  'the page gets a project through backup, deletion and restore, though all is killed at each step',
+  async () => {
+    await cluster.running('shop', { ingress: { apiHost: 'api.shop.test' }, backup: { suspend: true } });
+    const [keys, expected] = [await cluster.keys('shop'), await fill('shop')];
+    await sql('shop', tollSql, 'supabase_admin');
+    let beforeBackup: number[] = [];
+    // The client writes on into the deletion, and then to the restored project.
+    await losingNoRow('shop', async (acknowledged) => {
+      beforeBackup = acknowledged();
+      await holdingDump('shop', () => example('backups', 'Taking a backup', 'yaml'));
+      await requestBackup('shop', 'second');
+      await killAllAt('shop', () => true, 'primary', 'job');
+      await example('backups', 'Taking a backup', 'sh');
+      const [first, second] = [await ended('shop-before-launch'), await ended('second')];
+      expect(first.completionTime! <= second.startTime!).toBe(true);
+      expect(first).toMatchObject({
+        checksum: expect.stringMatching(/^sha256:\w{64}$/),
+        postgresVersion: expect.stringMatching(/^17/),
+        location: expect.stringMatching(/^pvc:/),
+      });
+      expect(first.sizeBytes).toBeGreaterThan(100_000);
+      expect(await example('backups', 'Find the backup', 'sh')).toMatch(/shop-before-launch +shop +Completed/);
+
+      await cluster.client.delete(SupabaseBackup, { name: 'second' });
+      await Promise.all([restoreBeside(), restoreInItsPlace(), cluster.gone(SupabaseBackup, 'second')]);
+    });
+
+    expect(await cluster.keys('shop')).toEqual(keys);
+    expect([await fingerprintOf('shop'), await fingerprintOf('shop-copy')]).toEqual([expected, expected]);
+    expect(await missingRows('shop-copy', beforeBackup)).toBe('');
+    const own = await cluster.keys('shop-copy');
+    expect(['anon-key', 'postgres-password', 'api-url'].filter((name) => own[name] === keys[name])).toEqual([]);
+    const jobsAreActive = (project: string) => sql(project, 'table cron.job', 'supabase_admin');
+    expect([await jobsAreActive('shop'), await jobsAreActive('shop-copy')]).toEqual(['t', 'f']);
+
+    const lists = [kinds.Pod, kinds.Job, kinds.ConfigMap, SupabaseBackup, SupabaseInstance].map((kind) =>
+      cluster.client.list(kind as typeof kinds.Pod),
+    );
+    const seen = JSON.stringify([await Promise.all(lists), cluster.operator().logs]);
+    expect(['postgres-password', 'jwt-secret', 'vault-root-key'].filter((name) => seen.includes(keys[name]!))).toEqual(
+      [],
+    );
+    await Promise.all(['shop', 'shop-copy'].map((name) => cluster.change(name, { paused: true })));
+  },
+);

@@ -1,0 +1,136 @@
+import { expect, test } from '@jest/globals';
+import { kinds } from '@trimtab/reconcile-kit';
+import { eventually } from '@trimtab/testbed';
+import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
+import { SupabaseInstance } from '../../src/api/supabase-instance.ts';
+import { shell } from '../support/examples.ts';
+import { fill, fingerprintOf } from './sample-data.ts';
+import {
+  backupsOf,
+  cluster,
+  conditionOf,
+  credentials,
+  ended,
+  example,
+  holds,
+  loseClaim,
+  membersAre,
+  metricOf,
+  patiently,
+} from './shared-node.ts';
+
+const inBucket = (script: string) =>
+  shell(cluster.node, script, {
+    ...credentials,
+    RCLONE_CONFIG: '/dev/null',
+    RCLONE_S3_ENV_AUTH: 'true',
+    RCLONE_S3_PROVIDER: 'Other',
+    RCLONE_S3_ENDPOINT: 'http://s3.default.svc:8333',
+  });
+const filesAt = (path: string) => inBucket(`rclone lsf --recursive --files-only :s3:backups/${path}`);
+
+async function giveAccess(project: string) {
+  await holds(async () => (await cluster.get(project)).status?.namespace, `supa-${project}`);
+  const stringData = { id: credentials.AWS_ACCESS_KEY_ID, secret: `${credentials.AWS_SECRET_ACCESS_KEY}\n` };
+  await cluster.client.create(kinds.Secret, { metadata: { namespace: `supa-${project}`, name: 'bucket' }, stringData });
+}
+
+/** The operator is down for years of this schedule. */
+async function missRuns(schedule: string) {
+  const earlier = await backupsOf('blog', 'schedule');
+  await cluster.killOperator(async () => {
+    await cluster.change('blog', { backup: { schedule, retention: { count: 1 } } });
+    const status = { backup: { lastScheduleTime: '2020-01-01T00:00:00Z' } };
+    await cluster.client.patch(SupabaseInstance, { name: 'blog' }, { status }, 'status');
+  });
+  const made = async () => (await backupsOf('blog', 'schedule')).filter((name) => !earlier.includes(name));
+  await holds(async () => (await made()).length, 1);
+  const [name] = await made();
+  return { name: name!, ...(await ended(name!)) };
+}
+
+const copy = (from: string, to: string, damage = ':') =>
+  inBucket(
+    `cd "$(mktemp -d)"; trap 'rm -r "$PWD"' EXIT; rclone copy :s3:backups/${from} .; ${damage}; rclone copy . :s3:backups/${to}`,
+  );
+const editManifest = (edit: string) =>
+  `sed -i '${edit}' manifest.json; sha256sum databases/* roles.sql keys.json vault-root-key manifest.json >SHA256SUMS`;
+
+test.concurrent(
+  'scheduled backups go to S3, and restore after data is lost or elsewhere, unless they are damaged',
+  async () => {
+    await eventually(() => inBucket('rclone mkdir :s3:backups --retries 1 --low-level-retries 1'), {
+      ...patiently,
+      intervalMs: 3000,
+    });
+    await example('backups', 'Schedule and target', 'yaml');
+    await giveAccess('blog');
+    await cluster.inPhase('blog', 'Running');
+    const [keys, expected] = [await cluster.keys('blog'), await fill('blog')];
+
+    const first = await missRuns('0 0 1 1 *');
+    const second = await missRuns('0 0 1 7 *');
+    const { path } = second.store!;
+    await holds(() => backupsOf('blog', 'schedule'), [second.name]);
+    expect(await filesAt(first.store!.path)).toBe('');
+    expect(await conditionOf('blog', 'BackedUp')).toMatchObject({
+      status: 'True',
+      message: expect.stringContaining("Storage's files"),
+    });
+    await holds(
+      () => metricOf('blog', 'supabase_backup_last_success_timestamp_seconds'),
+      Date.parse(second.startTime!) / 1000,
+    );
+
+    await copy(path, 'elsewhere');
+    await example('backups', 'Restore on another cluster', 'sh', { BACKUP_PATH: 'elsewhere' });
+    await giveAccess('blog-copy');
+    const { s3 } = (await cluster.get('blog-copy')).spec.database!.restoreFrom!;
+
+    async function refused(name: string, damage: string, cause: string, spec = {}) {
+      await copy(path, name, damage);
+      await cluster.create(name, { ...spec, database: { restoreFrom: { s3: { ...s3!, path: name } } } });
+      await giveAccess(name);
+      const { metadata, status } = await cluster.inPhase(name, 'Failed', 'RestoreFailed');
+      expect(status!.errorMessage).toContain(cause);
+      expect(await cluster.names(kinds.Ingress, `supa-${name}`)).toEqual([]);
+      return metadata.uid;
+    }
+
+    async function refusals() {
+      await refused('newer', editManifest('s/"17\\./"99./'), 'The backup is of PostgreSQL 99');
+      await refused('format', editManifest('s/"formatVersion":1/"formatVersion":2/'), 'format version 2');
+      const uid = await refused('older', ':', 'newer chartVersion 2026.09.0', { chartVersion: '0.7.2' });
+      // This Job has handed the keys over.
+      const log = await cluster.node.kubectl(['logs', '-n', 'supabase-backups', `job/inspect-${uid}`, '-c', 'inspect']);
+      expect(log).toMatch(/^[\da-f]{1000,}$/);
+      expect(Buffer.from(log, 'hex').toString()).not.toContain(keys['jwt-secret']);
+    }
+
+    async function afterLoss() {
+      await loseClaim('blog', 'db-0');
+      await cluster.change('blog', { database: { replicas: 2 } });
+      await example('backups', 'If the data is lost', 'sh', { INSTANCE: 'blog' });
+      await example('backups', 'Restore in its place', 'sh', { INSTANCE: 'blog' });
+      await membersAre('blog', 'db-0 primary Ready', 'db-1 replica Streaming');
+      expect([await fingerprintOf('blog'), await cluster.keys('blog')]).toEqual([expected, keys]);
+      const { backup } = (await cluster.get('blog')).spec;
+      expect([backup!.s3!.bucket, backup!.finalBackup]).toEqual(['backups', undefined]);
+    }
+
+    await Promise.all([
+      cluster.inPhase('blog-copy', 'Running').then(async () => expect(await fingerprintOf('blog-copy')).toBe(expected)),
+      refused('cut', 'truncate --size=-100 databases/*.dump', '.dump is missing or has changed').then(() =>
+        cluster.remove('cut'),
+      ),
+      refusals(),
+      afterLoss(),
+    ]);
+
+    await cluster.client.patch(SupabaseBackup, { name: second.name }, { spec: { deletionPolicy: 'Retain' } });
+    await cluster.client.delete(SupabaseBackup, { name: second.name });
+    await cluster.gone(SupabaseBackup, second.name);
+    expect(await filesAt(path)).toContain('SHA256SUMS');
+    await Promise.all(['blog', 'blog-copy'].map((name) => cluster.change(name, { paused: true })));
+  },
+);

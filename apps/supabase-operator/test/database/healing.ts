@@ -1,0 +1,124 @@
+import { cp } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { kinds } from '@trimtab/reconcile-kit';
+import { SupabaseInstance } from '../../src/api/supabase-instance.ts';
+import { crash } from './kills.ts';
+import {
+  backupsOf,
+  cluster,
+  conditionOf,
+  ended,
+  holds,
+  loseClaim,
+  membersAre,
+  metricOf,
+  requestBackup,
+  scratch,
+  sql,
+} from './shared-node.ts';
+
+const namespace = 'supa-crm';
+const admin = (statements: string) => cluster.sql('crm', statements, 'supabase_admin');
+const inMember = (member: number, script: string) =>
+  cluster.node.kubectl([
+    'exec',
+    '-n',
+    namespace,
+    `db-${member}-0`,
+    '-c',
+    'database',
+    '--',
+    'gosu',
+    'postgres',
+    'sh',
+    '-c',
+    script,
+  ]);
+const onReplica = async (query: string) =>
+  cluster.psql(
+    (await cluster.keys('crm'))['database-url']!.replace('@db.', '@db-ro.').replace('//postgres:', '//supabase_admin:'),
+    query,
+  );
+/** Each row takes a WAL segment of 16 MiB. */
+const addRows = (count: number) => admin('insert into kept values (1); select pg_switch_wal();'.repeat(count));
+const rows = 'select count(*) from kept';
+
+async function deadReplicasAreLetGo() {
+  await sql('crm', 'create table if not exists kept (id int)');
+  await holds(() => onReplica(rows), '0');
+  const receiver = await onReplica('select pid from pg_stat_wal_receiver');
+  await inMember(1, `kill -STOP ${receiver}`);
+  await admin(`select pg_create_physical_replication_slot('member_5', true)`);
+  await addRows(7);
+  // The absent member's slot is dropped, as the volume is nearly full. The frozen one's is over its limit.
+  const holding = `select slot_name from pg_replication_slots where wal_status <> 'lost' or slot_name = 'member_5'`;
+  await holds(() => admin(`checkpoint; ${holding}`), '');
+  await inMember(1, `kill -KILL ${receiver}`);
+  await holds(() => onReplica(rows), '7');
+  await holds(async () => (await conditionOf('crm', 'ReplicasInSync'))?.status, 'True');
+  await holds(async () => {
+    const figures = ['size', 'volume_used', 'volume_capacity'].map((name) =>
+      metricOf('crm', `supabase_database_${name}_bytes`),
+    );
+    const [size, used, capacity] = await Promise.all(figures);
+    return [size! > 20e6, used! >= size! + 2 ** 24, capacity];
+  }, [true, true, 128 * 2 ** 20]);
+}
+
+async function dataIsLost() {
+  await inMember(0, 'rm -rf /var/lib/postgresql/data/*').catch(() => undefined);
+  await crash(namespace, 'db-0-0');
+  await cluster.inPhase('crm', 'Failed', 'DataLost');
+  await cluster.change('crm', { database: { replicas: 1 } });
+  await requestBackup('crm', 'of-nothing');
+  await ended('of-nothing', 'Failed');
+  await cluster.inPhase('crm', 'Failed', 'DataLost');
+  await holds(() => metricOf('crm', 'supabase_backup_failed'), 1);
+  expect(await cluster.names(kinds.PersistentVolumeClaim, namespace)).toEqual(['db-0', 'db-1']);
+  await cluster.change('crm', { database: { replicas: 2 } });
+}
+
+async function putBack(snapshot: string) {
+  const { spec } = await cluster.client.get(kinds.PersistentVolumeClaim, { namespace, name: 'db-0' });
+  const volume = await cluster.node.request('GET', `/api/v1/persistentvolumes/${spec!.volumeName}`);
+  const data = join(cluster.node.folder, 'volumes', basename(volume.spec.hostPath.path), 'postgres-data');
+  // Without this file no member starts, so it comes last.
+  await cp(snapshot, data, { recursive: true, filter: (file) => file !== join(snapshot, 'PG_VERSION') });
+  await cp(join(snapshot, 'PG_VERSION'), join(data, 'PG_VERSION'));
+  await cluster.client.delete(kinds.Pod, { namespace, name: 'db-0-0' });
+}
+
+test.concurrent('a replica that fell behind is cloned, and one that has the last copy of a row never is', async () => {
+  await cluster.running('crm', { database: { replicas: 2, volume: { size: '128Mi' } }, backup: { suspend: true } });
+  await membersAre('crm', 'db-0 primary Ready', 'db-1 replica Streaming');
+  await deadReplicasAreLetGo();
+
+  const snapshot = join(scratch.path, 'snapshot');
+  const url = (await cluster.keys('crm'))['database-url']!.replace('//postgres:', '//supabase_replication_admin:');
+  await cluster.node.exec(['pg_basebackup', '--dbname', url, '--pgdata', snapshot, '--checkpoint=fast', '--no-sync']);
+  await addRows(2);
+  await holds(() => onReplica(rows), '9');
+  await dataIsLost();
+
+  await putBack(snapshot);
+  await membersAre('crm', 'db-0 primary Ready', 'db-1 replica Ahead');
+  expect((await conditionOf('crm', 'ReplicasInSync'))!.message).toContain('promote.force');
+  expect(await sql('crm', rows)).toBe('7');
+  await cluster.change('crm', { database: { promote: { member: 1, force: true } } });
+  await membersAre('crm', 'db-0 replica Streaming', 'db-1 primary Ready');
+  expect(await sql('crm', rows)).toBe('9');
+
+  await loseClaim('crm', 'db-1');
+  await cluster.change('crm', { database: { replicas: 1, promote: { member: 0, force: null } } });
+  await membersAre('crm', 'db-0 primary Ready');
+  await sql('crm', 'create database closed allow_connections false');
+  expect(await sql('crm', rows)).toBe('9');
+
+  await cluster.node.kubectl(['delete', 'supabaseinstance', 'crm', '--cascade=foreground', '--wait=false']);
+  const { errorMessage } = (await cluster.inPhase('crm', 'Deleting', 'FinalBackupFailed')).status!;
+  expect(errorMessage).toMatch(/Database closed takes no connections.*"finalBackup":false/);
+  await cluster.change('crm', { backup: { finalBackup: false } });
+  await cluster.gone(SupabaseInstance, 'crm');
+  expect(await backupsOf('crm', 'deletion')).toHaveLength(1);
+});

@@ -1,0 +1,99 @@
+import { expect } from '@jest/globals';
+import { kinds } from '@trimtab/reconcile-kit';
+import { eventually } from '@trimtab/testbed';
+import { startWriter } from '../support/writer.ts';
+import { cluster, holds, patiently, requestBackup, sql } from './shared-node.ts';
+
+type Victim = 'primary' | 'replica' | 'job';
+
+async function livePods(project: string) {
+  const pods = await cluster.client.list(kinds.Pod, {
+    labelSelector: { matchLabels: { 'supacontrol.io/instance': project } },
+  });
+  return pods.flatMap(({ metadata, status }) => {
+    if (metadata.deletionTimestamp || !['Pending', 'Running'].includes(status!.phase!)) return [];
+    const role = metadata.labels!['supacontrol.io/role'];
+    const victim: Victim = role === undefined ? 'job' : role === 'replica' ? role : 'primary';
+    return { metadata, victim, isRunning: status!.phase === 'Running' };
+  });
+}
+
+/** Postgres quits at once, with no checkpoint, as in a crash. It fails if the container ends before it has answered. */
+export const crash = (namespace: string, pod: string) =>
+  cluster.node
+    .kubectl(['exec', '-n', namespace, pod, '-c', 'database', '--', 'gosu', 'postgres', 'kill', '-QUIT', '1'])
+    .catch(() => undefined);
+
+async function kill({
+  metadata: { namespace, name, uid },
+  victim,
+  isRunning,
+}: Awaited<ReturnType<typeof livePods>>[0]) {
+  if (victim !== 'job' && isRunning) await crash(namespace!, name);
+  // A new pod spares the kubelet's back-off. The pod may be gone by now.
+  const eviction = {
+    apiVersion: 'policy/v1',
+    kind: 'Eviction',
+    metadata: { name },
+    deleteOptions: { preconditions: { uid } },
+  };
+  await cluster.node
+    .request('POST', `/api/v1/namespaces/${namespace}/pods/${name}/eviction`, eviction)
+    .catch((error) => {
+      if (![404, 409].includes(error.status)) throw error;
+    });
+}
+
+/**
+ * Waits until a step has begun and the victims that it names are running. Then kills the operator and every pod that the
+ * project has: the primary, each replica and each Job. One recovery per step is what keeps these tests short.
+ */
+export async function killAllAt(project: string, hasBegun: (status) => unknown, ...awaited: Victim[]) {
+  const pods = await eventually(
+    async () => {
+      const { status } = await cluster.get(project);
+      if (!hasBegun(status)) throw new Error(`${hasBegun} never held: ${JSON.stringify(status)}`);
+      const found = await livePods(project);
+      expect(found.flatMap(({ victim, isRunning }) => (isRunning ? victim : []))).toEqual(
+        expect.arrayContaining(awaited),
+      );
+      return found;
+    },
+    { ...patiently, intervalMs: 400 },
+  );
+  await Promise.all([...pods.map(kill), cluster.killOperator()]);
+}
+
+/** Has the dump that `begin` starts stop halfway, at a locked table, until the primary ends. */
+export async function holdingDump(project: string, begin: () => Promise<unknown>) {
+  const locks = (granted: boolean) =>
+    cluster.sql(project, `select count(*) from pg_locks where relation = 'gate'::regclass and granted = ${granted}`);
+  await sql(project, 'create table if not exists gate ()');
+  void cluster.sql(project, 'begin; lock gate; select pg_sleep(3600)').catch(() => undefined);
+  await holds(() => locks(true), '1');
+  await begin();
+  await holds(async () => Number(await locks(false)) > 0, true);
+}
+
+export const holdingBackup = (project: string, name: string) =>
+  holdingDump(project, () => requestBackup(project, name));
+
+/** Has a client write throughout `work`, and checks that the primary then has every row that was acknowledged. */
+export async function losingNoRow(project: string, work: (acknowledged: () => number[]) => Promise<void>) {
+  await sql(project, 'create table if not exists written (number int primary key)');
+  const writer = startWriter(cluster.node, (await cluster.keys(project))['database-url']!);
+  const acknowledged = () => writer.acknowledged.map(({ number }) => number);
+  const writesGoOn = (after: number) =>
+    eventually(() => expect(acknowledged().length).toBeGreaterThan(after), patiently);
+  try {
+    await writesGoOn(0);
+    await work(acknowledged);
+    await writesGoOn(acknowledged().length);
+  } finally {
+    await writer.stop();
+  }
+  expect(await missingRows(project, acknowledged())).toBe('');
+}
+
+export const missingRows = (project: string, numbers: number[]) =>
+  sql(project, `select unnest('{${numbers}}'::int[]) except table written`);

@@ -1,0 +1,98 @@
+import { afterAll, beforeAll, expect, jest } from '@jest/globals';
+import { findCondition, kinds } from '@trimtab/reconcile-kit';
+import { eventually, nodeStartTimeoutMs, shellLayer, tempFolder } from '@trimtab/testbed';
+import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
+import { settingsSchema } from '../../src/settings.ts';
+import { startCluster, type Cluster } from '../support/cluster.ts';
+import { runExample } from '../support/examples.ts';
+import { fewComponents } from '../support/fleet.ts';
+
+jest.setTimeout(1_500_000);
+
+const rclone = { names: [settingsSchema.parse({}).BACKUP_S3_IMAGE], layers: [shellLayer, { programs: ['rclone'] }] };
+const seaweed = { names: ['seaweedfs:4'], layers: [shellLayer, { programs: ['weed'] }] };
+export const credentials = { AWS_ACCESS_KEY_ID: 'test', AWS_SECRET_ACCESS_KEY: 'only-for-tests' };
+export const patiently = { intervalMs: 1000, timeoutMs: 600_000 };
+export const scratch = tempFolder('database');
+export let cluster: Cluster;
+
+beforeAll(async () => {
+  const defaults = { ...fewComponents, gateway: { enabled: false } };
+  cluster = await startCluster({
+    images: [rclone, seaweed],
+    env: { COMPONENT_DEFAULTS: JSON.stringify(defaults) },
+  });
+  const env = Object.entries(credentials).map(([name, value]) => `--env=${name}=${value}`);
+  const weed = [
+    'weed',
+    'server',
+    '-s3',
+    '-dir=/tmp',
+    '-ip=127.0.0.1',
+    '-ip.bind=0.0.0.0',
+    '-master.volumeSizeLimitMB=16',
+    '-master.telemetry=false',
+  ];
+  await eventually(() =>
+    cluster.node.kubectl([
+      'run',
+      's3',
+      '--image=seaweedfs:4',
+      '--port=8333',
+      '--expose',
+      '--overrides={"spec":{"enableServiceLinks":false}}',
+      ...env,
+      '--',
+      ...weed,
+    ]),
+  );
+}, nodeStartTimeoutMs);
+afterAll(() => cluster?.stop().finally(scratch.remove));
+
+export const holds = (read: () => Promise<unknown>, expected: unknown) =>
+  eventually(async () => expect(await read()).toEqual(expected), patiently);
+
+/** For statements that can be repeated: the Service may lag behind a pod that has just become ready. */
+export const sql = (project: string, statements: string, role?: string) =>
+  eventually(() => cluster.sql(project, statements, role), patiently);
+
+export const example = (page: string, heading: string, language: 'yaml' | 'sh', env = {}) =>
+  runExample(cluster.node, `docs/supabase/${page}.md`, heading, language, { ...env, SCRATCH: scratch.path });
+
+export const conditionOf = async (name: string, type: string) => findCondition(await cluster.get(name), type);
+
+export const metricOf = (name: string, metric: string) => cluster.operator().metric(metric, { instance_name: name });
+
+export const membersAre = (name: string, ...expected: string[]) =>
+  holds(
+    async () =>
+      (await cluster.get(name)).status?.database?.members?.map(({ name, role, state }) => `${name} ${role} ${state}`),
+    expected,
+  );
+
+export const requestBackup = (project: string, name: string) =>
+  cluster.client.create(SupabaseBackup, { metadata: { name }, spec: { instanceRef: { name: project } } });
+
+export const backupsOf = async (project: string, trigger: string) =>
+  (
+    await cluster.client.list(SupabaseBackup, {
+      labelSelector: { matchLabels: { 'supacontrol.io/instance': project, 'supacontrol.io/trigger': trigger } },
+    })
+  ).map(({ metadata }) => metadata.name);
+
+/** Waits for a backup's end, which must be in this phase. */
+export async function ended(name: string, phase = 'Completed') {
+  const status = async () => (await cluster.client.get(SupabaseBackup, { name })).status;
+  await holds(async () => (await status())?.completionTime !== undefined, true);
+  const { errorMessage, ...found } = (await status())!;
+  expect({ name, phase: found.phase, errorMessage }).toEqual({ name, phase, errorMessage });
+  return { ...found, errorMessage };
+}
+
+export async function loseClaim(project: string, member: string) {
+  const namespace = `supa-${project}`;
+  await cluster.client.delete(kinds.PersistentVolumeClaim, { namespace, name: member });
+  await cluster.client.delete(kinds.Pod, { namespace, name: `${member}-0` });
+  await cluster.inPhase(project, 'Failed', 'DataLost');
+  expect(await cluster.names(kinds.PersistentVolumeClaim, namespace)).not.toContain(member);
+}
