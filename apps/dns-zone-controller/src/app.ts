@@ -40,7 +40,7 @@ export const app: ControllerApp<Settings> = {
     controlRecords(zoneContext);
     observeZones(context, publications);
     events.subscribe(endpoints.subscription);
-    serveTransfers(context, settings.HOST, settings.PRIMARY_PORTS);
+    serveTransfers(context, settings.HOST, settings);
     manager.whileLeading('follow the pods', async (signal) => {
       fleet.start();
       await once(signal, 'abort');

@@ -163,6 +163,9 @@ it(
       (await get(`-n trimtab-system endpointslice ${controller}-primary`)).endpoints[0].addresses[0];
     const { items } = await get('-n trimtab-system pods -l app.kubernetes.io/name=dns-zone-controller');
     const first = await leader();
+    const standby = items.find(({ status }) => status.podIP !== first).status.podIP;
+    // A refused connection would make BIND shun the address.
+    expect(await node.exec(['dig', '-r', '+tcp', '-p5353', `@${standby}`, 'steady.test'])).toContain('status: REFUSED');
     await kubectl(
       `-n trimtab-system delete pod ${items.find(({ status }) => status.podIP === first).metadata.name} --wait=false`,
     );

@@ -13,7 +13,7 @@ const containers: Record<string, [weight: number, labelSelector: string, contain
   'a controller': [6, controllerPods],
   Redis: [1, 'app.kubernetes.io/name=redis'],
   BIND: [2, 'app.kubernetes.io/name=bind9'],
-  Postgres: [2, 'supacontrol.io/member', 'postgres'],
+  Postgres: [2, 'supacontrol.io/member', 'database'],
 };
 
 /** Of `sparing` controllers, none is killed or frozen for long enough to fail its probe. */

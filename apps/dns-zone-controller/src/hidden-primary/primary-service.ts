@@ -1,4 +1,4 @@
-// How pods reach the hidden primary: the leader listens, and points the chart's Service at itself.
+// How pods reach the hidden primary: the leader answers, and points the chart's Service at itself.
 import { once } from 'node:events';
 import { isIP, isIPv6 } from 'node:net';
 import { done, kinds, OutcomeError, wait, type Run } from '@trimtab/reconcile-kit';
@@ -12,7 +12,7 @@ import { TransferTraces } from './transfer-traces.ts';
 
 export type LocatePrimary = (run: Run<Instance>) => PrimaryAddress;
 
-export function serveTransfers({ manager, caches, primary }: Context, host: string, ports: readonly number[]): void {
+export function serveTransfers({ manager, caches, primary }: Context, host: string, settings: Settings): void {
   const requests = manager.meter.createCounter('trimtab_dns_requests_total', {
     description: 'Requests to the hidden primary, by result',
   });
@@ -20,9 +20,13 @@ export function serveTransfers({ manager, caches, primary }: Context, host: stri
   const traces = new TransferTraces(manager.tracer, primary);
   const instancesByKeyName = caches.instances.index(({ metadata }) => [transferKeyName(metadata)]);
   const views: Views = (keyName) =>
-    primary.viewOf(keyName) ?? (instancesByKeyName(keyName).length > 0 ? 'pending' : undefined);
-  manager.whileLeading('serve zone transfers', async (signal) => {
-    const listener = await listen(host, ports, (packet, transport) => {
+    primary.viewOf(keyName) ??
+    (!caches.instances.synced || instancesByKeyName(keyName).length > 0 ? 'pending' : undefined);
+  // BIND shuns a primary for ten minutes once it has refused to connect, as a leader whose lease lapses would. So a pod
+  // always listens, and says "try again" unless it leads. Replicas with no Service take turns on one address.
+  const during = settings.PRIMARY_SERVICE === undefined ? 'whileLeading' : 'whileRunning';
+  manager[during]('serve zone transfers', async (signal) => {
+    const listener = await listen(host, settings.PRIMARY_PORTS, (packet, transport) => {
       const response = respond(packet, transport, views);
       requests.add(1, { result: response.result });
       return traces.traced(response);
