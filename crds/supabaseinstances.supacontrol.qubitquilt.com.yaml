@@ -67,10 +67,13 @@ spec:
                   x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: projectName is immutable
+                  description: Names the namespace `supa-<projectName>`, the hosts and the Secret.
                 ingressClass:
+                  description: "Default: the setting `DEFAULT_INGRESS_CLASS`."
                   type: string
                   maxLength: 253
                 ingressDomain:
+                  description: "What the hosts end in. Default: the setting `DEFAULT_INGRESS_DOMAIN`."
                   type: string
                   maxLength: 189
                 chartVersion:
@@ -92,6 +95,7 @@ spec:
                   items:
                     type: string
                 ingress:
+                  description: How the API and Studio are reached from outside.
                   type: object
                   properties:
                     enabled:
@@ -112,6 +116,7 @@ spec:
                       additionalProperties:
                         type: string
                     tls:
+                      description: "Serve both hosts over HTTPS. Default: the setting `INGRESS_TLS`."
                       type: boolean
                     issuer:
                       description: cert-manager's ClusterIssuer. Empty for none.
@@ -123,6 +128,7 @@ spec:
                       maxLength: 253
                       pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
                 keys:
+                  description: Where the keys come from, and their rotation.
                   type: object
                   properties:
                     secretRef:
@@ -145,6 +151,7 @@ spec:
                           minimum: 0
                           maximum: 9007199254740991
                         databasePassword:
+                          description: Of every role that logs in.
                           type: integer
                           minimum: 0
                           maximum: 9007199254740991
@@ -168,6 +175,7 @@ spec:
                       description: Add `jwt-secret` to what is exported.
                       type: boolean
                 adopt:
+                  description: Existing data to take over.
                   type: object
                   properties:
                     release:
@@ -245,6 +253,7 @@ spec:
                           type: string
                           maxLength: 255
                           pattern: ^[\w.-]+$
+                          description: The bucket's name.
                         region:
                           description: Default `us-east-1`.
                           type: string
@@ -268,6 +277,7 @@ spec:
                             key:
                               type: string
                               pattern: ^[\w.-]+$
+                              description: The entry that holds the value.
                         secretAccessKeySecretRef:
                           type: object
                           required:
@@ -282,6 +292,7 @@ spec:
                             key:
                               type: string
                               pattern: ^[\w.-]+$
+                              description: The entry that holds the value.
                         prefix:
                           description: A folder in the bucket.
                           type: string
@@ -289,19 +300,23 @@ spec:
                           pattern: ^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$
                 database:
                   type: object
+                  description: Postgres.
                   properties:
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -310,26 +325,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -346,8 +366,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -364,6 +386,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -378,7 +401,9 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                     volume:
+                      description: Each member's volume.
                       type: object
                       properties:
                         size:
@@ -444,6 +469,7 @@ spec:
                               type: string
                               maxLength: 255
                               pattern: ^[\w.-]+$
+                              description: The bucket's name.
                             region:
                               description: Default `us-east-1`.
                               type: string
@@ -467,6 +493,7 @@ spec:
                                 key:
                                   type: string
                                   pattern: ^[\w.-]+$
+                                  description: The entry that holds the value.
                             secretAccessKeySecretRef:
                               type: object
                               required:
@@ -481,6 +508,7 @@ spec:
                                 key:
                                   type: string
                                   pattern: ^[\w.-]+$
+                                  description: The entry that holds the value.
                             path:
                               type: string
                               maxLength: 700
@@ -497,6 +525,7 @@ spec:
                         host:
                           type: string
                           pattern: ^[\w.-]+$
+                          description: The server's name or address.
                         port:
                           description: Default 5432.
                           type: integer
@@ -534,12 +563,16 @@ spec:
                             key:
                               type: string
                               pattern: ^[\w.-]+$
+                              description: The entry that holds the value.
                 gateway:
                   type: object
+                  description: The nginx in front of all services.
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -548,13 +581,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -563,26 +599,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -599,8 +640,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -617,6 +660,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -631,12 +675,16 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                 auth:
                   type: object
+                  description: "Auth: sign-up, sign-in and tokens."
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -645,13 +693,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -660,26 +711,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -696,8 +752,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -714,6 +772,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -728,17 +787,20 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                     siteUrl:
                       description: "Your app's address, where links in mails lead. Default: the API's URL."
                       type: string
                       maxLength: 2048
                     redirectUrls:
+                      description: More addresses that a sign-in may lead back to.
                       maxItems: 200
                       type: array
                       items:
                         type: string
                         maxLength: 2048
                     disableSignup:
+                      description: Refuses new users.
                       type: boolean
                     autoConfirm:
                       description: Accept new users without a mail. Default false.
@@ -749,6 +811,7 @@ spec:
                       minimum: 1
                       maximum: 9007199254740991
                     smtp:
+                      description: How Auth sends mails.
                       type: object
                       required:
                         - host
@@ -757,12 +820,14 @@ spec:
                         host:
                           type: string
                           maxLength: 2048
+                          description: The mail server.
                         port:
                           description: Default 587.
                           type: integer
                           minimum: 1
                           maximum: 65535
                         username:
+                          description: The login at that server.
                           type: string
                           maxLength: 2048
                         passwordSecretRef:
@@ -779,13 +844,17 @@ spec:
                             key:
                               type: string
                               pattern: ^[\w.-]+$
+                              description: The entry that holds the value.
                         senderEmail:
                           type: string
                           maxLength: 2048
+                          description: The address that mails come from.
                         senderName:
+                          description: The name shown beside it.
                           type: string
                           maxLength: 2048
                     providers:
+                      description: OAuth providers that users may sign in with.
                       maxItems: 50
                       type: array
                       x-kubernetes-list-type: map
@@ -805,6 +874,7 @@ spec:
                           clientId:
                             type: string
                             maxLength: 2048
+                            description: Of your app at that provider.
                           clientSecretRef:
                             type: object
                             required:
@@ -819,16 +889,20 @@ spec:
                               key:
                                 type: string
                                 pattern: ^[\w.-]+$
+                                description: The entry that holds the value.
                           url:
                             description: For a provider that you host, such as GitLab or Keycloak.
                             type: string
                             maxLength: 2048
                 rest:
                   type: object
+                  description: PostgREST, which serves tables over HTTP.
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -837,13 +911,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -852,26 +929,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -888,8 +970,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -906,6 +990,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -920,7 +1005,9 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                     schemas:
+                      description: "The schemas that are served. Default: `public` and `graphql_public`."
                       minItems: 1
                       maxItems: 100
                       type: array
@@ -929,15 +1016,19 @@ spec:
                         minLength: 1
                         maxLength: 63
                     maxRows:
+                      description: The most rows in one answer. Default 1000.
                       type: integer
                       minimum: 1
                       maximum: 9007199254740991
                 realtime:
                   type: object
+                  description: "Realtime: broadcasts, presence and changes to rows, over WebSockets."
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -946,13 +1037,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -961,26 +1055,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -997,8 +1096,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -1015,6 +1116,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1029,12 +1131,16 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                 storage:
                   type: object
+                  description: "Storage: uploads and downloads."
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -1043,13 +1149,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -1058,26 +1167,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -1094,8 +1208,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -1112,6 +1228,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1126,7 +1243,9 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                     volume:
+                      description: For files, unless `s3` is set.
                       type: object
                       properties:
                         size:
@@ -1141,6 +1260,7 @@ spec:
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
                     fileSizeLimitBytes:
+                      description: The largest upload. Default 50 MiB.
                       type: integer
                       minimum: 1
                       maximum: 9007199254740991
@@ -1156,6 +1276,7 @@ spec:
                           type: string
                           maxLength: 255
                           pattern: ^[\w.-]+$
+                          description: The bucket's name.
                         region:
                           description: Default `us-east-1`.
                           type: string
@@ -1179,6 +1300,7 @@ spec:
                             key:
                               type: string
                               pattern: ^[\w.-]+$
+                              description: The entry that holds the value.
                         secretAccessKeySecretRef:
                           type: object
                           required:
@@ -1193,6 +1315,7 @@ spec:
                             key:
                               type: string
                               pattern: ^[\w.-]+$
+                              description: The entry that holds the value.
                         forcePathStyle:
                           description: "Default: true with an `endpoint`."
                           type: boolean
@@ -1201,19 +1324,23 @@ spec:
                   description: It runs in Storage's pods.
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -1230,8 +1357,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -1248,6 +1377,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1262,12 +1392,16 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                 meta:
                   type: object
+                  description: postgres-meta, through which Studio manages the database.
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -1276,13 +1410,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -1291,26 +1428,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -1327,8 +1469,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -1345,6 +1489,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1359,12 +1504,16 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                 studio:
                   type: object
+                  description: Studio, the dashboard.
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -1373,13 +1522,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -1388,26 +1540,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -1424,8 +1581,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -1442,6 +1601,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1456,7 +1616,9 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                     volume:
+                      description: For what Studio saves.
                       type: object
                       properties:
                         size:
@@ -1472,10 +1634,13 @@ spec:
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
                 functions:
                   type: object
+                  description: The runtime of Edge Functions.
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -1484,13 +1649,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -1499,26 +1667,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -1535,8 +1708,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -1553,6 +1728,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1567,10 +1743,12 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                     verifyJwt:
                       description: Refuse calls that have no valid token. Default true.
                       type: boolean
                     sources:
+                      description: The functions.
                       maxItems: 200
                       type: array
                       x-kubernetes-list-type: map
@@ -1601,10 +1779,13 @@ spec:
                                 pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
                 pooler:
                   type: object
+                  description: Supavisor, a pool of connections to Postgres.
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -1613,13 +1794,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -1628,26 +1812,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -1664,8 +1853,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -1682,6 +1873,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1696,6 +1888,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
             status:
               type: object
               properties:
@@ -1710,6 +1903,7 @@ spec:
                     - Deleting
                     - DeletingInProgress
                     - Failed
+                  description: The instance's state, in one word.
                 lastTransitionTime:
                   type: string
                   description: When the phase last changed.
@@ -1721,10 +1915,13 @@ spec:
                   description: Why the phase is `Failed`.
                 namespace:
                   type: string
+                  description: Where the project lives.
                 apiUrl:
                   type: string
+                  description: What apps connect to.
                 studioUrl:
                   type: string
+                  description: Where Studio is.
                 endpoints:
                   description: Each host name, with its addresses, or with one host name for a CNAME.
                   type: array
@@ -1771,6 +1968,7 @@ spec:
                       minimum: 0
                       maximum: 9007199254740991
                     databasePassword:
+                      description: Of every role that logs in.
                       type: integer
                       minimum: 0
                       maximum: 9007199254740991
@@ -1795,55 +1993,73 @@ spec:
                   properties:
                     release:
                       type: string
+                      description: The release's name.
                     postgresImage:
+                      description: The image that its Postgres ran.
                       type: string
                     volumes:
                       type: object
+                      description: The claims that go on being used.
                       properties:
                         database:
+                          description: Postgres' data.
                           type: object
                           required:
                             - claim
                           properties:
                             claim:
                               type: string
+                              description: The release's claim.
                             subPath:
+                              description: The folder in it.
                               type: string
                         databaseConfig:
+                          description: Postgres' own configuration.
                           type: object
                           required:
                             - claim
                           properties:
                             claim:
                               type: string
+                              description: The release's claim.
                             subPath:
+                              description: The folder in it.
                               type: string
                         storage:
+                          description: Storage's files.
                           type: object
                           required:
                             - claim
                           properties:
                             claim:
                               type: string
+                              description: The release's claim.
                             subPath:
+                              description: The folder in it.
                               type: string
                         studio:
+                          description: What Studio saved.
                           type: object
                           required:
                             - claim
                           properties:
                             claim:
                               type: string
+                              description: The release's claim.
                             subPath:
+                              description: The folder in it.
                               type: string
                         functions:
+                          description: The functions' files.
                           type: object
                           required:
                             - claim
                           properties:
                             claim:
                               type: string
+                              description: The release's claim.
                             subPath:
+                              description: The folder in it.
                               type: string
                     storageEnv:
                       type: object
@@ -1860,18 +2076,21 @@ spec:
                       properties:
                         auth:
                           type: object
+                          description: As in `spec.auth`.
                           properties:
                             siteUrl:
                               description: "Your app's address, where links in mails lead. Default: the API's URL."
                               type: string
                               maxLength: 2048
                             redirectUrls:
+                              description: More addresses that a sign-in may lead back to.
                               maxItems: 200
                               type: array
                               items:
                                 type: string
                                 maxLength: 2048
                             disableSignup:
+                              description: Refuses new users.
                               type: boolean
                             autoConfirm:
                               description: Accept new users without a mail. Default false.
@@ -1883,8 +2102,10 @@ spec:
                               maximum: 9007199254740991
                         rest:
                           type: object
+                          description: As in `spec.rest`.
                           properties:
                             schemas:
+                              description: "The schemas that are served. Default: `public` and `graphql_public`."
                               minItems: 1
                               maxItems: 100
                               type: array
@@ -1893,11 +2114,13 @@ spec:
                                 minLength: 1
                                 maxLength: 63
                             maxRows:
+                              description: The most rows in one answer. Default 1000.
                               type: integer
                               minimum: 1
                               maximum: 9007199254740991
                         functions:
                           type: object
+                          description: As in `spec.functions`.
                           properties:
                             verifyJwt:
                               description: Refuse calls that have no valid token. Default true.

@@ -13,7 +13,7 @@ import { instanceOf, SERVER_LABELS } from './servers/labels.ts';
 
 export type Pod = ObjectOf<typeof kinds.Pod>;
 
-export interface RecordCache {
+interface RecordCache {
   readonly informer: Informer<DnsRecord>;
   readonly inNamespace: (namespace: string) => DnsRecord[];
 }

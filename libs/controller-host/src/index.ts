@@ -1,5 +1,5 @@
 // Free of decorators, so that Node can load an app's definition from source. `runApp` is in `./main`.
-export { assemble, type AppContext, type ControllerApp, type Surroundings } from './controller-app.ts';
+export { assemble, type AppContext, type ControllerApp } from './controller-app.ts';
 export { nestLogger } from './logging.ts';
-export { portSetting, readSettings, SettingsError, type Environment, type HostSettings } from './settings.ts';
+export { portSetting, readSettings, SettingsError, type Environment } from './settings.ts';
 export { Telemetry, telemetrySettings } from './telemetry.ts';

@@ -18,7 +18,7 @@ export interface PublisherParts {
 }
 
 /** For a queue that nobody reads, and for the outbox behind it. What neither can hold is left to the receiver's sweep. */
-export const mostWaitingEvents = 10_000;
+const mostWaitingEvents = 10_000;
 const batchSize = 200;
 const sendDeadlineMs = 3000;
 const lastSendDeadlineMs = 1000;

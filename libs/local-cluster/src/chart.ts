@@ -31,7 +31,7 @@ export async function helm({ kubeconfig }: Pick<ClusterAdmin, 'kubeconfig'>, arg
 }
 
 /** Installs or upgrades the release `trimtab`, without waiting for pods. Of two sets of values, the later wins. */
-export async function applyChart(admin: ClusterAdmin, ...values: object[]): Promise<void> {
+async function applyChart(admin: ClusterAdmin, ...values: object[]): Promise<void> {
   const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
   await admin.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: chartNamespace, labels } });
   // After an interrupted run, Helm would wait for ever for it to finish.

@@ -10,34 +10,18 @@ export {
   startArtifactServer,
   startServerProcess,
 } from '@trimtab/local-cluster';
-export type {
-  ArtifactServer,
-  ClusterAdmin,
-  ControlPlane,
-  FluxArtifact,
-  Postgres,
-  Redis,
-  ServerProcess,
-  Vault,
-} from '@trimtab/local-cluster';
+export type { ClusterAdmin, ControlPlane, FluxArtifact, Postgres, Redis } from '@trimtab/local-cluster';
 export { databaseSettingsOf, startControlPlane, startPostgres, startRedis, startVault } from './servers.ts';
 export { tempFolder, type TempFolder } from './temp-folder.ts';
 export { proxyKubeconfig, seriesIn, startApp, sumMetric, type AppOptions, type RunningApp } from './apps/start-app.ts';
-export { FaultHarness, type FaultReport, type Play, type Scenario } from './faults/fault-harness.ts';
-export { FaultProxy, type CannedAnswer, type ProxiedRequest } from './faults/fault-proxy.ts';
+export { FaultHarness } from './faults/fault-harness.ts';
+export { FaultProxy } from './faults/fault-proxy.ts';
 export { faults } from './faults/faults.ts';
 export { Fleet } from './faults/fleet.ts';
-export { codeBlocks, workspaceRoot, type CodeBlock } from './code-blocks.ts';
-export { apiUrlOf, callApi, type ApiAnswer, type ApiCall } from './apps/api-client.ts';
-export { runShellExamples, type ShellExample } from './shell-examples.ts';
-export {
-  accountFiles,
-  images,
-  nodeAddress,
-  shellLayer,
-  waitForDeployments,
-  type ImageRecipe,
-} from '@trimtab/local-cluster';
+export { codeBlocks, workspaceRoot } from './code-blocks.ts';
+export { apiUrlOf, callApi } from './apps/api-client.ts';
+export { runShellExamples } from './shell-examples.ts';
+export { images, nodeAddress, shellLayer, type ImageRecipe } from '@trimtab/local-cluster';
 export { nodeStartTimeoutMs, startNode, type TestNode } from './node.ts';
 export { startBundle, type RunningBundle } from './apps/start-bundle.ts';
 export { ourCrds, startBuiltApp } from './apps/built-apps.ts';

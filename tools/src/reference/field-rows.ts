@@ -56,7 +56,8 @@ export function rulesOf({ 'x-kubernetes-validations': rules = [] }: Schema): str
 export function fieldRows(parent: Schema, prefix = '', listed = new Map<string, string>()): string[][] {
   return Object.entries(parent.properties ?? {}).flatMap(([name, field]) => {
     const path = prefix + name;
-    const description = field.description ?? usualMeanings[name] ?? '';
+    const description = field.description ?? usualMeanings[name];
+    if (description === undefined) throw new Error(`The field ${path} needs a .describe() that says what it means.`);
     const ifUnset = parent.required?.includes(name) ? 'required' : '';
     const row = (...notes: string[]): string[] => [
       code(path),

@@ -6,7 +6,7 @@ import type { Dice, Moves } from './dice.ts';
 
 type Send = (signal: 'KILL' | 'STOP' | 'CONT') => Promise<void>;
 
-export const controllerPods = `app.kubernetes.io/name in (${controllers().join()})`;
+const controllerPods = `app.kubernetes.io/name in (${controllers().join()})`;
 
 /** Each victim's weight, its pods, and its container if they have several. */
 const containers: Record<string, [weight: number, labelSelector: string, container?: string]> = {

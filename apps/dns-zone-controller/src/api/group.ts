@@ -46,8 +46,3 @@ export function referenceTo({ apiVersion, kind, metadata: { name, namespace } }:
 export function bindyFinalizer(kind: string): string {
   return `${GROUP}/${kind.toLowerCase()}-finalizer`;
 }
-
-/** The time, in the form that Kubernetes writes. */
-export function timestamp(at: number = Date.now()): string {
-  return new Date(at).toISOString().replace(/\.\d+Z$/, 'Z');
-}

@@ -5,7 +5,7 @@ import { attempt, InvalidData } from '../zone-data/names.ts';
 import { convert, type Destination, type Manifest } from './manifests.ts';
 import { readZoneFile } from './zone-file.ts';
 
-export const USAGE = `Usage:
+const USAGE = `Usage:
   dns-zone-controller                    run the controller
   dns-zone-controller import ZONEFILE    print the manifests that serve a zone file
   trimtab import zone ZONEFILE           the same

@@ -1,7 +1,17 @@
 // A record's own controller only reports. Its zones publish it, so it needs no finalizer.
 import { hash } from 'node:crypto';
-import { done, findCondition, isReady, keyOf, stalled, wait, type Outcome, type Run } from '@trimtab/reconcile-kit';
-import { bindyFinalizer, referenceTo, timestamp } from '../api/group.ts';
+import {
+  done,
+  findCondition,
+  isReady,
+  keyOf,
+  stalled,
+  wait,
+  timestamp,
+  type Outcome,
+  type Run,
+} from '@trimtab/reconcile-kit';
+import { bindyFinalizer, referenceTo } from '../api/group.ts';
 import {
   parseRecordId,
   recordId,

@@ -5,7 +5,7 @@ import type { InstanceSettings } from './instance-settings.ts';
 export const CLUSTER_LABEL = `${GROUP}/cluster`;
 export const ROLE_LABEL = `${GROUP}/role`;
 export const MANAGED_BY_LABEL = `${GROUP}/managed-by`;
-export const INSTANCE_LABEL = 'app.kubernetes.io/instance';
+const INSTANCE_LABEL = 'app.kubernetes.io/instance';
 export const PART_OF_BINDY = { 'app.kubernetes.io/part-of': 'bindy' };
 
 /** What every BIND pod carries. */

@@ -1,6 +1,5 @@
 // Lets a pod into its Service once it serves its zones. The gate is never closed again.
-import { done, keyOf, kinds, objectPath, type Outcome, type Run } from '@trimtab/reconcile-kit';
-import { timestamp } from '../api/group.ts';
+import { done, keyOf, kinds, objectPath, timestamp, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import type { Pod } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { CATALOG_NAME } from '../zone-data/names.ts';

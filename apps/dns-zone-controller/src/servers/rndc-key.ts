@@ -1,7 +1,7 @@
 // An instance's key: the user's own, or one that is generated and may rotate.
 import { randomBytes } from 'node:crypto';
-import { kinds, OutcomeError, wait, type ObjectOf, type Run } from '@trimtab/reconcile-kit';
-import { GROUP, timestamp } from '../api/group.ts';
+import { kinds, OutcomeError, wait, timestamp, type ObjectOf, type Run } from '@trimtab/reconcile-kit';
+import { GROUP } from '../api/group.ts';
 import { keyAlgorithms, type RndcKey } from '../api/server-settings.ts';
 import type { Instance } from '../api/servers.ts';
 import { invalidSpec, type InstanceSettings } from './instance-settings.ts';
@@ -48,7 +48,7 @@ function lifetimeMs({ autoRotate, rotateAfter = '720h' }: RndcKey): number | und
 }
 
 /** The stored key while it is sound, of the wanted algorithm and not due; otherwise a new one. */
-export function keepOrRotate(
+function keepOrRotate(
   stored: Secret | undefined,
   algorithm: string,
   lifetime: number | undefined,

@@ -3,7 +3,7 @@ import { encodeRecords, MAX_SET_BYTES, type RecordData } from './record-data.ts'
 import type { WireRecord } from './wire-record.ts';
 
 /** BIND's own default limit. It rejects a whole transfer that holds a larger set. */
-export const MAX_RECORDS_PER_SET = 100;
+const MAX_RECORDS_PER_SET = 100;
 
 /** An object's wish to have some data in a zone. */
 export interface Claim {

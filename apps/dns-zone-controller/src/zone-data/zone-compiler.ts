@@ -5,7 +5,7 @@ import { byPrecedence, isAddress, settle, type Claim, type Fault, type Settlemen
 import { ancestorsOf, isWithin, type DomainName } from './names.ts';
 import { difference, soaToWire, type Changes, type WireRecord } from './wire-record.ts';
 
-export const MAX_RECORDS_PER_ZONE = 100_000;
+const MAX_RECORDS_PER_ZONE = 100_000;
 
 const EMPTY: Settlement = { records: new Set(), accepted: [], refused: new Map() };
 

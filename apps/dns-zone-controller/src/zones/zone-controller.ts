@@ -1,5 +1,5 @@
-import { keyOf, sameJson, stalled, withOutcome, type Outcome, type Run } from '@trimtab/reconcile-kit';
-import { bindyFinalizer, timestamp } from '../api/group.ts';
+import { keyOf, sameJson, stalled, withOutcome, timestamp, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import { bindyFinalizer } from '../api/group.ts';
 import { apexSchema, DNSZone, type Zone } from '../api/zone.ts';
 import { namespaceOf } from '../caches.ts';
 import { setFindings } from '../conditions.ts';

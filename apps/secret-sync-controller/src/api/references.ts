@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const objectName = z
+const objectName = z
   .string()
   .max(253)
   .regex(/^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/);

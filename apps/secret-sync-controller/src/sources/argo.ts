@@ -16,7 +16,7 @@ function trim({ spec, status, ...rest }: Application): Application {
 }
 
 /** Its first source that is a Git repository, and the commit that Argo CD resolved for that. */
-export function gitSourceOf({ spec, status }: Pick<Application, 'spec' | 'status'>): { url?: string; commit?: string } {
+function gitSourceOf({ spec, status }: Pick<Application, 'spec' | 'status'>): { url?: string; commit?: string } {
   const { revision, revisions = [] } = status?.sync ?? {};
   if (spec.sourceHydrator) return { url: spec.sourceHydrator.drySource?.repoURL, commit: revision };
   const several = spec.sources?.map((source, index) => ({ ...source, commit: revisions[index] })) ?? [];

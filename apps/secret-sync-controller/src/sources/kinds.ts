@@ -27,7 +27,7 @@ export function isFluxKind(kind: string): kind is keyof typeof fluxKinds {
   return Object.hasOwn(fluxKinds, kind);
 }
 
-export interface ArgoSource {
+interface ArgoSource {
   repoURL?: string;
   chart?: string;
 }

@@ -2,7 +2,7 @@ import { celRules, defineResource, type ObjectOf } from '@trimtab/reconcile-kit'
 import { z } from 'zod';
 import { kubernetesContext, textMap } from './context.ts';
 
-export const phases = ['Pending', 'Enriching', 'Classifying', 'Categorizing', 'Completed', 'Failed'] as const;
+const phases = ['Pending', 'Enriching', 'Classifying', 'Categorizing', 'Completed', 'Failed'] as const;
 export const environments = ['Production', 'Staging', 'Development', 'Test', 'Unknown'] as const;
 export const severities = ['critical', 'high', 'warning', 'info', 'unknown'] as const;
 export const priorities = ['P0', 'P1', 'P2', 'P3'] as const;

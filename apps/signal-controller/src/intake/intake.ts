@@ -25,7 +25,7 @@ export function episodeId(source: string, identity: unknown): string {
 }
 
 export const intakeConcurrency = 16;
-export const mostWaitingEpisodes = 10_000;
+const mostWaitingEpisodes = 10_000;
 const auditLookUpMs = 2000;
 
 /** Gives each episode one signal. The name decides, so replicas and repeated reports need no other agreement. */

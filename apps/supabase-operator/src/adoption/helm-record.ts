@@ -21,7 +21,7 @@ function keepIfData(text: string): string {
 }
 
 /** A release record is JSON, compressed and in base64. Returns the same text if its data is kept already. */
-export function withDataKept(record: string): string {
+function withDataKept(record: string): string {
   const json = gunzipSync(Buffer.from(record, 'base64'), { maxOutputLength: longestRecordBytes });
   const release = JSON.parse(json.toString()) as { manifest?: string };
   const manifest = release.manifest

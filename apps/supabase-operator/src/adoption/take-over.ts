@@ -10,7 +10,7 @@ import { containersOf, releaseLabel, workloadKind, workloadsOf, type Release } f
 import { survey, type Survey } from './survey.ts';
 
 /** On a namespace: the project names, separated by commas, that may adopt a release in it. */
-export const consentAnnotation = 'supacontrol.io/adoptable-by';
+const consentAnnotation = 'supacontrol.io/adoptable-by';
 
 type InstanceRun = Run<SupabaseInstance>;
 type Pod = ObjectOf<typeof kinds.Pod>;

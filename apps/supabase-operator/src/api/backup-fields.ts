@@ -1,5 +1,6 @@
+import { celRules } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
-import { dnsName, rules, s3Bucket, volume } from './fields.ts';
+import { dnsName, s3Bucket, volume } from './fields.ts';
 
 const path = z
   .string()
@@ -14,7 +15,7 @@ export const restoreSource = z
       .optional()
       .describe('A backup that has no SupabaseBackup in this cluster.'),
   })
-  .meta(rules(['has(self.backup) != has(self.s3)', 'give either backup or s3']));
+  .meta(celRules(['has(self.backup) != has(self.s3)', 'give either backup or s3']));
 
 export const backupPolicy = z.object({
   schedule: z.string().max(200).optional().describe('Five fields of cron. Default `0 0 * * *`.'),

@@ -1,3 +1,4 @@
+import { celRules } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { passwordRoles } from '../database/roles.ts';
 import { restoreSource } from './backup-fields.ts';
@@ -8,7 +9,6 @@ import {
   localRef,
   port,
   quantity,
-  rules,
   s3Bucket,
   text,
   volume as volumeShape,
@@ -19,20 +19,29 @@ const asInPod = z.looseObject({});
 
 const envVar = z.object({
   name: z.string().regex(/^[A-Za-z_][\w.-]*$/),
-  value: z.string().optional(),
-  valueFrom: z.object({ secretKeyRef: keyRef.optional(), configMapKeyRef: keyRef.optional() }).optional(),
+  value: z.string().optional().describe('The value itself.'),
+  valueFrom: z
+    .object({ secretKeyRef: keyRef.optional(), configMapKeyRef: keyRef.optional() })
+    .optional()
+    .describe('Where the value is, instead. Pods roll when it changes.'),
 });
 
 const podShape = {
   image: z.string().regex(/^\S+$/).optional().describe('Replaces the image of the set that `chartVersion` names.'),
-  resources: z.object({ requests: quantities, limits: quantities }).optional(),
+  resources: z
+    .object({
+      requests: quantities.describe('What the scheduler sets aside.'),
+      limits: quantities.describe('The most that it may use.'),
+    })
+    .optional()
+    .describe('As in a container.'),
   placement: z
     .object({
-      nodeSelector: z.record(z.string(), z.string()).optional(),
-      tolerations: z.array(asInPod).optional(),
-      affinity: asInPod.optional(),
-      topologySpreadConstraints: z.array(asInPod).optional(),
-      priorityClassName: dnsName.optional(),
+      nodeSelector: z.record(z.string(), z.string()).optional().describe('Labels that a node must have.'),
+      tolerations: z.array(asInPod).optional().describe('As in a pod.'),
+      affinity: asInPod.optional().describe('As in a pod.'),
+      topologySpreadConstraints: z.array(asInPod).optional().describe('As in a pod.'),
+      priorityClassName: dnsName.optional().describe('As in a pod.'),
     })
     .optional()
     .describe('These fields of a pod.'),
@@ -40,8 +49,8 @@ const podShape = {
 };
 
 const component = z.object({
-  enabled: z.boolean().optional(),
-  replicas: z.int().min(1).max(100).optional(),
+  enabled: z.boolean().optional().describe('Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says.'),
+  replicas: z.int().min(1).max(100).optional().describe('How many pods. Default 1.'),
   ...podShape,
 });
 
@@ -50,7 +59,10 @@ const volume = volumeShape.optional();
 const serviceRoles = passwordRoles.filter((role) => role !== 'postgres');
 
 const externalDatabase = z.object({
-  host: z.string().regex(/^[\w.-]+$/),
+  host: z
+    .string()
+    .regex(/^[\w.-]+$/)
+    .describe("The server's name or address."),
   port: port.optional().describe('Default 5432.'),
   database: z
     .string()
@@ -62,18 +74,20 @@ const externalDatabase = z.object({
     .string()
     .min(1)
     .max(63)
-    .meta(rules([`!(self in ${JSON.stringify(serviceRoles)})`, 'use a superuser that no Supabase service logs in as']))
+    .meta(
+      celRules([`!(self in ${JSON.stringify(serviceRoles)})`, 'use a superuser that no Supabase service logs in as']),
+    )
     .describe('A superuser. Its password is never changed.'),
   passwordSecretRef: keyRef,
 });
 
 const smtp = z.object({
-  host: text,
+  host: text.describe('The mail server.'),
   port: port.optional().describe('Default 587.'),
-  username: text.optional(),
+  username: text.optional().describe('The login at that server.'),
   passwordSecretRef: keyRef.optional(),
-  senderEmail: text,
-  senderName: text.optional(),
+  senderEmail: text.describe('The address that mails come from.'),
+  senderName: text.optional().describe('The name shown beside it.'),
 });
 
 const oauthProvider = z.object({
@@ -81,7 +95,7 @@ const oauthProvider = z.object({
     .string()
     .regex(/^[a-z][a-z0-9_]*$/)
     .describe('As Auth knows it, such as `github` or `linkedin_oidc`.'),
-  clientId: text,
+  clientId: text.describe('Of your app at that provider.'),
   clientSecretRef: keyRef,
   url: text.optional().describe('For a provider that you host, such as GitLab or Keycloak.'),
 });
@@ -93,7 +107,7 @@ const functionSource = z.object({
     .string()
     .max(63)
     .regex(/^\w[\w-]*$/)
-    .meta(rules(["self != 'main'", 'the name main belongs to the router'])),
+    .meta(celRules(["self != 'main'", 'the name main belongs to the router'])),
   configMapRef: localRef.describe('Each key is a file of the function, starting with `index.ts`.'),
 });
 
@@ -101,53 +115,73 @@ const keyedByName = { 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-ke
 
 /** The parts of the stack. No field has a default here: those come from the operator's settings. */
 export const componentShapes = {
-  database: z.object({
-    ...podShape,
-    volume,
-    allowFrom: z
-      .array(dnsLabel)
-      .max(200)
-      .optional()
-      .describe('Namespaces whose pods may reach Postgres and the pooler.'),
-    replicas: z.int().min(1).max(9).optional().describe('The primary and its streaming replicas. Default 1.'),
-    promote: z
-      .object({
-        member: z.int().min(0).max(8).describe('Its number, as in `db-1`.'),
-        force: z.boolean().optional().describe('Go on although the member may lack the last rows.'),
-      })
-      .optional()
-      .describe('The member that is to be the primary.'),
-    restoreFrom: restoreSource.optional().describe('Fills a new instance from a backup.'),
-    external: externalDatabase.optional().describe('Use this server instead of running one.'),
-  }),
-  gateway: component,
-  auth: component.extend({
-    siteUrl: text.optional().describe("Your app's address, where links in mails lead. Default: the API's URL."),
-    redirectUrls: z.array(text).max(200).optional(),
-    disableSignup: z.boolean().optional(),
-    autoConfirm: z.boolean().optional().describe('Accept new users without a mail. Default false.'),
-    jwtExpirySeconds: z.int().min(1).optional().describe("The life of a user's token. Default 3600."),
-    smtp: smtp.optional(),
-    providers: z.array(oauthProvider).max(50).meta(keyedByName).optional(),
-  }),
-  rest: component.extend({
-    schemas: z.array(z.string().min(1).max(63)).min(1).max(100).optional(),
-    maxRows: z.int().min(1).optional(),
-  }),
-  realtime: component,
-  storage: component.extend({
-    volume,
-    fileSizeLimitBytes: z.int().min(1).optional(),
-    s3: s3.optional().describe('Keep files in this bucket instead of a volume.'),
-  }),
+  database: z
+    .object({
+      ...podShape,
+      volume: volume.describe("Each member's volume."),
+      allowFrom: z
+        .array(dnsLabel)
+        .max(200)
+        .optional()
+        .describe('Namespaces whose pods may reach Postgres and the pooler.'),
+      replicas: z.int().min(1).max(9).optional().describe('The primary and its streaming replicas. Default 1.'),
+      promote: z
+        .object({
+          member: z.int().min(0).max(8).describe('Its number, as in `db-1`.'),
+          force: z.boolean().optional().describe('Go on although the member may lack the last rows.'),
+        })
+        .optional()
+        .describe('The member that is to be the primary.'),
+      restoreFrom: restoreSource.optional().describe('Fills a new instance from a backup.'),
+      external: externalDatabase.optional().describe('Use this server instead of running one.'),
+    })
+    .describe('Postgres.'),
+  gateway: component.describe('The nginx in front of all services.'),
+  auth: component
+    .extend({
+      siteUrl: text.optional().describe("Your app's address, where links in mails lead. Default: the API's URL."),
+      redirectUrls: z.array(text).max(200).optional().describe('More addresses that a sign-in may lead back to.'),
+      disableSignup: z.boolean().optional().describe('Refuses new users.'),
+      autoConfirm: z.boolean().optional().describe('Accept new users without a mail. Default false.'),
+      jwtExpirySeconds: z.int().min(1).optional().describe("The life of a user's token. Default 3600."),
+      smtp: smtp.optional().describe('How Auth sends mails.'),
+      providers: z
+        .array(oauthProvider)
+        .max(50)
+        .meta(keyedByName)
+        .optional()
+        .describe('OAuth providers that users may sign in with.'),
+    })
+    .describe('Auth: sign-up, sign-in and tokens.'),
+  rest: component
+    .extend({
+      schemas: z
+        .array(z.string().min(1).max(63))
+        .min(1)
+        .max(100)
+        .optional()
+        .describe('The schemas that are served. Default: `public` and `graphql_public`.'),
+      maxRows: z.int().min(1).optional().describe('The most rows in one answer. Default 1000.'),
+    })
+    .describe('PostgREST, which serves tables over HTTP.'),
+  realtime: component.describe('Realtime: broadcasts, presence and changes to rows, over WebSockets.'),
+  storage: component
+    .extend({
+      volume: volume.describe('For files, unless `s3` is set.'),
+      fileSizeLimitBytes: z.int().min(1).optional().describe('The largest upload. Default 50 MiB.'),
+      s3: s3.optional().describe('Keep files in this bucket instead of a volume.'),
+    })
+    .describe('Storage: uploads and downloads.'),
   imgproxy: component.omit({ replicas: true, placement: true }).describe("It runs in Storage's pods."),
-  meta: component,
-  studio: component.extend({ volume }),
-  functions: component.extend({
-    verifyJwt: z.boolean().optional().describe('Refuse calls that have no valid token. Default true.'),
-    sources: z.array(functionSource).max(200).meta(keyedByName).optional(),
-  }),
-  pooler: component,
+  meta: component.describe('postgres-meta, through which Studio manages the database.'),
+  studio: component.extend({ volume: volume.describe('For what Studio saves.') }).describe('Studio, the dashboard.'),
+  functions: component
+    .extend({
+      verifyJwt: z.boolean().optional().describe('Refuse calls that have no valid token. Default true.'),
+      sources: z.array(functionSource).max(200).meta(keyedByName).optional().describe('The functions.'),
+    })
+    .describe('The runtime of Edge Functions.'),
+  pooler: component.describe('Supavisor, a pool of connections to Postgres.'),
 };
 
 export type ComponentName = keyof typeof componentShapes;

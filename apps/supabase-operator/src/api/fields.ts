@@ -1,3 +1,4 @@
+import { celRules } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 
 export const dnsLabel = z
@@ -18,15 +19,16 @@ export const quantity = z.union([z.string().regex(/^[0-9]+(\.[0-9]+)?([mkMGTP]|[
 export const localRef = z.object({ name: dnsName }).describe("An object in the instance's namespace.");
 
 export const keyRef = z
-  .object({ name: dnsName, key: z.string().regex(/^[\w.-]+$/) })
+  .object({
+    name: dnsName,
+    key: z
+      .string()
+      .regex(/^[\w.-]+$/)
+      .describe('The entry that holds the value.'),
+  })
   .describe("A key of an object in the instance's namespace.");
 
 export type KeyRef = z.infer<typeof keyRef>;
-
-/** CEL rules for `.meta()`, each with its message. */
-export function rules(...pairs: [rule: string, message: string][]): Record<string, unknown> {
-  return { 'x-kubernetes-validations': pairs.map(([rule, message]) => ({ rule, message })) };
-}
 
 export function bytesOf(size: string | number): number {
   const [, amount, unit = '', binary] = /^([\d.]+)([kKMGTP]?)(i?)/.exec(String(size)) ?? [];
@@ -35,7 +37,7 @@ export function bytesOf(size: string | number): number {
 
 export const volume = z.object({
   size: quantity
-    .meta(rules(['quantity(string(self)).compareTo(quantity(string(oldSelf))) >= 0', 'a volume cannot shrink']))
+    .meta(celRules(['quantity(string(self)).compareTo(quantity(string(oldSelf))) >= 0', 'a volume cannot shrink']))
     .optional()
     .describe('It can be raised where the storage class allows expansion.'),
   storageClassName: dnsName.optional().describe('Used when the claim is made.'),
@@ -45,7 +47,8 @@ export const s3Bucket = z.object({
   bucket: z
     .string()
     .max(255)
-    .regex(/^[\w.-]+$/),
+    .regex(/^[\w.-]+$/)
+    .describe("The bucket's name."),
   region: z.string().max(63).optional().describe('Default `us-east-1`.'),
   endpoint: text
     .regex(/^https?:\/\/\S+$/)

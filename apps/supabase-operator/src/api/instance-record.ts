@@ -5,35 +5,42 @@ const counter = z.int().min(0).optional();
 
 export const rotationsSchema = z.object({
   jwtSecret: counter.describe('Also replaces the ES256 signing key, `anon-key` and `service-role-key`.'),
-  databasePassword: counter,
+  databasePassword: counter.describe('Of every role that logs in.'),
   dashboardPassword: counter.describe("Of Studio's login."),
   apiKeys: counter.describe('`publishable-key` and `secret-key`.'),
 });
 
-const adoptedVolume = z.object({ claim: z.string(), subPath: z.string().optional() });
+const adoptedVolume = z.object({
+  claim: z.string().describe("The release's claim."),
+  subPath: z.string().optional().describe('The folder in it.'),
+});
 
 const adoptedSchema = z.object({
-  release: z.string(),
-  postgresImage: z.string().optional(),
-  volumes: z.object({
-    database: adoptedVolume.optional(),
-    databaseConfig: adoptedVolume.optional(),
-    storage: adoptedVolume.optional(),
-    studio: adoptedVolume.optional(),
-    functions: adoptedVolume.optional(),
-  }),
+  release: z.string().describe("The release's name."),
+  postgresImage: z.string().optional().describe('The image that its Postgres ran.'),
+  volumes: z
+    .object({
+      database: adoptedVolume.optional().describe("Postgres' data."),
+      databaseConfig: adoptedVolume.optional().describe("Postgres' own configuration."),
+      storage: adoptedVolume.optional().describe("Storage's files."),
+      studio: adoptedVolume.optional().describe('What Studio saved.'),
+      functions: adoptedVolume.optional().describe("The functions' files."),
+    })
+    .describe('The claims that go on being used.'),
   storageEnv: z.record(z.string(), z.string()).describe("The settings that name Storage's folders."),
   settings: z
     .object({
-      auth: componentShapes.auth.pick({
-        siteUrl: true,
-        redirectUrls: true,
-        disableSignup: true,
-        autoConfirm: true,
-        jwtExpirySeconds: true,
-      }),
-      rest: componentShapes.rest.pick({ schemas: true, maxRows: true }),
-      functions: componentShapes.functions.pick({ verifyJwt: true }),
+      auth: componentShapes.auth
+        .pick({
+          siteUrl: true,
+          redirectUrls: true,
+          disableSignup: true,
+          autoConfirm: true,
+          jwtExpirySeconds: true,
+        })
+        .describe('As in `spec.auth`.'),
+      rest: componentShapes.rest.pick({ schemas: true, maxRows: true }).describe('As in `spec.rest`.'),
+      functions: componentShapes.functions.pick({ verifyJwt: true }).describe('As in `spec.functions`.'),
     })
     .describe("The release's values, which hold where the spec gives none."),
 });

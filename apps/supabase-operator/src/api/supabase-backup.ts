@@ -1,6 +1,6 @@
-import { defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
+import { celRules, defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
-import { dnsName, rules } from './fields.ts';
+import { dnsName } from './fields.ts';
 
 const storeSchema = z.object({
   namespace: z.string().describe('Of the claim or the Secret, and of the Jobs.'),
@@ -24,7 +24,7 @@ export const SupabaseBackup = defineResource({
         name: dnsName.describe("The instance's name."),
         uid: z.string().max(63).optional().describe('Only this incarnation of the name.'),
       })
-      .meta(rules(['self == oldSelf', 'instanceRef is immutable']))
+      .meta(celRules(['self == oldSelf', 'instanceRef is immutable']))
       .describe('The SupabaseInstance to back up.'),
     deletionPolicy: z
       .enum(['Delete', 'Retain'])

@@ -1,10 +1,10 @@
 import { credentialsSpecShape, credentialsStatusShape, endpointsStatusShape } from '@trimtab/event-bus';
-import { defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
+import { celRules, defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { backupPolicy } from './backup-fields.ts';
 import { componentShapes } from './components.ts';
 import { databaseStateSchema, memberSchema } from './database-state.ts';
-import { dnsLabel, dnsName, localRef, rules } from './fields.ts';
+import { dnsLabel, dnsName, localRef } from './fields.ts';
 import { instanceRecordSchema, rotationsSchema } from './instance-record.ts';
 
 export const projectNameRule =
@@ -21,7 +21,7 @@ const ingress = z.object({
   apiHost: dnsName.optional().describe('Default `<projectName>-api.<ingressDomain>`.'),
   studioHost: dnsName.optional().describe('Default `<projectName>-studio.<ingressDomain>`.'),
   annotations: z.record(z.string(), z.string()).optional(),
-  tls: z.boolean().optional(),
+  tls: z.boolean().optional().describe('Serve both hosts over HTTPS. Default: the setting `INGRESS_TLS`.'),
   issuer: z.string().max(253).optional().describe("cert-manager's ClusterIssuer. Empty for none."),
   tlsSecretName: dnsName.optional().describe('A certificate of your own for both hosts. No issuer is then asked.'),
 });
@@ -53,21 +53,27 @@ const isExternal = (self: string): string => `(has(${self}.database) && has(${se
 
 const spec = z
   .object({
-    projectName: projectNameSchema.meta(rules(['self == oldSelf', 'projectName is immutable'])),
-    ingressClass: z.string().max(253).optional(),
-    ingressDomain: z.string().max(189).optional(),
+    projectName: projectNameSchema
+      .meta(celRules(['self == oldSelf', 'projectName is immutable']))
+      .describe('Names the namespace `supa-<projectName>`, the hosts and the Secret.'),
+    ingressClass: z.string().max(253).optional().describe('Default: the setting `DEFAULT_INGRESS_CLASS`.'),
+    ingressDomain: z
+      .string()
+      .max(189)
+      .optional()
+      .describe('What the hosts end in. Default: the setting `DEFAULT_INGRESS_DOMAIN`.'),
     chartVersion: z.string().max(63).optional().describe('A known set of images. Default: the set first used.'),
     paused: z.boolean().optional().describe('Stops all pods, and keeps the volumes.'),
     deletionPolicy: z.enum(['Delete', 'Retain']).optional().describe('What becomes of the data. Default `Delete`.'),
     ...credentialsSpecShape,
-    ingress: ingress.optional(),
-    keys: keys.optional(),
-    adopt: adopt.optional(),
+    ingress: ingress.optional().describe('How the API and Studio are reached from outside.'),
+    keys: keys.optional().describe('Where the keys come from, and their rotation.'),
+    adopt: adopt.optional().describe('Existing data to take over.'),
     backup: backupPolicy.optional().describe('When the database is backed up, and where to.'),
     ...z.object(componentShapes).partial().shape,
   })
   .meta(
-    rules(
+    celRules(
       [`${namespaceOf('self')} == ${namespaceOf('oldSelf')}`, 'adopt.namespace is immutable'],
       [
         '!has(self.adopt) || !has(self.adopt.__namespace__) || has(self.adopt.release)',
@@ -81,7 +87,7 @@ const spec = z
     ),
   );
 
-export const phases = [
+const phases = [
   'Pending',
   'Provisioning',
   'ProvisioningInProgress',
@@ -93,13 +99,13 @@ export const phases = [
 ] as const;
 
 const status = z.object({
-  phase: z.enum(phases),
+  phase: z.enum(phases).describe("The instance's state, in one word."),
   lastTransitionTime: z.string().describe('When the phase last changed.'),
   firstRunningTime: z.string().describe('When the phase first became `Running`.'),
   errorMessage: z.string().describe('Why the phase is `Failed`.'),
-  namespace: z.string(),
-  apiUrl: z.string(),
-  studioUrl: z.string(),
+  namespace: z.string().describe('Where the project lives.'),
+  apiUrl: z.string().describe('What apps connect to.'),
+  studioUrl: z.string().describe('Where Studio is.'),
   ...endpointsStatusShape,
   ...credentialsStatusShape,
   ...instanceRecordSchema.shape,

@@ -1,4 +1,4 @@
-import { findCondition, hasCode } from '@trimtab/reconcile-kit';
+import { findCondition, hasCode, timestamp } from '@trimtab/reconcile-kit';
 import type { BackupPolicy } from '../api/backup-fields.ts';
 import { SupabaseBackup } from '../api/supabase-backup.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
@@ -8,8 +8,6 @@ import type { InstanceContext } from '../lifecycle/reconcile.ts';
 import type { Surroundings } from '../lifecycle/surroundings.ts';
 import { instanceLabel } from '../stack/layout.ts';
 import { expired, judge, lastDue, startOf, triggerLabel, type Verdict } from './schedule.ts';
-
-const inSeconds = (time: number): string => new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
 
 /** A backup has no owner, so that it outlives its instance. Its name says what it is for, so asking twice makes one. */
 export async function requestBackup(
@@ -42,8 +40,8 @@ async function followSchedule(
   const due = lastDue(policy, Date.now());
   const isNew = due > Date.parse(run.status.backup?.lastScheduleTime ?? instance.metadata.creationTimestamp);
   if (!isNew || backups.some(({ status }) => !status?.completionTime)) return;
-  await requestBackup(context, backupName(instance, inSeconds(due).slice(0, 16).replace(/\D/g, '')), 'schedule');
-  run.status.backup = { ...run.status.backup, lastScheduleTime: inSeconds(due) };
+  await requestBackup(context, backupName(instance, timestamp(due).slice(0, 16).replace(/\D/g, '')), 'schedule');
+  run.status.backup = { ...run.status.backup, lastScheduleTime: timestamp(due) };
 }
 
 const isResting = ({ spec }: SupabaseInstance): boolean => spec.paused === true || spec.backup?.suspend === true;

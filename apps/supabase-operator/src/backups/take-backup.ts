@@ -5,6 +5,7 @@ import {
   NotOursError,
   stalled,
   wait,
+  timestamp,
   type Outcome,
   type Run,
 } from '@trimtab/reconcile-kit';
@@ -37,7 +38,7 @@ const resultSchema = z.object({
   checksum: z.string().max(80),
   postgresVersion: z.string().max(32),
 });
-const now = (): string => new Date().toISOString().replace(/\.\d+Z$/, 'Z');
+const now = (): string => timestamp();
 const soon = { recheckAfterMs: 3000 };
 
 async function dump(

@@ -22,7 +22,7 @@ const reportSchema = z
   })
   .partial();
 
-export type Report = z.infer<typeof reportSchema>;
+type Report = z.infer<typeof reportSchema>;
 
 export interface MemberView {
   /** Its pod has the role and image that the state gives it. Every earlier one has then ended. */

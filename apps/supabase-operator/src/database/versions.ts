@@ -2,7 +2,7 @@ import type { Versions } from '../api/database-state.ts';
 import { imageSets } from '../stack/image-sets.ts';
 
 /** The numbers that an image's tag starts with: Postgres' major and minor version, then the build's. */
-export function versionOf(image: string): number[] {
+function versionOf(image: string): number[] {
   return /:v?(\d+(?:\.\d+)*)[^/:]*$/.exec(image.replace(/@.*/, ''))?.[1]?.split('.').map(Number) ?? [];
 }
 

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { done, retry, wait, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import { done, retry, wait, timestamp, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import { componentNames } from '../api/components.ts';
 import type { InstanceSpec, InstanceStatus, Phase, SupabaseInstance } from '../api/supabase-instance.ts';
 import { exportedKeys } from '../keys/key-names.ts';
@@ -122,7 +122,7 @@ export function reportHealth(run: InstanceRun, health: Health[]): Outcome {
 }
 
 export function enterPhase(status: InstanceStatus, phase: Phase): void {
-  if (status.phase !== phase) status.lastTransitionTime = new Date().toISOString().replace(/\.\d+Z$/, 'Z');
+  if (status.phase !== phase) status.lastTransitionTime = timestamp();
   status.phase = phase;
   if (phase === 'Running') status.firstRunningTime ??= status.lastTransitionTime;
 }

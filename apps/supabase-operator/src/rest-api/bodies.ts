@@ -4,7 +4,7 @@ import { projectNameSchema } from '../api/supabase-instance.ts';
 
 /** How SupaControl writes a time that it does not have. */
 export const noTime = '0001-01-01T00:00:00Z';
-export const mostLogLines = 10_000;
+const mostLogLines = 10_000;
 const defaultLogLines = 100;
 
 const time = z.iso.datetime({ offset: true });

@@ -3,7 +3,7 @@ import type { ComponentName, Component } from '../api/components.ts';
 import { componentLabel } from './layout.ts';
 import type { Contents, Part, PodSpec, Project, Volume } from './project.ts';
 
-export const inputsAnnotation = 'supacontrol.io/inputs';
+const inputsAnnotation = 'supacontrol.io/inputs';
 
 export interface PodTemplate {
   metadata: { labels: Record<string, string>; annotations: Record<string, string> };

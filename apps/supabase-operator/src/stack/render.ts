@@ -47,7 +47,7 @@ export type Stack = { [K in StackKind]: ManifestOf<(typeof kinds)[K]>[] };
 
 const deployed = { gateway, auth, rest, realtime, storage, meta, studio, functions, pooler };
 type Deployed = keyof typeof deployed;
-export const deployedComponents = Object.keys(deployed) as Deployed[];
+const deployedComponents = Object.keys(deployed) as Deployed[];
 
 export function claimManifest(
   project: Pick<Project, 'names'>,

@@ -43,7 +43,7 @@ export async function sourcesOf(layer: Layer): Promise<Map<string, string>> {
 }
 
 /** Rewrites a folder's path in each C string of a program, as conda does, padding so that no offset moves. */
-export function relocated(program: Buffer, from: string, to: string): Buffer {
+function relocated(program: Buffer, from: string, to: string): Buffer {
   const result = Buffer.from(program);
   for (let start = result.indexOf(from); start !== -1; start = result.indexOf(from, start + 1)) {
     const end = result.indexOf(0, start);

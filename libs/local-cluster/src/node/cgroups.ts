@@ -10,7 +10,7 @@ const root = '/sys/fs/cgroup';
  * Where a node's cgroups go, given the text of /proc/self/cgroup. In version 1 they go under the caller's, whose limits
  * then hold. In version 2 a cgroup with processes cannot hand controllers down, so the node's goes under the root.
  */
-export function parentCgroups(membership: string): string[] {
+function parentCgroups(membership: string): string[] {
   const hierarchies = [...membership.matchAll(/^\d+:(?:name=)?([^:]*):(.*)$/gm)];
   if (hierarchies.every(([, controllers]) => controllers === '')) return [root];
   return hierarchies.map(([, controllers = '', path = '']) =>

@@ -33,7 +33,7 @@ export interface ControlPlane extends ClusterAdmin {
   stop: () => Promise<void>;
 }
 
-export const serviceRange = '10.215.0.0/16';
+const serviceRange = '10.215.0.0/16';
 const apiServiceAddress = '10.215.0.1';
 // These name socket files in the private folder, so etcd, which has no password, is closed to other users.
 const etcdClientUrl = 'unix://etcd:2379';

@@ -32,7 +32,7 @@ export interface RunRequest<T> {
 export type RunResult = Outcome | { type: 'stale' } | { type: 'interrupted' };
 
 /** How long an aborted run may take to return before it is left behind. Its client is dead either way. */
-export const abortGraceMs = 2000;
+const abortGraceMs = 2000;
 const runEnded = new Error('the run has ended');
 
 function report(result: RunResult, before: KubeObject & { status?: CommonStatus }, log: Logger, span: Span): void {

@@ -71,10 +71,13 @@ spec:
                   x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: projectName is immutable
+                  description: Names the namespace `supa-<projectName>`, the hosts and the Secret.
                 ingressClass:
+                  description: "Default: the setting `DEFAULT_INGRESS_CLASS`."
                   type: string
                   maxLength: 253
                 ingressDomain:
+                  description: "What the hosts end in. Default: the setting `DEFAULT_INGRESS_DOMAIN`."
                   type: string
                   maxLength: 189
                 chartVersion:
@@ -96,6 +99,7 @@ spec:
                   items:
                     type: string
                 ingress:
+                  description: How the API and Studio are reached from outside.
                   type: object
                   properties:
                     enabled:
@@ -116,6 +120,7 @@ spec:
                       additionalProperties:
                         type: string
                     tls:
+                      description: "Serve both hosts over HTTPS. Default: the setting `INGRESS_TLS`."
                       type: boolean
                     issuer:
                       description: cert-manager's ClusterIssuer. Empty for none.
@@ -127,6 +132,7 @@ spec:
                       maxLength: 253
                       pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
                 keys:
+                  description: Where the keys come from, and their rotation.
                   type: object
                   properties:
                     secretRef:
@@ -149,6 +155,7 @@ spec:
                           minimum: 0
                           maximum: 9007199254740991
                         databasePassword:
+                          description: Of every role that logs in.
                           type: integer
                           minimum: 0
                           maximum: 9007199254740991
@@ -172,6 +179,7 @@ spec:
                       description: Add `jwt-secret` to what is exported.
                       type: boolean
                 adopt:
+                  description: Existing data to take over.
                   type: object
                   properties:
                     release:
@@ -249,6 +257,7 @@ spec:
                           type: string
                           maxLength: 255
                           pattern: ^[\w.-]+$
+                          description: The bucket's name.
                         region:
                           description: Default `us-east-1`.
                           type: string
@@ -272,6 +281,7 @@ spec:
                             key:
                               type: string
                               pattern: ^[\w.-]+$
+                              description: The entry that holds the value.
                         secretAccessKeySecretRef:
                           type: object
                           required:
@@ -286,6 +296,7 @@ spec:
                             key:
                               type: string
                               pattern: ^[\w.-]+$
+                              description: The entry that holds the value.
                         prefix:
                           description: A folder in the bucket.
                           type: string
@@ -293,19 +304,23 @@ spec:
                           pattern: ^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$
                 database:
                   type: object
+                  description: Postgres.
                   properties:
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -314,26 +329,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -350,8 +370,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -368,6 +390,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -382,7 +405,9 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                     volume:
+                      description: Each member's volume.
                       type: object
                       properties:
                         size:
@@ -448,6 +473,7 @@ spec:
                               type: string
                               maxLength: 255
                               pattern: ^[\w.-]+$
+                              description: The bucket's name.
                             region:
                               description: Default `us-east-1`.
                               type: string
@@ -471,6 +497,7 @@ spec:
                                 key:
                                   type: string
                                   pattern: ^[\w.-]+$
+                                  description: The entry that holds the value.
                             secretAccessKeySecretRef:
                               type: object
                               required:
@@ -485,6 +512,7 @@ spec:
                                 key:
                                   type: string
                                   pattern: ^[\w.-]+$
+                                  description: The entry that holds the value.
                             path:
                               type: string
                               maxLength: 700
@@ -501,6 +529,7 @@ spec:
                         host:
                           type: string
                           pattern: ^[\w.-]+$
+                          description: The server's name or address.
                         port:
                           description: Default 5432.
                           type: integer
@@ -538,12 +567,16 @@ spec:
                             key:
                               type: string
                               pattern: ^[\w.-]+$
+                              description: The entry that holds the value.
                 gateway:
                   type: object
+                  description: The nginx in front of all services.
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -552,13 +585,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -567,26 +603,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -603,8 +644,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -621,6 +664,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -635,12 +679,16 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                 auth:
                   type: object
+                  description: "Auth: sign-up, sign-in and tokens."
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -649,13 +697,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -664,26 +715,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -700,8 +756,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -718,6 +776,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -732,17 +791,20 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                     siteUrl:
                       description: "Your app's address, where links in mails lead. Default: the API's URL."
                       type: string
                       maxLength: 2048
                     redirectUrls:
+                      description: More addresses that a sign-in may lead back to.
                       maxItems: 200
                       type: array
                       items:
                         type: string
                         maxLength: 2048
                     disableSignup:
+                      description: Refuses new users.
                       type: boolean
                     autoConfirm:
                       description: Accept new users without a mail. Default false.
@@ -753,6 +815,7 @@ spec:
                       minimum: 1
                       maximum: 9007199254740991
                     smtp:
+                      description: How Auth sends mails.
                       type: object
                       required:
                         - host
@@ -761,12 +824,14 @@ spec:
                         host:
                           type: string
                           maxLength: 2048
+                          description: The mail server.
                         port:
                           description: Default 587.
                           type: integer
                           minimum: 1
                           maximum: 65535
                         username:
+                          description: The login at that server.
                           type: string
                           maxLength: 2048
                         passwordSecretRef:
@@ -783,13 +848,17 @@ spec:
                             key:
                               type: string
                               pattern: ^[\w.-]+$
+                              description: The entry that holds the value.
                         senderEmail:
                           type: string
                           maxLength: 2048
+                          description: The address that mails come from.
                         senderName:
+                          description: The name shown beside it.
                           type: string
                           maxLength: 2048
                     providers:
+                      description: OAuth providers that users may sign in with.
                       maxItems: 50
                       type: array
                       x-kubernetes-list-type: map
@@ -809,6 +878,7 @@ spec:
                           clientId:
                             type: string
                             maxLength: 2048
+                            description: Of your app at that provider.
                           clientSecretRef:
                             type: object
                             required:
@@ -823,16 +893,20 @@ spec:
                               key:
                                 type: string
                                 pattern: ^[\w.-]+$
+                                description: The entry that holds the value.
                           url:
                             description: For a provider that you host, such as GitLab or Keycloak.
                             type: string
                             maxLength: 2048
                 rest:
                   type: object
+                  description: PostgREST, which serves tables over HTTP.
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -841,13 +915,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -856,26 +933,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -892,8 +974,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -910,6 +994,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -924,7 +1009,9 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                     schemas:
+                      description: "The schemas that are served. Default: `public` and `graphql_public`."
                       minItems: 1
                       maxItems: 100
                       type: array
@@ -933,15 +1020,19 @@ spec:
                         minLength: 1
                         maxLength: 63
                     maxRows:
+                      description: The most rows in one answer. Default 1000.
                       type: integer
                       minimum: 1
                       maximum: 9007199254740991
                 realtime:
                   type: object
+                  description: "Realtime: broadcasts, presence and changes to rows, over WebSockets."
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -950,13 +1041,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -965,26 +1059,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -1001,8 +1100,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -1019,6 +1120,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1033,12 +1135,16 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                 storage:
                   type: object
+                  description: "Storage: uploads and downloads."
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -1047,13 +1153,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -1062,26 +1171,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -1098,8 +1212,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -1116,6 +1232,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1130,7 +1247,9 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                     volume:
+                      description: For files, unless `s3` is set.
                       type: object
                       properties:
                         size:
@@ -1145,6 +1264,7 @@ spec:
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
                     fileSizeLimitBytes:
+                      description: The largest upload. Default 50 MiB.
                       type: integer
                       minimum: 1
                       maximum: 9007199254740991
@@ -1160,6 +1280,7 @@ spec:
                           type: string
                           maxLength: 255
                           pattern: ^[\w.-]+$
+                          description: The bucket's name.
                         region:
                           description: Default `us-east-1`.
                           type: string
@@ -1183,6 +1304,7 @@ spec:
                             key:
                               type: string
                               pattern: ^[\w.-]+$
+                              description: The entry that holds the value.
                         secretAccessKeySecretRef:
                           type: object
                           required:
@@ -1197,6 +1319,7 @@ spec:
                             key:
                               type: string
                               pattern: ^[\w.-]+$
+                              description: The entry that holds the value.
                         forcePathStyle:
                           description: "Default: true with an `endpoint`."
                           type: boolean
@@ -1205,19 +1328,23 @@ spec:
                   description: It runs in Storage's pods.
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -1234,8 +1361,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -1252,6 +1381,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1266,12 +1396,16 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                 meta:
                   type: object
+                  description: postgres-meta, through which Studio manages the database.
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -1280,13 +1414,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -1295,26 +1432,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -1331,8 +1473,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -1349,6 +1493,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1363,12 +1508,16 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                 studio:
                   type: object
+                  description: Studio, the dashboard.
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -1377,13 +1526,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -1392,26 +1544,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -1428,8 +1585,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -1446,6 +1605,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1460,7 +1620,9 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                     volume:
+                      description: For what Studio saves.
                       type: object
                       properties:
                         size:
@@ -1476,10 +1638,13 @@ spec:
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
                 functions:
                   type: object
+                  description: The runtime of Edge Functions.
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -1488,13 +1653,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -1503,26 +1671,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -1539,8 +1712,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -1557,6 +1732,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1571,10 +1747,12 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                     verifyJwt:
                       description: Refuse calls that have no valid token. Default true.
                       type: boolean
                     sources:
+                      description: The functions.
                       maxItems: 200
                       type: array
                       x-kubernetes-list-type: map
@@ -1605,10 +1783,13 @@ spec:
                                 pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
                 pooler:
                   type: object
+                  description: Supavisor, a pool of connections to Postgres.
                   properties:
                     enabled:
+                      description: "Default: true for all but the pooler, or as `COMPONENT_DEFAULTS` says."
                       type: boolean
                     replicas:
+                      description: How many pods. Default 1.
                       type: integer
                       minimum: 1
                       maximum: 100
@@ -1617,13 +1798,16 @@ spec:
                       type: string
                       pattern: ^\S+$
                     resources:
+                      description: As in a container.
                       type: object
                       properties:
                         requests:
+                          description: What the scheduler sets aside.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
+                          description: The most that it may use.
                           type: object
                           additionalProperties:
                             x-kubernetes-int-or-string: true
@@ -1632,26 +1816,31 @@ spec:
                       type: object
                       properties:
                         nodeSelector:
+                          description: Labels that a node must have.
                           type: object
                           additionalProperties:
                             type: string
                         tolerations:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
+                          description: As in a pod.
                           type: object
                           properties: {}
                           x-kubernetes-preserve-unknown-fields: true
                         topologySpreadConstraints:
+                          description: As in a pod.
                           type: array
                           items:
                             type: object
                             properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
+                          description: As in a pod.
                           type: string
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
@@ -1668,8 +1857,10 @@ spec:
                             type: string
                             pattern: ^[A-Za-z_][\w.-]*$
                           value:
+                            description: The value itself.
                             type: string
                           valueFrom:
+                            description: Where the value is, instead. Pods roll when it changes.
                             type: object
                             properties:
                               secretKeyRef:
@@ -1686,6 +1877,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1700,6 +1892,7 @@ spec:
                                   key:
                                     type: string
                                     pattern: ^[\w.-]+$
+                                    description: The entry that holds the value.
             status:
               type: object
               properties:
@@ -1714,6 +1907,7 @@ spec:
                     - Deleting
                     - DeletingInProgress
                     - Failed
+                  description: The instance's state, in one word.
                 lastTransitionTime:
                   type: string
                   description: When the phase last changed.
@@ -1725,10 +1919,13 @@ spec:
                   description: Why the phase is `Failed`.
                 namespace:
                   type: string
+                  description: Where the project lives.
                 apiUrl:
                   type: string
+                  description: What apps connect to.
                 studioUrl:
                   type: string
+                  description: Where Studio is.
                 endpoints:
                   description: Each host name, with its addresses, or with one host name for a CNAME.
                   type: array
@@ -1775,6 +1972,7 @@ spec:
                       minimum: 0
                       maximum: 9007199254740991
                     databasePassword:
+                      description: Of every role that logs in.
                       type: integer
                       minimum: 0
                       maximum: 9007199254740991
@@ -1799,55 +1997,73 @@ spec:
                   properties:
                     release:
                       type: string
+                      description: The release's name.
                     postgresImage:
+                      description: The image that its Postgres ran.
                       type: string
                     volumes:
                       type: object
+                      description: The claims that go on being used.
                       properties:
                         database:
+                          description: Postgres' data.
                           type: object
                           required:
                             - claim
                           properties:
                             claim:
                               type: string
+                              description: The release's claim.
                             subPath:
+                              description: The folder in it.
                               type: string
                         databaseConfig:
+                          description: Postgres' own configuration.
                           type: object
                           required:
                             - claim
                           properties:
                             claim:
                               type: string
+                              description: The release's claim.
                             subPath:
+                              description: The folder in it.
                               type: string
                         storage:
+                          description: Storage's files.
                           type: object
                           required:
                             - claim
                           properties:
                             claim:
                               type: string
+                              description: The release's claim.
                             subPath:
+                              description: The folder in it.
                               type: string
                         studio:
+                          description: What Studio saved.
                           type: object
                           required:
                             - claim
                           properties:
                             claim:
                               type: string
+                              description: The release's claim.
                             subPath:
+                              description: The folder in it.
                               type: string
                         functions:
+                          description: The functions' files.
                           type: object
                           required:
                             - claim
                           properties:
                             claim:
                               type: string
+                              description: The release's claim.
                             subPath:
+                              description: The folder in it.
                               type: string
                     storageEnv:
                       type: object
@@ -1864,18 +2080,21 @@ spec:
                       properties:
                         auth:
                           type: object
+                          description: As in `spec.auth`.
                           properties:
                             siteUrl:
                               description: "Your app's address, where links in mails lead. Default: the API's URL."
                               type: string
                               maxLength: 2048
                             redirectUrls:
+                              description: More addresses that a sign-in may lead back to.
                               maxItems: 200
                               type: array
                               items:
                                 type: string
                                 maxLength: 2048
                             disableSignup:
+                              description: Refuses new users.
                               type: boolean
                             autoConfirm:
                               description: Accept new users without a mail. Default false.
@@ -1887,8 +2106,10 @@ spec:
                               maximum: 9007199254740991
                         rest:
                           type: object
+                          description: As in `spec.rest`.
                           properties:
                             schemas:
+                              description: "The schemas that are served. Default: `public` and `graphql_public`."
                               minItems: 1
                               maxItems: 100
                               type: array
@@ -1897,11 +2118,13 @@ spec:
                                 minLength: 1
                                 maxLength: 63
                             maxRows:
+                              description: The most rows in one answer. Default 1000.
                               type: integer
                               minimum: 1
                               maximum: 9007199254740991
                         functions:
                           type: object
+                          description: As in `spec.functions`.
                           properties:
                             verifyJwt:
                               description: Refuse calls that have no valid token. Default true.

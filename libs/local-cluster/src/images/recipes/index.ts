@@ -1,9 +1,20 @@
-// Every image exported here is loaded by `npm start`.
-export { bindImage } from './bind.ts';
-export { busyboxImage } from './busybox.ts';
-export { nginxImage } from './nginx.ts';
-export { postgresMetaImage } from './postgres-meta.ts';
-export { postgresImage } from './postgres.ts';
-export { redisImage } from './redis.ts';
-export { traefikImage } from './traefik.ts';
-export { vaultImage } from './vault.ts';
+import { bindImage } from './bind.ts';
+import { busyboxImage } from './busybox.ts';
+import { nginxImage } from './nginx.ts';
+import { postgresMetaImage } from './postgres-meta.ts';
+import { postgresImage } from './postgres.ts';
+import { redisImage } from './redis.ts';
+import { traefikImage } from './traefik.ts';
+import { vaultImage } from './vault.ts';
+
+/** `npm start` loads every one of these. */
+export const images = {
+  bindImage,
+  busyboxImage,
+  nginxImage,
+  postgresMetaImage,
+  postgresImage,
+  redisImage,
+  traefikImage,
+  vaultImage,
+};
