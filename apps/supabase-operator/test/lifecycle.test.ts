@@ -346,25 +346,37 @@ test('a backup that is named later is not restored over existing data', async ()
   expect(await fleet.generations('supa-filled')).toEqual({ 'db-0': 1, gateway: 1 });
 });
 
-test('backups stay on schedule while the spec is refused, and one that is late shows', async () => {
-  const { metadata } = await fleet.running('stuck', fewComponents);
-  const startTime = '2020-01-01T00:00:00Z';
+test('a late backup shows, and is made unless that is suspended, even while the spec is refused', async () => {
+  const key = { name: 'bucket', key: 'both' };
+  const s3 = { bucket: 'backups', accessKeyIdSecretRef: key, secretAccessKeySecretRef: key };
+  const { metadata } = await fleet.running('stuck', { ...fewComponents, backup: { suspend: true, s3 } });
+  await fleet.client.create(kinds.Secret, {
+    metadata: { namespace: 'supa-stuck', name: 'bucket' },
+    stringData: { both: 'x' },
+  });
   await fleet.change('stuck', { chartVersion: '9.9.9' });
   await fleet.inPhase('stuck', 'Failed', 'UnknownChartVersion');
   await operator.stop();
+  const startTime = '2020-01-01T00:00:00Z';
   await fleet.client.create(SupabaseBackup, { metadata: { name: 'old' }, spec: { instanceRef: { name: 'stuck' } } });
   const completed = { phase: 'Completed', instanceUid: metadata.uid, startTime, completionTime: startTime };
   await fleet.client.patch(SupabaseBackup, { name: 'old' }, { status: completed }, 'status');
   const served = { database: { hasServed: true, systemIdentifier: '7' }, backup: { lastScheduleTime: startTime } };
   await fleet.client.patch(SupabaseInstance, metadata, { status: served }, 'status');
   operator = await startOperator();
+  const seen = async () => [
+    findCondition(await fleet.get('stuck'), 'BackedUp')?.reason,
+    await operator.metric('supabase_backup_overdue', { instance_name: 'stuck' }),
+    (await fleet.client.list(SupabaseBackup)).map(({ status }) => status?.phase),
+  ];
+  await eventually(async () => expect(await seen()).toEqual(['BackupCompleted', 0, ['Completed']]));
 
-  await eventually(async () => {
-    const backups = await fleet.client.list(SupabaseBackup);
-    expect(backups.map(({ status }) => status?.phase)).toEqual(['Completed', 'Running']);
-    expect(findCondition(await fleet.get('stuck'), 'BackedUp')!.reason).toBe('BackupOverdue');
-    expect(await operator.metric('supabase_backup_overdue', { instance_name: 'stuck' })).toBe(1);
-  });
+  await fleet.change('stuck', { backup: { suspend: false } });
+  await eventually(async () => expect(await seen()).toEqual(['BackupOverdue', 1, ['Completed', 'Running']]));
+  // The dump runs an image of the instance's choice, so it must not get the bucket's credentials.
+  const job = await fleet.client.get(kinds.Job, { namespace: 'supabase-backups', name: `backup-${metadata.uid}` });
+  const { initContainers, containers } = job.spec!.template.spec!;
+  expect([...initContainers!, ...containers].flatMap(({ name, envFrom }) => (envFrom ? name : []))).toEqual(['upload']);
 });
 
 test('an unknown image set is refused by name', async () => {

@@ -66,10 +66,13 @@ export async function keepBackups(context: InstanceContext, database: Database |
   if (newestGood ?? run.status.backup)
     run.status.backup = { ...run.status.backup, lastCompleted: newestGood?.metadata.name };
 
-  if (database ? !isIntact(database) : findCondition(instance, 'DatabaseReady')?.status !== 'True') return;
+  const isUp = database
+    ? database.members.get(state.primary)?.ready
+    : findCondition(instance, 'DatabaseReady')?.status === 'True';
+  if (!isUp) return;
   if (!isResting(instance) && finding.reason !== 'InvalidSchedule') await followSchedule(context, policy, backups);
   // Once the data is lost, old backups are all that is left. So none goes unless the data was just seen to be there.
-  if (!database) return;
+  if (!database || !isIntact(database)) return;
   if (state.update?.members.length === 0) await requestBackup(context, state.update.backup, 'update');
   for (const { metadata } of expired(backups, policy, Date.now()))
     await run.client.delete(SupabaseBackup, metadata, { uid: metadata.uid });

@@ -1,10 +1,12 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
 import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
 import { SupabaseInstance } from '../../src/api/supabase-instance.ts';
 import { holdingDump, killAllAt, losingNoRow, missingRows } from './kills.ts';
 import { fill, fingerprintOf } from './sample-data.ts';
-import { cluster, ended, example, holds, requestBackup, sql } from './shared-node.ts';
+import { cluster, ended, example, folderOf, holds, requestBackup, sql } from './shared-node.ts';
 
 /** Stops the restore into `shop-copy` while it loads this table, until the role `released` exists. */
 const tollSql = `begin;
@@ -67,6 +69,11 @@ test.concurrent(
 
       await cluster.client.delete(SupabaseBackup, { name: 'second' });
       await Promise.all([restoreBeside(), restoreInItsPlace(), cluster.gone(SupabaseBackup, 'second')]);
+      const stored = await readdir(join(await folderOf('supabase-backups', first.store!.claim!), first.instanceUid!));
+      expect(stored.map((name) => /final|before-launch|second/.exec(name)?.[0]).sort()).toEqual([
+        'before-launch',
+        'final',
+      ]);
     });
 
     expect(await cluster.keys('shop')).toEqual(keys);

@@ -1,19 +1,21 @@
-import { cp } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { cp, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
+import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
 import { SupabaseInstance } from '../../src/api/supabase-instance.ts';
+import { dataLostExitCode } from '../../src/database/member-scripts.ts';
 import { crash } from './kills.ts';
 import {
   backupsOf,
   cluster,
   conditionOf,
   ended,
+  folderOf,
   holds,
   loseClaim,
   membersAre,
   metricOf,
-  requestBackup,
   scratch,
   sql,
 } from './shared-node.ts';
@@ -66,27 +68,46 @@ async function deadReplicasAreLetGo() {
   }, [true, true, 128 * 2 ** 20]);
 }
 
+const scheduled = () => backupsOf('crm', 'schedule');
+
 async function dataIsLost() {
   await inMember(0, 'rm -rf /var/lib/postgresql/data/*').catch(() => undefined);
   await crash(namespace, 'db-0-0');
   await cluster.inPhase('crm', 'Failed', 'DataLost');
   await cluster.change('crm', { database: { replicas: 1 } });
-  await requestBackup('crm', 'of-nothing');
-  await ended('of-nothing', 'Failed');
-  await cluster.inPhase('crm', 'Failed', 'DataLost');
+  // One more than retention keeps.
+  for (const name of ['lost-1', 'lost-2', 'lost-3', 'lost-4']) {
+    const labels = { 'supacontrol.io/instance': 'crm', 'supacontrol.io/trigger': 'schedule' };
+    await cluster.client.create(SupabaseBackup, { metadata: { name, labels }, spec: { instanceRef: { name: 'crm' } } });
+    await ended(name, 'Failed');
+  }
+  await holds(async () => (await conditionOf('crm', 'BackedUp'))?.message, expect.stringContaining('lost-4 failed'));
   await holds(() => metricOf('crm', 'supabase_backup_failed'), 1);
+  await cluster.inPhase('crm', 'Failed', 'DataLost');
   expect(await cluster.names(kinds.PersistentVolumeClaim, namespace)).toEqual(['db-0', 'db-1']);
   await cluster.change('crm', { database: { replicas: 2 } });
 }
 
+/** First as another database system's data, which is refused and left alone, and then as it is. */
 async function putBack(snapshot: string) {
-  const { spec } = await cluster.client.get(kinds.PersistentVolumeClaim, { namespace, name: 'db-0' });
-  const volume = await cluster.node.request('GET', `/api/v1/persistentvolumes/${spec!.volumeName}`);
-  const data = join(cluster.node.folder, 'volumes', basename(volume.spec.hostPath.path), 'postgres-data');
-  // Without this file no member starts, so it comes last.
-  await cp(snapshot, data, { recursive: true, filter: (file) => file !== join(snapshot, 'PG_VERSION') });
-  await cp(join(snapshot, 'PG_VERSION'), join(data, 'PG_VERSION'));
-  await cluster.client.delete(kinds.Pod, { namespace, name: 'db-0-0' });
+  const data = join(await folderOf(namespace, 'db-0'), 'postgres-data');
+  const control = 'global/pg_control';
+  const original = await readFile(join(snapshot, control));
+  const foreign = Buffer.from(original).fill(1, 0, 8);
+  await writeFile(join(snapshot, control), foreign);
+  await cp(snapshot, data, { recursive: true });
+  const pod = { namespace, name: 'db-0-0' };
+  const { uid } = await cluster.client.get(kinds.Pod, pod).then(({ metadata }) => metadata);
+  await cluster.client.delete(kinds.Pod, pod);
+  await holds(async () => {
+    const { metadata, status } = await cluster.client.get(kinds.Pod, pod);
+    const { state, lastState } = status!.containerStatuses![0]!;
+    return metadata.uid !== uid && (state!.terminated ?? lastState!.terminated)!.exitCode;
+  }, dataLostExitCode);
+  await cluster.inPhase('crm', 'Failed', 'DataLost');
+  expect(await readFile(join(data, control))).toEqual(foreign);
+  expect(await scheduled()).toHaveLength(4);
+  await writeFile(join(data, control), original);
 }
 
 test.concurrent('a replica that fell behind is cloned, and one that has the last copy of a row never is', async () => {
@@ -105,6 +126,7 @@ test.concurrent('a replica that fell behind is cloned, and one that has the last
   await membersAre('crm', 'db-0 primary Ready', 'db-1 replica Ahead');
   expect((await conditionOf('crm', 'ReplicasInSync'))!.message).toContain('promote.force');
   expect(await sql('crm', rows)).toBe('7');
+  await holds(scheduled, ['lost-2', 'lost-3', 'lost-4']);
   await cluster.change('crm', { database: { promote: { member: 1, force: true } } });
   await membersAre('crm', 'db-0 replica Streaming', 'db-1 primary Ready');
   expect(await sql('crm', rows)).toBe('9');

@@ -1,3 +1,4 @@
+import { basename, join } from 'node:path';
 import { afterAll, beforeAll, expect, jest } from '@jest/globals';
 import { findCondition, kinds } from '@trimtab/reconcile-kit';
 import { eventually, nodeStartTimeoutMs, shellLayer, tempFolder } from '@trimtab/testbed';
@@ -87,6 +88,13 @@ export async function ended(name: string, phase = 'Completed') {
   const { errorMessage, ...found } = (await status())!;
   expect({ name, phase: found.phase, errorMessage }).toEqual({ name, phase, errorMessage });
   return { ...found, errorMessage };
+}
+
+/** Where a claim's files are on this machine. */
+export async function folderOf(namespace: string, claim: string) {
+  const { spec } = await cluster.client.get(kinds.PersistentVolumeClaim, { namespace, name: claim });
+  const volume = await cluster.node.request('GET', `/api/v1/persistentvolumes/${spec!.volumeName}`);
+  return join(cluster.node.folder, 'volumes', basename(volume.spec.hostPath.path));
 }
 
 export async function loseClaim(project: string, member: string) {
