@@ -346,6 +346,19 @@ test('a backup that is named later is not restored over existing data', async ()
   expect(await fleet.generations('supa-filled')).toEqual({ 'db-0': 1, gateway: 1 });
 });
 
+test('a restore refuses a database claim that it finds, rather than start empty', async () => {
+  await fleet.create('crowded', { database: { restoreFrom: { volume: { claim: 'old', path: 'backup' } } } });
+  await fleet.inPhase('crowded', 'Pending', 'Restoring');
+  const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+  await fleet.client.create(kinds.PersistentVolumeClaim, {
+    metadata: { namespace: 'supa-crowded', name: 'db-0' },
+    spec,
+  });
+  await fleet.change('crowded', { ingressDomain: 'crowded.test' });
+  await fleet.inPhase('crowded', 'Failed', 'RestoreFailed');
+  expect(await fleet.generations('supa-crowded')).toEqual({});
+});
+
 test('a late backup shows, and is made unless that is suspended, even while the spec is refused', async () => {
   const key = { name: 'bucket', key: 'both' };
   const s3 = { bucket: 'backups', accessKeyIdSecretRef: key, secretAccessKeySecretRef: key };

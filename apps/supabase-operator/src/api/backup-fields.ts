@@ -14,8 +14,20 @@ export const restoreSource = z
       .extend({ path: path.describe("The backup's folder in the bucket, which holds `manifest.json`.") })
       .optional()
       .describe('A backup that has no SupabaseBackup in this cluster.'),
+    volume: z
+      .object({
+        claim: dnsName.describe('A claim in the backup namespace.'),
+        path: path.describe("The backup's folder in it."),
+      })
+      .optional()
+      .describe('A copy on a volume, whose SupabaseBackup is gone.'),
   })
-  .meta(celRules(['has(self.backup) != has(self.s3)', 'give either backup or s3']));
+  .meta(
+    celRules([
+      '[has(self.backup), has(self.s3), has(self.volume)].exists_one(given, given)',
+      'give one of backup, s3 and volume',
+    ]),
+  );
 
 export const backupPolicy = z.object({
   schedule: z.string().max(200).optional().describe('Five fields of cron. Default `0 0 * * *`.'),
@@ -28,6 +40,7 @@ export const backupPolicy = z.object({
     })
     .optional()
     .describe('Which scheduled backups are kept. The newest good one always is.'),
+  beforeUpdate: z.boolean().optional().describe('False lets an update go ahead with no backup.'),
   finalBackup: z.boolean().optional().describe('False lets the instance be deleted with no last backup.'),
   volume: volume
     .optional()

@@ -29,6 +29,7 @@ export const databaseStateSchema = z.object({
   restore: z
     .object({
       location: z.string().describe('Where the backup is stored.'),
+      postgresVersion: z.string().describe('Of the server that the backup was taken from.'),
       completed: z.boolean().describe('Until then nothing is served.'),
       hosts: z
         .object({ api: z.string().describe("The API's."), studio: z.string().describe("Studio's.") })

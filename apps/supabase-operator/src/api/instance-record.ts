@@ -15,7 +15,7 @@ const adoptedVolume = z.object({
   subPath: z.string().optional().describe('The folder in it.'),
 });
 
-const adoptedSchema = z.object({
+export const adoptedSchema = z.object({
   release: z.string().describe("The release's name."),
   postgresImage: z.string().optional().describe('The image that its Postgres ran.'),
   volumes: z

@@ -24,7 +24,7 @@ async function serveBackup(context: InstanceContext): Promise<Outcome> {
 
 function mayHoldRows({ spec, status }: SupabaseInstance): boolean {
   const { hasServed, systemIdentifier } = status?.database ?? {};
-  return !spec.database?.external && (hasServed ?? systemIdentifier ?? status?.adopted) !== undefined;
+  return !spec.database?.external && (hasServed ?? systemIdentifier ?? status?.adopted?.volumes.database) !== undefined;
 }
 
 /** Returns nothing once the instance may go. */

@@ -73,7 +73,8 @@ export async function keepBackups(context: InstanceContext, database: Database |
   if (!isResting(instance) && finding.reason !== 'InvalidSchedule') await followSchedule(context, policy, backups);
   // Once the data is lost, old backups are all that is left. So none goes unless the data was just seen to be there.
   if (!database || !isIntact(database)) return;
-  if (state.update?.members.length === 0) await requestBackup(context, state.update.backup, 'update');
+  if (state.update?.members.length === 0 && policy.beforeUpdate !== false)
+    await requestBackup(context, state.update.backup, 'update');
   for (const { metadata } of expired(backups, policy, Date.now()))
     await run.client.delete(SupabaseBackup, metadata, { uid: metadata.uid });
 }

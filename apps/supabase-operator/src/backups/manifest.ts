@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { dnsName } from '../api/fields.ts';
+import { adoptedSchema, rotationsSchema } from '../api/instance-record.ts';
 
 /** A backup's `manifest.json`. */
 export const manifestSchema = z.object({
@@ -11,6 +12,10 @@ export const manifestSchema = z.object({
   chartVersion: z.string().max(32),
   postgresImage: z.string(),
   hosts: z.object({ api: dnsName, studio: dnsName }),
+  /** The name of each dump's database, by its oid. */
+  databases: z.record(z.string(), z.string()),
+  rotations: rotationsSchema,
+  adopted: adoptedSchema.pick({ release: true, settings: true, storageEnv: true }).optional(),
 });
 
 export type Manifest = z.infer<typeof manifestSchema>;

@@ -2,8 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { kinds, OutcomeError, retry, stalled, wait, type Outcome } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import type { DatabaseState } from '../api/database-state.ts';
+import type { InstanceRecord } from '../api/instance-record.ts';
 import type { Store } from '../api/supabase-backup.ts';
 import type { InstanceSpec } from '../api/supabase-instance.ts';
+import { memberName } from '../database/members.ts';
 import { readLog } from '../database/observe.ts';
 import { encryptionKeys, type Keys } from '../keys/key-names.ts';
 import type { InstanceContext } from '../lifecycle/reconcile.ts';
@@ -13,7 +15,7 @@ import { layOut, namesOf, serviceHost } from '../stack/layout.ts';
 import type { Project } from '../stack/project.ts';
 import { resultOf, runJob, transfer, type JobState, type JobStep } from './jobs.ts';
 import { manifestSchema } from './manifest.ts';
-import { formatVersion, inspectScript, loadScript, padBytes } from './scripts.ts';
+import { inspectScript, loadScript, padBytes } from './scripts.ts';
 import { bucketAccess, ensureNamespace, locationOf, withoutOuterSlashes } from './stores.ts';
 
 interface Source {
@@ -23,6 +25,7 @@ interface Source {
 
 export interface OpenedBackup {
   keys: Partial<Keys>;
+  record: InstanceRecord;
   chartVersion: string;
   restore: NonNullable<DatabaseState['restore']>;
 }
@@ -34,10 +37,16 @@ const failed = (cause: string): Outcome =>
   );
 
 async function sourceOf({ instance: { spec }, run, surroundings }: InstanceContext): Promise<Source | undefined> {
-  const { backup: name, s3 } = spec.database?.restoreFrom ?? {};
+  const { backup: name, s3, volume } = spec.database?.restoreFrom ?? {};
+  const namespace = surroundings.settings.BACKUP_NAMESPACE;
+  if (volume)
+    return {
+      store: { namespace, claim: volume.claim, path: withoutOuterSlashes(volume.path) },
+      inputs: { CHECKSUM: '' },
+    };
   if (s3) {
     const store = {
-      namespace: surroundings.settings.BACKUP_NAMESPACE,
+      namespace,
       bucket: s3.bucket,
       path: withoutOuterSlashes(s3.path),
     };
@@ -80,7 +89,13 @@ export async function openBackup(context: InstanceContext): Promise<OpenedBackup
   if (!source) return undefined;
   const { names, components, defaultImageSet } = layOut(spec, surroundings.settings);
   // Whatever has happened to the records of a volume, one that exists is never restored over.
-  if ((await run.client.list(kinds.PersistentVolumeClaim, { namespace: names.namespace })).length > 0) return undefined;
+  const claim = { namespace: names.namespace, name: memberName(names, 0) };
+  if (await run.client.find(kinds.PersistentVolumeClaim, claim)) {
+    await run.confirmCurrent();
+    throw new OutcomeError(
+      retry('RestoreFailed', `Claim ${claim.name} exists, and a restore never writes over existing data.`),
+    );
+  }
 
   const [location, place] = [
     locationOf(source.store),
@@ -125,35 +140,36 @@ function refuseNewerImageSet(ofBackup: string, spec: InstanceSpec): void {
   throw new OutcomeError(stalled('RestoreFailed', `The backup is of the newer chartVersion ${ofBackup}. ${remedy}.`));
 }
 
-/** Under its own name a project gets all its keys and its hosts. Any other gets only what decrypts the data. */
+/**
+ * Under its own name a project gets all its keys and its hosts. Any other gets only what decrypts the data.
+ * Keys that the spec has had rotated since the backup are rotated again, so that none comes back from revocation.
+ */
 function interpret(
   [manifestText = '', keysText = '', rootKey = '']: string[],
   spec: InstanceSpec,
   location: string,
 ): OpenedBackup {
-  const { formatVersion: found } = parsed(manifestSchema.pick({ formatVersion: true }), manifestText, 'manifest.json');
-  if (found !== formatVersion) {
-    const message = `The backup has format version ${found}, and this operator reads ${formatVersion}. Upgrade the operator.`;
-    throw new OutcomeError(stalled('RestoreFailed', message));
-  }
-  const { projectName, hosts, chartVersion } = parsed(manifestSchema, manifestText, 'manifest.json');
+  const { projectName, hosts, chartVersion, postgresVersion, rotations, ...manifest } = parsed(
+    manifestSchema,
+    manifestText,
+    'manifest.json',
+  );
   refuseNewerImageSet(chartVersion, spec);
   const all: Partial<Keys> = parsed(z.record(z.string(), z.string()), keysText, 'keys.json');
   if (rootKey.trim() !== '') all['vault-root-key'] = rootKey.trim();
+  const adopted = manifest.adopted && { ...manifest.adopted, volumes: {} };
+  const restore = { location, postgresVersion, completed: false };
   if (projectName === spec.projectName)
-    return { keys: all, chartVersion, restore: { location, completed: false, hosts } };
-  return {
-    keys: Object.fromEntries(encryptionKeys.map((name) => [name, all[name]])),
-    chartVersion,
-    restore: { location, completed: false },
-  };
+    return { keys: all, record: { rotations, adopted }, chartVersion, restore: { ...restore, hosts } };
+  const keys = Object.fromEntries(encryptionKeys.map((name) => [name, all[name]]));
+  return { keys, record: { rotations: spec.keys?.rotate ?? {}, adopted }, chartVersion, restore };
 }
 
 /** The second step. Postgres runs alone, behind a Service of the restore's, until all of the backup is in it. */
 export async function load(context: InstanceContext, { names, keys, state }: Project): Promise<Outcome> {
   const { run } = context;
   const source = await sourceOf(context);
-  const { location = '', hosts } = state.restore ?? {};
+  const { location = '', postgresVersion = '', hosts } = state.restore ?? {};
   if (!source || locationOf(source.store) !== location)
     return failed(`database.restoreFrom has changed during the restore of ${location}.`);
   const password = keys['postgres-password'];
@@ -171,7 +187,7 @@ export async function load(context: InstanceContext, { names, keys, state }: Pro
   run.status.database = {
     ...state,
     systemIdentifier: resultOf(job.pod, step.name),
-    restore: { location, hosts, completed: true },
+    restore: { location, postgresVersion, hosts, completed: true },
   };
   await run.saveStatus();
   return wait('Restoring', 'Postgres is being started on the restored data.', { recheckAfterMs: 1 });

@@ -84,7 +84,10 @@ SQL
 done
 pg_dumpall --no-password --roles-only >>roles.sql
 version=$(sql --command "select split_part(current_setting('server_version'), ' ', 1)")
-sed "s/^{/{\"postgresVersion\":\"$version\",/" ${inputsPath}/manifest.json >manifest.json
+sql --set "known=$(cat ${inputsPath}/manifest.json)" --set "version=$version" --set "oids=$databases" >manifest.json <<'SQL'
+select :'known'::jsonb || jsonb_build_object('postgresVersion', :'version', 'databases', jsonb_object_agg(oid::text, datname))
+from pg_database where oid::text = any (string_to_array(:'oids', E'\n'));
+SQL
 
 sha256sum databases/* roles.sql keys.json vault-root-key manifest.json >SHA256SUMS
 sync . SHA256SUMS $(cut -d' ' -f3 SHA256SUMS)
@@ -100,6 +103,8 @@ export const padBytes = 32 * 1024;
  * random pad that only this Job and the operator have, so the log tells nothing to anyone else.
  */
 export const inspectScript = String.raw`${prelude}
+format=$(sed -n 's/.*"formatVersion": *\([0-9]*\).*/\1/p' "$FOLDER/manifest.json" 2>/dev/null || true)
+[ "0$format" -le ${formatVersion} ] || give_up "The backup has format version $format, and this operator reads ${formatVersion}. Upgrade the operator."
 require_checksum
 require_intact manifest.json keys.json vault-root-key
 major=$(pg_restore --version | sed 's/[^0-9]*\([0-9]*\).*/\1/')
@@ -128,12 +133,18 @@ select case when datistemplate then format('alter database %I is_template false'
   format('drop database %I with (force)', datname)
 from pg_database where datname not in ('template0', 'template1') \gexec
 SQL
+# The image's first start gives roles grants and settings that the project may have taken away.
+cat >/tmp/reset.sql <<'SQL'
+select format('revoke %s from %s granted by %s cascade', roleid::regrole, member::regrole, grantor::regrole)
+from pg_auth_members where member::regrole::text !~ '^pg_' \gexec
+select format('alter role %I reset all', rolname) from pg_roles where rolname !~ '^pg_' \gexec
+SQL
 cat >/tmp/passwords.sql <<'SQL'
 ${passwordsSql}
 SQL
 PGOPTIONS='-c log_statement=none -c log_min_error_statement=panic -c pg_stat_statements.track=none' \
   sql --single-transaction --set ON_ERROR_STOP=0 --set ON_ERROR_ROLLBACK=on --set VERBOSITY=terse \
-  --file roles.sql --file /tmp/passwords.sql >/dev/null 2>/tmp/roles.log
+  --file /tmp/reset.sql --file roles.sql --file /tmp/passwords.sql >/dev/null 2>/tmp/roles.log
 if grep ERROR /tmp/roles.log | grep -v 'already exists' >&2; then give_up 'The roles could not be restored.'; fi
 
 for dump in databases/*.dump; do
@@ -143,6 +154,8 @@ for dump in databases/*.dump; do
   if ! pg_restore --no-password --create --exit-on-error --jobs 2 --use-list /tmp/contents --dbname template1 "$dump" 2>/tmp/restore.log; then
     # The rest of the log can quote a row.
     cause=$(grep -m1 'error:' /tmp/restore.log | cut -c1-500)
+    # With no error of its own, or one about a worker or the server, it was cut off.
+    case $cause in '' | *'worker process'*) echo "The restore was cut off. $cause" >&2; exit 1 ;; esac
     if grep -qi 'connection\|server closed' /tmp/restore.log; then echo "$cause" >&2; exit 1; fi
     give_up "A database could not be restored: $cause"
   fi
@@ -157,7 +170,12 @@ finish`;
 
 /** `$REMOTE` is the backup's folder in the bucket. */
 export const transferScripts = {
-  upload: 'set -e\nrclone sync "$FOLDER" "$REMOTE"\nrclone check --download "$FOLDER" "$REMOTE"',
+  // The checksums go last, since they mark a copy as whole.
+  upload: `set -e
+rclone sync --exclude /SHA256SUMS --delete-excluded --delete-before "$FOLDER" "$REMOTE"
+rclone check --download --exclude /SHA256SUMS "$FOLDER" "$REMOTE"
+rclone copyto "$FOLDER/SHA256SUMS" "$REMOTE/SHA256SUMS"
+rclone check --download --include /SHA256SUMS "$FOLDER" "$REMOTE"`,
   download: 'mkdir -p "$FOLDER" && exec rclone copy "$REMOTE" "$FOLDER"',
   'download-keys': 'mkdir -p "$FOLDER" && exec rclone copy --max-depth 1 --max-size 1M "$REMOTE" "$FOLDER"',
   remove: 'exec rclone delete "$REMOTE"',

@@ -11,6 +11,7 @@ import {
 } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import type { DatabaseState } from '../api/database-state.ts';
+import { instanceRecordSchema } from '../api/instance-record.ts';
 import type { Store, SupabaseBackup } from '../api/supabase-backup.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import { memberImage } from '../database/members.ts';
@@ -19,7 +20,7 @@ import { decodeSecret } from '../lifecycle/references.ts';
 import type { Surroundings } from '../lifecycle/surroundings.ts';
 import { layOut, serviceHost, type Layout } from '../stack/layout.ts';
 import { resultOf, runJob, transfer, type JobState } from './jobs.ts';
-import type { Manifest } from './manifest.ts';
+import { manifestSchema, type Manifest } from './manifest.ts';
 import { storageCaveat } from './schedule.ts';
 import { dumpScript, formatVersion } from './scripts.ts';
 import { locationOf, openStore, storeFor } from './stores.ts';
@@ -47,11 +48,15 @@ async function dump(
   { instance, layout, state, store }: Source,
 ): Promise<JobState> {
   const { names, database, ingress } = layout;
-  const { [recordKey]: _, ...keys } = decodeSecret(
+  const { [recordKey]: record, ...keys } = decodeSecret(
     await run.client.get(kinds.Secret, { namespace: names.namespace, name: names.keysSecret }),
   );
   const image = memberImage(state, state.primary);
-  const manifest: Omit<Manifest, 'postgresVersion'> = {
+  // A Secret that was just put back by hand has no record yet.
+  const { rotations, adopted } = instanceRecordSchema.parse(
+    record === undefined ? instance.status : JSON.parse(record),
+  );
+  const manifest: Omit<Manifest, 'postgresVersion' | 'databases'> = {
     formatVersion,
     projectName: names.project,
     instanceUid: instance.metadata.uid,
@@ -59,6 +64,8 @@ async function dump(
     chartVersion: state.chartVersion,
     postgresImage: image,
     hosts: ingress.hosts,
+    rotations,
+    adopted: manifestSchema.shape.adopted.parse(adopted),
   };
   return runJob(run, surroundings, {
     // One name for all backups of an instance, so that whichever makes the Job has the turn.

@@ -98,6 +98,7 @@ export async function keepDatabase(
         database,
         members,
         hasRun,
+        isBackupWaived: spec.backup?.beforeUpdate === false,
         updateBackupName: backupName(instance, occasion),
         backupNamed: (name) => surroundings.backups.get({ name }),
       });

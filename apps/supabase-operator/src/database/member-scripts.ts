@@ -69,11 +69,13 @@ if [ ! -e ${aheadMark} ] && is_unfit; then
   rm -f /tmp/stuck /tmp/starts
 fi
 export PGPASSWORD="$ROLE_PASSWORD"
-set -- "$@" -c "primary_conninfo=$PRIMARY" -c "primary_slot_name=$SLOT" -c hot_standby=on`;
+set -- "$@" -c "primary_slot_name=$SLOT" -c hot_standby=on`;
 
 /** An adopted primary has Vault's root key in a volume that others cannot mount, so its clones bring a copy along. */
 const startPostgres = String.raw`if [ -n "$SHARES_ROOT_KEY" ] && [ -e ${rootKeyFile} ]; then cp -p ${rootKeyFile} "$data/root.key"; fi
 if [ ! -e ${rootKeyFile} ] && [ -e "$data/root.key" ]; then cp -p "$data/root.key" ${rootKeyFile}; fi
+# A member streams only once its steward has compared it with the primary.
+[ ! -e "$data/postgresql.auto.conf" ] || sed -i '/^primary_conninfo/d' "$data/postgresql.auto.conf"
 { cat /etc/postgresql/pg_hba.conf; echo; echo 'host replication supabase_replication_admin all scram-sha-256'; } >/tmp/pg_hba.conf
 exec docker-entrypoint.sh "$@" -c hba_file=/tmp/pg_hba.conf -c "max_slot_wal_keep_size=$WAL_KEEP_MB"`;
 
@@ -127,11 +129,27 @@ while pause 10; do
     --file ${filesPath}/release-slots.sql --file ${filesPath}/report.sql
 done 2>/dev/null`;
 
+/** Run on a replica, it asks the primary whether it has the same WAL, up to where the replica has replayed it. */
+const compareSql = String.raw`select lsn, bytes, coalesce((
+  select jsonb_object_agg(name, md5(pg_read_binary_file('pg_wal/' || name, 0, bytes))) from pg_ls_waldir()
+  where name ~* ('^.{8}' || lpad(to_hex(segment / 256), 8, '0') || lpad(to_hex(segment % 256), 8, '0') || '$')
+), '{}') as sums
+from pg_last_wal_replay_lsn() as lsn,
+  lateral (select (lsn - '0/1'::pg_lsn)::bigint) as last (byte),
+  lateral (select byte / 16777216, byte % 16777216 + 1) as place (segment, bytes) \gset
+\connect -reuse-previous=off :primary
+select case when :'lsn' > pg_current_wal_insert_lsn() or not (
+  select bool_or(value = md5(pg_read_binary_file('pg_wal/' || key, 0, :bytes, true))) from jsonb_each_text(:'sums')
+) then 'ahead' else 'behind' end;`;
+
 /**
- * A replica that stands still for half a minute beside a healthy primary never will catch up, and is ended to be cloned.
- * One that is ahead of the primary, which then runs on an old snapshot, holds the only copy of the newest rows.
+ * A primary that was put back from a snapshot would overwrite the WAL of a replica that has the only copy of the newest
+ * rows. So a replica lets go of a primary that is away, and follows it again only if it has no history of its own.
+ * One that then stands still for half a minute never will catch up, and is ended to be cloned.
  */
-const tendReplica = String.raw`report || exit 1
+const tendReplica = String.raw`follow() { echo "alter system set primary_conninfo = :'to'; select pg_reload_conf()" | sql --set "to=$1" >/dev/null; }
+compare() { PGPASSWORD=$ROLE_PASSWORD sql --set "primary=$PRIMARY user=supabase_admin dbname=postgres" --file ${filesPath}/compare.sql; }
+report || exit 1
 touch /tmp/ready
 round=0 moved=$(date +%s) last= position=
 while pause 2; do
@@ -142,11 +160,16 @@ while pause 2; do
     else pg_last_wal_replay_lsn()::text end") || { moved=$(date +%s); continue; }
   rm -f /tmp/starts
   [ "$last$position" = streamingstreaming ] && [ $((round % 15)) != 0 ] || report
-  if [ "$position" = streaming ] || [ "$position" = ahead ] || ! primary_is_ours; then
+  if [ "$position" = streaming ] || [ "$position" = ahead ]; then
     moved=$(date +%s)
-  elif [ "$(on_primary "select '$position' > pg_current_wal_insert_lsn()")" = t ]; then
-    sql --command "copy (select) to '${aheadMark}'"
-  elif ! keep_slot || [ "$position" != "$last" ]; then
+  elif ! primary_is_ours; then
+    follow ''
+    moved=$(date +%s)
+  elif [ "$position" != "$last" ] || ! side=$(compare); then
+    moved=$(date +%s)
+  elif [ "$side" = ahead ]; then
+    follow '' && sql --command "copy (select) to '${aheadMark}'"
+  elif ! keep_slot || ! follow "$PRIMARY"; then
     moved=$(date +%s)
   elif [ $(($(date +%s) - moved)) -ge 30 ]; then
     touch /tmp/stuck
@@ -178,4 +201,5 @@ export const memberScripts = {
   'steward.sh': stewardScript.join('\n'),
   'report.sql': reportSql,
   'release-slots.sql': releaseSlotsSql,
+  'compare.sql': compareSql,
 };

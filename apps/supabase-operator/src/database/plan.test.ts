@@ -26,7 +26,13 @@ const down = view({}, { ready: false, report: undefined });
 const lost = { ...down, dataLost: true };
 
 function plan(state: Partial<DatabaseState>, members: object[], facts: Partial<DatabaseFacts> = {}) {
-  const known = { wanted: versions, hasRun: true, updateBackupName: 'before', backupNamed: () => undefined };
+  const known = {
+    wanted: versions,
+    hasRun: true,
+    isBackupWaived: false,
+    updateBackupName: 'before',
+    backupNamed: () => undefined,
+  };
   return planDatabase(
     { ...three, ...state },
     { ...known, ...facts, database: { replicas: 3, ...facts.database }, members: new Map(members.entries()) as never },
@@ -113,6 +119,17 @@ test('an update waits for its backup, rolls the primary last, and stops at an un
   expect(rolled([1, 2], [up, up, up]).state.update!.members).toEqual([1, 2, 0]);
   expect(rolled([1, 2, 0], [down, up, up]).state.image).toBe(versions.image);
   expect(rolled([1, 2, 0], [up, up, up]).state).toEqual({ ...three, ...newer });
+});
+
+test('with its backup waived an update rolls at once, and replaces an image on which the primary cannot run', () => {
+  const waived = { wanted: newer, isBackupWaived: true };
+  expect(plan({}, [up, up, up], waived).state).toMatchObject({ ...versions, update: { members: [1] } });
+  expect(plan({}, [down, down, down], waived).state).toEqual({ ...three, ...newer });
+  expect(plan({}, [down, down, down], { wanted: newer }).outcome!.message).toContain('backup.beforeUpdate');
+});
+
+test('scaling down removes a dead replica, but not one that runs without streaming', () => {
+  expect(plan({}, [up, down, at('0/1')], { database: { replicas: 1 } }).state.memberNumbers).toEqual([0, 2]);
 });
 
 test('a set with the same Postgres still waits for a backup, and an instance with no data does not', () => {

@@ -11,6 +11,8 @@ export interface DatabaseFacts {
   /** Whether the services may have migrated their tables. */
   hasRun: boolean;
   members: MemberViews;
+  /** `backup.beforeUpdate` is false. */
+  isBackupWaived: boolean;
   /** The name for the backup of an update that starts now. */
   updateBackupName: string;
   backupNamed: (name: string) => SupabaseBackup | undefined;
@@ -90,7 +92,10 @@ function scale(state: DatabaseState, { members, database }: DatabaseFacts): Data
   const { replicas: count = 1, promote: { member: asked = state.primary } = {} } = database;
   const first = state.memberNumbers.includes(asked) ? [state.primary, asked] : [state.primary];
   const byMerit = new Set([...first, ...state.memberNumbers, ...Array(count).keys()]);
-  const memberNumbers = [...byMerit].slice(0, Math.max(count, new Set(first).size)).sort();
+  // One that runs and does not stream may have rows that the primary lacks.
+  const inDoubt = state.memberNumbers.filter((member) => members.get(member)?.ready && !streams(members.get(member)));
+  const wanted = [...byMerit].slice(0, Math.max(count, new Set(first).size));
+  const memberNumbers = [...new Set([...wanted, ...inDoubt])].sort();
   const removed = [...(state.removedNumbers ?? []), ...state.memberNumbers].filter(
     (member) => !memberNumbers.includes(member),
   );
@@ -101,23 +106,27 @@ function scale(state: DatabaseState, { members, database }: DatabaseFacts): Data
 function roll(
   state: DatabaseState,
   update: NonNullable<DatabaseState['update']>,
-  { members, backupNamed }: DatabaseFacts,
+  { members, backupNamed, isBackupWaived }: DatabaseFacts,
 ): Step {
   const { phase, errorMessage = '' } = backupNamed(update.backup)?.status ?? {};
-  if (update.members.length === 0 && phase === 'Failed') {
-    const remedy = `Delete SupabaseBackup ${update.backup} to try again`;
+  const needsBackup = update.members.length === 0 && !isBackupWaived;
+  const waiver = 'To update with no backup, set backup.beforeUpdate to false';
+  if (needsBackup && phase === 'Failed') {
+    const remedy = `Delete SupabaseBackup ${update.backup} to try again. ${waiver}`;
     return {
       state,
       outcome: retry('UpdateBackupFailed', `The backup before the update failed: ${errorMessage} ${remedy}.`),
     };
   }
-  if (update.members.length === 0 && phase !== 'Completed') {
-    return { state, outcome: wait('Updating', `The update waits for SupabaseBackup ${update.backup}.`) };
+  if (needsBackup && phase !== 'Completed') {
+    return { state, outcome: wait('Updating', `The update waits for SupabaseBackup ${update.backup}. ${waiver}.`) };
   }
   const order = [...state.memberNumbers.filter((member) => member !== state.primary), state.primary];
   const unhealthy = order.find((member) => !(member === state.primary ? serves : streams)(members.get(member)));
   const next = order.find((member) => !update.members.includes(member));
-  if (state.image === update.image || (next === undefined && serves(members.get(state.primary)))) {
+  // A primary that cannot run on its image would never become healthy.
+  const isRepair = isBackupWaived && update.members.length === 0 && !members.get(state.primary)?.ready;
+  if (state.image === update.image || isRepair || (next === undefined && serves(members.get(state.primary)))) {
     return { state: { ...state, chartVersion: update.chartVersion, image: update.image, update: undefined } };
   }
   const moved =

@@ -29,8 +29,8 @@ export interface KeysContext {
   layout: Layout;
   run: Run<SupabaseInstance>;
   references: ReferenceReader;
-  /** Keys from a backup, for an instance that has none yet. */
-  restored?: Partial<Keys> | undefined;
+  /** From a backup, for an instance that has no keys yet. */
+  restored?: { keys: Partial<Keys>; record: InstanceRecord } | undefined;
 }
 
 async function suppliedKeys({ instance, layout, run, references }: KeysContext): Promise<SuppliedKeys> {
@@ -56,7 +56,7 @@ function recordIn(content: Record<string, string>, status: InstanceStatus | unde
 }
 
 async function decide(
-  { instance, layout, run }: KeysContext,
+  { instance, layout, run, restored }: KeysContext,
   content: Record<string, string>,
   { supplied, hasData, inherited }: { supplied: SuppliedKeys; hasData: boolean; inherited?: Adopted | undefined },
 ): Promise<KeptKeys> {
@@ -69,6 +69,7 @@ async function decide(
     stored,
     supplied: supplied.keys,
     hasData,
+    isRestoring: restored !== undefined,
     replaceLost: spec.keys?.replaceLost,
     rotationsAsked,
     // An instance that takes up retained data counts from its own spec.
@@ -100,7 +101,7 @@ async function decide(
   return { keys: plan.keys, record, notices: [...plan.notices, ...ignored] };
 }
 
-function secretContent({ keys, record }: KeptKeys): Record<string, string> {
+function secretContent({ keys, record }: { keys: Partial<Keys>; record: InstanceRecord }): Record<string, string> {
   return { ...keys, [recordKey]: JSON.stringify(instanceRecordSchema.parse(record)) };
 }
 
@@ -145,7 +146,8 @@ export async function keepKeys(context: KeysContext): Promise<KeptKeys> {
     release !== undefined && !facts.hasData && !recordIn(before, instance.status)
       ? await inherit(instance, layout, run, { name: release, supplied: facts.supplied.keys })
       : undefined;
-  const kept = await decide(context, inheritance?.keys ?? (found ? before : { ...context.restored }), {
+  const restored = context.restored && secretContent(context.restored);
+  const kept = await decide(context, inheritance?.keys ?? (found ? before : { ...restored }), {
     ...facts,
     inherited: inheritance?.adopted,
   });

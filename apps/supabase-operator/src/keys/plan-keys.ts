@@ -19,6 +19,8 @@ export interface KeyFacts {
   supplied: Partial<Keys>;
   /** A database was already set up with keys of this instance. */
   hasData: boolean;
+  /** The stored keys are a backup's, whose data is about to be loaded. */
+  isRestoring?: boolean;
   /** The owner accepts new values for keys that were lost. */
   replaceLost?: boolean | undefined;
   rotationsAsked: Rotations;
@@ -90,7 +92,9 @@ export async function planKeys(facts: KeyFacts): Promise<KeyPlan> {
   const replaced = encryptionKeys.filter((name) => stored[name] && supplied[name] && stored[name] !== supplied[name]);
   const problems = [
     ...keyProblems(supplied),
-    ...(hasData ? replaced : []).map((name) => `${name} encrypts stored data, so it cannot be changed`),
+    ...(hasData || facts.isRestoring ? replaced : []).map(
+      (name) => `${name} encrypts stored data, so it cannot be changed`,
+    ),
   ];
 
   const { retired, rotations, notices } = rotate(facts);

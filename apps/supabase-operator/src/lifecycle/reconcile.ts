@@ -47,11 +47,11 @@ export async function settle(
   const backup = state ? undefined : await openBackup(context);
   const layout = layOut(instance.spec, settings, (state ?? backup)?.restore?.hosts);
   refuseTakenHosts(context, layout);
-  const kept = await step(run, 'SecretsReady', keepKeys({ instance, layout, run, references, restored: backup?.keys }));
+  const kept = await step(run, 'SecretsReady', keepKeys({ instance, layout, run, references, restored: backup }));
   const database = await keepDatabase({ ...context, layout }, { state, backup, adopted: kept.record.adopted });
   const project = projectOf(instance.spec, layout, { ...kept, ...database }, await references.readAll(run, layout));
   reportKeys(run, instance.spec, project, kept);
-  if (project.adopted) await retire(project.adopted, layout, run);
+  if (project.adopted && !project.state.restore) await retire(project.adopted, layout, run);
   return { project, database, notices: kept.notices };
 }
 

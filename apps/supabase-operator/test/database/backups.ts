@@ -67,6 +67,12 @@ test.concurrent(
       expect(first.sizeBytes).toBeGreaterThan(100_000);
       expect(await example('backups', 'Find the backup', 'sh')).toMatch(/shop-before-launch +shop +Completed/);
 
+      // It is read by its place alone, as far as its keys.
+      const volume = { claim: first.store!.claim!, path: first.store!.path };
+      await cluster.create('rekeyed', { keys: { secretRef: { name: 'own' } }, database: { restoreFrom: { volume } } });
+      await holds(async () => (await cluster.get('rekeyed')).status?.namespace, 'supa-rekeyed');
+      const stringData = { 'vault-root-key': 'a'.repeat(64) };
+      await cluster.client.create(kinds.Secret, { metadata: { namespace: 'supa-rekeyed', name: 'own' }, stringData });
       await cluster.client.delete(SupabaseBackup, { name: 'second' });
       await Promise.all([restoreBeside(), restoreInItsPlace(), cluster.gone(SupabaseBackup, 'second')]);
       const stored = await readdir(join(await folderOf('supabase-backups', first.store!.claim!), first.instanceUid!));
@@ -76,6 +82,9 @@ test.concurrent(
       ]);
     });
 
+    expect((await cluster.inPhase('rekeyed', 'Failed', 'InvalidKeys')).status!.errorMessage).toContain(
+      'encrypts stored data',
+    );
     expect(await cluster.keys('shop')).toEqual(keys);
     expect([await fingerprintOf('shop'), await fingerprintOf('shop-copy')]).toEqual([expected, expected]);
     expect(await missingRows('shop-copy', beforeBackup)).toBe('');

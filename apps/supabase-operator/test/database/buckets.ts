@@ -82,7 +82,14 @@ test.concurrent(
       Date.parse(second.startTime!) / 1000,
     );
 
-    await copy(path, 'elsewhere');
+    const adopted = {
+      release: 'old',
+      storageEnv: {},
+      settings: { auth: { disableSignup: true }, rest: {}, functions: {} },
+    };
+    await copy(path, 'elsewhere', editManifest(`s/"rotations":/"adopted":${JSON.stringify(adopted)},&/`));
+    const { databases } = JSON.parse(await inBucket(`rclone cat :s3:backups/${path}/manifest.json`));
+    expect(Object.values(databases).sort()).toEqual(['_supabase', "odd name's", 'postgres']);
     await example('backups', 'Restore on another cluster', 'sh', { BACKUP_PATH: 'elsewhere' });
     await giveAccess('blog-copy');
     const { s3 } = (await cluster.get('blog-copy')).spec.database!.restoreFrom!;
@@ -99,7 +106,11 @@ test.concurrent(
 
     async function refusals() {
       await refused('newer', editManifest('s/"17\\./"99./'), 'The backup is of PostgreSQL 99');
-      await refused('format', editManifest('s/"formatVersion":1/"formatVersion":2/'), 'format version 2');
+      await refused(
+        'format',
+        editManifest('s/"formatVersion": 1/"formatVersion": 2/') + '; rm keys.json',
+        'format version 2',
+      );
       const uid = await refused('older', ':', 'newer chartVersion 2026.09.0', { chartVersion: '0.7.2' });
       // This Job has handed the keys over.
       const log = await cluster.node.kubectl(['logs', '-n', 'supabase-backups', `job/inspect-${uid}`, '-c', 'inspect']);
@@ -109,11 +120,14 @@ test.concurrent(
 
     async function afterLoss() {
       await loseClaim('blog', 'db-0');
-      await cluster.change('blog', { database: { replicas: 2 } });
+      await cluster.change('blog', { database: { replicas: 2 }, keys: { rotate: { dashboardPassword: 1 } } });
       await example('backups', 'If the data is lost', 'sh', { INSTANCE: 'blog' });
       await example('backups', 'Restore in its place', 'sh', { INSTANCE: 'blog' });
       await membersAre('blog', 'db-0 primary Ready', 'db-1 replica Streaming');
-      expect([await fingerprintOf('blog'), await cluster.keys('blog')]).toEqual([expected, keys]);
+      expect(await fingerprintOf('blog')).toBe(expected);
+      const restored = await cluster.keys('blog');
+      const changed = Object.keys(keys).filter((name) => restored[name] !== keys[name]);
+      expect(changed).toEqual(['dashboard-password', 'instance-record']);
       const { backup } = (await cluster.get('blog')).spec;
       expect([backup!.s3!.bucket, backup!.finalBackup]).toEqual(['backups', undefined]);
     }
@@ -126,6 +140,8 @@ test.concurrent(
       refusals(),
       afterLoss(),
     ]);
+
+    expect((await cluster.get('blog-copy')).status!.adopted).toEqual({ ...adopted, volumes: {} });
 
     await cluster.client.patch(SupabaseBackup, { name: second.name }, { spec: { deletionPolicy: 'Retain' } });
     await cluster.client.delete(SupabaseBackup, { name: second.name });

@@ -85,7 +85,6 @@ async function dataIsLost() {
   await holds(() => metricOf('crm', 'supabase_backup_failed'), 1);
   await cluster.inPhase('crm', 'Failed', 'DataLost');
   expect(await cluster.names(kinds.PersistentVolumeClaim, namespace)).toEqual(['db-0', 'db-1']);
-  await cluster.change('crm', { database: { replicas: 2 } });
 }
 
 /** First as another database system's data, which is refused and left alone, and then as it is. */
@@ -118,7 +117,8 @@ test.concurrent('a replica that fell behind is cloned, and one that has the last
   const snapshot = join(scratch.path, 'snapshot');
   const url = (await cluster.keys('crm'))['database-url']!.replace('//postgres:', '//supabase_replication_admin:');
   await cluster.node.exec(['pg_basebackup', '--dbname', url, '--pgdata', snapshot, '--checkpoint=fast', '--no-sync']);
-  await addRows(2);
+  // So little WAL that the primary, once it is put back, has soon written more.
+  await admin('insert into kept values (1), (1)');
   await holds(() => onReplica(rows), '9');
   await dataIsLost();
 
@@ -127,7 +127,7 @@ test.concurrent('a replica that fell behind is cloned, and one that has the last
   expect((await conditionOf('crm', 'ReplicasInSync'))!.message).toContain('promote.force');
   expect(await sql('crm', rows)).toBe('7');
   await holds(scheduled, ['lost-2', 'lost-3', 'lost-4']);
-  await cluster.change('crm', { database: { promote: { member: 1, force: true } } });
+  await cluster.change('crm', { database: { replicas: 2, promote: { member: 1, force: true } } });
   await membersAre('crm', 'db-0 replica Streaming', 'db-1 primary Ready');
   expect(await sql('crm', rows)).toBe('9');
 

@@ -24,6 +24,9 @@ export const crash = (namespace: string, pod: string) =>
     .kubectl(['exec', '-n', namespace, pod, '-c', 'database', '--', 'gosu', 'postgres', 'kill', '-QUIT', '1'])
     .catch(() => undefined);
 
+const killProcesses = ({ namespace = '', name }) =>
+  cluster.node.kubectl(['exec', '-n', namespace, name, '--', 'sh', '-c', 'kill -KILL -1']).catch(() => undefined);
+
 async function kill({
   metadata: { namespace, name, uid },
   victim,
@@ -61,7 +64,10 @@ export async function killAllAt(project: string, hasBegun: (status) => unknown, 
     },
     { ...patiently, intervalMs: 400 },
   );
-  await Promise.all([...pods.map(kill), cluster.killOperator()]);
+  // A Job that is held at its work loses its processes, as when memory runs out. Any other is evicted.
+  const strike = (pod: (typeof pods)[0]) =>
+    pod.victim === 'job' && awaited.includes('job') ? killProcesses(pod.metadata) : kill(pod);
+  await Promise.all([...pods.map(strike), cluster.killOperator()]);
 }
 
 /** Has the dump that `begin` starts stop halfway, at a locked table, until the primary ends. */

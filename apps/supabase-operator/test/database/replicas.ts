@@ -18,8 +18,13 @@ test.concurrent('scaling and promotion lose no row, though all is killed at each
     await ended('while-growing');
 
     await holdingBackup('store', 'while-promoting');
+    // The promotion cannot go on while the old pod is there.
+    const holdPrimary = (finalizers: string[]) =>
+      cluster.client.patch(kinds.Pod, { namespace: 'supa-store', name: 'db-0-0' }, { metadata: { finalizers } });
+    await holdPrimary(['test.example/hold']);
     await example('database', 'Promoting a replica', 'sh');
-    await killAllAt('store', ({ database }) => database.promoting === 1 || database.primary === 1, 'replica');
+    await killAllAt('store', ({ database }) => database.promoting === 1, 'replica');
+    await holdPrimary([]);
     await killAllAt('store', ({ database }) => database.primary === 1, 'primary', 'replica');
     await membersAre('store', 'db-0 replica Streaming', 'db-1 primary Ready', 'db-2 replica Streaming');
     await ended('while-promoting');

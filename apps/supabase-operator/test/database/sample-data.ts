@@ -29,6 +29,8 @@ const fingerprint = `
   select extname from pg_extension order by 1;
   select graphql_public.graphql('{ a }'), array(select unnest(proacl::text[]) order by 1) from pg_proc where proname = 'graphql';
   select datname, datistemplate from pg_database order by 1;
+  select roleid::regrole::text, member::regrole::text from pg_auth_members order by 1, 2;
+  select rolname, rolconfig from pg_roles where rolconfig is not null order by 1;
   select rolpassword from pg_authid where rolname = 'reporter';
   select pg_read_file('/etc/postgresql-custom/pgsodium_root.key');`;
 

@@ -227,6 +227,9 @@ spec:
                           type: integer
                           minimum: 1
                           maximum: 9007199254740991
+                    beforeUpdate:
+                      description: False lets an update go ahead with no backup.
+                      type: boolean
                     finalBackup:
                       description: False lets the instance be deleted with no last backup.
                       type: boolean
@@ -452,8 +455,8 @@ spec:
                       description: Fills a new instance from a backup.
                       type: object
                       x-kubernetes-validations:
-                        - rule: has(self.backup) != has(self.s3)
-                          message: give either backup or s3
+                        - rule: "[has(self.backup), has(self.s3), has(self.volume)].exists_one(given, given)"
+                          message: give one of backup, s3 and volume
                       properties:
                         backup:
                           description: The name of a SupabaseBackup.
@@ -518,6 +521,23 @@ spec:
                               maxLength: 700
                               pattern: ^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$
                               description: The backup's folder in the bucket, which holds `manifest.json`.
+                        volume:
+                          description: A copy on a volume, whose SupabaseBackup is gone.
+                          type: object
+                          required:
+                            - claim
+                            - path
+                          properties:
+                            claim:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                              description: A claim in the backup namespace.
+                            path:
+                              type: string
+                              maxLength: 700
+                              pattern: ^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$
+                              description: The backup's folder in it.
                     external:
                       description: Use this server instead of running one.
                       type: object
@@ -2210,11 +2230,15 @@ spec:
                       type: object
                       required:
                         - location
+                        - postgresVersion
                         - completed
                       properties:
                         location:
                           type: string
                           description: Where the backup is stored.
+                        postgresVersion:
+                          type: string
+                          description: Of the server that the backup was taken from.
                         completed:
                           type: boolean
                           description: Until then nothing is served.
