@@ -7,6 +7,7 @@ const checks: Record<string, () => boolean> = {
   lint: () =>
     succeeds('nx', ['graph', '--file=.local/cache/project-graph.json']) &&
     succeeds('eslint', ['--max-warnings=0', '.'], { NODE_OPTIONS: '--max-old-space-size=4096' }),
+  'dead code': () => succeeds('knip', ['--no-progress', '--treat-config-hints-as-errors']),
   'generated files': () => succeeds('node', ['tools/src/generate.ts', '--check']),
 };
 
