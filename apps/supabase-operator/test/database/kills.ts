@@ -38,7 +38,8 @@ async function kill({
     apiVersion: 'policy/v1',
     kind: 'Eviction',
     metadata: { name },
-    deleteOptions: { preconditions: { uid } },
+    // A container that has only just started misses its stop signal.
+    deleteOptions: { preconditions: { uid }, gracePeriodSeconds: 2 },
   };
   await cluster.node
     .request('POST', `/api/v1/namespaces/${namespace}/pods/${name}/eviction`, eviction)
