@@ -23,6 +23,33 @@ global:
     # A Secret with the key `ca.crt`, if a private authority signed the server's certificate.
     caSecret: ''
 
+monitoring:
+  dashboards:
+    # A ConfigMap for the overview and for each enabled controller, which Grafana's sidecar loads.
+    enabled: true
+    # Empty: the release's.
+    namespace: ''
+    # What the sidecar looks for.
+    labels: { grafana_dashboard: '1' }
+    # Such as the one that names a folder in Grafana.
+    annotations: {}
+  serviceMonitor:
+    # It needs the Prometheus Operator's CRDs.
+    enabled: false
+    # What your Prometheus selects ServiceMonitors by.
+    labels: {}
+    # The time between scrapes.
+    interval: 30s
+  prometheusRule:
+    # The alerts. It needs the Prometheus Operator's CRDs.
+    enabled: false
+    # What your Prometheus selects PrometheusRules by.
+    labels: {}
+    # Where people can read the runbook. Each alert links to its section there.
+    runbookUrl: docs/runbook.md
+    # The names of alerts to leave out.
+    without: []
+
 # Every controller takes the values of this first block.
 secret-sync-controller:
   <<: &controller # Installs the controller, its rights and its CRDs.

@@ -44,6 +44,8 @@ const knownValues: Record<string, Schema> = {
   imagePullSecrets: objects,
   annotations: textMap,
   podAnnotations: textMap,
+  labels: textMap,
+  interval: { type: 'string', pattern: '^([0-9]+(h|m|s))+$' },
   podLabels: textMap,
   nodeSelector: textMap,
 };
@@ -75,9 +77,9 @@ async function appValues(name: string): Promise<Record<string, Schema>> {
 /** Refuses any name that values.yaml, or a controller's own settings, do not have. */
 export async function valuesSchema(): Promise<string> {
   const text = readFileSync(join(root, 'charts/trimtab/values.yaml'), 'utf8');
-  const { global, ...charts } = parse(text, { merge: true }) as Record<string, object>;
+  const { global, monitoring, ...charts } = parse(text, { merge: true }) as Record<string, object>;
   // Helm adds `library`, and copies `global` into each chart.
-  const properties: Schema = { global: schemaOf(global), library: {} };
+  const properties: Schema = { global: schemaOf(global), monitoring: schemaOf(monitoring), library: {} };
   for (const [name, values] of Object.entries(charts)) {
     properties[name] = schemaOf(values, { global: {}, ...(await appValues(name)) });
   }

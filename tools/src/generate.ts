@@ -1,10 +1,11 @@
-// Writes crds/, the chart's copies of them, its values schema and docs/reference/ from the apps' zod schemas.
-// With --check it only reports what is stale.
+// Writes crds/, the chart's copies of them, its values schema and docs/reference/ from the apps' zod schemas,
+// and the chart's dashboards. With --check it only reports what is stale.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { toCrd, type ResourceDefinition } from '@trimtab/reconcile-kit';
 import { stringify } from 'yaml';
 import { chartCrd, valuesSchema } from './chart-files.ts';
+import { dashboardFiles } from './dashboards/index.ts';
 import { indexPage, kindPage, pageNameOf } from './reference/kind-pages.ts';
 import { valuesPage } from './reference/values-page.ts';
 import { findFiles, root } from './workspace.ts';
@@ -32,7 +33,8 @@ async function filesOfKinds(): Promise<Map<string, string>> {
 const wanted = await filesOfKinds();
 wanted.set('charts/trimtab/values.schema.json', await valuesSchema());
 wanted.set('docs/reference/values.md', valuesPage(readFileSync(join(root, 'charts/trimtab/values.yaml'), 'utf8')));
-const present = findFiles('{crds,docs/reference,charts/trimtab/charts/*/definitions}/*');
+for (const [file, text] of dashboardFiles()) wanted.set(file, text);
+const present = findFiles('{crds,docs/reference,charts/trimtab/dashboards,charts/trimtab/charts/*/definitions}/*');
 const stale = [...new Set([...wanted.keys(), ...present])].filter((file) => {
   const path = join(root, file);
   return !existsSync(path) || readFileSync(path, 'utf8') !== wanted.get(file);

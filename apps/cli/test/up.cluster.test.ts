@@ -1,15 +1,19 @@
 // One cluster, used in order as a new user would: each test starts from the state that the one before it left.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { connectToNode, controllers } from '@trimtab/local-cluster';
 import { codeBlocks, eventually, runShellExamples, sumMetric, workspaceRoot } from '@trimtab/testbed';
 import { execa } from 'execa';
+import { ask, faultsOf, shippedDashboards } from './telemetry/prometheus.ts';
+import { receiverUrl, startReceiver } from './telemetry/receiver.ts';
+import { workloadOn } from './telemetry/workload.ts';
 import { ownTrimtab } from './trimtab.ts';
 
 const slow = 900_000;
-const trimtab = ownTrimtab();
+const trimtab = ownTrimtab({ env: { TRIMTAB_OTLP_ENDPOINT: receiverUrl } });
 const hostInterfaces = readdirSync('/sys/class/net');
-let printed;
+let printed, node, receiver;
 
 const kubectl = async (args, input = '') =>
   (await execa('kubectl', args.split(' '), { env: { KUBECONFIG: join(trimtab.folder, 'kubeconfig') }, input })).stdout;
@@ -30,8 +34,10 @@ beforeAll(async () => {
   interrupted.stderr.on('data', (chunk) => String(chunk).includes('Starting Traefik') && interrupted.kill('SIGINT'));
   await expect(interrupted).rejects.toMatchObject({ signal: 'SIGINT' });
   printed = (await trimtab.run('up')).stdout;
+  node = connectToNode(join(trimtab.folder, 'cluster/node'));
+  receiver = startReceiver(node);
 }, slow);
-afterAll(() => trimtab.remove(), slow);
+afterAll(() => Promise.all([receiver?.stop(), trimtab.remove()]), slow);
 
 it('prints what the README shows', () => {
   const [shown] = codeBlocks('README.md', 'text');
@@ -122,6 +128,81 @@ it('shows what is not ready and why, and follows it', async () => {
     watch.kill();
     await stopped;
   }
+});
+
+describe('telemetry', () => {
+  let workload;
+  beforeAll(async () => (workload = await workloadOn(node)));
+  afterAll(() => workload?.remove(), slow);
+
+  async function expectOneTrace(project) {
+    const traceId = await workload.createProject(project);
+    const start = ['supabase-operator: POST /api/v1/instances', 'supabase-operator: reconcile supabaseinstance'];
+    const through = (app, ...names) => [...start, ...names.map((name) => `${app}: ${name}`)];
+    await soon(async () => {
+      expect(await trimtab.exec('dig', '+short', `${project}-api.supabase.test`)).toBe('10.213.0.1');
+      expect(await fromVault(`${project}-anon-key`)).toBe(await keyOf(project, 'anon-key'));
+    });
+    await soon(() => {
+      expect(receiver.paths(traceId)).toContainEqual(
+        through('dns-zone-controller', 'receive endpoints.changed', 'reconcile dnszone', 'transfer zone'),
+      );
+      expect(receiver.paths(traceId)).toContainEqual(
+        through(
+          'secret-sync-controller',
+          'receive credentials.changed',
+          'reconcile secretmanagerconfig',
+          'write vault',
+        ),
+      );
+    }, 45_000);
+    return traceId;
+  }
+
+  it(
+    'has one trace from the REST call through Redis to the zone transfer and the write to Vault, and logs its id',
+    async () => {
+      // Once a minute the receivers look for changes themselves, and may then be there just before the event.
+      const traceId = await expectOneTrace('traced')
+        .catch(() => expectOneTrace('traced-again'))
+        .catch(() => expectOneTrace('traced-once-more'));
+      const log = await kubectl('logs -n trimtab-system deployment/trimtab-supabase-operator');
+      expect(log).toMatch(new RegExp(`"object":"traced[^}]*"trace_id":"${traceId}"`));
+    },
+    slow,
+  );
+
+  it(
+    'gives every query of every dashboard something to show',
+    async () => {
+      const dashboards = await shippedDashboards(node);
+      expect(dashboards).toHaveLength(controllers().length + 1);
+      await workload.makeMistakes();
+      await workload.addReplicaAndBackup();
+      const check = async () => {
+        await workload.doRoutineWork();
+        expect((await Promise.all(dashboards.map((dashboard) => faultsOf(node, dashboard)))).flat()).toEqual([]);
+      };
+      await eventually(check, { intervalMs: 5000, timeoutMs: 300_000 });
+    },
+    slow,
+  );
+
+  it('has Prometheus evaluate the alerts, on metrics that exist', async () => {
+    const { rules } = (await ask(node, 'rules')).groups[0];
+    expect(rules.filter(({ health }) => health !== 'ok')).toEqual([]);
+    const used = rules.flatMap(({ query }) => query.match(/\b(leader|reconcile|supabase|trimtab|signal)\w*_\w+/g));
+    expect(await ask(node, 'label/__name__/values')).toEqual(expect.arrayContaining(used));
+    expect(rules.find(({ name }) => name === 'TrimtabRecordsNotServed').alerts).toMatchObject([
+      { annotations: { summary: 'DNSZone dns-system/supabase-test leaves 1 of its records out of supabase.test.' } },
+    ]);
+  });
+
+  it("sends each controller's counters and gauges by OTLP too", async () => {
+    const names = ['controller_runtime_reconcile_total', 'reconcile_kit_objects'];
+    const wanted = controllers().flatMap((app) => names.map((name) => `${app}: ${name}`));
+    await soon(() => expect([...receiver.metrics]).toEqual(expect.arrayContaining(wanted)));
+  });
 });
 
 it("passes on a command's options and exit code", async () => {

@@ -44,10 +44,14 @@ export class LiveGauges {
   /** A callback that throws, as one over a cache that is still loading does, costs only its own series. */
   async collect(): Promise<GaugeMetricData[]> {
     const metrics = new Map<string, GaugeMetricData>();
+    const seen = new Set<string>();
     const now = millisToHrTime(Date.now());
     const observe = (gauge: Observable, value: number, attributes: Attributes = {}): void => {
       const descriptor = this.#descriptors.get(gauge);
-      if (!descriptor) return;
+      const series = JSON.stringify([descriptor?.name, attributes]);
+      // A scrape may hold a series only once.
+      if (!descriptor || seen.has(series)) return;
+      seen.add(series);
       const metric = metrics.get(descriptor.name) ?? {
         descriptor,
         dataPointType: DataPointType.GAUGE,

@@ -23,10 +23,10 @@ it('shows only what a gauge observes now, however many series came before', asyn
   expect(await seriesOf(telemetry)).toEqual([]);
 });
 
-it('joins the gauges of one name, and outlasts one that throws', async () => {
+it('joins the gauges of one name, repeats no series, and outlasts one that throws', async () => {
   const telemetry = start();
   telemetry.meter.createCounter('sample_total').add(3);
-  for (const part of ['a', 'broken', 'b']) {
+  for (const part of ['a', 'broken', 'b', 'b']) {
     telemetry.meter.createObservableGauge('sample').addCallback((result) => {
       if (part === 'broken') throw new Error('not loaded yet');
       result.observe(1, { part });

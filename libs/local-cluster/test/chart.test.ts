@@ -10,8 +10,10 @@ const documentsOf = (text) =>
   parseAllDocuments(text)
     .map((document) => document.toJS())
     .filter(Boolean);
+// The dashboards have tests of their own, and their text names every part.
+const flags = ['--namespace=trimtab-system', '--set=monitoring.dashboards.enabled=false', '--values=-'];
 const template = async (values = {}) =>
-  (await execa({ input: JSON.stringify(values) })`helm template trimtab ${chartFolder} -n trimtab-system -f -`).stdout;
+  (await execa({ input: JSON.stringify(values) })`helm template trimtab ${chartFolder} ${flags}`).stdout;
 const render = async (values = {}) =>
   documentsOf(await template({ ...values, global: { installCrds: false, ...values.global } }));
 const ofKind = (objects, kind) => objects.filter((object) => object.kind === kind);

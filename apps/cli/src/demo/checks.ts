@@ -1,6 +1,6 @@
 // Each check uses the demo as a user would, and returns the real answer, or throws while it is not right yet.
 import { parseEnv } from 'node:util';
-import { eventually, type LocalNode } from '@trimtab/local-cluster';
+import { controllers, eventually, type LocalNode } from '@trimtab/local-cluster';
 import { execa } from 'execa';
 import { ingressDomain } from '../local/deploy.ts';
 import { inside, type LocalCluster } from '../local/local-cluster.ts';
@@ -86,9 +86,22 @@ function projectChecks(cluster: LocalCluster, node: LocalNode): Check[] {
   ];
 }
 
+function prometheusCheck(node: LocalNode): Check {
+  const query = encodeURIComponent('max by (job) (leader_election_master_status) == 1');
+  const path = `/api/v1/namespaces/prometheus/services/prometheus:9090/proxy/api/v1/query?query=${query}`;
+  const leaders = async (): Promise<string> => {
+    const { data } = await node.request<{ data: { result: { metric: { job: string } }[] } }>('GET', path);
+    const unseen = controllers().filter((name) => !data.result.some(({ metric }) => metric.job === name));
+    if (unseen.length > 0) throw new Error(`it sees no leader of ${unseen.join(', ')}`);
+    return `sees the leaders of ${data.result.length} controllers`;
+  };
+  return ['Prometheus', leaders];
+}
+
 /** Waits for each check in turn, and returns what was checked beside its answer. */
 export async function checkDemo(cluster: LocalCluster): Promise<[string, string][]> {
   const checks = [...(cluster.node ? projectChecks(cluster, cluster.node) : []), ...(await sopsChecks(cluster))];
+  if (cluster.node) checks.push(prometheusCheck(cluster.node));
   const answers: [string, string][] = [];
   for (const [what, answer] of checks) {
     const explain = (error: unknown): never => {

@@ -8,7 +8,11 @@ export const ingressDomain = 'supabase.test';
 /** Only images that can be made from the toolchain run here. */
 const absentComponents = ['auth', 'rest', 'realtime', 'storage', 'studio', 'functions'];
 
+/** Not the standard variable, which a shell may hold for a collector that pods cannot reach. */
+const collector = process.env.TRIMTAB_OTLP_ENDPOINT;
+
 const values = {
+  global: { env: collector ? [{ name: 'OTEL_EXPORTER_OTLP_ENDPOINT', value: collector }] : [] },
   'supabase-operator': {
     settings: {
       DEFAULT_INGRESS_CLASS: 'traefik',
@@ -26,7 +30,7 @@ export async function deploy(node: local.LocalNode, vaultToken: string): Promise
   announce("Making images from the toolchain's programs");
   await node.loadImages(Object.values(local.images), paths.imageCache);
 
-  announce('Starting Traefik, Vault and the artifact server');
+  announce('Starting Traefik, Vault, Prometheus and the artifact server');
   await node.apply(...secret('vault', 'root-token', { token: vaultToken }));
   for (const addOn of local.addOns) await local.applyAddOn(node, addOn);
   await local.installCrds(node, [local.gitRepositoryCrd]);

@@ -71,6 +71,7 @@ async function cleanUp(backup: SupabaseBackup, run: BackupRun, surroundings: Sur
 export function controlBackups(manager: Manager, surroundings: Surroundings): void {
   const controller = manager.control({
     kind: SupabaseBackup,
+    namedInMetrics: false,
     owns: [kinds.Job, kinds.Secret],
     reconcile: (backup, run) => takeBackup(backup, run, surroundings),
     finalizer: {

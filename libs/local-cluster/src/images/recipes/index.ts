@@ -3,6 +3,7 @@ import { busyboxImage } from './busybox.ts';
 import { nginxImage } from './nginx.ts';
 import { postgresMetaImage } from './postgres-meta.ts';
 import { postgresImage } from './postgres.ts';
+import { prometheusImage } from './prometheus.ts';
 import { redisImage } from './redis.ts';
 import { traefikImage } from './traefik.ts';
 import { vaultImage } from './vault.ts';
@@ -14,6 +15,7 @@ export const images = {
   nginxImage,
   postgresMetaImage,
   postgresImage,
+  prometheusImage,
   redisImage,
   traefikImage,
   vaultImage,

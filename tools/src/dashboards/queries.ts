@@ -1,0 +1,39 @@
+export const controllers = [
+  'supabase-operator',
+  'secret-sync-controller',
+  'dns-zone-controller',
+  'signal-controller',
+] as const;
+
+export type Controller = (typeof controllers)[number];
+
+/** Writes PromQL over some controllers' series. Other operators export many of the same names. */
+export class Queries {
+  readonly #scope: string;
+
+  constructor(...jobs: Controller[]) {
+    this.#scope = `namespace="$namespace", job=~"${jobs.join('|')}"`;
+  }
+
+  series(metric: string, ...matchers: string[]): string {
+    return `${metric}{${[this.#scope, ...matchers].join(', ')}}`;
+  }
+
+  /** For what the leader or an object's owner reports, which a hand-over can double for a moment. */
+  latest(metric: string, by: string, ...matchers: string[]): string {
+    return `max by (${by}) (${this.series(metric, ...matchers)})`;
+  }
+
+  rate(metric: string, by: string, ...matchers: string[]): string {
+    return `sum by (${by}) (rate(${this.series(metric, ...matchers)}[$__rate_interval]))`;
+  }
+
+  quantile(quantile: number, histogram: string, by = '', ...matchers: string[]): string {
+    return `histogram_quantile(${quantile}, ${this.rate(`${histogram}_bucket`, by ? `le, ${by}` : 'le', ...matchers)})`;
+  }
+
+  /** How many objects are in some states now. */
+  objects(...matchers: string[]): string {
+    return `sum(${this.latest('reconcile_kit_objects', 'kind, state', ...matchers)})`;
+  }
+}
