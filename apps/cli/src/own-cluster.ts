@@ -18,6 +18,7 @@ interface ContextView {
 }
 
 const apps = ['supabase-operator', 'secret-sync-controller', 'dns-zone-controller'];
+const instancesCrd = 'supabaseinstances.supacontrol.qubitquilt.com';
 /** Their images come to several gigabytes. */
 const services = ['auth', 'rest', 'realtime', 'storage', 'imgproxy', 'meta', 'studio', 'functions', 'pooler'];
 
@@ -42,6 +43,16 @@ async function buildAndLoad(app: string, [loader, ...loaderArgs]: [string, ...st
   return { image: { registry: 'localhost' }, podAnnotations: { 'trimtab.local/image': id } };
 }
 
+/** The release's `global.imageRegistry` is kept, and would win over the images that were asked for. */
+function refuseOtherRegistry(releaseValues: string, registry: string | undefined): void {
+  const kept = (JSON.parse(releaseValues) as { global?: { imageRegistry?: string } } | null)?.global?.imageRegistry;
+  if (kept && kept !== registry) {
+    throw new UserError(
+      `The release takes its images from ${kept}. Pass --registry ${kept}, or change its global.imageRegistry with Helm.`,
+    );
+  }
+}
+
 export async function upOnOwnCluster({
   context,
   registry,
@@ -61,11 +72,14 @@ export async function upOnOwnCluster({
   const helm = (args: string[], input?: string): Promise<string> =>
     run('helm', [...args, `--namespace=${chartNamespace}`], input);
 
-  const isNew = (await helm(['list', '--short', '--filter=^trimtab$'])) === '';
+  const isInstalled = (await helm(['list', '--short', '--filter=^trimtab$'])) !== '';
+  if (isInstalled) refuseOtherRegistry(await helm(['get', 'values', 'trimtab', '--output=json']), registry);
+  // Projects and their CRD outlive a release.
+  const isNew = !isInstalled && (await run('kubectl', ['get', 'crd', instancesCrd, '--ignore-not-found'])) === '';
   const ours: Record<string, object> = {};
   const loader = registry === undefined ? await loaderFor(context, run) : undefined;
   for (const app of apps) ours[app] = loader ? await buildAndLoad(app, loader, run) : { image: { registry } };
-  // Without --full, a release that exists keeps its components: switching them off would stop them in every project.
+  // Without --full, components are switched off only on a new cluster, since that stops them in every project.
   if (full || isNew) {
     const COMPONENT_DEFAULTS = Object.fromEntries(services.map((name) => [name, { enabled: full }]));
     ours['supabase-operator'] = { ...ours['supabase-operator'], settings: { COMPONENT_DEFAULTS } };

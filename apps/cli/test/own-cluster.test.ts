@@ -10,8 +10,9 @@ const files = tempFolder('own-cluster');
 const at = (name) => join(files.path, name);
 const recorder = `#!/bin/sh
 echo "$(kubectl config current-context)$HELM_KUBECONTEXT: $(basename "$0") $*" >>"${at('calls')}"
-case $1 in build) echo sha256:1 ;; list) cat "${at('releases')}" ;; upgrade) cat >"${at('values')}" ;; esac
+case $1 in build) echo sha256:1 ;; list) cat "${at('releases')}" ;; get) cat "${at('kept')}" ;; upgrade) cat >"${at('values')}" ;; esac
 `;
+const kubectl = `#!/bin/sh\n[ "$1" = get ] && exec cat "${at('crds')}"\nPATH=\${PATH#*:} exec kubectl "$@"\n`;
 const minikube = { extensions: [{ name: 'context_info', extension: { provider: 'minikube.sigs.k8s.io' } }] };
 const contexts = Object.entries({ 'kind-dev': {}, laptop: minikube, production: {} });
 files.write({
@@ -21,8 +22,8 @@ files.write({
     contexts: contexts.map(([name, more]) => ({ name, context: { cluster: 'none', ...more } })),
   }),
 });
-for (const program of ['docker', 'kind', 'minikube', 'helm']) {
-  files.write({ [program]: recorder });
+for (const program of ['docker', 'kind', 'minikube', 'helm', 'kubectl']) {
+  files.write({ [program]: program === 'kubectl' ? kubectl : recorder });
   chmodSync(at(program), 0o755);
 }
 const env = { KUBECONFIG: at('kubeconfig'), PATH: `${files.path}:${process.env.PATH}`, HELM_KUBECONTEXT: 'production' };
@@ -33,7 +34,7 @@ const components = () =>
 
 beforeEach(() => {
   rmSync(at('calls'), { force: true });
-  files.write({ releases: '' });
+  files.write({ releases: '', crds: '', kept: 'null' });
 });
 afterAll(() => trimtab.remove().finally(files.remove));
 
@@ -47,13 +48,21 @@ it.each([
   expect(components().auth).toEqual({ enabled: false });
 });
 
-it('switches components on with --full, and never off in a release that exists', async () => {
-  files.write({ releases: 'trimtab\n' });
+it.each(['releases', 'crds'])('switches components on with --full, and never off where it finds %s', async (found) => {
+  files.write({ [found]: 'trimtab\n' });
   await trimtab.run('up', '--context=production', '--registry=registry.example.com');
   expect(components()).toBeUndefined();
   await trimtab.run('up', '--context=production', '--registry=registry.example.com', '--full');
   expect(components()).toMatchObject({ auth: { enabled: true }, pooler: { enabled: true } });
   expect(calls().join()).not.toContain('docker');
+});
+
+it("refuses images that the release's own registry would override", async () => {
+  files.write({ releases: 'trimtab\n', kept: '{"global":{"imageRegistry":"old.example.com"}}' });
+  await expect(trimtab.run('up', '--context=kind-dev')).rejects.toThrow('takes its images from old.example.com');
+  expect(calls().join()).not.toMatch(/docker|upgrade/);
+  await trimtab.run('up', '--context=kind-dev', '--registry=old.example.com');
+  expect(calls().at(-1)).toContain('helm upgrade');
 });
 
 it.each([
