@@ -7,7 +7,8 @@ COPY --from=micromamba /bin/micromamba /usr/local/bin/micromamba
 RUN apt-get update && apt-get install --yes --no-install-recommends busybox-static
 WORKDIR /trimtab
 COPY . .
-RUN npm run -s tool -- node --version
+# The rest of the toolchain is for tests, and not all of it exists for ARM.
+RUN sed -i -E '/=/{/ (nodejs|opa|kustomize)=/!d}' environment.yml && npm run -s tool -- node --version
 ARG APP
 RUN npm run -s tool -- node tools/src/image-root.ts "$APP" /image
 

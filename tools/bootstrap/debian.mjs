@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { systemFolders } from './environment.mjs';
 import { announce, findProgram, runInstaller } from './programs.mjs';
 
@@ -6,7 +7,7 @@ import { announce, findProgram, runInstaller } from './programs.mjs';
  * What conda-forge lacks, each with a file that shows it is there. Looking for the file, not the package,
  * accepts Docker's containerd, which Debian's would otherwise replace.
  */
-const debianPackages = {
+const forCluster = {
   bind9: 'named',
   'bind9-dnsutils': 'dig',
   'bind9-utils': 'named-checkconf',
@@ -18,12 +19,17 @@ const debianPackages = {
   gnupg: 'gpg',
   iproute2: 'ip',
   iptables: 'iptables',
-  // For promtool, which conda-forge's build lacks. The server is that build: Debian's cannot discover Kubernetes' pods.
-  prometheus: 'promtool',
-  'prometheus-alertmanager': 'prometheus-alertmanager',
   'openssh-client': 'ssh',
   runc: 'runc',
 };
+const forTests = {
+  ...forCluster,
+  // For promtool, which conda-forge's build lacks. The server is that build: Debian's cannot discover Kubernetes' pods.
+  prometheus: 'promtool',
+  'prometheus-alertmanager': 'prometheus-alertmanager',
+};
+
+export const debianPackages = { forCluster, forTests };
 
 function isPresent(file) {
   return file.startsWith('/') ? existsSync(file) : findProgram(file, systemFolders) !== undefined;
@@ -37,16 +43,18 @@ const daemons = {
   'prometheus-alertmanager': 'prometheus-alertmanager',
 };
 
-export function installScript(packages) {
+export function installScript(packages, ownUnits = '/etc/systemd/system') {
   const switchOff = packages
     .flatMap((name) => daemons[name] ?? [])
+    // A unit in /etc is one that the user wrote, for a daemon of their own.
+    .filter((unit) => !existsSync(join(ownUnits, `${unit}.service`)))
     .map((unit) => `{ service ${unit} stop; systemctl disable ${unit} || update-rc.d ${unit} disable || true; }`);
   const install = `apt-get install --quiet --yes --no-install-recommends --no-remove ${packages.join(' ')}`;
   return ['apt-get update --quiet', install, ...switchOff].join(' && ');
 }
 
-export function installDebianPackages() {
-  const missing = Object.keys(debianPackages).filter((name) => !isPresent(debianPackages[name]));
+export function installDebianPackages(packages) {
+  const missing = Object.keys(packages).filter((name) => !isPresent(packages[name]));
   if (missing.length === 0 || process.platform !== 'linux') return;
 
   if (process.getuid() !== 0 || findProgram('apt-get') === undefined) {

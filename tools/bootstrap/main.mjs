@@ -4,19 +4,19 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join, resolve } from 'node:path';
-import { installDebianPackages } from './debian.mjs';
+import { debianPackages, installDebianPackages } from './debian.mjs';
 import { root, toolchainNode, workspaceEnvironment } from './environment.mjs';
 import { installNpmPackages, installToolchain } from './install.mjs';
 import { announce, SetupError } from './programs.mjs';
 
 const cli = 'apps/cli/src/main.ts';
 const commands = {
-  start: { script: cli, args: ['up'], usesSystemPackages: true, runsWhereTyped: true },
+  start: { script: cli, args: ['up'], packages: debianPackages.forCluster, runsWhereTyped: true },
   stop: { script: cli, args: ['down'], runsWhereTyped: true },
   cluster: { script: cli, runsWhereTyped: true },
-  test: { script: 'tools/src/test.ts', usesSystemPackages: true },
-  bench: { script: 'tools/src/bench.ts', usesSystemPackages: true },
-  soak: { script: 'tools/src/soak/main.ts', usesSystemPackages: true },
+  test: { script: 'tools/src/test.ts', packages: debianPackages.forTests },
+  bench: { script: 'tools/src/bench.ts', packages: debianPackages.forCluster },
+  soak: { script: 'tools/src/soak/main.ts', packages: debianPackages.forCluster },
   build: { script: 'tools/src/build.ts' },
   check: { script: 'tools/src/check.ts' },
   generate: { script: 'tools/src/generate.ts' },
@@ -50,7 +50,7 @@ function main([name, ...userArgs]) {
     installNpmPackages();
   }
   const isForOwnCluster = userArgs.some((arg) => arg.startsWith('--context'));
-  if (commands[name].usesSystemPackages && !isForOwnCluster) installDebianPackages();
+  if (commands[name].packages && !isForOwnCluster) installDebianPackages(commands[name].packages);
   handOver(commands[name], userArgs);
 }
 

@@ -60,6 +60,9 @@ it('stops with what is installed, and installs only to stop a cluster that may b
 
 it('switches off the daemons of the Debian packages that it installs, and no others', async () => {
   for (const name of ['apt-get', 'service', 'systemctl']) stub(name);
-  await execa('/bin/sh', ['-c', installScript(['bind9', 'runc'])], { env: { PATH: at('bin') } });
+  files.write({ 'units/prometheus.service': '' });
+  await execa('/bin/sh', ['-c', installScript(['bind9', 'runc', 'prometheus'], at('units'))], {
+    env: { PATH: at('bin') },
+  });
   expect(calls()).toEqual(['apt-get update', 'apt-get install', 'service named', 'systemctl disable']);
 });
