@@ -53,12 +53,15 @@ groups:
           runbook_url: docs/runbook.md#trimtabbackupfailed
 
       - alert: TrimtabVolumeNearlyFull
+        # A full volume stops Postgres and so its figures. The last of them counts for an hour.
         expr: |
-          max by (namespace, job, object_name) (
-            label_replace(
-              supabase_database_volume_used_bytes / supabase_database_volume_capacity_bytes,
-              "object_name", "$1", "instance_name", "(.*)"
-            )
+          last_over_time(
+            max by (namespace, job, object_name) (
+              label_replace(
+                supabase_database_volume_used_bytes / supabase_database_volume_capacity_bytes,
+                "object_name", "$1", "instance_name", "(.*)"
+              )
+            )[1h:1m]
           ) > 0.8
         for: 5m
         labels: { severity: critical, kind: SupabaseInstance }

@@ -113,6 +113,21 @@ tests:
               runbook_url: https://wiki.example.com/trimtab#trimtabreplicalagging
       - { alertname: TrimtabReplicaLagging, eval_time: 22m }
 
+  - name: a volume fills, and its database stops reporting
+    interval: 1m
+    input_series:
+      - { series: 'supabase_database_volume_used_bytes{instance_name="shop"}', values: 700 990 stale }
+      - { series: 'supabase_database_volume_capacity_bytes{instance_name="shop"}', values: 1000 1000 stale }
+    alert_rule_test:
+      - alertname: TrimtabVolumeNearlyFull
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { severity: critical, kind: SupabaseInstance, object_name: shop }
+            exp_annotations:
+              summary: The database of SupabaseInstance shop fills 99% of its volume.
+              runbook_url: https://wiki.example.com/trimtab#trimtabvolumenearlyfull
+      - { alertname: TrimtabVolumeNearlyFull, eval_time: 65m }
+
   - name: one zone has trouble, and another only changes often
     interval: 1m
     input_series:

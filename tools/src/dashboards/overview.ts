@@ -17,7 +17,7 @@ export const overview: Dashboard = dashboard({
         figure({
           title: 'Leaders',
           description: '1 for each controller that has a leader. At 0 its objects are not reconciled.',
-          expr: queries.latest('leader_election_master_status', 'job'),
+          expr: queries.leaders('job'),
           legend: '{{job}}',
           badBelow: 1,
         }),

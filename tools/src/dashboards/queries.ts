@@ -32,6 +32,11 @@ export class Queries {
     return `histogram_quantile(${quantile}, ${this.rate(`${histogram}_bucket`, by ? `le, ${by}` : 'le', ...matchers)})`;
   }
 
+  /** A controller with no pod exports nothing, but the chart records that it is installed. */
+  leaders(by: string): string {
+    return `${this.latest('leader_election_master_status', by)} or 0 * ${this.latest('trimtab:controller:installed', by)}`;
+  }
+
   /** How many objects are in some states now. */
   objects(...matchers: string[]): string {
     return `sum(${this.latest('reconcile_kit_objects', 'kind, state', ...matchers)})`;

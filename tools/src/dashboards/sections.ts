@@ -7,7 +7,7 @@ export function leader(queries: Queries): Panel {
   return figure({
     title: 'Leader',
     description: '1 while a replica leads. At 0 nothing is reconciled, and most other panels go blank.',
-    expr: `max(${queries.series('leader_election_master_status')})`,
+    expr: queries.leaders(''),
     badBelow: 1,
   });
 }

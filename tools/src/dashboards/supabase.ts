@@ -8,7 +8,7 @@ const chosen = 'project_name=~"$project_name"';
 const phases = queries.latest('supacontrol_instance_status', 'project_name, phase', chosen);
 const perProject = (metric: string, by = 'project_name'): string => queries.latest(`supabase_${metric}`, by, chosen);
 const creation = (part: string): string =>
-  `sum(increase(${queries.series(`supacontrol_instance_creation_duration_seconds_${part}`)}[$__range]))`;
+  `sum(${queries.series(`supacontrol_instance_creation_duration_seconds_${part}`)})`;
 
 export const supabase: Dashboard = dashboard({
   name: 'supabase-operator',
@@ -33,7 +33,7 @@ export const supabase: Dashboard = dashboard({
         }),
         figure({
           title: 'Time to first Running',
-          description: 'The mean, over the instances that were created in the chosen time.',
+          description: 'The mean, over the instances that were created since the operator started.',
           expr: `${creation('sum')} / ${creation('count')}`,
           unit: 's',
         }),

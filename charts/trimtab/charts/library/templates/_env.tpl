@@ -28,7 +28,7 @@
 {{ $text | replace "$" "$$" | toJson }}
 {{- end }}
 
-{{- define "trimtab.env" -}}
+{{- define "trimtab.envFromValues" -}}
 - {name: POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
 - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
 - {name: SCALING, value: {{ .Values.scaling }}}
@@ -37,7 +37,18 @@
 {{- range $name, $value := .Values.settings }}
 - {name: {{ $name }}, value: {{ include "trimtab.setting" $value }}}
 {{- end }}
-{{- /* A controller's own variable replaces a global one, since server-side apply refuses a name that is there twice. */}}
+{{- end }}
+
+{{/* Server-side apply refuses a name that is there twice. A controller's own variable replaces a global one. */}}
+{{- define "trimtab.env" -}}
+{{ include "trimtab.envFromValues" . }}
+{{- $taken := dict }}
+{{- range include "trimtab.envFromValues" . | fromYamlArray }}{{ $_ := set $taken .name true }}{{ end }}
+{{- range concat .Values.global.env .Values.env }}
+{{- if hasKey $taken .name }}
+{{- fail (printf "%s is in `env`, but %s already gets it from another value. Set it there." .name $.Chart.Name) }}
+{{- end }}
+{{- end }}
 {{- $own := dict }}
 {{- range .Values.env }}{{ $_ := set $own .name true }}{{ end }}
 {{- range .Values.global.env }}
