@@ -56,7 +56,10 @@ function schemaOf(value: unknown, overrides: Record<string, Schema> = {}): Schem
   if (typeof value === 'number') return { type: 'integer', minimum: 0 };
   if (typeof value !== 'object' || value === null) return { type: typeof value };
   const entries = Object.entries(value).map(([name, child]) => [name, knownValues[name] ?? schemaOf(child)] as const);
-  return entries.length === 0 ? { type: 'object' } : strict({ ...Object.fromEntries(entries), ...overrides });
+  if (entries.length === 0) return { type: 'object' };
+  // Helm removes the defaults of a block that is left empty, and the templates would fail without saying which.
+  const required = entries.flatMap(([name, schema]) => (schema.properties && !knownValues[name] ? name : []));
+  return { ...strict({ ...Object.fromEntries(entries), ...overrides }), ...(required.length > 0 && { required }) };
 }
 
 /** The chart's Services and probes depend on these. */

@@ -131,6 +131,7 @@ it('runs without Redis', async () => {
 
 it.each([
   [{ 'supabase-operator': { replica: 2 } }, 'replica'],
+  [{ 'dns-zone-controller': null }, "'/dns-zone-controller': missing properties"],
   [{ 'supabase-opertor': {} }, 'supabase-opertor'],
   [{ 'supabase-operator': { settings: { INGRESS_TSL: false } } }, 'INGRESS_TSL'],
   [{ global: { env: [{ name: 'LOG_LEVEL', value: 'debug' }] } }, 'LOG_LEVEL is in `env`'],
