@@ -36,6 +36,8 @@ function runJest(): boolean {
   return succeeds('jest', [...args, ...ignored], {
     NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --experimental-vm-modules --disable-warning=ExperimentalWarning`,
     TRIMTAB_BUILT_APPS: join(root, 'dist', 'apps'),
+    // Tests start the command and the apps hundreds of times, and this halves each start.
+    NODE_COMPILE_CACHE: join(root, '.local', 'cache', 'node'),
     // The servers are Go programs that live for a minute: collecting less often saves much of their CPU time.
     GOGC: '300',
   });
