@@ -135,6 +135,7 @@ it.each([
   [{ 'supabase-opertor': {} }, 'supabase-opertor'],
   [{ 'supabase-operator': { settings: { INGRESS_TSL: false } } }, 'INGRESS_TSL'],
   [{ global: { env: [{ name: 'LOG_LEVEL', value: 'debug' }] } }, 'LOG_LEVEL is in `env`'],
+  [{ 'signal-controller': { enabled: true, env: [{ name: 'WEBHOOK_TOKEN' }] } }, 'WEBHOOK_TOKEN is in `env`'],
   [{ 'dns-zone-controller': { scaling: 'shard' } }, 'dns-zone-controller/scaling'],
   [{ 'supabase-operator': { autoscaling: { kind: 'hpa' } } }, 'needs `scaling: shard`'],
   [{ 'supabase-operator': { scaling: 'shard', autoscaling: { kind: 'keda' } } }, 'prometheusUrl is needed'],

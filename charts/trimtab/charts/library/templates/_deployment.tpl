@@ -38,10 +38,7 @@ spec:
         - name: controller
           {{- include "trimtab.container" . | nindent 10 }}
           env:
-            {{- include "trimtab.env" . | nindent 12 }}
-            {{- range $own.env }}
-            - {{ toJson . }}
-            {{- end }}
+            {{- include "trimtab.env" (list . $own.env) | nindent 12 }}
           {{- with .Values.envFrom }}
           envFrom: {{ toJson . }}
           {{- end }}

@@ -41,12 +41,16 @@
 
 {{/* Server-side apply refuses a name that is there twice. A controller's own variable replaces a global one. */}}
 {{- define "trimtab.env" -}}
-{{ include "trimtab.envFromValues" . }}
+{{- $ofChart := last . | default list }}
+{{- with $chart := first . }}
 {{- $taken := dict }}
-{{- range include "trimtab.envFromValues" . | fromYamlArray }}{{ $_ := set $taken .name true }}{{ end }}
+{{- range concat (include "trimtab.envFromValues" . | fromYamlArray) $ofChart }}
+{{- $_ := set $taken .name true }}
+- {{ toJson . }}
+{{- end }}
 {{- range concat .Values.global.env .Values.env }}
 {{- if hasKey $taken .name }}
-{{- fail (printf "%s is in `env`, but %s already gets it from another value. Set it there." .name $.Chart.Name) }}
+{{- fail (printf "%s is in `env`, but the chart already sets it for %s. Use the value that is meant for it." .name $chart.Chart.Name) }}
 {{- end }}
 {{- end }}
 {{- $own := dict }}
@@ -58,5 +62,6 @@
 {{- end }}
 {{- range .Values.env }}
 - {{ toJson . }}
+{{- end }}
 {{- end }}
 {{- end }}
