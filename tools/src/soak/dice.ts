@@ -1,8 +1,9 @@
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 
-/** A choice's weight, and what to do. */
-export type Moves = Record<string, [weight: number, move: () => Promise<unknown>]>;
+type Move = () => Promise<unknown>;
+export type Moves = Record<string, [weight: number, move: Move]>;
+export type Deck = ReturnType<Dice['deal']>;
 
 /** Seeded choices. A seed repeats each workload's choices, but not how they interleave with the faults. */
 export class Dice {
@@ -22,11 +23,13 @@ export class Dice {
     return choices[this.between(0, choices.length - 1)] as T;
   }
 
-  /** Makes one of the moves, and returns its name. */
-  async play(moves: Moves): Promise<string> {
-    const lots = Object.entries(moves).flatMap((entry) => Array.from({ length: entry[1][0] }, () => entry));
-    const [name, [, move]] = this.pick(lots);
-    await move();
-    return name;
+  /** Deals from a deck with as many cards for a move as it weighs, so that even the rarest comes in each round. */
+  *deal(moves: Moves): Generator<[name: string, move: Move], never> {
+    for (;;) {
+      const deck = Object.entries(moves).flatMap(([name, [weight, move]]) =>
+        Array.from({ length: weight }, (): [string, Move] => [name, move]),
+      );
+      while (deck.length > 0) yield* deck.splice(this.between(0, deck.length - 1), 1);
+    }
   }
 }

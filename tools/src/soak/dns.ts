@@ -126,8 +126,10 @@ export function dnsWorkload(dice: Dice): Workload {
       return `${records.size} records, by a transfer of each zone from each of ${pods.length} pods`;
     },
     async tearDown() {
+      for (const zone of zoneNames) await removeZone(zone);
       await providers.remove('shared');
-      await namespaces.remove(namespace);
+      await of('Bind9Cluster').remove('fleet');
+      await of('Bind9Instance').remove('solo');
     },
   };
 }

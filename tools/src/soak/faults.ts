@@ -6,11 +6,9 @@ import type { Dice, Moves } from './dice.ts';
 
 type Send = (signal: 'KILL' | 'STOP' | 'CONT') => Promise<void>;
 
-const controllerPods = `app.kubernetes.io/name in (${controllers().join()})`;
-
 /** Each victim's weight, its pods, and its container if they have several. */
 const containers: Record<string, [weight: number, labelSelector: string, container?: string]> = {
-  'a controller': [6, controllerPods],
+  ...Object.fromEntries(controllers().map((app) => [app, [1, `app.kubernetes.io/name=${app}`]])),
   Redis: [1, 'app.kubernetes.io/name=redis'],
   BIND: [2, 'app.kubernetes.io/name=bind9'],
   Postgres: [2, 'supacontrol.io/member', 'database'],
@@ -35,14 +33,15 @@ export function faultMoves(dice: Dice, { sparing }: { sparing: boolean }): Moves
       });
   }
 
-  const apiServer: Send = (signal) => signalApiServer(node, signal);
+  // One that was killed may not be back yet.
+  const apiServer: Send = (signal) => patiently(() => signalApiServer(node, signal));
   const moves: Moves = {
     'kill the API server': [1, () => apiServer('KILL')],
     'freeze the API server': [1, () => freeze(apiServer, 25)],
   };
   for (const [victim, [weight, labelSelector, container]] of Object.entries(containers)) {
     const aim = (): Promise<Send> => patiently(() => aimAt(labelSelector, container));
-    const isSpared = sparing && labelSelector === controllerPods;
+    const isSpared = sparing && controllers().includes(victim);
     moves[`kill ${victim}`] = [isSpared ? 0 : weight, async () => (await aim())('KILL')];
     moves[`freeze ${victim}`] = [weight, async () => freeze(await aim(), isSpared ? 18 : 40)];
   }

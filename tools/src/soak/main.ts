@@ -3,7 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { nodeLacks } from '@trimtab/local-cluster';
-import { succeeds } from '../workspace.ts';
+import { execa } from 'execa';
+import { root } from '../workspace.ts';
 import { soakOptions } from './options.ts';
 
 const { minutes, seed, keep } = soakOptions();
@@ -14,13 +15,17 @@ if (lacks !== undefined) {
 }
 
 const state = (process.env.TRIMTAB_STATE_DIR = mkdtempSync(join(tmpdir(), 'trimtab-soak-')));
-const trimtab = (...args: string[]): boolean => succeeds('node', ['apps/cli/src/main.ts', ...args]);
-// Ctrl-C ends the command that is running, and this process stays to clean up.
-process.on('SIGINT', () => undefined);
+console.error(`The soak's cluster has TRIMTAB_STATE_DIR=${state}`);
+const interruption = new AbortController();
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interruption.abort());
 
-const passed =
-  trimtab('up') &&
-  trimtab('exec', 'node', join(import.meta.dirname, 'soak.ts'), `--minutes=${minutes}`, `--seed=${seed}`);
+async function trimtab(args: string[], cancelSignal?: AbortSignal): Promise<boolean> {
+  const options = { cwd: root, stdio: 'inherit', reject: false, ...(cancelSignal && { cancelSignal }) } as const;
+  return !(await execa('node', ['apps/cli/src/main.ts', ...args], options)).failed;
+}
+
+const soak = ['exec', 'node', join(import.meta.dirname, 'soak.ts'), `--minutes=${minutes}`, `--seed=${seed}`];
+const passed = (await trimtab(['up'], interruption.signal)) && (await trimtab(soak, interruption.signal));
 if (keep && !passed) console.error(`The cluster is still running. To stop it: TRIMTAB_STATE_DIR=${state} npm stop`);
-else if (trimtab('down')) rmSync(state, { recursive: true });
+else if (await trimtab(['down'])) rmSync(state, { recursive: true });
 process.exitCode = passed ? 0 : 1;

@@ -3,7 +3,7 @@ import { containerMemoryBytes, controllers } from '@trimtab/local-cluster';
 import { node, runningContainers } from './cluster.ts';
 
 /** A collector's heap swings by about this much with no leak. */
-const allowedGrowth = 1.2;
+const allowedGrowth = 1.1;
 
 function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
@@ -20,7 +20,7 @@ export class MemoryWatch {
       for (const id of await runningContainers(`app.kubernetes.io/name=${app}`)) {
         const process = this.#processes.get(id) ?? { app, samples: [] };
         this.#processes.set(id, process);
-        // One that has just ended lacks samples, and is left out below.
+        // One that has just ended lacks samples, which fails the check.
         await containerMemoryBytes(node, id).then(
           (bytes) => process.samples.push(bytes / 2 ** 20),
           () => undefined,
@@ -32,11 +32,8 @@ export class MemoryWatch {
   /** The first third is left out, since a new process is still warming up. */
   verify(): string {
     const lasting = [...this.#processes.values()].filter(({ samples }) => samples.length >= this.#rounds * 0.9);
-    assert.deepEqual(
-      [...new Set(lasting.map(({ app }) => app))].sort(),
-      controllers().sort(),
-      'No process of some controller lived long enough to be judged.',
-    );
+    // Each controller has two replicas by now, and the soak kills neither.
+    assert.deepEqual(lasting.map(({ app }) => app).sort(), [...controllers(), ...controllers()].sort());
     const thirds = lasting.map(({ app, samples }) => {
       const third = Math.floor(samples.length / 3);
       return { app, before: median(samples.slice(-2 * third, -third)), after: median(samples.slice(-third)) };
@@ -48,6 +45,6 @@ export class MemoryWatch {
       thirds.every(({ before, after }) => after <= before * allowedGrowth),
       `Memory grew:${figures}`,
     );
-    return `no process grew by a fifth${figures}`;
+    return `no process grew by a tenth${figures}`;
   }
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { node } from './cluster.ts';
+import { Collection, node, type Reported } from './cluster.ts';
 
 /** Kinds whose names are random or whose number follows from others, and the history of the cluster. */
 const unlisted =
@@ -7,6 +7,9 @@ const unlisted =
 /** The backup namespace is documented to outlive every project, with its claims. Helm keeps its revisions. */
 const keptOnPurpose =
   /^(\S+ Namespace supabase-backups|supabase-backups (PersistentVolumeClaim|ServiceAccount|ConfigMap kube-root-ca|NetworkPolicy)|\S+ Secret sh\.helm\.release)/;
+/** The soak's namespaces, and what it or Kubernetes put there. */
+const scaffolding =
+  /^(\S+ Namespace soak-|soak-\S+ (\w+Record|GitRepository|ServiceAccount default|ConfigMap kube-root-ca|Secret (vault-token|sops-private-key)))/;
 
 /** Every object in the cluster, by namespace, kind and name. */
 export async function inventory(): Promise<string[]> {
@@ -15,11 +18,16 @@ export async function inventory(): Promise<string[]> {
   const kinds = all.filter((kind) => !unlisted.test(kind)).join();
   const table = await node.kubectl(['get', kinds, '--all-namespaces', '--no-headers', columns]);
   const objects = table.split('\n').map((row) => row.replaceAll(/ +/g, ' '));
-  return objects.filter((object) => !keptOnPurpose.test(object)).sort();
+  return objects.filter((object) => !keptOnPurpose.test(object) && !scaffolding.test(object)).sort();
 }
 
 /** Once all that the soak made is deleted, the cluster must hold just what it held before. */
 export async function verifyNoOrphans(before: readonly string[]): Promise<string> {
   assert.deepEqual(await inventory(), before);
+  const volumes = await new Collection<Reported & { status: { phase: string } }>('v1', 'PersistentVolume').list();
+  assert.deepEqual(
+    volumes.filter(({ status }) => status.phase !== 'Bound'),
+    [],
+  );
   return `after deleting all that the soak made, the same ${before.length} objects as before it`;
 }

@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict';
 import { resolve4 } from 'node:dns/promises';
 import { nodeAddress } from '@trimtab/local-cluster';
-import { isReady } from '@trimtab/reconcile-kit';
 import { Collection, namespaces, patiently, readSecret, type Pod, type Reported } from './cluster.ts';
 import type { Dice } from './dice.ts';
 import { assertRows, Ledger, query } from './ledger.ts';
@@ -55,10 +54,12 @@ export function projectsWorkload(dice: Dice): Workload {
   }
 
   async function promote(): Promise<void> {
-    const { primary, memberNumbers } = (await instances.untilReady(main)).status.database;
-    const others = memberNumbers.filter((member) => member !== primary);
-    if (others.length === 0) return scale();
-    const member = dice.pick(others);
+    if (replicas === 1) await scale();
+    const member = await patiently(async () => {
+      const { primary, memberNumbers } = (await instances.untilReady(main)).status.database;
+      assert.equal(memberNumbers.length, replicas);
+      return dice.pick(memberNumbers.filter((number) => number !== primary));
+    });
     await change({ database: { promote: { member } } });
     assert.equal((await instances.untilReady(main)).status.database.primary, member);
   }
@@ -69,9 +70,9 @@ export function projectsWorkload(dice: Dice): Workload {
     await backups.put(name, { spec: { instanceRef: { name: main } } });
   }
 
-  async function completedBackups(): Promise<string[]> {
-    const names = (await backups.list()).filter(isReady).map(({ metadata }) => metadata.name);
-    return names.filter((name) => rowsInBackup.has(name));
+  async function anyBackup(): Promise<string> {
+    if (rowsInBackup.size === 0) await backUp();
+    return (await backups.untilReady(dice.pick([...rowsInBackup.keys()]))).metadata.name;
   }
 
   async function removeGuest(name: string): Promise<void> {
@@ -81,9 +82,8 @@ export function projectsWorkload(dice: Dice): Workload {
     rowsInGuest.delete(name);
   }
 
-  async function replaceGuest(name: string): Promise<void> {
+  async function replaceGuest(name: string, backup?: string): Promise<void> {
     await removeGuest(name);
-    const backup = dice.pick([undefined, ...(await completedBackups())]);
     await create(name, backup === undefined ? {} : { restoreFrom: { backup } });
     rowsInGuest.set(name, rowsInBackup.get(backup ?? '') ?? 0);
   }
@@ -107,7 +107,8 @@ export function projectsWorkload(dice: Dice): Workload {
         () => change({ keys: { rotate: { [dice.pick(['databasePassword', 'jwtSecret'])]: ++serial } } }),
       ],
       'take a backup': [3, backUp],
-      'create or restore a project': [2, () => replaceGuest(dice.pick(guests))],
+      'create a project': [1, () => replaceGuest(dice.pick(guests))],
+      'restore a project': [1, async () => replaceGuest(dice.pick(guests), await anyBackup())],
       'delete a project': [1, () => removeGuest(dice.pick(guests))],
     },
     async setUp() {
@@ -128,7 +129,7 @@ export function projectsWorkload(dice: Dice): Workload {
     async tearDown() {
       await Promise.all([main, ...guests].map(remove));
       await Promise.all((await backups.list()).map(({ metadata }) => backups.remove(metadata.name)));
-      await namespaces.remove(tenant);
+      for (const name of [main, ...guests]) await patiently(() => assertPublished(name, undefined));
     },
   };
 }

@@ -91,10 +91,8 @@ export function secretsWorkload(dice: Dice): Workload {
       return `${wanted.length} secrets in Vault, and the order of their versions`;
     },
     async tearDown() {
-      // Before the namespace, which holds the token that they clean up with.
       for (const service of services) await unconfigure(service);
       assert.deepEqual(await storedSecrets('soak-'), {});
-      await namespaces.remove(namespace);
     },
   };
 }

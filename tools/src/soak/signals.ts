@@ -15,7 +15,7 @@ export function signalsWorkload(dice: Dice): Workload {
   /** A fixed number, so that the controller's cache stops growing and its memory can be judged. */
   const names = Array.from({ length: 150 }, (_, index) => `Soak${index}`);
   const sent = new Set<string>();
-  let token = '';
+  let [token, nextNumber] = ['', names.length];
 
   async function send(alertname: string): Promise<void> {
     const labels = { alertname, severity: 'warning', namespace: 'vault', deployment: 'vault' };
@@ -32,12 +32,14 @@ export function signalsWorkload(dice: Dice): Workload {
   }
 
   const ours = async (): Promise<Signal[]> =>
-    (await signals.list()).filter(({ spec }) => names.includes(spec.signal.name));
+    (await signals.list()).filter(({ spec }) => spec.signal.name.startsWith('Soak'));
 
   async function remove(name: string): Promise<void> {
     const found = (await ours()).filter(({ spec }) => spec.signal.name === name);
     assert.equal(found.length, Number(sent.delete(name)), `The alert ${name} has ${found.length} signals.`);
     for (const { metadata } of found) await signals.remove(metadata.name);
+    // A replica whose cache still has the signal would rightly take this alert for a repeat.
+    names[names.indexOf(name)] = `Soak${nextNumber++}`;
   }
 
   return {

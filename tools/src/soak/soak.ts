@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as local from '@trimtab/local-cluster';
 import { node, patiently } from './cluster.ts';
-import { Dice, type Moves } from './dice.ts';
+import { Dice, type Deck } from './dice.ts';
 import { dnsWorkload } from './dns.ts';
 import { faultMoves } from './faults.ts';
 import { MemoryWatch } from './memory.ts';
@@ -17,6 +17,7 @@ const { minutes, seed } = soakOptions();
 const makers = { projects: projectsWorkload, dns: dnsWorkload, secrets: secretsWorkload, signals: signalsWorkload };
 const workloads = Object.entries(makers).map(([name, make], index) => ({ name, ...make(new Dice(seed + index + 1)) }));
 const dice = new Dice(seed);
+const allFaults = faultMoves(dice, { sparing: false });
 const tally = new Map<string, number>();
 const memory = new MemoryWatch();
 
@@ -33,11 +34,12 @@ async function repeat(forMinutes: number, pauseMs: number, step: () => Promise<u
 }
 
 /** Rare moves are told as they end, so that a failure can be traced to them. */
-function play(forMinutes: number, pauseMs: number, moves: Moves, chooser: Dice): Promise<void> {
+function play(forMinutes: number, pauseMs: number, deck: Deck): Promise<void> {
   return repeat(forMinutes, pauseMs, async () => {
-    const move = await chooser.play(moves);
-    tally.set(move, (tally.get(move) ?? 0) + 1);
-    if (pauseMs >= 10_000) say(move);
+    const [name, move] = deck.next().value;
+    await move();
+    tally.set(name, (tally.get(name) ?? 0) + 1);
+    if (pauseMs >= 10_000) say(name);
   });
 }
 
@@ -53,13 +55,19 @@ async function upgrade(): Promise<void> {
 
 /** Controllers are killed in the first half only, so that their memory can be followed through the second. */
 async function disturb(): Promise<void> {
-  const faults = (share: number, sparing: boolean): Promise<void> =>
-    play(minutes * share, 10_000, faultMoves(dice, { sparing }), dice);
-  await faults(0.2, false);
+  const [harsh, sparing] = [dice.deal(allFaults), dice.deal(faultMoves(dice, { sparing: true }))];
+  await play(minutes * 0.2, 10_000, harsh);
   await upgrade();
-  await faults(0.3, false);
+  await play(minutes * 0.3, 10_000, harsh);
   await patiently(() => local.waitForDeployments(node, local.chartNamespace));
-  await Promise.all([faults(0.5, true), repeat(minutes * 0.5, 5000, () => memory.sample())]);
+  await Promise.all([play(minutes * 0.5, 10_000, sparing), repeat(minutes * 0.5, 5000, () => memory.sample())]);
+}
+
+function verifyEveryMoveMade(): string {
+  const names = [allFaults, ...workloads.map(({ moves }) => moves)].flatMap((moves) => Object.keys(moves));
+  const missed = names.filter((name) => !tally.has(name));
+  if (missed.length > 0) throw new Error(`The soak was too short to ${missed.join(', ')}.`);
+  return `each of ${names.length} kinds of change and fault was made`;
 }
 
 /** A failed check does not stop the later ones. */
@@ -75,18 +83,23 @@ async function check(name: string, verify: () => string | Promise<string>): Prom
 say(`Soaking for ${minutes} minutes, with seed ${seed}`);
 const objectsBefore = await inventory();
 await Promise.all(workloads.map((workload) => workload.setUp()));
-const changes = workloads.map(({ pauseMs, moves }, index) => play(minutes, pauseMs, moves, new Dice(seed - index - 1)));
+const changes = workloads.map(({ pauseMs, moves }, index) =>
+  play(minutes, pauseMs, new Dice(seed - index - 1).deal(moves)),
+);
 await Promise.all([disturb(), ...changes]);
 for (const workload of workloads) await workload.rest?.();
 console.table(Object.fromEntries([...tally].sort()));
 
 await Promise.all(workloads.map((workload) => check(workload.name, () => patiently(() => workload.verify()))));
-await check('memory', () => memory.verify());
 // Kubernetes needs a moment more to clear away pods and Jobs.
 await sleep(45_000);
 await check('silence', verifySilence);
 // What failed is left as it is, for `--keep`.
 if (!process.exitCode) {
-  await Promise.all(workloads.map((workload) => workload.tearDown()));
-  await check('orphans', () => patiently(() => verifyNoOrphans(objectsBefore)));
+  await check('orphans', async () => {
+    await Promise.all(workloads.map((workload) => workload.tearDown()));
+    return patiently(() => verifyNoOrphans(objectsBefore));
+  });
 }
+await check('memory', () => memory.verify());
+await check('moves', verifyEveryMoveMade);

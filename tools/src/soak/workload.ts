@@ -10,5 +10,6 @@ export interface Workload {
   rest?(): Promise<void>;
   /** Throws unless the real servers hold just what was asked for. Returns what it compared. */
   verify(): Promise<string>;
+  /** Deletes its resources but not their namespace, which would take any orphan along. */
   tearDown(): Promise<void>;
 }
