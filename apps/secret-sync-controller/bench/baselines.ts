@@ -28,7 +28,7 @@ export async function runScript(vault: Mount, checkout: string, services: string
   await execa('bash', ['-c', script, 'sync', ...services], { cwd: checkout, env });
 }
 
-/** The controller's three requests for each new key, as many at a time, with no source, decryption or status. */
+/** The three requests that a new key needs, as many at a time as the controller, with no source, decryption or status. */
 export async function runBareLoop({ address, token, mount }: Mount, keys: number, value: string): Promise<void> {
   const pool = new Pool(address);
   async function send(method: string, path: string, expected: number, body?: object): Promise<void> {
