@@ -49,6 +49,8 @@ else
       name=*) mkdir "$tree" && mount -t cgroup -o "none,$controllers" cgroup "$tree" ;;
       *) mkdir "$tree" && mount -t cgroup -o "$controllers" cgroup "$tree" ;;
     esac
+    # All pods together would weigh as much as one of the API server's threads, and starve on a busy machine.
+    if [ -f "$tree/cpu.shares" ]; then mkdir "$tree/k8s.io" && echo 8192 >"$tree/k8s.io/cpu.shares"; fi
   done </proc/self/cgroup
 fi
 

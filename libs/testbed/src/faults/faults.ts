@@ -105,11 +105,14 @@ async function dropEventsInBursts(stage: Stage): Promise<boolean> {
   return dropped() > 0;
 }
 
+/** Ever more slowly, so that on a busy machine too a replica comes to live long enough to finish the work. */
 async function replaceReplicas({ fleet, playing }: Stage): Promise<boolean> {
+  let pauseMs = 300;
   do {
     const oldest: RunningApp | undefined = fleet.live.values().next().value;
     await Promise.all([fleet.add(), oldest && fleet.remove(oldest)]);
-    await pause(300, playing);
+    await pause(pauseMs, playing);
+    pauseMs *= 1.25;
   } while (!playing.aborted);
   return true;
 }
