@@ -304,6 +304,20 @@ describe.each(storeKinds)('%s', (kind) => {
     await expect(config.prune()).rejects.toMatchObject({ failure: 'unavailable' });
     expect(writes).toBe(0);
   });
+
+  it.each([403, 502])("names the status of a proxy's %d page, and writes nothing", async (status) => {
+    const config = await open(kind);
+    subject.server().intercept = () => ({
+      status,
+      headers: { 'content-type': 'text/html' },
+      body: '<!doctype html><title>Blocked</title>',
+    });
+    const failed = await config.sync({ a: '1' }).then(
+      ({ a }) => a,
+      (error) => error,
+    );
+    expect([failed.message, writes]).toEqual([expect.stringContaining(String(status)), 0]);
+  });
 });
 
 describe.each(['vault', 'aws-secrets-manager', 'gcp-secret-manager', 'azure-key-vault'])(

@@ -58,7 +58,7 @@ export async function serveRoutes(routes, { tls, admit }) {
     request.isWrite = method !== 'GET' && !request.isLogin;
     standIn.requests.push(request);
     const canned = request.isLogin ? undefined : standIn.intercept?.(request);
-    if (canned) throw new Refusal(canned.status, JSON.parse(canned.body), canned.headers);
+    if (canned) return { ...canned, raw: canned.body };
     for (const [route, handle] of Object.entries(routes)) {
       const match = new RegExp(`^${route}$`).exec(`${method} ${url.pathname}`);
       if (match)
@@ -74,8 +74,8 @@ export async function serveRoutes(routes, { tls, admit }) {
       .catch((error) =>
         error instanceof Refusal ? error : { status: 500, body: { error: { code: 500, message: error.stack } } },
       )
-      .then(({ status, body, headers }) =>
-        response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body)),
+      .then(({ status, body, headers, raw = JSON.stringify(body) }) =>
+        response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(raw),
       );
   }, tls);
   return Object.assign(standIn, server);

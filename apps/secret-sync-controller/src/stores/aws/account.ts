@@ -58,11 +58,15 @@ export function awsError({
   message,
   $metadata,
 }: Error & { $metadata?: { httpStatusCode?: number } }): StoreError {
-  const failure = throttling.test(name)
-    ? 'throttled'
-    : badLogin.test(name)
-      ? 'unavailable'
-      : failureOf($metadata?.httpStatusCode);
+  const status = $metadata?.httpStatusCode;
+  // The SDK could not parse the body: it is a proxy's page, which concerns every name.
+  if (name === 'SyntaxError' && status !== undefined) {
+    return new StoreError(
+      status === 429 ? 'throttled' : 'unavailable',
+      `AWS: the answer was ${status}, and not in AWS's format`,
+    );
+  }
+  const failure = throttling.test(name) ? 'throttled' : badLogin.test(name) ? 'unavailable' : failureOf(status);
   return new StoreError(failure, `AWS: ${name}: ${message}`);
 }
 

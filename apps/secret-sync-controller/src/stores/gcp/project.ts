@@ -90,13 +90,13 @@ export function unless(kind: 'notFound' | 'failedPrecondition'): (error: unknown
   };
 }
 
-export function gcpError(error: Error): StoreError {
+export function gcpError(error: Error & { httpStatusCode?: number; status?: number }): StoreError {
   const failure: StoreFailure = hasCode(error, 'throttled')
     ? 'throttled'
     : hasCode(error, 'refused')
       ? 'refused'
       : 'unavailable';
-  return new StoreError(failure, `GCP: ${error.message}`);
+  return new StoreError(failure, `GCP: ${error.httpStatusCode ?? error.status ?? error.name}: ${error.message}`);
 }
 
 /** A label's value may hold no dot. */
