@@ -6,6 +6,7 @@ import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
 import { SupabaseInstance } from '../../src/api/supabase-instance.ts';
 import { dataLostExitCode } from '../../src/database/member-scripts.ts';
 import { crash } from './kills.ts';
+import { controlFile, inMember, lastEndOf, makeForeign } from './members.ts';
 import {
   backupsOf,
   cluster,
@@ -22,21 +23,6 @@ import {
 
 const namespace = 'supa-crm';
 const admin = (statements: string) => cluster.sql('crm', statements, 'supabase_admin');
-const inMember = (member: number, script: string) =>
-  cluster.node.kubectl([
-    'exec',
-    '-n',
-    namespace,
-    `db-${member}-0`,
-    '-c',
-    'database',
-    '--',
-    'gosu',
-    'postgres',
-    'sh',
-    '-c',
-    script,
-  ]);
 const onReplica = async (query: string) =>
   cluster.psql(
     (await cluster.keys('crm'))['database-url']!.replace('@db.', '@db-ro.').replace('//postgres:', '//supabase_admin:'),
@@ -50,13 +36,14 @@ async function deadReplicasAreLetGo() {
   await sql('crm', 'create table if not exists kept (id int)');
   await holds(() => onReplica(rows), '0');
   const receiver = await onReplica('select pid from pg_stat_wal_receiver');
-  await inMember(1, `kill -STOP ${receiver}`);
-  await admin(`select pg_create_physical_replication_slot('member_5', true)`);
+  await inMember(namespace, 1, `kill -STOP ${receiver}`);
+  // The next checkpoint is then minutes away. It would void the absent member's slot, and leave no reason to drop it.
+  await admin(`checkpoint; select pg_create_physical_replication_slot('member_5', true)`);
   await addRows(7);
   // The absent member's slot is dropped, as the volume is nearly full. The frozen one's is over its limit.
-  const holding = `select slot_name from pg_replication_slots where wal_status <> 'lost' or slot_name = 'member_5'`;
-  await holds(() => admin(`checkpoint; ${holding}`), '');
-  await inMember(1, `kill -KILL ${receiver}`);
+  await holds(() => admin('select slot_name from pg_replication_slots'), 'member_1');
+  await holds(() => admin('checkpoint; select wal_status from pg_replication_slots'), 'lost');
+  await inMember(namespace, 1, `kill -KILL ${receiver}`);
   await holds(() => onReplica(rows), '7');
   await holds(async () => (await conditionOf('crm', 'ReplicasInSync'))?.status, 'True');
   await holds(async () => {
@@ -71,7 +58,7 @@ async function deadReplicasAreLetGo() {
 const scheduled = () => backupsOf('crm', 'schedule');
 
 async function dataIsLost() {
-  await inMember(0, 'rm -rf /var/lib/postgresql/data/*').catch(() => undefined);
+  await inMember(namespace, 0, 'rm -rf /var/lib/postgresql/data/*').catch(() => undefined);
   await crash(namespace, 'db-0-0');
   await cluster.inPhase('crm', 'Failed', 'DataLost');
   await cluster.change('crm', { database: { replicas: 1 } });
@@ -90,23 +77,19 @@ async function dataIsLost() {
 /** First as another database system's data, which is refused and left alone, and then as it is. */
 async function putBack(snapshot: string) {
   const data = join(await folderOf(namespace, 'db-0'), 'postgres-data');
-  const control = 'global/pg_control';
-  const original = await readFile(join(snapshot, control));
-  const foreign = Buffer.from(original).fill(1, 0, 8);
-  await writeFile(join(snapshot, control), foreign);
+  const { original, foreign } = await makeForeign(snapshot);
   await cp(snapshot, data, { recursive: true });
   const pod = { namespace, name: 'db-0-0' };
   const { uid } = await cluster.client.get(kinds.Pod, pod).then(({ metadata }) => metadata);
   await cluster.client.delete(kinds.Pod, pod);
   await holds(async () => {
-    const { metadata, status } = await cluster.client.get(kinds.Pod, pod);
-    const { state, lastState } = status!.containerStatuses![0]!;
-    return metadata.uid !== uid && (state!.terminated ?? lastState!.terminated)!.exitCode;
+    const end = await lastEndOf(namespace, 0);
+    return end.pod !== uid && end.exitCode;
   }, dataLostExitCode);
   await cluster.inPhase('crm', 'Failed', 'DataLost');
-  expect(await readFile(join(data, control))).toEqual(foreign);
+  expect(await readFile(join(data, controlFile))).toEqual(foreign);
   expect(await scheduled()).toHaveLength(4);
-  await writeFile(join(data, control), original);
+  await writeFile(join(data, controlFile), original);
 }
 
 test.concurrent('a replica that fell behind is cloned, and one that has the last copy of a row never is', async () => {

@@ -1,0 +1,32 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { dataLostExitCode } from '../../src/database/member-scripts.ts';
+import { crash } from './kills.ts';
+import { controlFile, inMember, lastEndOf, makeForeign } from './members.ts';
+import { cluster, folderOf, holds, membersAre, sql } from './shared-node.ts';
+
+const namespace = 'supa-desk';
+
+test.concurrent("a replica that cannot start is cloned, but not while it holds another system's data", async () => {
+  await cluster.running('desk', { database: { replicas: 2 }, backup: { suspend: true } });
+  await membersAre('desk', 'db-0 primary Ready', 'db-1 replica Streaming');
+  const data = join(await folderOf(namespace, 'db-1'), 'postgres-data');
+  const { restartCount: before } = await lastEndOf(namespace, 1);
+  const restarts = async () => (await lastEndOf(namespace, 1)).restartCount - before;
+  await inMember(namespace, 1, 'rmdir /var/lib/postgresql/data/pg_twophase');
+  await crash(namespace, 'db-1-0');
+  await holds(async () => (await restarts()) > 0, true);
+
+  const { original, foreign } = await makeForeign(data);
+  await sql('desk', 'create table if not exists meanwhile as select 1');
+  await holds(async () => (await restarts()) > 3, true);
+  await holds(async () => (await lastEndOf(namespace, 1)).exitCode, dataLostExitCode);
+  expect(await readFile(join(data, controlFile))).toEqual(foreign);
+
+  await writeFile(join(data, controlFile), original);
+  await membersAre('desk', 'db-0 primary Ready', 'db-1 replica Streaming');
+  const readOnly = (await cluster.keys('desk'))['database-url']!.replace('@db.', '@db-ro.');
+  await holds(() => cluster.psql(readOnly, 'table meanwhile'), '1');
+  await cluster.change('desk', { paused: true });
+});
