@@ -1,19 +1,28 @@
 // A Unix socket is the one way between the host's network and the node's, so the host needs no route or interface.
 import { once } from 'node:events';
-import { connect, createServer, type ListenOptions, type Socket } from 'node:net';
-import { pipeline } from 'node:stream';
+import { connect, createServer, type ListenOptions, type Server, type Socket } from 'node:net';
 
 interface Address {
   host: string;
   port: number;
 }
 
+/**
+ * A client may still talk after the server has hung up, as kubectl does with its pings. It is then heard out, because
+ * closing on it would fail a write, and a socket that fails drops what it has not yet read or sent.
+ */
+function splice(client: Socket, upstream: Socket): void {
+  client.pipe(upstream).pipe(client);
+  upstream.on('error', () => {}).on('close', () => client.unpipe().resume().end());
+  client.on('error', () => {}).on('close', () => upstream.destroySoon());
+}
+
 /** Passes each connection on to one that `open` makes, and returns a function that ends them all. */
 export async function startRelay(listen: ListenOptions, open: () => Socket): Promise<() => void> {
   const clients = new Set<Socket>();
   const server = createServer({ noDelay: true }, (client) => {
-    clients.add(client);
-    pipeline(client, open(), client, () => clients.delete(client));
+    clients.add(client.on('close', () => clients.delete(client)));
+    splice(client, open());
   });
   await once(server.listen(listen), 'listening');
   return () => {
@@ -29,7 +38,7 @@ export function dial(path: string, address: Address): Socket {
   return socket;
 }
 
-export async function startDialer(path: string): Promise<void> {
+export async function startDialer(path: string): Promise<Server> {
   const server = createServer((client) => {
     client.on('error', () => client.destroy());
     // The line is a single short write, so it arrives whole.
@@ -37,8 +46,9 @@ export async function startDialer(path: string): Promise<void> {
       const end = chunk.indexOf('\n');
       const upstream = connect({ ...(JSON.parse(chunk.toString('utf8', 0, end)) as Address), noDelay: true });
       upstream.write(chunk.subarray(end + 1));
-      pipeline(client, upstream, client, () => {});
+      splice(client, upstream);
     });
   });
   await once(server.listen(path), 'listening');
+  return server;
 }
