@@ -71,7 +71,7 @@ export async function startStandInProject(postgres) {
     return refuse(`${role} may not ${line}`);
   }
 
-  const server = createServer((request, response) => {
+  const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     answer(request).then(
       (result) => response.end(typeof result === 'string' ? result : JSON.stringify(result)),
       ({ message }) => response.writeHead(400, { 'content-type': 'application/json' }).end(JSON.stringify({ message })),

@@ -22,6 +22,8 @@ export function loopbackCertificate() {
 
 export async function listen(handler, tls?) {
   const server = tls ? createTlsServer(tls, handler) : createServer(handler);
+  // On a busy machine, a client could reuse an idle connection just as it is closed.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `${tls ? 'https' : 'http'}://127.0.0.1:${server.address().port}`,

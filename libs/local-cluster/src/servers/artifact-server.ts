@@ -58,7 +58,7 @@ export function describeArtifact(archive: Uint8Array, address: string): FluxArti
 export async function startArtifactServer(): Promise<ArtifactServer> {
   const archives = new Map<string | undefined, Uint8Array>();
   let downloads = 0;
-  const server = createServer((request, response) => {
+  const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     const archive = archives.get(request.url);
     if (archive !== undefined) downloads++;
     response.statusCode = archive === undefined ? 404 : 200;

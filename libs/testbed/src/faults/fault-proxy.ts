@@ -67,7 +67,8 @@ export class FaultProxy {
 
   private constructor(upstream: string, ca: string | undefined) {
     this.#upstream = new Pool(upstream, { connect: { ca }, allowH2: false });
-    this.#server = createServer((incoming, response) => {
+    // Closing an idle connection just as a client reuses it would be a fault that no test asked for.
+    this.#server = createServer({ keepAliveTimeout: 0 }, (incoming, response) => {
       this.#relay(incoming, response).catch(() => response.destroy());
     });
   }
