@@ -276,6 +276,22 @@ describe('outcomes', () => {
     expect(findCondition(await expectReason('Succeeded'), 'Stalled')).toBeUndefined();
   });
 
+  it('a condition is dropped while the spec stays the same, and the others are kept', async () => {
+    let isWorn = true;
+    await start({
+      reconcile(_widget, run) {
+        if (isWorn) for (const type of ['Worn', 'Old']) run.condition({ type, status: true, reason: 'Age' });
+        else run.dropConditions('Worn', 'NeverSet');
+        return done({ recheckAfterMs: 50 });
+      },
+    });
+    await create();
+    const types = async () => (await expectReason('Succeeded')).status.conditions.map(({ type }) => type);
+    expect(await types()).toEqual(['Worn', 'Old', 'Ready']);
+    isWorn = false;
+    await eventually(async () => expect(await types()).toEqual(['Old', 'Ready']));
+  });
+
   it('deferred writes nothing, and a wake from outside goes on', async () => {
     let controller;
     let published = false;

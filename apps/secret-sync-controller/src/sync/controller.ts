@@ -76,7 +76,7 @@ function reportIneffectiveFields({ config, run }: Pass): void {
   const fields = ineffectiveFields(config.spec);
   const message = `these have no effect: ${fields.join(', ')}`;
   if (fields.length > 0) run.condition({ type: 'FieldsIgnored', status: true, reason: 'NoEffect', message });
-  else run.status.conditions = run.status.conditions?.filter(({ type }) => type !== 'FieldsIgnored');
+  else run.dropConditions('FieldsIgnored');
 }
 
 async function cleanUp(pass: Pass): Promise<Outcome> {

@@ -3,7 +3,6 @@ import type { MemberStatus } from '../api/database-state.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import type { Health } from '../lifecycle/health.ts';
 import type { Figure } from '../lifecycle/metrics.ts';
-import { dropConditions } from '../lifecycle/report.ts';
 import { newestImageSet } from '../stack/image-sets.ts';
 import type { Project } from '../stack/project.ts';
 import type { Database } from './keep-database.ts';
@@ -59,7 +58,7 @@ function reportReplicas(run: InstanceRun, { names }: Project, { state, members }
     run.condition({ type: 'ReplicasInSync', status, reason, message });
   };
   const remedy = 'To keep them, promote it with promote.force. To give them up, delete its claim and its pod.';
-  if (replicas.length === 0) dropConditions(run, ['ReplicasInSync']);
+  if (replicas.length === 0) run.dropConditions('ReplicasInSync');
   else if (ahead) report(false, 'ReplicaAhead', `${ahead} has rows that the primary lacks. ${remedy}`);
   else if (behind) report(false, 'ReplicaBehind', `Not streaming, or over 64 MiB behind: ${behind}.`);
   else report(true, 'Streaming');

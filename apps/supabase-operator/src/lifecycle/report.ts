@@ -18,10 +18,6 @@ const parts = [...componentNames, 'replicas'] as const;
 const conditionOf = (component: Health['component']): string =>
   `${component.charAt(0).toUpperCase()}${component.slice(1)}Ready`;
 
-export function dropConditions({ status }: InstanceRun, types: string[]): void {
-  status.conditions = status.conditions?.filter(({ type }) => !types.includes(type));
-}
-
 export function reportKeys(run: InstanceRun, spec: InstanceSpec, project: Project, { record }: KeptKeys): void {
   const { names, keys, asymmetric } = project;
   const exported = exportedKeys({ asymmetric, jwtSecret: spec.keys?.exportJwtSecret ?? false });
@@ -54,7 +50,7 @@ export function reportIngresses(run: InstanceRun, ingresses: LiveStack['Ingress'
     .map(({ hostname, found, targets, last }) => ({ hostname, targets: found ? targets : last }))
     .filter(({ targets }) => targets.length > 0);
   const className = ingresses[0]?.spec?.ingressClassName;
-  if (className === undefined) dropConditions(run, ['IngressReady']);
+  if (className === undefined) run.dropConditions('IngressReady');
   else if (endpoints.every(({ found }) => found))
     run.condition({ type: 'IngressReady', status: true, reason: 'IngressCreated' });
   else {
@@ -89,19 +85,19 @@ export function reportNotices(run: InstanceRun, spec: InstanceSpec, project: Pro
       .filter((name) => !isEnabled(project.components, name) && spec[name] && !('enabled' in spec[name]))
       .map((name) => `${name} has no effect, because that component is not enabled`),
   ];
-  if (notices.length === 0) dropConditions(run, ['FieldsIgnored']);
+  if (notices.length === 0) run.dropConditions('FieldsIgnored');
   else run.condition({ type: 'FieldsIgnored', status: true, reason: 'NoEffect', message: notices.join('; ') });
 }
 
 export function reportPaused(run: InstanceRun, runningPods: number): Outcome {
-  dropConditions(run, parts.map(conditionOf));
+  run.dropConditions(...parts.map(conditionOf));
   if (runningPods > 0) return wait('Pausing', 'Pods are still stopping.');
   return { type: 'suspended', reason: 'Paused', message: 'All pods are stopped, and the volumes are kept.' };
 }
 
 export function reportHealth(run: InstanceRun, health: Health[]): Outcome {
   const absent = parts.filter((name) => !health.some(({ component }) => component === name));
-  dropConditions(run, ['HelmReleaseReady', ...absent.map(conditionOf)]);
+  run.dropConditions('HelmReleaseReady', ...absent.map(conditionOf));
   // Of several replicas, one that is not ready speaks for all.
   for (const [component, all] of Map.groupBy(health, (part) => part.component)) {
     const { state, reason = '', message } = all.find((part) => part.state !== 'ready') ?? all[0] ?? {};

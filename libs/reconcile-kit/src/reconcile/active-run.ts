@@ -63,6 +63,11 @@ export class ActiveRun<T extends KubeObject> implements Run<T> {
     this.status.conditions = withCondition(this.status.conditions ?? [], finding, generation);
   }
 
+  dropConditions(...types: string[]): void {
+    if (this.status.conditions)
+      this.status.conditions = this.status.conditions.filter(({ type }) => !types.includes(type));
+  }
+
   async saveStatus(): Promise<void> {
     await this.#writeStatus(this.client);
   }

@@ -26,6 +26,8 @@ export interface Run<T extends KubeObject> {
 
   /** Sets a condition in the draft. `Ready`, `Reconciling` and `Stalled` follow from the outcome. */
   condition(finding: Finding): void;
+  /** Removes conditions from the draft, once there is nothing to say about them. */
+  dropConditions(...types: string[]): void;
   /** Writes the draft now, for a step that must be on record before the next. If the object was stale, the run restarts. */
   saveStatus(): Promise<void>;
   /** Restarts the run on the API server's copy, unless the object given to this run is still current. */
