@@ -1,12 +1,13 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import type { ControllerApp } from '@trimtab/controller-host';
-import { findCondition, kinds } from '@trimtab/reconcile-kit';
+import { findCondition, kinds, timestamp } from '@trimtab/reconcile-kit';
 import { eventually, startApp, startRedis, type Redis, type RunningApp } from '@trimtab/testbed';
 import { jwtVerify } from 'jose';
 import { z } from 'zod';
 import { SupabaseBackup } from '../src/api/supabase-backup.ts';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
 import { app } from '../src/app.ts';
+import { lastDue } from '../src/backups/schedule.ts';
 import { runExample } from './support/examples.ts';
 import { fewComponents, operatorEnv, startFleet, type Fleet } from './support/fleet.ts';
 
@@ -359,7 +360,7 @@ test('a restore refuses a database claim that it finds, rather than start empty'
   expect(await fleet.generations('supa-crowded')).toEqual({});
 });
 
-test('a late backup shows, and is made unless that is suspended, even while the spec is refused', async () => {
+test('a late backup shows, is made unless suspended, and again if it fails, even while the spec is refused', async () => {
   const key = { name: 'bucket', key: 'both' };
   const s3 = { bucket: 'backups', accessKeyIdSecretRef: key, secretAccessKeySecretRef: key };
   const { metadata } = await fleet.running('stuck', { ...fewComponents, backup: { suspend: true, s3 } });
@@ -384,12 +385,19 @@ test('a late backup shows, and is made unless that is suspended, even while the 
   ];
   await eventually(async () => expect(await seen()).toEqual(['BackupCompleted', 0, ['Completed']]));
 
-  await fleet.change('stuck', { backup: { suspend: false } });
+  const halfADayAgo = `0 ${(new Date().getUTCHours() + 12) % 24} * * *`;
+  await fleet.change('stuck', { backup: { suspend: false, schedule: halfADayAgo } });
   await eventually(async () => expect(await seen()).toEqual(['BackupOverdue', 1, ['Completed', 'Running']]));
   // The dump runs an image of the instance's choice, so it must not get the bucket's credentials.
   const job = await fleet.client.get(kinds.Job, { namespace: 'supabase-backups', name: `backup-${metadata.uid}` });
   const { initContainers, containers } = job.spec!.template.spec!;
   expect([...initContainers!, ...containers].flatMap(({ name, envFrom }) => (envFrom ? name : []))).toEqual(['upload']);
+
+  const [, firstTry] = await fleet.client.list(SupabaseBackup);
+  const due = timestamp(lastDue({ schedule: halfADayAgo }, Date.now()));
+  const failed = { phase: 'Failed', startTime: due, completionTime: due };
+  await fleet.client.patch(SupabaseBackup, firstTry!.metadata, { status: failed }, 'status');
+  await eventually(async () => expect(await seen()).toEqual(['BackupFailed', 1, ['Completed', 'Failed', 'Running']]));
 });
 
 test('an unknown image set is refused by name', async () => {

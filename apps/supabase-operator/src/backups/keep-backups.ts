@@ -7,7 +7,7 @@ import type { Figure } from '../lifecycle/metrics.ts';
 import type { InstanceContext } from '../lifecycle/reconcile.ts';
 import type { Surroundings } from '../lifecycle/surroundings.ts';
 import { instanceLabel } from '../stack/layout.ts';
-import { expired, judge, lastDue, startOf, triggerLabel, type Verdict } from './schedule.ts';
+import { expired, judge, lastDue, retryTime, startOf, triggerLabel, type Verdict } from './schedule.ts';
 
 /** A backup has no owner, so that it outlives its instance. Its name says what it is for, so asking twice makes one. */
 export async function requestBackup(
@@ -39,9 +39,10 @@ async function followSchedule(
   const { instance, run } = context;
   const due = lastDue(policy, Date.now());
   const isNew = due > Date.parse(run.status.backup?.lastScheduleTime ?? instance.metadata.creationTimestamp);
-  if (!isNew || backups.some(({ status }) => !status?.completionTime)) return;
-  await requestBackup(context, backupName(instance, timestamp(due).slice(0, 16).replace(/\D/g, '')), 'schedule');
-  run.status.backup = { ...run.status.backup, lastScheduleTime: timestamp(due) };
+  const time = isNew ? due : retryTime(backups, due);
+  if (time === undefined || time > Date.now() || backups.some(({ status }) => !status?.completionTime)) return;
+  await requestBackup(context, backupName(instance, timestamp(time).slice(0, 16).replace(/\D/g, '')), 'schedule');
+  if (isNew) run.status.backup = { ...run.status.backup, lastScheduleTime: timestamp(due) };
 }
 
 const isResting = ({ spec }: SupabaseInstance): boolean => spec.paused === true || spec.backup?.suspend === true;

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { expired, judge, lastDue, triggerLabel } from './schedule.ts';
+import { expired, judge, lastDue, retryTime, triggerLabel } from './schedule.ts';
 
 const now = Date.parse('2026-03-29T12:00:00Z');
 
@@ -26,16 +26,19 @@ test.each([
   });
 });
 
-/** One backup a day. C is completed, F failed, R running, and - none. m and u are completed: by hand, and before an update. */
+/**
+ * One backup a day. C is completed, F failed, R running, and - none. m and u are completed: by hand, and before an update.
+ * x is by hand, and failed.
+ */
 function backupsIn(history: string) {
   return [...history].flatMap((letter, index) => {
     const startTime = new Date(now - (history.length - index - 1) * 86_400_000).toISOString();
     const metadata = {
       name: `${letter}${index}`,
-      labels: letter === 'm' ? {} : { [triggerLabel]: letter === 'u' ? 'update' : 'schedule' },
+      labels: 'mx'.includes(letter) ? {} : { [triggerLabel]: letter === 'u' ? 'update' : 'schedule' },
     };
     const status = {
-      phase: { F: 'Failed', R: 'Running' }[letter] ?? 'Completed',
+      phase: { F: 'Failed', x: 'Failed', R: 'Running' }[letter] ?? 'Completed',
       startTime,
       completionTime: letter === 'R' ? undefined : startTime,
     };
@@ -74,4 +77,18 @@ test.each([
     reason,
     ...raised,
   ]);
+});
+
+const minutes = (count: number) => count * 60_000;
+
+test.each([
+  [5, 30],
+  [80, 80],
+  [10_000, 360],
+])('a scheduled backup that fails %i minutes after its time is made again in %i', (late, pause) => {
+  expect(retryTime(backupsIn('CF'), now - minutes(late))).toBe(now + minutes(pause));
+});
+
+test.each(['', 'FC', 'FR', 'Fm', 'F-', 'Cx'])('the history %j calls for no second try', (history) => {
+  expect(retryTime(backupsIn(history), now - minutes(5))).toBeUndefined();
 });

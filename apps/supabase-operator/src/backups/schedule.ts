@@ -12,6 +12,8 @@ export const storageCaveat = "Storage's files are in no backup: keep them on S3,
 /** How long after its time a backup may still be missing. */
 const graceMs = 3 * 3600_000;
 const dayMs = 24 * 3600_000;
+const shortestPauseMs = 1800_000;
+const longestPauseMs = 6 * 3600_000;
 const failuresKept = 3;
 const updatesKept = 3;
 
@@ -28,6 +30,17 @@ export function lastDue({ schedule = '0 0 * * *', timeZone = 'UTC' }: BackupPoli
 
 export const startOf = ({ metadata, status }: SupabaseBackup): number =>
   Date.parse(status?.startTime ?? metadata.creationTimestamp);
+
+/**
+ * When to make the backup that was `due` again, if the newest of an instance's backups is a failed try at it. Each pause
+ * is as long as the backup is late, so the pauses double with no count on record.
+ */
+export function retryTime(backups: SupabaseBackup[], due: number): number | undefined {
+  const { metadata, status } = backups.at(-1) ?? {};
+  if (metadata?.labels?.[triggerLabel] !== 'schedule' || status?.phase !== 'Failed') return undefined;
+  const failed = Date.parse(status.completionTime ?? '');
+  return failed >= due ? failed + Math.min(Math.max(failed - due, shortestPauseMs), longestPauseMs) : undefined;
+}
 
 /** Those that retention removes, of an instance's backups given oldest first. */
 export function expired(backups: SupabaseBackup[], { retention }: BackupPolicy, now: number): SupabaseBackup[] {
