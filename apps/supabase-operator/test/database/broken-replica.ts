@@ -2,8 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { dataLostExitCode } from '../../src/database/member-scripts.ts';
-import { crash } from './kills.ts';
-import { controlFile, inMember, lastEndOf, makeForeign } from './members.ts';
+import { askReplica, asPostgresIn, controlFile, crash, lastEndOf, makeForeign } from './members.ts';
 import { cluster, folderOf, holds, membersAre, sql } from './shared-node.ts';
 
 const namespace = 'supa-desk';
@@ -14,7 +13,7 @@ test.concurrent("a replica that cannot start is cloned, but not while it holds a
   const data = join(await folderOf(namespace, 'db-1'), 'postgres-data');
   const { restartCount: before } = await lastEndOf(namespace, 1);
   const restarts = async () => (await lastEndOf(namespace, 1)).restartCount - before;
-  await inMember(namespace, 1, 'rmdir /var/lib/postgresql/data/pg_twophase');
+  await asPostgresIn(namespace, 'db-1-0', 'rmdir /var/lib/postgresql/data/pg_twophase');
   await crash(namespace, 'db-1-0');
   await holds(async () => (await restarts()) > 0, true);
 
@@ -26,7 +25,6 @@ test.concurrent("a replica that cannot start is cloned, but not while it holds a
 
   await writeFile(join(data, controlFile), original);
   await membersAre('desk', 'db-0 primary Ready', 'db-1 replica Streaming');
-  const readOnly = (await cluster.keys('desk'))['database-url']!.replace('@db.', '@db-ro.');
-  await holds(() => cluster.psql(readOnly, 'table meanwhile'), '1');
+  await holds(() => askReplica('desk', 'table meanwhile'), '1');
   await cluster.change('desk', { paused: true });
 });

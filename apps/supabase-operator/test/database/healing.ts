@@ -5,8 +5,7 @@ import { kinds } from '@trimtab/reconcile-kit';
 import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
 import { SupabaseInstance } from '../../src/api/supabase-instance.ts';
 import { dataLostExitCode } from '../../src/database/member-scripts.ts';
-import { crash } from './kills.ts';
-import { controlFile, inMember, lastEndOf, makeForeign } from './members.ts';
+import { askReplica, asPostgresIn, controlFile, crash, lastEndOf, makeForeign } from './members.ts';
 import {
   backupsOf,
   cluster,
@@ -23,11 +22,7 @@ import {
 
 const namespace = 'supa-crm';
 const admin = (statements: string) => cluster.sql('crm', statements, 'supabase_admin');
-const onReplica = async (query: string) =>
-  cluster.psql(
-    (await cluster.keys('crm'))['database-url']!.replace('@db.', '@db-ro.').replace('//postgres:', '//supabase_admin:'),
-    query,
-  );
+const onReplica = (query: string) => askReplica('crm', query, 'supabase_admin');
 /** Each row takes a WAL segment of 16 MiB. */
 const addRows = (count: number) => admin('insert into kept values (1); select pg_switch_wal();'.repeat(count));
 const rows = 'select count(*) from kept';
@@ -36,14 +31,14 @@ async function deadReplicasAreLetGo() {
   await sql('crm', 'create table if not exists kept (id int)');
   await holds(() => onReplica(rows), '0');
   const receiver = await onReplica('select pid from pg_stat_wal_receiver');
-  await inMember(namespace, 1, `kill -STOP ${receiver}`);
+  await asPostgresIn(namespace, 'db-1-0', `kill -STOP ${receiver}`);
   // The next checkpoint is then minutes away. It would void the absent member's slot, and leave no reason to drop it.
   await admin(`checkpoint; select pg_create_physical_replication_slot('member_5', true)`);
   await addRows(7);
   // The absent member's slot is dropped, as the volume is nearly full. The frozen one's is over its limit.
   await holds(() => admin('select slot_name from pg_replication_slots'), 'member_1');
   await holds(() => admin('checkpoint; select wal_status from pg_replication_slots'), 'lost');
-  await inMember(namespace, 1, `kill -KILL ${receiver}`);
+  await asPostgresIn(namespace, 'db-1-0', `kill -KILL ${receiver}`);
   await holds(() => onReplica(rows), '7');
   await holds(async () => (await conditionOf('crm', 'ReplicasInSync'))?.status, 'True');
   await holds(async () => {
@@ -58,7 +53,7 @@ async function deadReplicasAreLetGo() {
 const scheduled = () => backupsOf('crm', 'schedule');
 
 async function dataIsLost() {
-  await inMember(namespace, 0, 'rm -rf /var/lib/postgresql/data/*').catch(() => undefined);
+  await asPostgresIn(namespace, 'db-0-0', 'rm -rf /var/lib/postgresql/data/*').catch(() => undefined);
   await crash(namespace, 'db-0-0');
   await cluster.inPhase('crm', 'Failed', 'DataLost');
   await cluster.change('crm', { database: { replicas: 1 } });

@@ -2,6 +2,7 @@ import { expect } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
 import { eventually } from '@trimtab/testbed';
 import { startWriter } from '../support/writer.ts';
+import { crash } from './members.ts';
 import { cluster, holds, patiently, requestBackup, sql } from './shared-node.ts';
 
 type Victim = 'primary' | 'replica' | 'job';
@@ -17,12 +18,6 @@ async function livePods(project: string) {
     return { metadata, victim, isRunning: status!.phase === 'Running' };
   });
 }
-
-/** Postgres quits at once, with no checkpoint, as in a crash. It fails if the container ends before it has answered. */
-export const crash = (namespace: string, pod: string) =>
-  cluster.node
-    .kubectl(['exec', '-n', namespace, pod, '-c', 'database', '--', 'gosu', 'postgres', 'kill', '-QUIT', '1'])
-    .catch(() => undefined);
 
 const killProcesses = ({ namespace = '', name }) =>
   cluster.node.kubectl(['exec', '-n', namespace, name, '--', 'sh', '-c', 'kill -KILL -1']).catch(() => undefined);

@@ -5,11 +5,18 @@ import { cluster } from './shared-node.ts';
 
 export const controlFile = 'global/pg_control';
 
-export const inMember = (namespace: string, member: number, script: string) =>
-  cluster.node.kubectl([
-    ...`exec -n ${namespace} db-${member}-0 -c database -- gosu postgres sh -c`.split(' '),
-    script,
-  ]);
+export const asPostgresIn = (namespace: string, pod: string, script: string) =>
+  cluster.node.kubectl([...`exec -n ${namespace} ${pod} -c database -- gosu postgres sh -c`.split(' '), script]);
+
+/** Postgres quits at once, with no checkpoint, as in a crash. It fails if the container ends before it has answered. */
+export const crash = (namespace: string, pod: string) =>
+  asPostgresIn(namespace, pod, 'kill -QUIT 1').catch(() => undefined);
+
+/** Queries through the read-only Service. */
+export async function askReplica(project: string, query: string, role = 'postgres') {
+  const url = (await cluster.keys(project))['database-url']!;
+  return cluster.psql(url.replace('@db.', '@db-ro.').replace('//postgres:', `//${role}:`), query);
+}
 
 /** How a member's server last ended, and how often it has been started again. */
 export async function lastEndOf(namespace: string, member: number) {

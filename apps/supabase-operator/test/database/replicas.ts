@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
 import { newerPostgres } from '../support/cluster.ts';
 import { holdingBackup, holdingDump, killAllAt, losingNoRow } from './kills.ts';
+import { askReplica } from './members.ts';
 import { backupsOf, cluster, conditionOf, ended, example, holds, membersAre, requestBackup } from './shared-node.ts';
 
 test.concurrent('scaling and promotion lose no row, though all is killed at each step', async () => {
@@ -11,8 +12,7 @@ test.concurrent('scaling and promotion lose no row, though all is killed at each
     await example('database', 'Replicas', 'yaml');
     await killAllAt('store', ({ database }) => database.memberNumbers.length === 3, 'primary', 'replica', 'job');
     await membersAre('store', 'db-0 primary Ready', 'db-1 replica Streaming', 'db-2 replica Streaming');
-    const readOnly = (await cluster.keys('store'))['database-url']!.replace('@db.', '@db-ro.');
-    await holds(() => cluster.psql(readOnly, 'select pg_is_in_recovery(), count(*) > 0 from written'), 't|t');
+    await holds(() => askReplica('store', 'select pg_is_in_recovery(), count(*) > 0 from written'), 't|t');
     const lag = 'supabase_database_replication_lag_bytes{instance_name="store",project_name="store",member="db-2"';
     await holds(async () => (await cluster.operator().metrics()).includes(lag), true);
     await ended('while-growing');
