@@ -29,17 +29,22 @@ function reportSkipped(): void {
 /** Tests mostly wait for servers, so four workers suit two cores too. More would only compete for memory. */
 const workers = 4;
 
+/** Dozens of servers share the cores. As batch work they preempt each other less, and spend less on switching. */
+const asBatch = lackOf('chrt') === undefined ? ['chrt', '--batch', '0'] : [];
+
 function runJest(): boolean {
   const ignored = skipped.length === 0 ? [] : ['--ignoreProjects', ...skipped.map((tier) => tier.name)];
   const args = process.argv.slice(2);
   if (!args.some((arg) => /^(--maxWorkers|--runInBand|-w|-i$)/.test(arg))) args.push(`--maxWorkers=${workers}`);
-  return succeeds('jest', [...args, ...ignored], {
+  return succeeds('env', [...asBatch, 'jest', ...args, ...ignored], {
     NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --experimental-vm-modules --disable-warning=ExperimentalWarning`,
     TRIMTAB_BUILT_APPS: join(root, 'dist', 'apps'),
     // Tests start the command and the apps hundreds of times, and this halves each start.
     NODE_COMPILE_CACHE: join(root, '.local', 'cache', 'node'),
     // The servers are Go programs that live for a minute: collecting less often saves much of their CPU time.
     GOGC: '300',
+    // No core is ever free for a second thread, which would only spin while it looks for work.
+    GOMAXPROCS: '1',
   });
 }
 
