@@ -400,6 +400,26 @@ test('a late backup shows, is made unless suspended, and again if it fails, even
   await eventually(async () => expect(await seen()).toEqual(['BackupFailed', 1, ['Completed', 'Failed', 'Running']]));
 });
 
+test('the removal of a stored copy is tried again, an hour after it failed', async () => {
+  const { metadata } = (await fleet.client.list(SupabaseBackup)).find(({ status }) => status?.phase === 'Failed')!;
+  await fleet.client.delete(SupabaseBackup, metadata);
+  const job = { namespace: 'supabase-backups', name: `remove-${metadata.uid}` };
+  const uidOfJob = async () => (await fleet.client.get(kinds.Job, job)).metadata.uid;
+  async function failMinutesAgo(minutes: number) {
+    const lastTransitionTime = timestamp(Date.now() - minutes * 60_000);
+    const conditions = ['FailureTarget', 'Failed'].map((type) => ({ type, status: 'True', lastTransitionTime }));
+    await fleet.client.patch(kinds.Job, job, { status: { startTime: '2020-01-01T00:00:00Z', conditions } }, 'status');
+  }
+  const first = await eventually(uidOfJob);
+  await failMinutesAgo(1);
+  await eventually(async () =>
+    expect(findCondition(await fleet.client.get(SupabaseBackup, metadata), 'Ready')!.reason).toBe('DeletionFailed'),
+  );
+  expect(await uidOfJob()).toBe(first);
+  await failMinutesAgo(61);
+  await eventually(async () => expect(await uidOfJob()).not.toBe(first));
+});
+
 test('an unknown image set is refused by name', async () => {
   await fleet.create('future', { chartVersion: '9.9.9' });
   const { status } = await fleet.inPhase('future', 'Failed', 'UnknownChartVersion');

@@ -9,6 +9,8 @@ import { takeBackup } from './take-backup.ts';
 
 type BackupRun = Run<SupabaseBackup>;
 
+const removalPauseMs = 3600_000;
+
 function holderOf({ namespace, claim, secret = '' }: Store): [Kind, { namespace: string; name: string }] {
   return [claim === undefined ? kinds.Secret : kinds.PersistentVolumeClaim, { namespace, name: claim ?? secret }];
 }
@@ -27,8 +29,9 @@ async function removeCopy(
       ? transfer(surroundings, 'remove')
       : { name: 'remove', image: shell, script: removeScript };
   const labels = { ...managedBy, [instanceLabel]: status?.projectName ?? '' };
+  const name = `remove-${metadata.uid}`;
   const job = await runJob(run, surroundings, {
-    name: `remove-${metadata.uid}`,
+    name,
     labels,
     store,
     steps: [step],
@@ -38,7 +41,9 @@ async function removeCopy(
   await run.prune(kinds.Job, kinds.Secret);
   if (job.type === 'running') return wait('Deleting', job.detail);
   if (job.type === 'succeeded') return undefined;
-  const remedy = `Delete Job ${store.namespace}/remove-${metadata.uid} to try again, or set deletionPolicy to Retain`;
+  // Retention deletes backups while their bucket is down too, and nobody should have to release those by hand.
+  if (Date.now() - job.endTime > removalPauseMs) await run.remove(kinds.Job, { namespace: store.namespace, name });
+  const remedy = `It is tried again each hour. Delete Job ${store.namespace}/${name} to try now, or set deletionPolicy to Retain`;
   return retry('DeletionFailed', `The stored copy could not be deleted: ${job.cause} ${remedy}.`);
 }
 

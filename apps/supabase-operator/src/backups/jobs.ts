@@ -28,7 +28,9 @@ export interface BackupJob {
 }
 
 export type JobState =
-  { type: 'running'; detail: string } | { type: 'succeeded'; pod: Pod } | { type: 'failed'; cause: string };
+  | { type: 'running'; detail: string }
+  | { type: 'succeeded'; pod: Pod }
+  | { type: 'failed'; cause: string; endTime: number };
 
 const attempts = 5;
 const longestSeconds = 20 * 3600;
@@ -147,7 +149,10 @@ export async function runJob<T extends KubeObject>(
   const pod = pods.find(({ status }) => status?.phase === 'Succeeded');
   if (pod) return { type: 'succeeded', pod };
   const failure = live.status?.conditions?.find(({ type, status }) => type === 'Failed' && status === 'True');
-  if (failure) return { type: 'failed', cause: lastWords(pods) ?? failure.message ?? '' };
+  if (failure) {
+    const endTime = Date.parse(failure.lastTransitionTime ?? live.metadata.creationTimestamp);
+    return { type: 'failed', cause: lastWords(pods) ?? failure.message ?? '', endTime };
+  }
   // Its pod has the result. If that was cleaned away unread, the work is done again.
   if (live.status?.completionTime && Date.now() - Date.parse(live.status.completionTime) > 60_000)
     await run.remove(kinds.Job, metadata);

@@ -92,3 +92,8 @@ test.each([
 test.each(['', 'FC', 'FR', 'Fm', 'F-', 'Cx'])('the history %j calls for no second try', (history) => {
   expect(retryTime(backupsIn(history), now - minutes(5))).toBeUndefined();
 });
+
+test('a backup by hand that fails too does not end the tries', () => {
+  const yesterday = now - minutes(24 * 60);
+  expect(retryTime(backupsIn('Fx'), yesterday)).toBe(yesterday + minutes(30));
+});

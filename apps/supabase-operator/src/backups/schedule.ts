@@ -32,13 +32,15 @@ export const startOf = ({ metadata, status }: SupabaseBackup): number =>
   Date.parse(status?.startTime ?? metadata.creationTimestamp);
 
 /**
- * When to make the backup that was `due` again, if the newest of an instance's backups is a failed try at it. Each pause
+ * When to make the backup that was `due` again, if the last try at it failed and none has completed since. Each pause
  * is as long as the backup is late, so the pauses double with no count on record.
  */
 export function retryTime(backups: SupabaseBackup[], due: number): number | undefined {
-  const { metadata, status } = backups.at(-1) ?? {};
-  if (metadata?.labels?.[triggerLabel] !== 'schedule' || status?.phase !== 'Failed') return undefined;
-  const failed = Date.parse(status.completionTime ?? '');
+  const last = backups.findLast(
+    ({ metadata, status }) => metadata.labels?.[triggerLabel] === 'schedule' || status?.phase === 'Completed',
+  );
+  if (last?.status?.phase !== 'Failed') return undefined;
+  const failed = Date.parse(last.status.completionTime ?? '');
   return failed >= due ? failed + Math.min(Math.max(failed - due, shortestPauseMs), longestPauseMs) : undefined;
 }
 
