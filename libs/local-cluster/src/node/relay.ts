@@ -9,25 +9,27 @@ interface Address {
 
 /**
  * A client may still talk after the server has hung up, as kubectl does with its pings. It is then heard out, because
- * closing on it would fail a write, and a socket that fails drops what it has not yet read or sent.
+ * closing on it would fail a write, and a socket that fails drops what it has not yet read or sent. That can
+ * still befall a client that writes twice while it is too slow to read what a closed server has left.
  */
 function splice(client: Socket, upstream: Socket): void {
   client.pipe(upstream).pipe(client);
   upstream.on('error', () => {}).on('close', () => client.unpipe().resume().end());
-  client.on('error', () => {}).on('close', () => upstream.destroySoon());
+  client.on('error', () => {}).on('close', () => upstream.unpipe().resume().destroySoon());
 }
 
 /** Passes each connection on to one that `open` makes, and returns a function that ends them all. */
 export async function startRelay(listen: ListenOptions, open: () => Socket): Promise<() => void> {
-  const clients = new Set<Socket>();
+  const sockets = new Set<Socket>();
   const server = createServer({ noDelay: true }, (client) => {
-    clients.add(client.on('close', () => clients.delete(client)));
-    splice(client, open());
+    const upstream = open();
+    for (const socket of [client, upstream]) sockets.add(socket.on('close', () => sockets.delete(socket)));
+    splice(client, upstream);
   });
   await once(server.listen(listen), 'listening');
   return () => {
     server.close();
-    for (const client of clients) client.destroy();
+    for (const socket of sockets) socket.destroy();
   };
 }
 
