@@ -26,11 +26,11 @@ function reportSkipped(): void {
   for (const { name, lacks = '' } of skipped) console.error(`The ${name} tests cannot run: they need ${lacks}.`);
 }
 
-/** Tests mostly wait for servers, so four workers suit two cores too. More would only compete for memory. */
-const workers = 4;
+/** Three keep two cores busy. More only make each cluster live longer, and spend longer on its probes and polls. */
+const workers = 3;
 
 /** Dozens of servers share the cores. As batch work they preempt each other less, and spend less on switching. */
-const asBatch = lackOf('chrt') === undefined ? ['chrt', '--batch', '0'] : [];
+const asBatch = spawnSync('chrt', ['--batch', '0', 'true']).status === 0 ? ['chrt', '--batch', '0'] : [];
 
 function runJest(): boolean {
   const ignored = skipped.length === 0 ? [] : ['--ignoreProjects', ...skipped.map((tier) => tier.name)];
@@ -43,8 +43,8 @@ function runJest(): boolean {
     NODE_COMPILE_CACHE: join(root, '.local', 'cache', 'node'),
     // The servers are Go programs that live for a minute: collecting less often saves much of their CPU time.
     GOGC: '300',
-    // No core is ever free for a second thread, which would only spin while it looks for work.
-    GOMAXPROCS: '1',
+    // They outnumber the cores, so a second thread would only spin while it looks for work.
+    GOMAXPROCS: process.env.GOMAXPROCS ?? '1',
   });
 }
 
