@@ -12,9 +12,9 @@ import { controlInstances } from './servers/instance-controller.ts';
 import { controlProviders } from './servers/provider-controller.ts';
 import { controlReadinessGates } from './servers/readiness-gate.ts';
 import { settings, type Settings } from './settings.ts';
-import { Succession } from './succession.ts';
+import { CacheRefresh } from './cache-refresh.ts';
 import { Publications } from './zones/publications.ts';
-import { Rush } from './zones/rush.ts';
+import { BurstThrottle } from './zones/burst-throttle.ts';
 import { controlZones } from './zones/zone-controller.ts';
 import { observeZones } from './zones/zone-metrics.ts';
 
@@ -26,11 +26,11 @@ export const app: ControllerApp<Settings> = {
     const caches = createCaches(manager);
     const primary = new HiddenPrimary();
     const fleet = new Fleet(caches, primary);
-    const succession = new Succession(caches);
-    const context = { manager, caches, primary, fleet, succession, placement: new PlacementCache(caches) };
+    const cacheRefresh = new CacheRefresh(caches);
+    const context = { manager, caches, primary, fleet, cacheRefresh, placement: new PlacementCache(caches) };
     const publications = new Publications(context);
     const endpoints = new EndpointRecords(context);
-    const zoneContext = { ...context, publications, endpoints, rush: new Rush() };
+    const zoneContext = { ...context, publications, endpoints, throttle: new BurstThrottle() };
 
     controlProviders(context);
     controlClusters(context);
@@ -47,7 +47,7 @@ export const app: ControllerApp<Settings> = {
       fleet.stop();
       publications.clear();
       primary.clear();
-      succession.endTerm();
+      cacheRefresh.endTerm();
     });
   },
 };

@@ -3,7 +3,7 @@ import type { Caches } from './caches.ts';
 import type { HiddenPrimary } from './hidden-primary/hidden-primary.ts';
 import type { PlacementCache } from './placement/placement-cache.ts';
 import type { Fleet } from './servers/fleet.ts';
-import type { Succession } from './succession.ts';
+import type { CacheRefresh } from './cache-refresh.ts';
 
 /** What the app's controllers share. */
 export interface Context {
@@ -15,5 +15,5 @@ export interface Context {
   readonly primary: HiddenPrimary;
   /** What pods answer. */
   readonly fleet: Fleet;
-  readonly succession: Succession;
+  readonly cacheRefresh: CacheRefresh;
 }

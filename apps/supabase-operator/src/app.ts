@@ -1,7 +1,7 @@
 import type { ControllerApp } from '@trimtab/controller-host';
 import { controlBackups } from './backups/controller.ts';
 import { controlInstances } from './lifecycle/controller.ts';
-import { surroundingsOf } from './lifecycle/surroundings.ts';
+import { operatorContextOf } from './lifecycle/operator-context.ts';
 import { serveRestApi } from './rest-api/serve.ts';
 import { settingsSchema, type Settings } from './settings.ts';
 
@@ -9,9 +9,9 @@ export const app: ControllerApp<Settings> = {
   name: 'supabase-operator',
   settings: settingsSchema,
   setUp(context) {
-    const surroundings = surroundingsOf(context.manager, context.settings);
-    controlInstances(context, surroundings);
-    controlBackups(context.manager, surroundings);
+    const operator = operatorContextOf(context.manager, context.settings);
+    controlInstances(context, operator);
+    controlBackups(context.manager, operator);
     serveRestApi(context);
   },
 };

@@ -56,7 +56,7 @@ export class EndpointRecords {
   }
 
   /** Acts at once on a new or changed zone. A failure is left to the sweep, so that the zone is still published. */
-  async catchUp(zone: Zone, run: Run<Zone>): Promise<void> {
+  async ensureFresh(zone: Zone, run: Run<Zone>): Promise<void> {
     const isChanged =
       this.#disturbed.delete(zone.metadata.uid) || zone.status?.observedGeneration !== zone.metadata.generation;
     if (!(isChanged || run.requested) || !this.#isConcerned(zone)) return;

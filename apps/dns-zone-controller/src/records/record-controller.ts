@@ -126,7 +126,7 @@ async function reconcile(record: DnsRecord, run: Run<DnsRecord>, context: ZoneCo
 }
 
 export function controlRecords(context: ZoneContext): void {
-  const { manager, caches, publications, rush } = context;
+  const { manager, caches, publications, throttle } = context;
   const controllers = new Map(
     recordTypes.map((type) => {
       const { inNamespace } = caches.records[type];
@@ -137,7 +137,7 @@ export function controlRecords(context: ZoneContext): void {
           concurrency: 8,
           namedInMetrics: false,
           async reconcile(record, run) {
-            await rush.passed(run.signal);
+            await throttle.untilQuiet(run.signal);
             return reconcile(record, run, context);
           },
         })

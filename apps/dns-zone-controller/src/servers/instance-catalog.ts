@@ -18,13 +18,13 @@ function membersOf(zones: ReadonlyMap<DomainName, Zone>): Members {
 export async function publishCatalog(
   instance: Instance,
   run: Run<Instance>,
-  { placement, primary, fleet, succession }: Context,
+  { placement, primary, fleet, cacheRefresh }: Context,
 ): Promise<void> {
   const keyName = transferKeyName(instance.metadata);
   const versions = { recorded: run.status.catalog ?? {}, served: primary.catalogVersion(keyName) };
   const placed = (): ReadonlyMap<DomainName, Zone> | undefined =>
     placement.current.catalogs.get(keyOf(instance.metadata));
-  if (contradicts(catalogHash(membersOf(placed() ?? new Map())), versions)) await succession.catchUp(run.signal);
+  if (contradicts(catalogHash(membersOf(placed() ?? new Map())), versions)) await cacheRefresh.ensureFresh(run.signal);
   const zones = placed();
   // The instance is on its way out. An empty catalog would make its pods drop every zone.
   if (!zones) return;

@@ -7,7 +7,7 @@ import { ZoneCompiler } from './zone-compiler.ts';
 
 const apex = parseApex({ zoneName: 'z.test', soaRecord });
 /** The lower id is the older. */
-const claim = (id, type, spec, endpointOf) => ({
+const desired = (id, type, spec, endpointOf) => ({
   id,
   createdAt: id,
   endpointOf,
@@ -15,18 +15,18 @@ const claim = (id, type, spec, endpointOf) => ({
 });
 const addresses = (from, length) => Array.from({ length }, (_, index) => `192.0.2.${from + index}`);
 
-function compile(claims, limit) {
+function compile(candidates, limit) {
   const compiler = new ZoneCompiler(apex, limit);
-  for (const each of claims) compiler.put(each);
+  for (const each of candidates) compiler.put(each);
   compiler.compile();
   return compiler;
 }
 
-const faultsOf = (claims, limit) => claims.map(({ id }) => compile(claims, limit).faultOf(id)?.reason);
+const faultsOf = (candidates, limit) => candidates.map(({ id }) => compile(candidates, limit).faultOf(id)?.reason);
 
 describe('a compiled zone', () => {
-  const alias = (id, target, endpointOf) => claim(id, 'CNAME', { name: 'a', target }, endpointOf);
-  const address = (id, name, endpointOf) => claim(id, 'A', { name, ipv4Address: '192.0.2.1' }, endpointOf);
+  const alias = (id, target, endpointOf) => desired(id, 'CNAME', { name: 'a', target }, endpointOf);
+  const address = (id, name, endpointOf) => desired(id, 'A', { name, ipv4Address: '192.0.2.1' }, endpointOf);
 
   it('gives a name to the older of two records that cannot share it', () => {
     expect(faultsOf([address('2', 'a'), alias('1', 'x.test.')])).toEqual(['Conflict', undefined]);
@@ -39,20 +39,20 @@ describe('a compiled zone', () => {
 
   it('puts an explicit record before an older generated one', () => {
     expect(faultsOf([address('1', 'a', 'Source/s'), alias('2', 'x.test.')])).toEqual(['Overridden', undefined]);
-    expect(faultsOf([address('1', 'a', 'Source/s'), claim('2', 'TXT', { name: 'a', text: ['x'] })])).toEqual([
+    expect(faultsOf([address('1', 'a', 'Source/s'), desired('2', 'TXT', { name: 'a', text: ['x'] })])).toEqual([
       undefined,
       undefined,
     ]);
   });
 
   it('refuses the records that would overfill a set', () => {
-    const sized = (id, from, length) => claim(id, 'A', { name: 'a', ipv4Addresses: addresses(from, length) });
+    const sized = (id, from, length) => desired(id, 'A', { name: 'a', ipv4Addresses: addresses(from, length) });
     expect(faultsOf([sized('1', 0, 99), sized('2', 99, 2), sized('3', 98, 2)])).toEqual([
       undefined,
       'LimitExceeded',
       undefined,
     ]);
-    const text = (id) => claim(id, 'TXT', { name: 'a', text: [id.repeat(40_000)] });
+    const text = (id) => desired(id, 'TXT', { name: 'a', text: [id.repeat(40_000)] });
     expect(faultsOf([text('1'), text('2')])).toEqual([undefined, 'LimitExceeded']);
   });
 
@@ -65,7 +65,7 @@ describe('a compiled zone', () => {
   });
 
   it('wants glue for a delegation, and says what a delegation hides', () => {
-    const cut = claim('1', 'NS', { name: 'sub', nameserver: 'ns.sub.z.test.' });
+    const cut = desired('1', 'NS', { name: 'sub', nameserver: 'ns.sub.z.test.' });
     expect(faultsOf([cut, address('2', 'www.sub')])).toEqual(['MissingGlue', 'Delegated']);
     expect(faultsOf([cut, address('2', 'ns.sub')])).toEqual([undefined, undefined]);
   });
@@ -104,7 +104,7 @@ describe('a compiled zone', () => {
       const transferred = new Set();
       const faults = new Map();
       for (const [id, given] of changes) {
-        if (given) compiler.put(held.set(id, claim(id, ...given)).get(id));
+        if (given) compiler.put(held.set(id, desired(id, ...given)).get(id));
         else if (held.delete(id)) compiler.remove(id);
         for (const affected of compiler.compile()) faults.set(affected, compiler.faultOf(affected));
         const { removed, added } = compiler.takeChanges();

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { MultiMap } from '@trimtab/reconcile-kit';
 import type { Apex } from './apex.ts';
-import { byPrecedence, isAddress, settle, type Claim, type Fault, type Settlement } from './claims.ts';
+import { byPrecedence, isAddress, settle, type DesiredRecord, type Fault, type Settlement } from './desired-records.ts';
 import { ancestorsOf, isWithin, type DomainName } from './names.ts';
 import { difference, soaToWire, type Changes, type WireRecord } from './wire-record.ts';
 
@@ -14,20 +14,20 @@ function digest(record: WireRecord): bigint {
 }
 
 /**
- * Turns claims into a zone's records. The result depends only on the claims that it holds, never on the order in
+ * Turns desired records into a zone's records. The result depends only on those that it holds, never on the order in
  * which they came, and a change costs only as much as the names that it touches.
  */
 export class ZoneCompiler {
   readonly apex: Apex;
   readonly #limit: number;
-  readonly #claims = new Map<string, Claim>();
-  readonly #claimsByOwner = new MultiMap<DomainName, Claim>();
-  readonly #claimsByHost = new MultiMap<DomainName, Claim>();
+  readonly #desired = new Map<string, DesiredRecord>();
+  readonly #desiredByOwner = new MultiMap<DomainName, DesiredRecord>();
+  readonly #desiredByHost = new MultiMap<DomainName, DesiredRecord>();
   readonly #names = new Map<DomainName, Settlement>();
   readonly #staleNames = new Set<DomainName>();
   readonly #added = new Set<WireRecord>();
   readonly #removed = new Set<WireRecord>();
-  #overLimit = new Set<Claim>();
+  #overLimit = new Set<DesiredRecord>();
   #claimedRecords = 0;
   /** A sum of the records' digests, which can follow a change without reading the rest of the zone. */
   #digestSum: bigint;
@@ -41,19 +41,19 @@ export class ZoneCompiler {
     );
   }
 
-  put(claim: Claim): void {
-    this.remove(claim.id);
-    this.#claims.set(claim.id, claim);
-    this.#index(claim, 'add');
+  put(desired: DesiredRecord): void {
+    this.remove(desired.id);
+    this.#desired.set(desired.id, desired);
+    this.#index(desired, 'add');
   }
 
   remove(id: string): void {
-    const claim = this.#claims.get(id);
-    this.#claims.delete(id);
-    if (claim) this.#index(claim, 'delete');
+    const desired = this.#desired.get(id);
+    this.#desired.delete(id);
+    if (desired) this.#index(desired, 'delete');
   }
 
-  /** Settles what `put` and `remove` touched. Returns the ids of the claims whose standing may have changed. */
+  /** Settles what `put` and `remove` touched. Returns the ids of the desired records whose standing may have changed. */
   compile(): Set<string> {
     this.#enforceLimit();
     const affected = new Set<string>();
@@ -62,10 +62,10 @@ export class ZoneCompiler {
       const wasDelegated = this.#isDelegated(name);
       this.#settle(name);
       delegationsChanged ||= wasDelegated !== this.#isDelegated(name);
-      for (const { id } of [...this.#claimsByOwner.get(name), ...this.#claimsByHost.get(name)]) affected.add(id);
+      for (const { id } of [...this.#desiredByOwner.get(name), ...this.#desiredByHost.get(name)]) affected.add(id);
     }
     this.#staleNames.clear();
-    return delegationsChanged ? new Set(this.#claims.keys()) : affected;
+    return delegationsChanged ? new Set(this.#desired.keys()) : affected;
   }
 
   /** Identifies the compiled content, the SOA's serial aside. */
@@ -85,52 +85,52 @@ export class ZoneCompiler {
     return changes;
   }
 
-  /** The claims that were accepted at a name. */
-  at(name: DomainName): readonly Claim[] {
+  /** The desired records that were accepted at a name. */
+  at(name: DomainName): readonly DesiredRecord[] {
     return (this.#names.get(name) ?? EMPTY).accepted;
   }
 
-  /** Why a client would not get the claim's data, if it would not. */
+  /** Why a client would not get the desired record's data, if it would not. */
   faultOf(id: string): Fault | undefined {
-    const claim = this.#claims.get(id);
-    return claim && (this.refusalOf(id) ?? this.#delegationFault(claim));
+    const desired = this.#desired.get(id);
+    return desired && (this.refusalOf(id) ?? this.#delegationFault(desired));
   }
 
-  /** Why the claim's data is not in the zone, if it is not. */
+  /** Why the desired record's data is not in the zone, if it is not. */
   refusalOf(id: string): Fault | undefined {
-    const claim = this.#claims.get(id);
-    if (!claim) return undefined;
-    if (this.#overLimit.has(claim)) {
+    const desired = this.#desired.get(id);
+    if (!desired) return undefined;
+    if (this.#overLimit.has(desired)) {
       return { reason: 'LimitExceeded', message: `the zone is full: it may hold ${this.#limit} records` };
     }
-    return this.#names.get(claim.data.owner)?.refused.get(id);
+    return this.#names.get(desired.data.owner)?.refused.get(id);
   }
 
   /** What is wrong with a host that NS, MX or SRV records point to, as far as this zone can tell. */
   hostWarning(host: DomainName): string | undefined {
     if (!isWithin(host, this.apex.name) || this.#cutOver(host) !== undefined) return undefined;
-    const claims = this.#names.has(host) ? this.at(host) : this.at(host.replace(/^[^.]+/, '*'));
-    if (claims.some(isAddress)) return undefined;
-    return claims.some(({ data }) => data.type === 'CNAME')
+    const candidates = this.#names.has(host) ? this.at(host) : this.at(host.replace(/^[^.]+/, '*'));
+    if (candidates.some(isAddress)) return undefined;
+    return candidates.some(({ data }) => data.type === 'CNAME')
       ? `${host} is a CNAME, which NS, MX and SRV records must not point to`
       : `${host} has no address in this zone`;
   }
 
-  #index(claim: Claim, operation: 'add' | 'delete'): void {
-    const { owner, host, values } = claim.data;
-    this.#claimsByOwner[operation](owner, claim);
-    if (host !== undefined) this.#claimsByHost[operation](host, claim);
+  #index(desired: DesiredRecord, operation: 'add' | 'delete'): void {
+    const { owner, host, values } = desired.data;
+    this.#desiredByOwner[operation](owner, desired);
+    if (host !== undefined) this.#desiredByHost[operation](host, desired);
     this.#claimedRecords += operation === 'add' ? values.length : -values.length;
     this.#staleNames.add(owner);
   }
 
   #enforceLimit(): void {
-    const overLimit = new Set<Claim>();
+    const overLimit = new Set<DesiredRecord>();
     if (this.#claimedRecords > this.#limit) {
       let room = this.#limit;
-      for (const claim of [...this.#claims.values()].sort(byPrecedence)) {
-        if (claim.data.values.length > room) overLimit.add(claim);
-        else room -= claim.data.values.length;
+      for (const desired of [...this.#desired.values()].sort(byPrecedence)) {
+        if (desired.data.values.length > room) overLimit.add(desired);
+        else room -= desired.data.values.length;
       }
     }
     for (const { data } of overLimit.symmetricDifference(this.#overLimit)) this.#staleNames.add(data.owner);
@@ -138,7 +138,7 @@ export class ZoneCompiler {
   }
 
   #settle(name: DomainName): void {
-    const after = settle(this.#claimsByOwner.get(name).difference(this.#overLimit), this.apex.defaultTtl);
+    const after = settle(this.#desiredByOwner.get(name).difference(this.#overLimit), this.apex.defaultTtl);
     const { removed, added } = difference((this.#names.get(name) ?? EMPTY).records, after.records);
     for (const record of removed) {
       this.#digestSum -= digest(record);
@@ -162,8 +162,8 @@ export class ZoneCompiler {
   }
 
   /** These faults leave the record in the zone, as a zone file would, so one name never changes another's content. */
-  #delegationFault(claim: Claim): Fault | undefined {
-    const { owner, type, host } = claim.data;
+  #delegationFault(desired: DesiredRecord): Fault | undefined {
+    const { owner, type, host } = desired.data;
     const cut = this.#cutOver(owner);
     if (cut === undefined) return undefined;
     if (type === 'NS' && owner === cut) {
@@ -174,8 +174,8 @@ export class ZoneCompiler {
       };
     }
     const isGlue =
-      isAddress(claim) &&
-      this.#claimsByHost
+      isAddress(desired) &&
+      this.#desiredByHost
         .get(owner)
         .values()
         .some(({ data }) => data.type === 'NS');

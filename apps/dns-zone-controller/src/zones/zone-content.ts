@@ -4,7 +4,7 @@ import { isRecordId, recordId, recordKinds, typeOf, type DnsRecord, type RecordS
 import type { Zone } from '../api/zone.ts';
 import { ServedZone } from '../hidden-primary/served-zone.ts';
 import type { Apex } from '../zone-data/apex.ts';
-import type { Fault } from '../zone-data/claims.ts';
+import type { Fault } from '../zone-data/desired-records.ts';
 import { attempt, InvalidData, type DomainName } from '../zone-data/names.ts';
 import { parseRecord, type RecordData } from '../zone-data/record-data.ts';
 import type { Version } from '../zone-data/serial.ts';

@@ -10,7 +10,7 @@ import { isServing, serialsIn } from '../servers/fleet.ts';
 import { instanceOf } from '../servers/labels.ts';
 import { chooseSerial, contradicts } from '../zone-data/serial.ts';
 import type { Publications } from './publications.ts';
-import type { Rush } from './rush.ts';
+import type { BurstThrottle } from './burst-throttle.ts';
 import { apexOf, isLive, isSubstantial } from './selection.ts';
 import type { ZoneContent } from './zone-content.ts';
 import { reportOn } from './zone-status.ts';
@@ -21,7 +21,7 @@ const CONFIRMATION_WAIT_MS = 250;
 export interface ZoneContext extends Context {
   readonly publications: Publications;
   readonly endpoints: EndpointRecords;
-  readonly rush: Rush;
+  readonly throttle: BurstThrottle;
 }
 
 /** Brings the status draft up to date with what the pods answer now. */
@@ -54,17 +54,17 @@ function report(
 }
 
 async function reconcile(zone: Zone, run: Run<Zone>, context: ZoneContext): Promise<Outcome> {
-  const { publications, endpoints, fleet, succession, rush } = context;
+  const { publications, endpoints, fleet, cacheRefresh, throttle } = context;
   const { apex, problem } = apexOf(zone);
   if (!apex) return stalled('InvalidSpec', problem ?? '');
-  await endpoints.catchUp(zone, run);
-  await rush.gather(publications.contentOf(zone)?.publishedAt ?? -Infinity, run.signal);
+  await endpoints.ensureFresh(zone, run);
+  await throttle.gather(publications.contentOf(zone)?.publishedAt ?? -Infinity, run.signal);
 
   const content = publications.compile(zone, apex);
   const versions = { recorded: run.status, served: content.servedVersion };
   let asked: number[] = [];
   if (contradicts(content.compiler.contentHash, versions)) {
-    await succession.catchUp(run.signal);
+    await cacheRefresh.ensureFresh(run.signal);
     // If status was restored from a backup, only the pods know which serials have been used.
     asked = await fleet.askSerials(run.status.servedBy ?? [], apex.name);
     publications.compile(zone, apex);
@@ -96,7 +96,7 @@ async function reconcile(zone: Zone, run: Run<Zone>, context: ZoneContext): Prom
 }
 
 export function controlZones(context: ZoneContext): void {
-  const { manager, caches, placement, fleet, publications, endpoints, rush } = context;
+  const { manager, caches, placement, fleet, publications, endpoints, throttle } = context;
   const zonesOn = (instance: { name: string; namespace?: string | undefined }): Zone[] =>
     manager.leading ? [...(placement.current.catalogs.get(keyOf(instance))?.values() ?? [])] : [];
   const controller = manager
@@ -116,7 +116,7 @@ export function controlZones(context: ZoneContext): void {
   for (const { informer } of Object.values(caches.records)) {
     informer.onChange((change) => {
       if (!isSubstantial(change)) return;
-      if (!change.initial) rush.noteChange();
+      if (!change.initial) throttle.noteChange();
       for (const zone of [...publications.notice(change.object), ...endpoints.notice(change)])
         controller.wakeAfter(change, zone.metadata);
     });

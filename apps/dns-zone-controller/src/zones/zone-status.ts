@@ -6,7 +6,7 @@ import type { InstanceStanding, Zone, ZoneStatus } from '../api/zone.ts';
 import { listSome, noteIfAny } from '../conditions.ts';
 import type { Refusal, ZonePlacement } from '../placement/placement.ts';
 import type { PodReading } from '../servers/fleet.ts';
-import { isAddress } from '../zone-data/claims.ts';
+import { isAddress } from '../zone-data/desired-records.ts';
 import type { DomainName } from '../zone-data/names.ts';
 import type { ZoneContent } from './zone-content.ts';
 
@@ -67,8 +67,8 @@ function refused({ instance: { name, namespace }, message }: Refusal): InstanceS
 }
 
 function nameServersOf({ compiler }: ZoneContent): DomainName[] {
-  const claims = compiler.at(compiler.apex.name).filter(({ data }) => data.type === 'NS');
-  return [...new Set(claims.flatMap(({ data }) => data.host ?? []))].sort();
+  const nsRecords = compiler.at(compiler.apex.name).filter(({ data }) => data.type === 'NS');
+  return [...new Set(nsRecords.flatMap(({ data }) => data.host ?? []))].sort();
 }
 
 function delegationOf(content: ZoneContent): ZoneStatus['delegation'] {

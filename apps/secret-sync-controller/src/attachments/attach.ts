@@ -79,7 +79,7 @@ export async function detach(pass: Pass, ref: AttachmentRef): Promise<void> {
 }
 
 /** Sets what the spec asks of other objects, and undoes what it no longer asks. Returns what could not be done. */
-export async function keepAttachments(pass: Pass): Promise<string[]> {
+export async function reconcileAttachments(pass: Pass): Promise<string[]> {
   const { config, run, tenant } = pass;
   const problems: string[] = [];
   const allowed = wantedAttachments(config).filter(({ ref, field }) => {

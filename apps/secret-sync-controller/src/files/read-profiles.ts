@@ -15,7 +15,7 @@ export interface Entry extends Pair {
 }
 
 /** A file that could not be used, and as many of its keys as can be made out. */
-export interface Claim {
+export interface RefusedFile {
   readonly file: string;
   readonly prefix: string;
   readonly keys: readonly string[];
@@ -29,7 +29,7 @@ export interface Content {
   readonly errors: readonly Finding[];
   /** The prefixes of which a properties file was refused. */
   readonly incompleteBundles: readonly string[];
-  readonly claims: readonly Claim[];
+  readonly refusedFiles: readonly RefusedFile[];
 }
 
 export const noContent: Content = {
@@ -38,7 +38,7 @@ export const noContent: Content = {
   warnings: [],
   errors: [],
   incompleteBundles: [],
-  claims: [],
+  refusedFiles: [],
 };
 
 export interface Selection {
@@ -64,7 +64,7 @@ export async function readProfiles(files: Files, selection: Selection, read: Fil
     warnings: contents.flatMap(({ warnings }) => warnings),
     errors: contents.flatMap(({ errors }) => errors),
     incompleteBundles: contents.flatMap(({ incompleteBundles }) => incompleteBundles),
-    claims: contents.flatMap(({ claims }) => claims),
+    refusedFiles: contents.flatMap(({ refusedFiles }) => refusedFiles),
   };
 }
 
@@ -79,7 +79,7 @@ async function readProfile(files: Files, profile: Profile, selection: Selection,
     return { ...noContent, errors: [{ file: profile.folder, message }] };
   }
   const errors: Finding[] = [];
-  const claims: Claim[] = [];
+  const refusedFiles: RefusedFile[] = [];
   // An example or a backup beside the real file is no sign of a mistaken rename.
   const standsAlone = (name: string): boolean =>
     !profile.names.some((other) => isReadName(other) && name.startsWith(other));
@@ -100,7 +100,7 @@ async function readProfile(files: Files, profile: Profile, selection: Selection,
     warnings = warnings.concat(reading.warnings);
     if (reading.error === undefined) return reading.pairs.map((pair) => ({ ...pair, prefix, file }));
     const keys = format === 'yaml' ? (keysOfRefusedYaml(bytes) ?? []).map(({ key }) => key) : keysOfRefusedLines(bytes);
-    claims.push({ file, prefix, keys });
+    refusedFiles.push({ file, prefix, keys });
     errors.push({ file, line: reading.error.line, message: reading.error.message });
     return undefined;
   };
@@ -114,7 +114,7 @@ async function readProfile(files: Files, profile: Profile, selection: Selection,
     const message = `is held back until ${fileNames.yaml}, which may override it, can be parsed`;
     const file = `${profile.folder}/${fileNames.dotenv}`;
     warnings.push({ file, message });
-    claims.push({ file, prefix, keys: dotenv.map(({ key }) => key) });
+    refusedFiles.push({ file, prefix, keys: dotenv.map(({ key }) => key) });
   }
   const overridden = new Set((overriding ?? dotenv).map(({ key }) => key));
   const secrets = [...dotenv.filter(({ key }) => !overridden.has(key)), ...(yaml ?? [])];
@@ -123,7 +123,7 @@ async function readProfile(files: Files, profile: Profile, selection: Selection,
     properties: properties ?? [],
     warnings,
     errors,
-    claims,
+    refusedFiles,
     incompleteBundles: properties ? [] : [prefix],
   };
 }

@@ -2,7 +2,7 @@
 // before any write.
 import { posix } from 'node:path';
 import { describeFinding, type Finding } from '../files/findings.ts';
-import type { Claim, Content, Entry } from '../files/read-profiles.ts';
+import type { RefusedFile, Content, Entry } from '../files/read-profiles.ts';
 import { canonicalName, violation, type StoreKind } from '../stores/rules.ts';
 import { remoteName } from './names.ts';
 import type { Target } from './target.ts';
@@ -51,7 +51,7 @@ export function planSync(content: Content, target: Target): Plan {
     ...properties.properties.map(place(target.propertyStore ?? target.secretStore, 'properties')),
   ];
 
-  const heldBack = holdBack(content.claims, target);
+  const heldBack = holdBack(content.refusedFiles, target);
   const wanted: Wanted[] = [];
   const failures: Failure[] = [...content.errors, ...properties.errors];
   for (const rivals of Map.groupBy(
@@ -71,17 +71,20 @@ export function planSync(content: Content, target: Target): Plan {
 }
 
 /** A refused file still contends for its names. Otherwise another service's key or comment would win by default. */
-function holdBack(claims: readonly Claim[], target: Target): (wanted: Wanted) => string | undefined {
+function holdBack(refusedFiles: readonly RefusedFile[], target: Target): (wanted: Wanted) => string | undefined {
   const idOf = (store: StoreKind, name: string): string => `${store} ${canonicalName(store, name)}`;
   const stores = [...new Set([target.secretStore, target.propertyStore ?? target.secretStore])];
-  const claimed = claims.flatMap(({ file, prefix, keys }) =>
+  const refusedKeys = refusedFiles.flatMap(({ file, prefix, keys }) =>
     stores.flatMap((store) => keys.map((key) => ({ file, id: idOf(store, remoteName(store, prefix, key, target)) }))),
   );
-  const [byName, byPrefix] = [Map.groupBy(claimed, ({ id }) => id), Map.groupBy(claims, ({ prefix }) => prefix)];
+  const [byName, byPrefix] = [
+    Map.groupBy(refusedKeys, ({ id }) => id),
+    Map.groupBy(refusedFiles, ({ prefix }) => prefix),
+  ];
   return ({ store, name, prefix, disabled, file = '' }) => {
     // Not every key of a damaged file can be made out, and disabling is too grave to risk.
     const rivals = (disabled ? byPrefix.get(prefix) : byName.get(idOf(store, name))) ?? [];
-    const rival = rivals.find((claim) => posix.dirname(claim.file) !== posix.dirname(file));
+    const rival = rivals.find((refused) => posix.dirname(refused.file) !== posix.dirname(file));
     return rival && `is held back until ${rival.file}, which may give the same name, can be read`;
   };
 }

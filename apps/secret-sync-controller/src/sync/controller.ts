@@ -10,7 +10,7 @@ import {
 } from '@trimtab/reconcile-kit';
 import { group, SecretManagerConfig, secondsOf, type Config, type ConfigRun } from '../api/config.ts';
 import { ineffectiveFields } from '../api/ineffective-fields.ts';
-import { detach, keepAttachments } from '../attachments/attach.ts';
+import { detach, reconcileAttachments } from '../attachments/attach.ts';
 import { notifyOfDrift } from '../attachments/notify.ts';
 import { wantedAttachments } from '../attachments/wanted.ts';
 import type { Context, Pass } from '../context.ts';
@@ -35,7 +35,7 @@ async function reconcile(pass: Pass): Promise<Outcome> {
   reportIneffectiveFields(pass);
   requireAllowedInterval(pass);
   requireSourceAccess(pass);
-  const cautions = await keepAttachments(pass);
+  const cautions = await reconcileAttachments(pass);
 
   const { content, doubt, revision } = await readSource(pass);
   const notes = [
@@ -94,10 +94,10 @@ async function cleanUp(pass: Pass): Promise<Outcome> {
 export function controlConfigs(context: Context): Controller<Config> {
   const { manager, settings, metrics, secrets } = context;
   const { client, namespace } = manager;
-  const landlord = { client, namespace, secrets, trustedNamespaces: settings.TRUSTED_NAMESPACES ?? [namespace] };
+  const access = { client, namespace, secrets, trustedNamespaces: settings.TRUSTED_NAMESPACES ?? [namespace] };
   const memories = new Memories();
   const passOf = (config: Config, run: ConfigRun): Pass => {
-    const tenant = new Tenant(landlord, config.metadata.namespace ?? '', run);
+    const tenant = new Tenant(access, config.metadata.namespace ?? '', run);
     return { ...context, config, run, tenant, memory: memories.of(config) };
   };
 

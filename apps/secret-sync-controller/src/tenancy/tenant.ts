@@ -12,7 +12,7 @@ import {
 import type { ConfigRun } from '../api/config.ts';
 import type { SecretCache, SecretData } from './secret-cache.ts';
 
-export interface Landlord {
+export interface ControllerAccess {
   readonly namespace: string;
   readonly trustedNamespaces: readonly string[];
   readonly secrets: SecretCache;
@@ -28,13 +28,13 @@ const tokenSeconds = 600;
 export class Tenant {
   readonly namespace: string;
   readonly trusted: boolean;
-  readonly #landlord: Landlord;
+  readonly #access: ControllerAccess;
   readonly #run: ConfigRun;
 
-  constructor(landlord: Landlord, namespace: string, run: ConfigRun) {
+  constructor(access: ControllerAccess, namespace: string, run: ConfigRun) {
     this.namespace = namespace;
-    this.trusted = landlord.trustedNamespaces.some((name) => name === '*' || name === namespace);
-    this.#landlord = landlord;
+    this.trusted = access.trustedNamespaces.some((name) => name === '*' || name === namespace);
+    this.#access = access;
     this.#run = run;
   }
 
@@ -48,7 +48,7 @@ export class Tenant {
 
   findSecret({ name, namespace = this.namespace }: ObjectRef): Promise<SecretData | undefined> {
     if (namespace !== this.namespace) this.requireTrust(`reading the Secret ${namespace}/${name}`);
-    return this.#landlord.secrets.find(this.#run, { name, namespace });
+    return this.#access.secrets.find(this.#run, { name, namespace });
   }
 
   async secret({ name, namespace = this.namespace }: ObjectRef): Promise<SecretData> {
@@ -59,7 +59,7 @@ export class Tenant {
 
   /** Tokens that are good for one audience, and so not for the API server. */
   tokens({ name }: ObjectRef, audience: string): TokenSource {
-    const { client, namespace: ours } = this.#landlord;
+    const { client, namespace: ours } = this.#access;
     // The controller's own ServiceAccount is among them.
     if (this.namespace === ours) this.requireTrust("acting as a ServiceAccount of the controller's namespace");
     const path = objectPath(kinds.ServiceAccount, { namespace: this.namespace, name }, 'token');

@@ -13,7 +13,7 @@ type Metadata = KubeObject['metadata'];
 export type Marks = Pick<Metadata, 'labels' | 'annotations'>;
 
 /** The little that is kept of any object. */
-export interface Glimpse extends Pick<Metadata, 'name' | 'namespace' | 'uid'>, Marks {
+export interface ObjectSummary extends Pick<Metadata, 'name' | 'namespace' | 'uid'>, Marks {
   kind: string;
   controller: NonNullable<Metadata['ownerReferences']>[number] | undefined;
   /** The labels and annotations of its pods, if it is one or has a template for them. */
@@ -24,7 +24,7 @@ interface Templated {
   spec?: { template?: { metadata?: Marks }; jobTemplate?: Templated };
 }
 
-function glimpseOf({ kind, metadata, spec }: KubeObject & Templated): Glimpse {
+function summarize({ kind, metadata, spec }: KubeObject & Templated): ObjectSummary {
   const { name, namespace, uid, labels, ownerReferences } = metadata;
   // That one is a copy of the whole manifest, with any value in it.
   const { 'kubectl.kubernetes.io/last-applied-configuration': _manifest, ...annotations } = metadata.annotations ?? {};
@@ -60,11 +60,11 @@ export class ClusterView {
   }
 
   /** `undefined` if there is no such object, or can be none of that name. A Secret is never read. */
-  async glimpse(kind: KindNames, { name, namespace }: ObjectRef): Promise<Glimpse | undefined> {
+  async find(kind: KindNames, { name, namespace }: ObjectRef): Promise<ObjectSummary | undefined> {
     const isSecret = kind.apiVersion === 'v1' && kind.kind === 'Secret';
     if (isSecret || !isName(name) || (kind.namespaced && !isName(namespace))) return undefined;
     return this.#share(JSON.stringify([kind.apiVersion, kind.plural, namespace, name]), () =>
-      this.#client.get(kind, { name, namespace }).then(glimpseOf, (error: unknown) => {
+      this.#client.get(kind, { name, namespace }).then(summarize, (error: unknown) => {
         if (hasCode(error, 400, 404, 405)) return undefined;
         throw error;
       }),

@@ -1,6 +1,6 @@
 import { matchesSelector, type LabelSelector } from '@trimtab/reconcile-kit';
 import type { DetectedLabels } from '../api/context.ts';
-import type { Glimpse, Marks } from './cluster-view.ts';
+import type { ObjectSummary, Marks } from './cluster-view.ts';
 import type { Lineage } from './owner-chain.ts';
 
 /** What a namespace holds. Each is `undefined` if it could not be listed. */
@@ -13,7 +13,7 @@ export interface Neighbours {
 
 export interface Observations {
   target: { kind: string; name: string };
-  namespace: Glimpse | undefined;
+  namespace: ObjectSummary | undefined;
   /** `undefined` if the target is missing. */
   lineage: Lineage | undefined;
   neighbours: Neighbours;

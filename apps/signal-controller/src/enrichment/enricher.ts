@@ -13,7 +13,7 @@ import {
 import type { KubernetesContext } from '../api/context.ts';
 import { capped } from '../api/limits.ts';
 import type { Signal, SignalProcessing } from '../api/signal-processing.ts';
-import { ClusterView, type Glimpse } from './cluster-view.ts';
+import { ClusterView, type ObjectSummary } from './cluster-view.ts';
 import { detectLabels, type Neighbours } from './detected-labels.ts';
 import { KindCatalog } from './kind-catalog.ts';
 import { lineageOf } from './owner-chain.ts';
@@ -38,18 +38,18 @@ const essentialKinds = new Set([
   ...['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].map((kind) => `apps/v1 ${kind}`),
 ]);
 
-function glimpseTarget(
+function findTarget(
   kind: KindNames,
   target: Signal['targetResource'],
   view: ClusterView,
-): Promise<Glimpse | undefined> {
-  return view.glimpse(kind, target).catch((error: unknown) => {
+): Promise<ObjectSummary | undefined> {
+  return view.find(kind, target).catch((error: unknown) => {
     if (hasCode(error, 403) && !essentialKinds.has(`${kind.apiVersion} ${kind.kind}`)) return undefined;
     throw error;
   });
 }
 
-async function neighboursIn(namespace: Glimpse | undefined, view: ClusterView): Promise<Neighbours> {
+async function neighboursIn(namespace: ObjectSummary | undefined, view: ClusterView): Promise<Neighbours> {
   if (!namespace) return { budgets: [], autoscalers: [], networkPolicies: [], quotas: [] };
   const [budgets, autoscalers, networkPolicies, quotas] = await Promise.all([
     view.list(Budget, namespace.name),
@@ -60,7 +60,7 @@ async function neighboursIn(namespace: Glimpse | undefined, view: ClusterView): 
   return { budgets, autoscalers, networkPolicies, quotas };
 }
 
-function summaryOf({ name, labels, annotations }: Glimpse): NonNullable<KubernetesContext['namespace']> {
+function summaryOf({ name, labels, annotations }: ObjectSummary): NonNullable<KubernetesContext['namespace']> {
   return { name, labels: capped(labels, 63), annotations: capped(annotations, 1024) };
 }
 
@@ -68,8 +68,8 @@ async function observe({ targetResource: target, clusterID }: Signal, view: Clus
   const kind = await view.kindNamed(target.kind, target.apiVersion);
   const namespaceName = kind?.kind === 'Namespace' ? target.name : target.namespace;
   const [namespace, workload] = await Promise.all([
-    namespaceName ? view.glimpse(kinds.Namespace, { name: namespaceName }) : undefined,
-    kind && glimpseTarget(kind, target, view),
+    namespaceName ? view.find(kinds.Namespace, { name: namespaceName }) : undefined,
+    kind && findTarget(kind, target, view),
   ]);
   const [lineage, neighbours] = await Promise.all([
     workload && lineageOf(workload, view),

@@ -1,6 +1,6 @@
 import { done, kinds, retry, wait, type Kind, type Manager, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import { SupabaseBackup, type Store } from '../api/supabase-backup.ts';
-import { projectOfPod, type Surroundings } from '../lifecycle/surroundings.ts';
+import { projectOfPod, type OperatorContext } from '../lifecycle/operator-context.ts';
 import { imageSet, newestImageSet } from '../stack/image-sets.ts';
 import { instanceLabel, managedBy } from '../stack/layout.ts';
 import { runJob, transfer } from './jobs.ts';
@@ -19,18 +19,16 @@ async function removeCopy(
   { metadata, status }: SupabaseBackup,
   store: Store,
   run: BackupRun,
-  surroundings: Surroundings,
+  operator: OperatorContext,
 ): Promise<Outcome | undefined> {
-  const { COMPONENT_DEFAULTS } = surroundings.settings;
+  const { COMPONENT_DEFAULTS } = operator.settings;
   // Any image with a shell would do. This one is on the nodes already.
   const shell = COMPONENT_DEFAULTS.gateway?.image ?? imageSet(newestImageSet).gateway;
   const step =
-    store.claim === undefined
-      ? transfer(surroundings, 'remove')
-      : { name: 'remove', image: shell, script: removeScript };
+    store.claim === undefined ? transfer(operator, 'remove') : { name: 'remove', image: shell, script: removeScript };
   const labels = { ...managedBy, [instanceLabel]: status?.projectName ?? '' };
   const name = `remove-${metadata.uid}`;
-  const job = await runJob(run, surroundings, {
+  const job = await runJob(run, operator, {
     name,
     labels,
     store,
@@ -47,9 +45,9 @@ async function removeCopy(
   return retry('DeletionFailed', `The stored copy could not be deleted: ${job.cause} ${remedy}.`);
 }
 
-async function cleanUp(backup: SupabaseBackup, run: BackupRun, surroundings: Surroundings): Promise<Outcome> {
+async function cleanUp(backup: SupabaseBackup, run: BackupRun, operator: OperatorContext): Promise<Outcome> {
   const { metadata, spec, status: { store, phase } = {} } = backup;
-  const reader = surroundings.instances
+  const reader = operator.instances
     .list()
     .find(
       ({ spec: { database }, status }) =>
@@ -61,9 +59,7 @@ async function cleanUp(backup: SupabaseBackup, run: BackupRun, surroundings: Sur
   const keepsCopy = !store || spec.deletionPolicy === 'Retain';
   const holder = keepsCopy ? undefined : await run.client.find(...holderOf(store));
   const removing =
-    store && holder && !holder.metadata.deletionTimestamp
-      ? await removeCopy(backup, store, run, surroundings)
-      : undefined;
+    store && holder && !holder.metadata.deletionTimestamp ? await removeCopy(backup, store, run, operator) : undefined;
   if (removing) return removing;
   await Promise.all(
     [kinds.Job, kinds.Secret].flatMap((kind: Kind) =>
@@ -73,20 +69,20 @@ async function cleanUp(backup: SupabaseBackup, run: BackupRun, surroundings: Sur
   return done();
 }
 
-export function controlBackups(manager: Manager, surroundings: Surroundings): void {
+export function controlBackups(manager: Manager, operator: OperatorContext): void {
   const controller = manager.control({
     kind: SupabaseBackup,
     namedInMetrics: false,
     owns: [kinds.Job, kinds.Secret],
-    reconcile: (backup, run) => takeBackup(backup, run, surroundings),
+    reconcile: (backup, run) => takeBackup(backup, run, operator),
     finalizer: {
       name: 'supacontrol.qubitquilt.com/stored-copy',
-      cleanUp: (backup, run) => cleanUp(backup, run, surroundings),
+      cleanUp: (backup, run) => cleanUp(backup, run, operator),
     },
     shardKey: ({ spec }) => spec.instanceRef.name,
   });
   const unfinishedOf = controller.informer.index(({ metadata, status }) =>
     status?.projectName && (metadata.deletionTimestamp || !status.completionTime) ? [status.projectName] : [],
   );
-  controller.watch(surroundings.pods, (pod) => unfinishedOf(projectOfPod(pod)).map(({ metadata }) => metadata));
+  controller.watch(operator.pods, (pod) => unfinishedOf(projectOfPod(pod)).map(({ metadata }) => metadata));
 }

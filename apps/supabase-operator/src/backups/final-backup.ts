@@ -6,16 +6,16 @@ import { assessHealth } from '../lifecycle/health.ts';
 import { outcomeOf, settle, type InstanceContext } from '../lifecycle/reconcile.ts';
 import { reportHealth } from '../lifecycle/report.ts';
 import { namesOf } from '../stack/layout.ts';
-import { backupName, requestBackup } from './keep-backups.ts';
+import { backupName, requestBackup } from './reconcile-backups.ts';
 
 /** Only Postgres runs, also for a paused instance, and only Jobs reach it. So no row is written after the backup has begun. */
 async function serveBackup(context: InstanceContext): Promise<Outcome> {
-  const { run, surroundings } = context;
+  const { run, operator } = context;
   const { project: asSpecified, database } = await settle(context);
   const project = { ...asSpecified, paused: false };
   const live = await applyStack(context, project, database, { databaseOnly: true });
   if (database.members.get(project.state.primary)?.dataLost) return dataLost(project, database);
-  const health = assessHealth(project, live, surroundings.podsOf(project.names));
+  const health = assessHealth(project, live, operator.podsOf(project.names));
   return reportHealth(
     run,
     health.filter(({ component }) => component === 'database'),
@@ -29,11 +29,11 @@ function mayHoldRows({ spec, status }: SupabaseInstance): boolean {
 
 /** Returns nothing once the instance may go. */
 export async function takeFinalBackup(context: InstanceContext): Promise<Outcome | undefined> {
-  const { instance, run, surroundings } = context;
+  const { instance, run, operator } = context;
   const { spec, metadata } = instance;
   if (spec.backup?.finalBackup === false || !mayHoldRows(instance)) return undefined;
   const name = backupName(instance, 'final');
-  const backup = surroundings.backups.get({ name });
+  const backup = operator.backups.get({ name });
   if (backup?.status?.phase === 'Completed' && !backup.metadata.deletionTimestamp) return undefined;
   const namespace = await run.client.find(kinds.Namespace, { name: namesOf(spec).namespace });
   if (!namespace || namespace.metadata.deletionTimestamp) return undefined;

@@ -1,7 +1,7 @@
 import { kinds, type KubeObject, type Run } from '@trimtab/reconcile-kit';
 import type { Store } from '../api/supabase-backup.ts';
 import { whyNotReady, type Pod } from '../lifecycle/health.ts';
-import type { Surroundings } from '../lifecycle/surroundings.ts';
+import type { OperatorContext } from '../lifecycle/operator-context.ts';
 import { imageUser, literal, scratchMount } from '../stack/containers.ts';
 import { componentLabel } from '../stack/layout.ts';
 import type { Container } from '../stack/project.ts';
@@ -36,7 +36,7 @@ const attempts = 5;
 const longestSeconds = 20 * 3600;
 
 /** A step that runs rclone. */
-export function transfer({ settings }: Surroundings, name: keyof typeof transferScripts): JobStep {
+export function transfer({ settings }: OperatorContext, name: keyof typeof transferScripts): JobStep {
   return { name, image: settings.BACKUP_S3_IMAGE, script: transferScripts[name], opensBucket: true };
 }
 
@@ -99,7 +99,7 @@ export function resultOf({ status }: Pod, step: string): string {
 /** Makes the Job if it is missing, and says how it is doing. Throws `NotOursError` while another object has one of this name. */
 export async function runJob<T extends KubeObject>(
   run: Run<T>,
-  { podsOwnedBy }: Surroundings,
+  { podsOwnedBy }: OperatorContext,
   job: BackupJob,
 ): Promise<JobState> {
   const { name, store, steps, inputs } = job;

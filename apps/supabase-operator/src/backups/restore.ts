@@ -36,9 +36,9 @@ const failed = (cause: string): Outcome =>
     `${cause} Nothing is served. Delete this instance, and create it again to try another backup.`,
   );
 
-async function sourceOf({ instance: { spec }, run, surroundings }: InstanceContext): Promise<Source | undefined> {
+async function sourceOf({ instance: { spec }, run, operator }: InstanceContext): Promise<Source | undefined> {
   const { backup: name, s3, volume } = spec.database?.restoreFrom ?? {};
-  const namespace = surroundings.settings.BACKUP_NAMESPACE;
+  const namespace = operator.settings.BACKUP_NAMESPACE;
   if (volume)
     return {
       store: { namespace, claim: volume.claim, path: withoutOuterSlashes(volume.path) },
@@ -53,7 +53,7 @@ async function sourceOf({ instance: { spec }, run, surroundings }: InstanceConte
     return { store, inputs: { CHECKSUM: '', ...(await bucketAccess(run.client, namesOf(spec).namespace, s3)) } };
   }
   if (name === undefined) return undefined;
-  const backup = run.read(surroundings.backups, { name });
+  const backup = run.read(operator.backups, { name });
   const { phase, store, checksum = '' } = backup?.status ?? {};
   if (phase === 'Completed' && store) return { store, inputs: { CHECKSUM: checksum } };
   if (backup && phase !== 'Failed')
@@ -64,14 +64,14 @@ async function sourceOf({ instance: { spec }, run, surroundings }: InstanceConte
 }
 
 function read(
-  { instance, run, surroundings }: InstanceContext,
+  { instance, run, operator }: InstanceContext,
   { store, inputs }: Source,
   download: 'download' | 'download-keys',
   step: JobStep,
 ): Promise<JobState> {
-  const steps = store.claim === undefined ? [transfer(surroundings, download), step] : [step];
+  const steps = store.claim === undefined ? [transfer(operator, download), step] : [step];
   const { labels } = namesOf(instance.spec);
-  return runJob(run, surroundings, {
+  return runJob(run, operator, {
     name: `${step.name}-${instance.metadata.uid}`,
     labels,
     store,
@@ -83,11 +83,11 @@ function read(
 
 /** The first step of a restore, for an instance that has nothing yet: its keys must be there before Postgres starts. */
 export async function openBackup(context: InstanceContext): Promise<OpenedBackup | undefined> {
-  const { instance, run, surroundings } = context;
+  const { instance, run, operator } = context;
   const { spec, metadata } = instance;
   const source = await sourceOf(context);
   if (!source) return undefined;
-  const { names, components, defaultImageSet } = layOut(spec, surroundings.settings);
+  const { names, components, defaultImageSet } = layOut(spec, operator.settings);
   // Whatever has happened to the records of a volume, one that exists is never restored over.
   const claim = { namespace: names.namespace, name: memberName(names, 0) };
   if (await run.client.find(kinds.PersistentVolumeClaim, claim)) {

@@ -7,7 +7,7 @@ import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import { volumeSize } from '../database/members.ts';
 import { growClaim } from '../lifecycle/grow-claims.ts';
 import { decodeSecret } from '../lifecycle/references.ts';
-import type { Surroundings } from '../lifecycle/surroundings.ts';
+import type { OperatorContext } from '../lifecycle/operator-context.ts';
 import { managedBy, type Layout } from '../stack/layout.ts';
 import { claimManifest } from '../stack/render.ts';
 import { defaultCount } from './schedule.ts';
@@ -69,7 +69,7 @@ export async function ensureNamespace(client: KubeClient, name: string): Promise
 /** Makes the volume, or the copy of the bucket's credentials, that all backups of an instance share and that outlives it. */
 export async function openStore(
   run: Run<SupabaseBackup>,
-  surroundings: Surroundings,
+  operator: OperatorContext,
   { instance, layout, store }: { instance: SupabaseInstance; layout: Layout; store: Store },
 ): Promise<void> {
   const { client } = run;
@@ -88,7 +88,7 @@ export async function openStore(
   const volumes = Math.max(2, Math.ceil(((retention?.count ?? defaultCount) + 1) / 4));
   const wanted = { ...volume, name: claim, size: volume?.size ?? volumes * bytesOf(volumeSize(layout)) };
   const live = await client.find(kinds.PersistentVolumeClaim, { namespace, name: claim });
-  if (live) await growClaim(run, surroundings, live, wanted);
+  if (live) await growClaim(run, operator, live, wanted);
   else
     await client.apply(
       kinds.PersistentVolumeClaim,

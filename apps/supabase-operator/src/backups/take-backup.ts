@@ -17,7 +17,7 @@ import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import { memberImage } from '../database/members.ts';
 import { recordKey } from '../keys/keys-secret.ts';
 import { decodeSecret } from '../lifecycle/references.ts';
-import type { Surroundings } from '../lifecycle/surroundings.ts';
+import type { OperatorContext } from '../lifecycle/operator-context.ts';
 import { layOut, serviceHost, type Layout } from '../stack/layout.ts';
 import { resultOf, runJob, transfer, type JobState } from './jobs.ts';
 import { manifestSchema, type Manifest } from './manifest.ts';
@@ -44,7 +44,7 @@ const soon = { recheckAfterMs: 3000 };
 
 async function dump(
   run: BackupRun,
-  surroundings: Surroundings,
+  operator: OperatorContext,
   { instance, layout, state, store }: Source,
 ): Promise<JobState> {
   const { names, database, ingress } = layout;
@@ -67,14 +67,14 @@ async function dump(
     rotations,
     adopted: manifestSchema.shape.adopted.parse(adopted),
   };
-  return runJob(run, surroundings, {
+  return runJob(run, operator, {
     // One name for all backups of an instance, so that whichever makes the Job has the turn.
     name: `backup-${instance.metadata.uid}`,
     labels: names.labels,
     store,
     steps: [
       { name: 'dump', image, script: dumpScript },
-      ...(store.claim === undefined ? [transfer(surroundings, 'upload')] : []),
+      ...(store.claim === undefined ? [transfer(operator, 'upload')] : []),
     ],
     inputs: {
       // Only the second leads to the primary once the instance is being deleted.
@@ -106,11 +106,11 @@ function withRemedy(cause: string, { claim }: Store): string {
   return `${cause} Raise backup.volume.size, lower backup.retention.count, or delete backups that were made by hand.`;
 }
 
-export async function takeBackup(backup: SupabaseBackup, run: BackupRun, surroundings: Surroundings): Promise<Outcome> {
+export async function takeBackup(backup: SupabaseBackup, run: BackupRun, operator: OperatorContext): Promise<Outcome> {
   if (run.status.completionTime !== undefined) return finish(run, {});
   run.status.phase ??= 'Pending';
   const { name, uid = run.status.instanceUid } = backup.spec.instanceRef;
-  const instance = run.read(surroundings.instances, { name });
+  const instance = run.read(operator.instances, { name });
   if (!instance && uid === undefined) return wait('InstanceNotFound', `There is no SupabaseInstance ${name}.`);
   if (!instance || instance.metadata.uid !== (uid ?? instance.metadata.uid))
     return fail(run, `SupabaseInstance ${name} is gone.`);
@@ -127,18 +127,18 @@ export async function takeBackup(backup: SupabaseBackup, run: BackupRun, surroun
     return wait('DatabaseNotReady', `The database of ${name} is not running.`);
   }
 
-  const layout = layOut(instance.spec, surroundings.settings, state.restore?.hosts);
+  const layout = layOut(instance.spec, operator.settings, state.restore?.hosts);
   const store = run.status.store ?? storeFor(instance, layout.backupNamespace, backup);
   const turn = { namespace: store.namespace, name: `backup-${instance.metadata.uid}` };
   const busy = wait('AnotherBackupRunning', `Another backup of ${name} is running.`, soon);
   if (!run.child(kinds.Secret, turn)) {
     if (await run.client.find(kinds.Secret, turn)) return busy;
-    await openStore(run, surroundings, { instance, layout, store });
+    await openStore(run, operator, { instance, layout, store });
     // Whatever a Job may write must be known to whoever cleans up.
     Object.assign(run.status, { store, location: locationOf(store), startTime: now() });
     await run.saveStatus();
   }
-  const job = await dump(run, surroundings, { instance, layout, state, store }).catch((error: unknown) => {
+  const job = await dump(run, operator, { instance, layout, state, store }).catch((error: unknown) => {
     if (!(error instanceof NotOursError)) throw error;
   });
   if (!job) return busy;

@@ -188,7 +188,7 @@ touch /tmp/ready
 while :; do pause 86400; done`;
 
 /** Runs beside Postgres, and logs in over loopback, which the image trusts. Its first start is on no TCP port. */
-const stewardScript = [
+const sidecarScript = [
   prelude,
   `report() { sql --file ${filesPath}/report.sql; }`,
   'until pg_isready --quiet; do pause 1; done',
@@ -198,7 +198,7 @@ const stewardScript = [
 /** They are files, not part of a pod's spec, so that a newer operator's scripts restart no database. */
 export const memberScripts = {
   'server.sh': serverScript.join('\n'),
-  'steward.sh': stewardScript.join('\n'),
+  'steward.sh': sidecarScript.join('\n'),
   'report.sql': reportSql,
   'release-slots.sql': releaseSlotsSql,
   'compare.sql': compareSql,

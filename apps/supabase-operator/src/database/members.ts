@@ -112,7 +112,7 @@ const check = (script: string): NonNullable<Container['readinessProbe']> => ({
 });
 const accepts = 'pg_isready -q -U postgres -h 127.0.0.1';
 
-/** Start-up ends once the steward is done. Nothing probes liveness: ending a slow or recovering Postgres does harm. */
+/** Start-up ends once the sidecar is done. Nothing probes liveness: ending a slow or recovering Postgres does harm. */
 const serverProbes: Partial<Container> = {
   startupProbe: {
     ...check(`test -e /tmp/ready && ${accepts} && rm -f ${marksPath}/never-served`),
@@ -137,7 +137,7 @@ const roleSettings: Partial<Record<MemberRole, string[]>> = {
 };
 
 /**
- * Postgres, and beside it the steward. A primary's steward runs the bootstrap at each start of the pod. So the roles
+ * Postgres, and beside it the sidecar. A primary's sidecar runs the bootstrap at each start of the pod. So the roles
  * always end up with the Secret's password, whichever one they had, and the pod is ready only then.
  */
 export function memberPart(project: Project, member: number): Part {
@@ -198,10 +198,10 @@ export function memberPart(project: Project, member: number): Part {
     PGDATABASE: 'postgres',
     ...replication,
   };
-  const steward =
+  const sidecar =
     role !== 'fenced' && bootstrapping(project, scriptContainer('steward', image, `. ${filesPath}/steward.sh`), login);
   return {
-    containers: steward ? [server, steward] : [server],
+    containers: sidecar ? [server, sidecar] : [server],
     volumes: [...keyMounts.map(({ volume }) => volume), { name: 'shared-memory', emptyDir: { medium: 'Memory' } }],
     ports: { postgres: postgresPort },
     files: databaseFiles(project),

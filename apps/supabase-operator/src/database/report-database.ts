@@ -5,7 +5,7 @@ import type { Health } from '../lifecycle/health.ts';
 import type { Figure } from '../lifecycle/metrics.ts';
 import { newestImageSet } from '../stack/image-sets.ts';
 import type { Project } from '../stack/project.ts';
-import type { Database } from './keep-database.ts';
+import type { Database } from './reconcile-database.ts';
 import { fullestShare } from './member-scripts.ts';
 import { dataVolume, memberName, roleOf, slotOf } from './members.ts';
 

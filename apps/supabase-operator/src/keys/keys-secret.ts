@@ -17,7 +17,7 @@ export const recordKey = 'instance-record';
 
 type Secret = ObjectOf<typeof kinds.Secret>;
 
-export interface KeptKeys {
+export interface ProjectKeys {
   keys: Keys;
   record: InstanceRecord;
   /** Parts of the spec that have no effect. */
@@ -59,7 +59,7 @@ async function decide(
   { instance, layout, run, restored }: KeysContext,
   content: Record<string, string>,
   { supplied, hasData, inherited }: { supplied: SuppliedKeys; hasData: boolean; inherited?: Adopted | undefined },
-): Promise<KeptKeys> {
+): Promise<ProjectKeys> {
   const { spec, status } = instance;
   const { [recordKey]: _, ...stored } = content;
   const before = recordIn(content, status);
@@ -116,12 +116,12 @@ async function hasDatabase({ instance, layout, run }: KeysContext): Promise<bool
 }
 
 /** Brings the instance's Secret to what it should hold. Each write is guarded by the version that it was planned from. */
-export async function keepKeys(context: KeysContext): Promise<KeptKeys> {
+export async function reconcileKeys(context: KeysContext): Promise<ProjectKeys> {
   const { instance, layout, run, references } = context;
   const { names } = layout;
   const secretMetadata = metadata(names, names.keysSecret);
   const facts = { supplied: await suppliedKeys(context), hasData: await hasDatabase(context) };
-  const mark = (kept: KeptKeys): Promise<Secret> =>
+  const mark = (kept: ProjectKeys): Promise<Secret> =>
     run.applyOnce(
       kinds.Secret,
       { metadata: secretMetadata, stringData: secretContent(kept) },

@@ -1,6 +1,6 @@
 import { kinds, type Kind, type KubeObject, type ManifestMetadata, type ObjectOf } from '@trimtab/reconcile-kit';
 import { adoptedClaims } from '../api/instance-record.ts';
-import type { Database } from '../database/keep-database.ts';
+import type { Database } from '../database/reconcile-database.ts';
 import { dataVolume } from '../database/members.ts';
 import { componentLabel, instanceLabel } from '../stack/layout.ts';
 import type { Project } from '../stack/project.ts';
@@ -61,14 +61,14 @@ export async function applyStack(
 
 /** Returns what the spec asks of volumes in vain. */
 export async function growClaims(
-  { run, surroundings }: InstanceContext,
+  { run, operator }: InstanceContext,
   { components }: Project,
   live: LiveStack,
 ): Promise<string[]> {
   const notices = live.PersistentVolumeClaim.map((claim) => {
     const component = claim.metadata.labels?.[componentLabel];
     const sized = component === 'database' || component === 'storage' || component === 'studio';
-    return growClaim(run, surroundings, claim, (sized ? components[component].volume : undefined) ?? {});
+    return growClaim(run, operator, claim, (sized ? components[component].volume : undefined) ?? {});
   });
   return (await Promise.all(notices)).flat();
 }

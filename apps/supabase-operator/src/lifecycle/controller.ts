@@ -1,27 +1,27 @@
 import type { AppContext } from '@trimtab/controller-host';
 import { kinds, sameJson } from '@trimtab/reconcile-kit';
 import { SupabaseInstance, type InstanceStatus } from '../api/supabase-instance.ts';
-import { backupFigures } from '../backups/keep-backups.ts';
+import { backupFigures } from '../backups/reconcile-backups.ts';
 import { stackKinds } from '../stack/render.ts';
 import { cleanUp } from './clean-up.ts';
 import { reconcile } from './reconcile.ts';
 import { summarize } from './report.ts';
-import { projectOfPod, type Surroundings } from './surroundings.ts';
+import { projectOfPod, type OperatorContext } from './operator-context.ts';
 
 function credentialsOf({ spec, status = {} }: SupabaseInstance): unknown {
   const { credentialsSecretRef, exportedKeys, credentialsVersion }: InstanceStatus = status;
   return [spec.exportCredentialsTo, credentialsSecretRef, exportedKeys, credentialsVersion];
 }
 
-export function controlInstances({ manager, events }: AppContext<unknown>, surroundings: Surroundings): void {
-  const { metrics, pods, backups } = surroundings;
+export function controlInstances({ manager, events }: AppContext<unknown>, operator: OperatorContext): void {
+  const { metrics, pods, backups } = operator;
   const controller = manager.control({
     kind: SupabaseInstance,
     owns: [kinds.Namespace, ...stackKinds.map((kind) => kinds[kind])],
-    reconcile: metrics.measured((instance, run) => reconcile({ instance, run, surroundings })),
+    reconcile: metrics.measured((instance, run) => reconcile({ instance, run, operator })),
     finalizer: {
       name: 'supacontrol.qubitquilt.com/finalizer',
-      cleanUp: (instance, run) => cleanUp({ instance, run, surroundings }),
+      cleanUp: (instance, run) => cleanUp({ instance, run, operator }),
     },
     shardKey: ({ spec }) => spec.projectName,
     summarize,
@@ -37,9 +37,7 @@ export function controlInstances({ manager, events }: AppContext<unknown>, surro
   });
 
   metrics.observe(controller.informer, () => manager.leading);
-  metrics.observeFigures(controller.informer, (instance) =>
-    manager.leading ? backupFigures(instance, surroundings) : [],
-  );
+  metrics.observeFigures(controller.informer, (instance) => (manager.leading ? backupFigures(instance, operator) : []));
   controller.informer.onChange(({ type, object, previous }) => {
     // DNS also selects instances by their labels, whose change writes no status.
     const relabelled = previous && !sameJson(previous.metadata.labels, object.metadata.labels);

@@ -1,14 +1,14 @@
 import { kinds, type KubeObject, type ObjectOf, type Run } from '@trimtab/reconcile-kit';
 import { bytesOf } from '../api/fields.ts';
-import type { Surroundings } from './surroundings.ts';
+import type { OperatorContext } from './operator-context.ts';
 
-export type LiveClaim = ObjectOf<typeof kinds.PersistentVolumeClaim>;
+export type PersistentVolumeClaim = ObjectOf<typeof kinds.PersistentVolumeClaim>;
 
 /** Grows a claim to the size asked, where its class allows. Returns why the claim stays unlike what was asked, if it does. */
 export async function growClaim(
   run: Pick<Run<KubeObject>, 'client' | 'read'>,
-  { storageClasses }: Surroundings,
-  { metadata, spec, status }: LiveClaim,
+  { storageClasses }: OperatorContext,
+  { metadata, spec, status }: PersistentVolumeClaim,
   {
     size,
     storageClassName = spec?.storageClassName,

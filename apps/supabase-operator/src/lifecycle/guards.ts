@@ -4,10 +4,10 @@ import type { Layout } from '../stack/layout.ts';
 import type { InstanceContext } from './reconcile.ts';
 
 /** Two Ingresses for one host would send one project's keys to the other. Whoever has a host keeps it. */
-export function refuseTakenHosts({ instance: { metadata }, surroundings }: InstanceContext, { ingress }: Layout): void {
+export function refuseTakenHosts({ instance: { metadata }, operator }: InstanceContext, { ingress }: Layout): void {
   if (metadata.deletionTimestamp) return;
   for (const host of Object.values(ingress.hosts)) {
-    const holders = surroundings.holdersOf(host);
+    const holders = operator.holdersOf(host);
     const [holder] = holders;
     if (holder && !holders.some((one) => one.metadata.uid === metadata.uid)) {
       throw new OutcomeError(

@@ -1,11 +1,11 @@
 import { OutcomeError, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import { retire } from '../adoption/take-over.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import { keepBackups } from '../backups/keep-backups.ts';
+import { reconcileBackups } from '../backups/reconcile-backups.ts';
 import { load, openBackup } from '../backups/restore.ts';
-import { keepDatabase, recallState, removeSpareClaims, type Database } from '../database/keep-database.ts';
+import { reconcileDatabase, recallState, removeSpareClaims, type Database } from '../database/reconcile-database.ts';
 import { databaseFigures, dataLost, reportDatabase } from '../database/report-database.ts';
-import { keepKeys } from '../keys/keys-secret.ts';
+import { reconcileKeys } from '../keys/keys-secret.ts';
 import { layOut, namesOf } from '../stack/layout.ts';
 import { projectOf, type Project } from '../stack/project.ts';
 import { applyStack, growClaims } from './apply-stack.ts';
@@ -13,12 +13,12 @@ import { claimNamespace } from './claim-namespace.ts';
 import { refuseTakenHosts, stopWorkloads } from './guards.ts';
 import { assessHealth } from './health.ts';
 import { enterPhase, reportHealth, reportIngresses, reportKeys, reportNotices, reportPaused } from './report.ts';
-import type { Surroundings } from './surroundings.ts';
+import type { OperatorContext } from './operator-context.ts';
 
 export interface InstanceContext {
   instance: SupabaseInstance;
   run: Run<SupabaseInstance>;
-  surroundings: Surroundings;
+  operator: OperatorContext;
 }
 
 /** Makes the outcome with which a step ended the run a value. */
@@ -41,14 +41,14 @@ async function step<T>(run: Run<SupabaseInstance>, type: string, work: Promise<T
 export async function settle(
   context: InstanceContext,
 ): Promise<{ project: Project; database: Database; notices: string[] }> {
-  const { instance, run, surroundings } = context;
-  const { settings, references } = surroundings;
+  const { instance, run, operator } = context;
+  const { settings, references } = operator;
   const state = await recallState(instance, namesOf(instance.spec), run);
   const backup = state ? undefined : await openBackup(context);
   const layout = layOut(instance.spec, settings, (state ?? backup)?.restore?.hosts);
   refuseTakenHosts(context, layout);
-  const kept = await step(run, 'SecretsReady', keepKeys({ instance, layout, run, references, restored: backup }));
-  const database = await keepDatabase({ ...context, layout }, { state, backup, adopted: kept.record.adopted });
+  const kept = await step(run, 'SecretsReady', reconcileKeys({ instance, layout, run, references, restored: backup }));
+  const database = await reconcileDatabase({ ...context, layout }, { state, backup, adopted: kept.record.adopted });
   const project = projectOf(instance.spec, layout, { ...kept, ...database }, await references.readAll(run, layout));
   reportKeys(run, instance.spec, project, kept);
   if (project.adopted && !project.state.restore) await retire(project.adopted, layout, run);
@@ -65,7 +65,7 @@ function conclude(health: Outcome, change: Outcome | undefined, { state, members
 }
 
 async function converge(context: InstanceContext): Promise<Outcome> {
-  const { instance, run, surroundings } = context;
+  const { instance, run, operator } = context;
   const names = namesOf(instance.spec);
   if (run.status.phase === undefined) {
     enterPhase(run.status, 'Pending');
@@ -77,17 +77,17 @@ async function converge(context: InstanceContext): Promise<Outcome> {
 
   const { project, database, notices } = await settle(context).catch(async (error: unknown) => {
     if (instance.spec.paused) await stopWorkloads(context);
-    await keepBackups(context, undefined);
+    await reconcileBackups(context, undefined);
     throw error;
   });
-  await keepBackups(context, database);
-  surroundings.metrics.noteFigures(instance, databaseFigures(project, database));
+  await reconcileBackups(context, database);
+  operator.metrics.noteFigures(instance, databaseFigures(project, database));
   const restoring =
     project.state.restore?.completed === false && !project.paused ? await load(context, project) : undefined;
   const live = await applyStack(context, project, database, { databaseOnly: restoring !== undefined });
   await removeSpareClaims(run, database);
 
-  const pods = surroundings.podsOf(names);
+  const pods = operator.podsOf(names);
   const health = assessHealth(project, live, pods);
   run.status.provisioningJobName = live.Job[0]?.metadata.name;
   reportIngresses(run, live.Ingress);

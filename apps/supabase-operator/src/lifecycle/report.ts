@@ -4,7 +4,7 @@ import { componentNames } from '../api/components.ts';
 import type { InstanceSpec, InstanceStatus, Phase, SupabaseInstance } from '../api/supabase-instance.ts';
 import { exportedKeys } from '../keys/key-names.ts';
 import { keyWarning } from '../keys/key-warnings.ts';
-import type { KeptKeys } from '../keys/keys-secret.ts';
+import type { ProjectKeys } from '../keys/keys-secret.ts';
 import { isEnabled } from '../stack/layout.ts';
 import { digest } from '../stack/pod-template.ts';
 import type { Project } from '../stack/project.ts';
@@ -18,7 +18,7 @@ const parts = [...componentNames, 'replicas'] as const;
 const conditionOf = (component: Health['component']): string =>
   `${component.charAt(0).toUpperCase()}${component.slice(1)}Ready`;
 
-export function reportKeys(run: InstanceRun, spec: InstanceSpec, project: Project, { record }: KeptKeys): void {
+export function reportKeys(run: InstanceRun, spec: InstanceSpec, project: Project, { record }: ProjectKeys): void {
   const { names, keys, asymmetric } = project;
   const exported = exportedKeys({ asymmetric, jwtSecret: spec.keys?.exportJwtSecret ?? false });
   Object.assign(run.status, record, {

@@ -25,7 +25,7 @@ import * as bodies from './bodies.ts';
 import type { Of } from './bodies.ts';
 import type { Caller } from './callers.ts';
 import { Answers, Refuses, underBothPrefixes } from './routes.ts';
-import { turnstile } from './turnstile.ts';
+import { concurrencyLimit } from './concurrency-limit.ts';
 import { apiKeyView, userView } from './views.ts';
 
 const noAccount = 'API keys belong to accounts, and a Kubernetes token has none';
@@ -39,7 +39,7 @@ function accountOf(caller: Caller): User {
 export class AuthController {
   @Optional() @Inject(Accounts) private readonly configuredAccounts?: Accounts;
   /** Checking one password takes 64 MiB. */
-  readonly #logins = turnstile('logins', { running: 1, waiting: 50 });
+  readonly #logins = concurrencyLimit('logins', { running: 1, waiting: 50 });
 
   private get accounts(): Accounts {
     if (this.configuredAccounts) return this.configuredAccounts;

@@ -5,7 +5,7 @@ import { apiKeyPrefix } from '../accounts/api-keys.ts';
 import { isLoginToken } from '../accounts/login-tokens.ts';
 import type { User } from '../accounts/users.ts';
 import { SupabaseInstance } from '../api/supabase-instance.ts';
-import { turnstile } from './turnstile.ts';
+import { concurrencyLimit } from './concurrency-limit.ts';
 
 type KubernetesUser = NonNullable<NonNullable<ObjectOf<typeof kinds.TokenReview>['status']>['user']>;
 export type Caller = { type: 'account'; user: User } | { type: 'kubernetes'; user: KubernetesUser };
@@ -22,7 +22,7 @@ export class Callers {
   @Inject(Manager) private readonly manager!: Manager;
   @Optional() @Inject(Accounts) private readonly accounts?: Accounts;
   /** Reviews share the reconcilers' connections, and must leave them most. */
-  readonly #reviews = turnstile('requests', { running: 16, waiting: 1000 });
+  readonly #reviews = concurrencyLimit('requests', { running: 16, waiting: 1000 });
 
   async identify(token: string): Promise<Caller> {
     if (token.startsWith(apiKeyPrefix))

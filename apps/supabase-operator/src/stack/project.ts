@@ -28,7 +28,7 @@ export interface Project extends Layout {
   referenced: Contents;
 }
 
-export interface Claim {
+export interface VolumeRequest {
   name: string;
   size: string | number;
   storageClassName?: string | undefined;
@@ -46,7 +46,7 @@ export interface Part {
   /** Files that become the ConfigMap `<component>-files`, and the pod's volume `files`. */
   files?: Record<string, string>;
   /** The volume claim that it needs, which becomes the pod's volume `data`. */
-  claim?: Claim;
+  claim?: VolumeRequest;
 }
 
 export const ports = {

@@ -22,7 +22,7 @@ test('every container has probes and a tight security context, and no pod has a 
       automountServiceAccountToken: false,
       securityContext: { seccompProfile: { type: 'RuntimeDefault' } },
     });
-    // The steward serves nothing, and Postgres' own start-up probe waits for it.
+    // The sidecar serves nothing, and Postgres' own start-up probe waits for it.
     expect(pod.containers.filter((one) => !one.readinessProbe && one.name !== 'steward')).toEqual([]);
   }
   for (const { securityContext } of containers(stack)) {

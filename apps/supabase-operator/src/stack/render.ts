@@ -26,7 +26,7 @@ import { studio } from '../services/studio.ts';
 import { isEnabled } from './layout.ts';
 import { entryServices, ingresses, metadata, networkPolicies } from './network.ts';
 import { componentLabels, digest, podTemplate } from './pod-template.ts';
-import type { Claim, Part, Project } from './project.ts';
+import type { VolumeRequest, Part, Project } from './project.ts';
 
 export const stackKinds = [
   'Secret',
@@ -52,7 +52,7 @@ const deployedComponents = Object.keys(deployed) as Deployed[];
 export function claimManifest(
   project: Pick<Project, 'names'>,
   labels: Record<string, string>,
-  claim: Claim,
+  claim: VolumeRequest,
 ): Stack['PersistentVolumeClaim'][number] {
   return {
     // Helm and Argo CD then leave the claim alone, also if it was theirs.

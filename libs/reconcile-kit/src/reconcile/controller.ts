@@ -176,8 +176,8 @@ export class Controller<T extends KubeObject> {
   async #work(item: WorkItem): Promise<void> {
     const { key } = item;
     const object = this.informer.get(refOf(key));
-    const claim = object && this.#ownership.claim(this.#shardKey(object));
-    if (!object || !claim) {
+    const permit = object && this.#ownership.acquire(this.#shardKey(object));
+    if (!object || !permit) {
       this.#forget(key);
       return;
     }
@@ -188,10 +188,10 @@ export class Controller<T extends KubeObject> {
     this.#running.set(key, echoes);
 
     const onWritten = (written: KubeObject): void => void echoes.written.add(versionOf(written));
-    const result = await this.#runner.run({ object, ownership: claim.signal, traceparent, onWritten });
+    const result = await this.#runner.run({ object, ownership: permit.signal, traceparent, onWritten });
 
     this.#running.delete(key);
-    claim.release();
+    permit.release();
     if (traceparent !== undefined && settled.has(result.type)) this.#traces.leave(key, traceparent);
     if ('reason' in result) this.#metrics.countRun(item, startedAt, result);
     if (this.informer.get(refOf(key))?.metadata.uid === object.metadata.uid) this.#planSequel(item, result);

@@ -94,7 +94,7 @@ export class Runner<T extends KubeObject> {
         if (error instanceof StaleObjectError) throw error;
         return outcomeOfError(signal.aborted ? signal.reason : error);
       })
-      // What the reconciler left in flight, say after one of several promises failed, must not outlive its claim.
+      // What the reconciler left in flight, say after one of several promises failed, must not outlive its permit.
       .finally(() => cancel(runEnded));
     ownership.throwIfAborted();
     if (outcome === 'released') return done();

@@ -2,7 +2,7 @@ import { crc32 } from 'node:zlib';
 import { settleWithin } from '../time/waiting.ts';
 
 /** The right to work on some keys, until `release` or until `signal` aborts. */
-export interface Claim {
+export interface Permit {
   signal: AbortSignal;
   release: () => void;
 }
@@ -51,7 +51,7 @@ export class Ownership {
     return this.#tenures.get(this.#partitionOf(shardKey))?.draining === false;
   }
 
-  claim(shardKey: string): Claim | undefined {
+  acquire(shardKey: string): Permit | undefined {
     this.enforceDeadline();
     const tenure = this.#tenures.get(this.#partitionOf(shardKey));
     if (tenure === undefined || tenure.draining) return undefined;

@@ -6,10 +6,10 @@ import type { WireRecord } from './wire-record.ts';
 const MAX_RECORDS_PER_SET = 100;
 
 /** An object's wish to have some data in a zone. */
-export interface Claim {
+export interface DesiredRecord {
   /** Unique in the zone, and shown to users: `ARecord/www`. */
   readonly id: string;
-  /** An RFC 3339 time. Of two claims in conflict, the older wins. */
+  /** An RFC 3339 time. Of two desired records in conflict, the older wins. */
   readonly createdAt: string;
   /** Set on a record made for `endpointsFrom`: the object whose endpoint it is. */
   readonly endpointOf?: string | undefined;
@@ -22,29 +22,34 @@ export interface Fault {
   readonly message: string;
 }
 
-/** What one name holds once the claims on it are settled. */
+/** What one name holds once the desired records on it are settled. */
 export interface Settlement {
   readonly records: ReadonlySet<WireRecord>;
-  readonly accepted: readonly Claim[];
+  readonly accepted: readonly DesiredRecord[];
   readonly refused: ReadonlyMap<string, Fault>;
 }
 
 /** Explicit records come before generated ones, then the older first. */
-export function byPrecedence(a: Claim, b: Claim): number {
-  const rank = (claim: Claim): string => `${claim.endpointOf === undefined ? 0 : 1} ${claim.createdAt} ${claim.id}`;
+export function byPrecedence(a: DesiredRecord, b: DesiredRecord): number {
+  const rank = (desired: DesiredRecord): string =>
+    `${desired.endpointOf === undefined ? 0 : 1} ${desired.createdAt} ${desired.id}`;
   return rank(a) < rank(b) ? -1 : 1;
 }
 
-export function isAddress({ data }: Claim): boolean {
+export function isAddress({ data }: DesiredRecord): boolean {
   return data.type === 'A' || data.type === 'AAAA';
 }
 
-function conflict(claim: Claim, winners: readonly Claim[]): Fault | undefined {
-  const { owner, type, values } = claim.data;
+function conflict(desired: DesiredRecord, winners: readonly DesiredRecord[]): Fault | undefined {
+  const { owner, type, values } = desired.data;
   for (const winner of winners) {
     const aliases = [type, winner.data.type].filter((each) => each === 'CNAME').length;
     const aliasClash = aliases === 1 || (aliases === 2 && winner.data.values[0] !== values[0]);
-    if (claim.endpointOf !== undefined && claim.endpointOf !== winner.endpointOf && (aliasClash || isAddress(winner))) {
+    if (
+      desired.endpointOf !== undefined &&
+      desired.endpointOf !== winner.endpointOf &&
+      (aliasClash || isAddress(winner))
+    ) {
       return { reason: 'Overridden', message: `${winner.id} already gives ${owner} its data` };
     }
     if (aliasClash) {
@@ -54,30 +59,30 @@ function conflict(claim: Claim, winners: readonly Claim[]): Fault | undefined {
   return undefined;
 }
 
-function oversize({ data }: Claim, merged: ReadonlySet<WireRecord>): Fault | undefined {
+function oversize({ data }: DesiredRecord, merged: ReadonlySet<WireRecord>): Fault | undefined {
   const bytes = merged.values().reduce((sum, record) => sum + record.length, 0);
   if (merged.size <= MAX_RECORDS_PER_SET && bytes <= MAX_SET_BYTES) return undefined;
   const limit = merged.size > MAX_RECORDS_PER_SET ? `${MAX_RECORDS_PER_SET} records` : `${MAX_SET_BYTES} bytes`;
   return { reason: 'LimitExceeded', message: `${data.owner} would hold more than ${limit} of type ${data.type}` };
 }
 
-/** Settles the claims on one name. Those of one type merge into a set, which takes their lowest TTL. */
-export function settle(claims: Iterable<Claim>, defaultTtl: number): Settlement {
-  const accepted: Claim[] = [];
+/** Settles the desired records on one name. Those of one type merge into a set, which takes their lowest TTL. */
+export function settle(candidates: Iterable<DesiredRecord>, defaultTtl: number): Settlement {
+  const accepted: DesiredRecord[] = [];
   const refused = new Map<string, Fault>();
-  const sets = new Map<RecordType, { first: Claim; distinct: Set<WireRecord>; ttl: number }>();
-  for (const claim of [...claims].sort(byPrecedence)) {
-    const set = sets.get(claim.data.type);
-    const distinct = new Set([...(set?.distinct ?? []), ...encodeRecords(claim.data, 0)]);
+  const sets = new Map<RecordType, { first: DesiredRecord; distinct: Set<WireRecord>; ttl: number }>();
+  for (const desired of [...candidates].sort(byPrecedence)) {
+    const set = sets.get(desired.data.type);
+    const distinct = new Set([...(set?.distinct ?? []), ...encodeRecords(desired.data, 0)]);
     const winners = [...sets.values()].map(({ first }) => first);
-    const fault = conflict(claim, winners) ?? oversize(claim, distinct);
+    const fault = conflict(desired, winners) ?? oversize(desired, distinct);
     if (fault) {
-      refused.set(claim.id, fault);
+      refused.set(desired.id, fault);
       continue;
     }
-    accepted.push(claim);
-    const ttl = Math.min(set?.ttl ?? Infinity, claim.data.ttl ?? defaultTtl);
-    sets.set(claim.data.type, { first: set?.first ?? claim, distinct, ttl });
+    accepted.push(desired);
+    const ttl = Math.min(set?.ttl ?? Infinity, desired.data.ttl ?? defaultTtl);
+    sets.set(desired.data.type, { first: set?.first ?? desired, distinct, ttl });
   }
   const records = accepted.flatMap(({ data }) => encodeRecords(data, sets.get(data.type)?.ttl ?? defaultTtl));
   return { records: new Set(records), accepted, refused };

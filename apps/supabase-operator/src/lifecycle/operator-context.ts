@@ -8,7 +8,7 @@ import { InstanceMetrics } from './metrics.ts';
 import { ReferenceReader } from './references.ts';
 
 /** What runs read beside their own object and its children. */
-export interface Surroundings {
+export interface OperatorContext {
   settings: Settings;
   references: ReferenceReader;
   metrics: InstanceMetrics;
@@ -27,7 +27,7 @@ export interface Surroundings {
 
 export const projectOfPod = ({ metadata }: Pod): string => metadata.labels?.[instanceLabel] ?? '';
 
-export function surroundingsOf(manager: Manager, settings: Settings): Surroundings {
+export function operatorContextOf(manager: Manager, settings: Settings): OperatorContext {
   const pods = manager.informer(kinds.Pod, {
     labelSelector: { matchLabels: managedBy },
     trim: (pod) => ({ ...pod, spec: undefined }),

@@ -4,11 +4,11 @@ import { databaseStateSchema, type DatabaseState } from '../api/database-state.t
 import { bytesOf } from '../api/fields.ts';
 import type { Adopted } from '../api/instance-record.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import { backupName } from '../backups/keep-backups.ts';
+import { backupName } from '../backups/reconcile-backups.ts';
 import type { OpenedBackup } from '../backups/restore.ts';
 import { mayTakeData } from '../lifecycle/claim-namespace.ts';
-import type { LiveClaim } from '../lifecycle/grow-claims.ts';
-import type { Surroundings } from '../lifecycle/surroundings.ts';
+import type { PersistentVolumeClaim } from '../lifecycle/grow-claims.ts';
+import type { OperatorContext } from '../lifecycle/operator-context.ts';
 import { imageSet } from '../stack/image-sets.ts';
 import type { Layout, Names } from '../stack/layout.ts';
 import { metadata } from '../stack/network.ts';
@@ -41,7 +41,7 @@ export interface Database {
   members: MemberViews;
   primaryBytes: number;
   /** The primary's claim, once it has held data and is ours. */
-  filledClaim: LiveClaim | undefined;
+  filledClaim: PersistentVolumeClaim | undefined;
   /** What a change that is under way waits for, or why it is refused. */
   outcome: Outcome | undefined;
 }
@@ -50,12 +50,12 @@ interface DatabaseContext {
   instance: SupabaseInstance;
   layout: Layout;
   run: InstanceRun;
-  surroundings: Surroundings;
+  operator: OperatorContext;
 }
 
 /** Takes the database's next step, and has it on record before any object follows from it. */
-export async function keepDatabase(
-  { instance, layout, run, surroundings }: DatabaseContext,
+export async function reconcileDatabase(
+  { instance, layout, run, operator }: DatabaseContext,
   known: { state: DatabaseState | undefined; backup: OpenedBackup | undefined; adopted: Adopted | undefined },
 ): Promise<Database> {
   const {
@@ -88,7 +88,7 @@ export async function keepDatabase(
   const primaryBytes = bytesOf(claim?.status?.capacity?.storage ?? volumeSize(layout));
   const members = database.external
     ? new Map()
-    : await observeMembers(run, before, { pods: surroundings.podsOf(names), isClaimLost: hadData && !claim });
+    : await observeMembers(run, before, { pods: operator.podsOf(names), isClaimLost: hadData && !claim });
   // The operator's own defaults can start an update, with no new generation.
   const occasion = `before-update-${generation}-${hash('sha256', JSON.stringify(wanted)).slice(0, 4)}`;
   const { state, outcome } = deletionTimestamp
@@ -100,7 +100,7 @@ export async function keepDatabase(
         hasRun,
         isBackupWaived: spec.backup?.beforeUpdate === false,
         updateBackupName: backupName(instance, occasion),
-        backupNamed: (name) => surroundings.backups.get({ name }),
+        backupNamed: (name) => operator.backups.get({ name }),
       });
 
   const stored = databaseStateSchema.parse(state);

@@ -2,20 +2,20 @@ import { findCondition, hasCode, timestamp } from '@trimtab/reconcile-kit';
 import type { BackupPolicy } from '../api/backup-fields.ts';
 import { SupabaseBackup } from '../api/supabase-backup.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import { isIntact, type Database } from '../database/keep-database.ts';
+import { isIntact, type Database } from '../database/reconcile-database.ts';
 import type { Figure } from '../lifecycle/metrics.ts';
 import type { InstanceContext } from '../lifecycle/reconcile.ts';
-import type { Surroundings } from '../lifecycle/surroundings.ts';
+import type { OperatorContext } from '../lifecycle/operator-context.ts';
 import { instanceLabel } from '../stack/layout.ts';
 import { expired, judge, lastDue, retryTime, startOf, triggerLabel, type Verdict } from './schedule.ts';
 
 /** A backup has no owner, so that it outlives its instance. Its name says what it is for, so asking twice makes one. */
 export async function requestBackup(
-  { instance, run, surroundings }: InstanceContext,
+  { instance, run, operator }: InstanceContext,
   name: string,
   trigger: string,
 ): Promise<void> {
-  if (surroundings.backups.get({ name })) return;
+  if (operator.backups.get({ name })) return;
   const { metadata, spec } = instance;
   const manifest = {
     metadata: { name, labels: { [instanceLabel]: spec.projectName, [triggerLabel]: trigger } },
@@ -56,12 +56,12 @@ function verdictOn(instance: SupabaseInstance, backups: SupabaseBackup[]): Verdi
  * Asks for the backups that are due, removes those that have expired, and reports on them. There is no `database` if the
  * run did not get as far as its members, which is no reason to stop backing them up.
  */
-export async function keepBackups(context: InstanceContext, database: Database | undefined): Promise<void> {
-  const { instance, run, surroundings } = context;
+export async function reconcileBackups(context: InstanceContext, database: Database | undefined): Promise<void> {
+  const { instance, run, operator } = context;
   const state = run.status.database;
   if (!state?.hasServed) return;
   const policy = instance.spec.backup ?? {};
-  const backups = surroundings.backupsOf(instance.metadata.uid);
+  const backups = operator.backupsOf(instance.metadata.uid);
   const { finding, newestGood } = verdictOn(instance, backups);
   run.condition({ type: 'BackedUp', ...finding });
   if (newestGood ?? run.status.backup)
@@ -80,7 +80,7 @@ export async function keepBackups(context: InstanceContext, database: Database |
     await run.client.delete(SupabaseBackup, metadata, { uid: metadata.uid });
 }
 
-export function backupFigures(instance: SupabaseInstance, { backupsOf }: Surroundings): Figure[] {
+export function backupFigures(instance: SupabaseInstance, { backupsOf }: OperatorContext): Figure[] {
   const { hasServed, systemIdentifier } = instance.status?.database ?? {};
   if (!hasServed) return [];
   const { failed, overdue, newestGood } = verdictOn(instance, backupsOf(instance.metadata.uid));
