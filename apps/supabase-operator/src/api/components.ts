@@ -1,7 +1,7 @@
 import { celRules } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
-import { passwordRoles } from '../database/roles.ts';
 import { restoreSource } from './backup-fields.ts';
+import { externalDatabase } from './external-database.ts';
 import {
   dnsLabel,
   dnsName,
@@ -55,31 +55,6 @@ const component = z.object({
 });
 
 const volume = volumeShape.optional();
-
-const serviceRoles = passwordRoles.filter((role) => role !== 'postgres');
-
-const externalDatabase = z.object({
-  host: z
-    .string()
-    .regex(/^[\w.-]+$/)
-    .describe("The server's name or address."),
-  port: port.optional().describe('Default 5432.'),
-  database: z
-    .string()
-    .regex(/^[\w-]+$/)
-    .optional()
-    .describe('Default `postgres`.'),
-  sslMode: z.enum(['disable', 'require']).optional().describe('Default `require`.'),
-  username: z
-    .string()
-    .min(1)
-    .max(63)
-    .meta(
-      celRules([`!(self in ${JSON.stringify(serviceRoles)})`, 'use a superuser that no Supabase service logs in as']),
-    )
-    .describe('A superuser. Its password is never changed.'),
-  passwordSecretRef: keyRef,
-});
 
 const smtp = z.object({
   host: text.describe('The mail server.'),
@@ -187,6 +162,5 @@ export const componentShapes = {
 export type ComponentName = keyof typeof componentShapes;
 export type Components = { [Name in ComponentName]: z.infer<(typeof componentShapes)[Name]> };
 export type Component = z.infer<typeof component>;
-export type ExternalDatabase = z.infer<typeof externalDatabase>;
 
 export const componentNames = Object.keys(componentShapes) as ComponentName[];

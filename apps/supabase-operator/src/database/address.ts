@@ -1,4 +1,4 @@
-import type { ExternalDatabase } from '../api/components.ts';
+import type { ExternalDatabase } from '../api/external-database.ts';
 import type { Role } from './roles.ts';
 
 export const postgresPort = 5432;

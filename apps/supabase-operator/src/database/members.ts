@@ -1,4 +1,4 @@
-import type { ExternalDatabase } from '../api/components.ts';
+import type { ExternalDatabase } from '../api/external-database.ts';
 import type { DatabaseState } from '../api/database-state.ts';
 import { bytesOf } from '../api/fields.ts';
 import { jwtExpirySeconds } from '../services/auth.ts';

@@ -1,6 +1,7 @@
 import type { kinds, ManifestOf } from '@trimtab/reconcile-kit';
 import { keepPolicy } from '../adoption/helm-record.ts';
-import type { Component, ComponentName, ExternalDatabase } from '../api/components.ts';
+import type { Component, ComponentName } from '../api/components.ts';
+import type { ExternalDatabase } from '../api/external-database.ts';
 import { postgresPort } from '../database/address.ts';
 import type { MemberRole } from '../database/member-scripts.ts';
 import {
