@@ -14,6 +14,8 @@ dependencies:
   - prometheus=2.34.0
   - redis-server=8.8.0
   - postgresql=17.10
+  - pgvector=0.8.1
+  - deno=2.8.0
   - vault=2.0.1
   - go-sops=3.13.1
   - age=1.3.1

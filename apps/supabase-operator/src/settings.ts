@@ -35,6 +35,7 @@ export const settingsSchema = z.object({
   BACKUP_S3_IMAGE: z.string().default('rclone/rclone:1.73.3'),
   INGRESS_TLS: z.stringbool().default(true),
   CLUSTER_DOMAIN: dnsName.default('cluster.local'),
+  OPENSHIFT: z.stringbool().default(false),
   COMPONENT_DEFAULTS: json.pipe(componentDefaults).default({}),
   ...restApiSettings,
 });

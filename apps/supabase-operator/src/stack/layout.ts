@@ -26,6 +26,8 @@ export interface Layout {
   components: Components;
   paused: boolean;
   clusterDomain: string;
+  /** OpenShift gives each namespace a range of user ids, and refuses a pod that names any other. */
+  openshift: boolean;
   defaultImageSet: string;
   backupNamespace: string;
   database: DatabaseAddress;
@@ -102,6 +104,7 @@ export function layOut(spec: InstanceSpec, settings: Settings, restoredHosts?: L
     components,
     paused: spec.paused ?? false,
     clusterDomain: settings.CLUSTER_DOMAIN,
+    openshift: settings.OPENSHIFT,
     defaultImageSet: settings.SUPABASE_CHART_VERSION,
     backupNamespace: settings.BACKUP_NAMESPACE,
     database: databaseAddress(serviceHost(names, 'db'), components.database.external),
