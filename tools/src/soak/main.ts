@@ -1,10 +1,11 @@
-// `npm run soak`: starts a local cluster of its own, runs the soak in that cluster's network, and stops it.
+// `npm run soak`: runs every crash trial, of which `npm test` takes a sample. Then it starts a local cluster of its own,
+// runs the soak in that cluster's network, and stops it.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { nodeLacks } from '@trimtab/local-cluster';
 import { execa } from 'execa';
-import { root } from '../workspace.ts';
+import { root, succeeds } from '../workspace.ts';
 import { soakOptions } from './options.ts';
 
 const { minutes, seed, keep } = soakOptions();
@@ -13,6 +14,9 @@ if (lacks !== undefined) {
   console.error(`The soak needs ${lacks}.`);
   process.exit(2);
 }
+
+const crashTrials = ['--full', '/faults[.]', '--testNamePattern=a crash after each write'];
+if (!succeeds('node', ['tools/src/test.ts', ...crashTrials])) process.exit(1);
 
 const state = (process.env.TRIMTAB_STATE_DIR = mkdtempSync(join(tmpdir(), 'trimtab-soak-')));
 console.error(`The soak's cluster has TRIMTAB_STATE_DIR=${state}`);

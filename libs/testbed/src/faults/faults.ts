@@ -1,5 +1,6 @@
 import { pause, type LeaseTiming, type Scaling } from '@trimtab/reconcile-kit';
 import type { RunningApp } from '../apps/start-app.ts';
+import { writesToCrashAfter } from './crash-sample.ts';
 import type { FaultProxy } from './fault-proxy.ts';
 import type { Fleet } from './fleet.ts';
 
@@ -119,10 +120,10 @@ async function replaceReplicas({ fleet, playing }: Stage): Promise<boolean> {
 
 /** Every fault that the harness knows. Run them all: `it.each(Object.keys(faults))`. */
 export const faults = {
-  /** The server carries the write out, and the replica dies before it hears so. One trial per write. */
+  /** The server carries the write out, and the replica dies before it hears so. One trial per chosen write. */
   'a crash after each write in turn': (writes) =>
-    Array.from({ length: writes }, (_, index) =>
-      crashTrial(`a crash after write ${index + 1} of ${writes}`, (write) => write === index + 1),
+    writesToCrashAfter(writes, process.env).map((chosen) =>
+      crashTrial(`a crash after write ${chosen} of ${writes}`, (write) => write === chosen),
     ),
   'dropped events': () => [{ name: 'dropped events', disturb: dropEventsInBursts }],
   'a lagging cache': () => [
