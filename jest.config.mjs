@@ -14,6 +14,8 @@ function tier(displayName, testRegex) {
     cacheDirectory: '<rootDir>/.local/cache/jest',
     extensionsToTreatAsEsm: ['.ts'],
     transform: { '\\.ts$': ['@swc/jest', swc] },
+    runner: '<rootDir>/tools/jest/runner.mjs',
+    testEnvironment: '<rootDir>/tools/jest/environment.mjs',
     testEnvironmentOptions: { customExportConditions: ['@trimtab/source', 'node'] },
   };
 }

@@ -1,4 +1,4 @@
-// Builds the apps, then runs every test tier that this machine allows. Arguments go to Jest.
+// Builds the apps, then runs every test tier that this machine allows. Arguments but `--full` go to Jest.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { buildApps, root, succeeds } from './workspace.ts';
@@ -26,18 +26,28 @@ function reportSkipped(): void {
   for (const { name, lacks = '' } of skipped) console.error(`The ${name} tests cannot run: they need ${lacks}.`);
 }
 
-/** Three keep two cores busy. More only make each cluster live longer, and spend longer on its probes and polls. */
-const workers = 3;
+/** For each of the two pools of tools/jest/runner.mjs. */
+const workers = 2;
+
+/** Each commit tries other crashes than the last, and the same ones each time that it is tested. */
+function crashSeed(): string {
+  const commit = spawnSync('git', ['rev-parse', '--short=7', 'HEAD'], { cwd: root, encoding: 'utf8' });
+  return process.env.TRIMTAB_TEST_SEED ?? (commit.status === 0 ? commit.stdout.trim() : 'none');
+}
 
 /** Dozens of servers share the cores. As batch work they preempt each other less, and spend less on switching. */
 const asBatch = spawnSync('chrt', ['--batch', '0', 'true']).status === 0 ? ['chrt', '--batch', '0'] : [];
 
 function runJest(): boolean {
   const ignored = skipped.length === 0 ? [] : ['--ignoreProjects', ...skipped.map((tier) => tier.name)];
-  const args = process.argv.slice(2);
+  const args = process.argv.slice(2).filter((arg) => arg !== '--full');
+  const [isFull, seed] = [process.argv.includes('--full'), crashSeed()];
+  if (!isFull) console.error(`Crash trials are a sample, with TRIMTAB_TEST_SEED=${seed}. Add --full to run them all.`);
   if (!args.some((arg) => /^(--maxWorkers|--runInBand|-w|-i$)/.test(arg))) args.push(`--maxWorkers=${workers}`);
   return succeeds('env', [...asBatch, 'jest', ...args, ...ignored], {
     NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --experimental-vm-modules --disable-warning=ExperimentalWarning`,
+    TRIMTAB_TEST_FULL: isFull ? '1' : '',
+    TRIMTAB_TEST_SEED: seed,
     TRIMTAB_BUILT_APPS: join(root, 'dist', 'apps'),
     // Tests start the command and the apps hundreds of times, and this halves each start.
     NODE_COMPILE_CACHE: join(root, '.local', 'cache', 'node'),

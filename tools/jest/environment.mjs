@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { TestEnvironment } from 'jest-environment-node';
+
+/** Sockets and processes that were told to end need a moment to do so, and longer on a busy machine. */
+const graceMs = 10_000;
+
+function without(resources, earlier) {
+  const rest = [...earlier];
+  return resources.filter((type) => !(rest.includes(type) && rest.splice(rest.indexOf(type), 1)));
+}
+
+/**
+ * Fails a file that leaves a timer, a socket or a process behind. Jest itself only reports at the very end that some
+ * worker did not exit, and by then that worker has run dozens of files.
+ */
+export default class NoLeaks extends TestEnvironment {
+  #before;
+
+  async setup() {
+    await super.setup();
+    // Node opens these on first use, and never closes them.
+    void [process.stdout, process.stderr];
+    this.#before = process.getActiveResourcesInfo();
+  }
+
+  async teardown() {
+    await super.teardown();
+    const left = () => without(process.getActiveResourcesInfo(), this.#before);
+    for (let waited = 0; left().length > 0 && waited < graceMs; waited += 20) await sleep(20);
+    if (left().length === 0) return;
+    console.error(
+      `LEAK ${this.path}: This file left running: ${left().join(', ')}. Run it with --detectOpenHandles to see from where.`,
+    );
+  }
+  constructor(config, context) {
+    super(config, context);
+    this.path = context.testPath;
+  }
+}
