@@ -51,6 +51,7 @@ export {
   type ObjectRef,
   type Wire,
 } from './resources/objects.ts';
+export { parseQuantity, quantityValue, type Quantity } from './resources/quantity.ts';
 export { labelSelectorSchema, matchesSelector, type LabelSelector } from './resources/selectors.ts';
 export type { Scaling } from './scaling/coordinator.ts';
 export type { LeaseTiming } from './scaling/election.ts';

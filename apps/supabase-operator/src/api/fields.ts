@@ -1,4 +1,4 @@
-import { celRules } from '@trimtab/reconcile-kit';
+import { celRules, quantityValue, type Quantity } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 
 export const dnsLabel = z
@@ -30,9 +30,8 @@ export const keyRef = z
 
 export type KeyRef = z.infer<typeof keyRef>;
 
-export function bytesOf(size: string | number): number {
-  const [, amount, unit = '', binary] = /^([\d.]+)([kKMGTP]?)(i?)/.exec(String(size)) ?? [];
-  return Math.ceil(Number(amount) * (binary ? 1024 : 1000) ** (unit ? 'KMGTP'.indexOf(unit.toUpperCase()) + 1 : 0));
+export function bytesOf(size: Quantity): number {
+  return quantityValue(size);
 }
 
 export const volume = z.object({
