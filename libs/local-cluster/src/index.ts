@@ -25,3 +25,4 @@ export { imageEnvironment, unpackImage } from './images/build-image.ts';
 export { appImage, bundleApp } from './images/recipes/app.ts';
 export { workspace } from './programs.ts';
 export { waitForDeployments } from './rollouts.ts';
+export type { IpFamilies } from './node/network.ts';

@@ -6,8 +6,10 @@ export interface TestNodeOptions {
   /** Nothing can be pulled, so this names every image that the test's pods use. */
   images?: readonly local.ImageRecipe[];
   crds?: readonly local.Crd[];
-  /** Start Traefik: the default IngressClass `traefik`, on ports 80 and 443 of `nodeAddress`. */
+  /** Start Traefik: the default IngressClass `traefik`, on ports 80 and 443 of the node's `address`. */
   ingress?: boolean;
+  /** Default IPv4 alone. */
+  ipFamilies?: local.IpFamilies;
 }
 
 export interface TestNode extends local.RunningNode {
@@ -26,8 +28,9 @@ const imageCache = join(local.workspace, '.local', 'cache', 'images');
 export const nodeStartTimeoutMs = 600_000;
 
 /** Starts a one-node cluster of the caller's own. `startApp(app, { kubeconfig: node.kubeconfig })` runs an app on it. */
-export async function startNode({ images = [], crds = [], ingress = false }: TestNodeOptions = {}): Promise<TestNode> {
-  const node = await inTempFolder('node', local.startNode);
+export async function startNode(options: TestNodeOptions = {}): Promise<TestNode> {
+  const { images = [], crds = [], ingress = false, ipFamilies } = options;
+  const node = await inTempFolder('node', (folder) => local.startNode(folder, { ipFamilies }));
   const load = async (...recipes: local.ImageRecipe[]): Promise<void> => {
     await node.loadImages(recipes, imageCache);
   };

@@ -1,7 +1,8 @@
 import { statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder } from '../private-files.ts';
-import { containerdSocket, nodeAddress, podRange, stateInsideNode } from './layout.ts';
+import { containerdSocket, stateInsideNode } from './layout.ts';
+import { commaSeparated, type NodeNetwork } from './network.ts';
 
 export const pauseImageName = 'docker.io/trimtab/pause:1';
 const kubeconfig = join(stateInsideNode, 'control-plane', 'kubeconfig');
@@ -18,9 +19,14 @@ function configFile(folder: string, name: string, content: string | object): str
   return path;
 }
 
-export function containerdFlags(): string[] {
+export function containerdFlags(network: NodeNetwork): string[] {
   // Routed rather than bridged, so that Services work without the host's br_netfilter module.
-  const ipam = { type: 'host-local', subnet: podRange, dataDir: '/run/ipam', routes: [{ dst: '0.0.0.0/0' }] };
+  const ipam = {
+    type: 'host-local',
+    dataDir: '/run/ipam',
+    ranges: network.map(({ podRange }) => [{ subnet: podRange }]),
+    routes: network.map(({ defaultRoute }) => ({ dst: defaultRoute })),
+  };
   configFile('/run/cni', 'pods.conflist', { cniVersion: '0.4.0', name: 'pods', plugins: [{ type: 'ptp', ipam }] });
   const config = `version = 2
 disabled_plugins = ["io.containerd.internal.v1.opt"]
@@ -36,7 +42,7 @@ disabled_plugins = ["io.containerd.internal.v1.opt"]
   return ['--config', configFile('/run/config', 'containerd.toml', config)];
 }
 
-export function kubeletFlags(): string[] {
+export function kubeletFlags(network: NodeNetwork): string[] {
   const config = {
     apiVersion: 'kubelet.config.k8s.io/v1beta1',
     kind: 'KubeletConfiguration',
@@ -58,7 +64,7 @@ export function kubeletFlags(): string[] {
     // By default, a container that has been killed a few times stays down for five minutes.
     crashLoopBackOff: { maxContainerRestartPeriod: '20s' },
     resolvConf: '',
-    clusterDNS: [nodeAddress],
+    clusterDNS: [network[0].nodeAddress],
     clusterDomain: 'cluster.local',
     maxPods: 250,
     volumePluginDir: '/run/volume-plugins',
@@ -67,17 +73,17 @@ export function kubeletFlags(): string[] {
     imageGCHighThresholdPercent: 100,
   };
   const file = configFile('/run/config', 'kubelet.json', config);
-  return [`--config=${file}`, `--kubeconfig=${kubeconfig}`, `--node-ip=${nodeAddress}`];
+  return [`--config=${file}`, `--kubeconfig=${kubeconfig}`, `--node-ip=${commaSeparated(network, 'nodeAddress')}`];
 }
 
 export function schedulerFlags(): string[] {
   return [`--kubeconfig=${kubeconfig}`, '--leader-elect=false', '--secure-port=0'];
 }
 
-export function proxyFlags(): string[] {
+export function proxyFlags(network: NodeNetwork): string[] {
   return [
     `--kubeconfig=${kubeconfig}`,
-    `--cluster-cidr=${podRange}`,
+    `--cluster-cidr=${commaSeparated(network, 'podRange')}`,
     '--oom-score-adj=0',
     // Zero leaves the machine's connection tracking as it is.
     '--conntrack-max-per-core=0',
@@ -86,7 +92,7 @@ export function proxyFlags(): string[] {
   ];
 }
 
-export function corednsFlags(): string[] {
+export function corednsFlags([{ nodeAddress }]: NodeNetwork): string[] {
   const corefile = `cluster.local {
   bind ${nodeAddress}
   reload 2s 1s

@@ -1,10 +1,10 @@
 #!/bin/sh
-# Usage: init.sh STATE_FOLDER WORKSPACE NODE_ADDRESS COMMAND...
+# Usage: init.sh STATE_FOLDER WORKSPACE NODE_ADDRESS[,NODE_ADDRESS] COMMAND...
 # The first process of the node. It gives the new namespaces their mounts and network, runs the command, and reaps
 # orphans. When it ends, the kernel ends every process, mount and interface of the node.
 set -eu
 [ $$ = 1 ] || { echo 'init.sh runs only in new namespaces.' >&2; exit 1; }
-state=$1 workspace=$2 address=$3
+state=$1 workspace=$2 addresses=$3
 shift 3
 umask 022
 
@@ -69,10 +69,26 @@ mount --make-rshared /
 # The default route ends on a bridge with no ports: nothing leaves this network namespace.
 ip link set lo up
 ip link add node0 type bridge
-ip address add "$address/24" dev node0
 ip link set node0 up
-ip route add default dev node0
-echo 1 >/proc/sys/net/ipv4/ip_forward
+# The settings under /proc/sys/net belong to the network namespace, so the machine keeps its own.
+for address in $(echo "$addresses" | tr , ' '); do
+  case $address in
+    *:*)
+      # An address cannot be used during duplicate address detection, which would delay each pod's first packets.
+      for interface in all default; do echo 0 >/proc/sys/net/ipv6/conf/$interface/accept_dad; done
+      # A namespace can inherit this setting from a machine that has switched IPv6 off.
+      echo 0 >/proc/sys/net/ipv6/conf/all/disable_ipv6
+      ip address add "$address/64" dev node0 nodad
+      ip -6 route add default dev node0
+      echo 1 >/proc/sys/net/ipv6/conf/all/forwarding
+      ;;
+    *)
+      ip address add "$address/24" dev node0
+      ip route add default dev node0
+      echo 1 >/proc/sys/net/ipv4/ip_forward
+      ;;
+  esac
+done
 
 cd /run/state
 "$@" &

@@ -1,7 +1,7 @@
-/** The node's addresses. They exist only inside its network namespace. */
-export const nodeAddress = '10.213.0.1';
+export { nodeAddress } from './network.ts';
+
+/** Where the API server listens inside the node. Loopback has IPv4 even on a node that has only IPv6. */
 export const apiServer = { host: '127.0.0.1', port: 6443 };
-export const podRange = '10.214.0.0/24';
 
 /** Where the node's own processes see its state folder. */
 export const stateInsideNode = '/run/state';

@@ -10,7 +10,8 @@ import { pauseImage } from '../images/recipes/busybox.ts';
 import { makePrivateFolder, writePrivateFile } from '../private-files.ts';
 import { onFreePort } from '../servers/ports.ts';
 import { snapshotterFor } from './components.ts';
-import { containerdSocket, dialSocket, nodeAddress, stateInsideNode, withoutProxy } from './layout.ts';
+import { containerdSocket, dialSocket, stateInsideNode, withoutProxy } from './layout.ts';
+import { networkOf } from './network.ts';
 import { dial, startRelay } from './relay.ts';
 
 export interface Invocation {
@@ -23,6 +24,8 @@ export interface Invocation {
 /** A running node, as the host sees it. */
 export interface LocalNode extends ClusterAdmin {
   folder: string;
+  /** The node's address in its primary IP family, where the cluster's DNS and the ingress controller listen. */
+  address: string;
   /** What the add-on `flux-system` serves. */
   artifacts: ArtifactShelf;
   /** How to run a command in the node's network, with its DNS and `KUBECONFIG`. The files stay the host's. */
@@ -37,7 +40,7 @@ export interface LocalNode extends ClusterAdmin {
   forwardZone: (zone: string, address: string) => void;
 }
 
-const resolverSettings = `nameserver ${nodeAddress}
+const resolverSettings = (nodeAddress: string): string => `nameserver ${nodeAddress}
 search default.svc.cluster.local svc.cluster.local cluster.local
 options ndots:5
 `;
@@ -67,9 +70,10 @@ export function connectToNode(folder: string): LocalNode {
     ca: read('control-plane/serving.crt'),
     token: read('control-plane/admin.token'),
   });
+  const [{ nodeAddress }] = networkOf(folder);
   const resolver = join(folder, 'resolv.conf');
   // Written once: replacing it would detach it from the commands that are running.
-  if (!existsSync(resolver)) writeFileSync(resolver, resolverSettings);
+  if (!existsSync(resolver)) writeFileSync(resolver, resolverSettings(nodeAddress));
 
   const inside = (command: readonly string[]): Invocation => ({
     program: 'nsenter',
@@ -90,6 +94,7 @@ export function connectToNode(folder: string): LocalNode {
   return {
     ...admin,
     folder,
+    address: nodeAddress,
     artifacts: { folder: join(folder, 'artifacts'), address: 'http://source-controller.flux-system.svc' },
     inside,
     async exec(command, { env: extra, input = '' } = {}) {

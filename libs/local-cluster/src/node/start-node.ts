@@ -5,8 +5,9 @@ import { findProgram, ownFile, workspace } from '../programs.ts';
 import { onFreePort } from '../servers/ports.ts';
 import { startServerProcess } from '../servers/server-process.ts';
 import { createCgroups, removeCgroups } from './cgroups.ts';
-import { apiServer, dialSocket, nodeAddress, readyLine, withoutProxy } from './layout.ts';
+import { apiServer, dialSocket, readyLine, withoutProxy } from './layout.ts';
 import { connectToNode, pathIntoNode, type LocalNode } from './local-node.ts';
+import { commaSeparated, networkOf, saveIpFamilies, type IpFamilies } from './network.ts';
 import { dial, startRelay } from './relay.ts';
 
 export interface RunningNode extends LocalNode {
@@ -14,6 +15,13 @@ export interface RunningNode extends LocalNode {
   ended: Promise<Error>;
   /** Ends every process, mount, interface and cgroup of the node. The state folder stays. */
   stop: () => Promise<void>;
+}
+
+export interface NodeOptions {
+  /** Have etcd wait for the disk. Default false. */
+  durable?: boolean;
+  /** Default IPv4 alone. A folder that a node has used must be given the same families again. */
+  ipFamilies?: IpFamilies;
 }
 
 const systemPrograms = ['containerd', 'ctr', 'runc', 'ip', 'iptables', 'conntrack', 'busybox', 'named'];
@@ -33,11 +41,14 @@ export function nodeLacks(): string | undefined {
  * Starts a one-node Kubernetes in namespaces and cgroups of its own, with no images yet. It ends with this process,
  * which also relays the API server to a loopback port. A folder that a node has used brings its data back.
  */
-export async function startNode(folder: string, { durable = false } = {}): Promise<RunningNode> {
+export async function startNode(folder: string, options: NodeOptions = {}): Promise<RunningNode> {
+  const { durable = false, ipFamilies = ['IPv4'] } = options;
   const lacks = nodeLacks();
   if (lacks !== undefined) throw new Error(`A local node needs ${lacks}.`);
   await removeCgroups(makePrivateFolder(folder));
   rmSync(join(folder, 'init.pid'), { force: true });
+  saveIpFamilies(folder, ipFamilies);
+  const addresses = commaSeparated(networkOf(folder), 'nodeAddress');
 
   return onFreePort(async ({ port, release }) => {
     let socket = join(folder, 'not-started');
@@ -55,7 +66,7 @@ export async function startNode(folder: string, { durable = false } = {}): Promi
       const server = await startServerProcess({
         name: 'The node',
         program: 'sh',
-        args: [script('run.sh'), folder, 'sh', script('init.sh'), folder, workspace, nodeAddress, ...supervisor],
+        args: [script('run.sh'), folder, 'sh', script('init.sh'), folder, workspace, addresses, ...supervisor],
         env: { ...withoutProxy, TMPDIR: '/tmp' },
         stopSignal: 'SIGTERM',
         log: join(makePrivateFolder(join(folder, 'logs')), 'node.log'),

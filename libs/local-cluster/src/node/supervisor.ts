@@ -8,7 +8,8 @@ import { eventually } from '../eventually.ts';
 import { startControlPlane, type ControlPlane } from '../servers/control-plane.ts';
 import { startServerProcess } from '../servers/server-process.ts';
 import { containerdFlags, corednsFlags, kubeletFlags, proxyFlags, schedulerFlags } from './components.ts';
-import { apiServer, apiServerPidFile, dialSocket, nodeAddress, readyLine, stateInsideNode } from './layout.ts';
+import { apiServer, apiServerPidFile, dialSocket, readyLine, stateInsideNode } from './layout.ts';
+import { networkOf } from './network.ts';
 import { startDialer, startRelay } from './relay.ts';
 
 interface Listed {
@@ -67,24 +68,27 @@ const defaultStorageClass = {
 };
 
 async function startKubernetes(hostPort: number, durable: boolean): Promise<void> {
+  const network = networkOf(stateInsideNode);
+  const [primary, ...others] = network;
   openNewVolumes();
   const [controlPlane] = await Promise.all([
     startControlPlane(join(stateInsideNode, 'control-plane'), {
-      nodeAddress,
+      nodeAddress: primary.nodeAddress,
+      serviceRanges: [primary.serviceRange, ...others.map(({ serviceRange }) => serviceRange)],
       durable,
       apiServerFlags: ['--kubelet-client-certificate=serving.crt', '--kubelet-client-key=serving.key'],
       controllerManager: ['--enable-hostpath-provisioner', '--pvclaimbinder-sync-period=2s'],
     }),
-    start('containerd', containerdFlags(), 'containerd successfully booted'),
+    start('containerd', containerdFlags(network), 'containerd successfully booted'),
   ]);
   void controlPlane.ended.then(fail);
   keepApiServerRunning(controlPlane).catch(fail);
   await markPodsUnready(controlPlane);
   await Promise.all([
-    start('kubelet', kubeletFlags(), 'Started kubelet'),
+    start('kubelet', kubeletFlags(network), 'Started kubelet'),
     start('kube-scheduler', schedulerFlags()),
-    start('kube-proxy', proxyFlags()),
-    start('coredns', corednsFlags()),
+    start('kube-proxy', proxyFlags(network)),
+    start('coredns', corednsFlags(network)),
     controlPlane.apply(defaultStorageClass),
   ]);
 

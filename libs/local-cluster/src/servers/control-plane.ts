@@ -19,6 +19,8 @@ export interface ControlPlaneOptions {
   durable?: boolean;
   /** Serve a node at this address, on port 6443 of every interface. Only for a network namespace of our own. */
   nodeAddress?: string;
+  /** Where Services get their addresses: one range for each IP family, the primary first. Default IPv4 alone. */
+  serviceRanges?: readonly [string, ...string[]];
 }
 
 export interface ControlPlane extends ClusterAdmin {
@@ -33,8 +35,7 @@ export interface ControlPlane extends ClusterAdmin {
   stop: () => Promise<void>;
 }
 
-const serviceRange = '10.215.0.0/16';
-const apiServiceAddress = '10.215.0.1';
+const ipv4ServiceRange = '10.215.0.0/16';
 // These name socket files in the private folder, so etcd, which has no password, is closed to other users.
 const etcdClientUrl = 'unix://etcd:2379';
 const etcdPeerUrl = 'unix://etcd:2380';
@@ -45,7 +46,10 @@ function privateKey(): string {
 }
 
 /** Made once, so that kubeconfigs and the tokens in pods outlive a restart. */
-async function credentialsIn(folder: string, nodeAddress = '127.0.0.1'): Promise<{ ca: string; token: string }> {
+async function credentialsIn(folder: string, options: ControlPlaneOptions): Promise<{ ca: string; token: string }> {
+  const { nodeAddress = '127.0.0.1', serviceRanges = [ipv4ServiceRange] } = options;
+  // The Service `kubernetes` gets the first address of the primary range.
+  const apiServiceAddress = serviceRanges[0].replace(/0?\/\d+$/, '1');
   const token = readOrCreate(join(folder, 'admin.token'), randomToken);
   writePrivateFile(join(folder, 'tokens.csv'), `${token},admin,admin,system:masters\n`);
   readOrCreate(join(folder, 'service-accounts.key'), privateKey);
@@ -73,7 +77,8 @@ function etcdFlags({ durable = false }: ControlPlaneOptions): string[] {
   ];
 }
 
-function apiServerFlags(port: number, { nodeAddress, apiServerFlags = [] }: ControlPlaneOptions): string[] {
+function apiServerFlags(port: number, options: ControlPlaneOptions): string[] {
+  const { nodeAddress, serviceRanges = [ipv4ServiceRange], apiServerFlags = [] } = options;
   const withoutNode = [
     '--bind-address=127.0.0.1',
     '--advertise-address=127.0.0.1',
@@ -84,7 +89,7 @@ function apiServerFlags(port: number, { nodeAddress, apiServerFlags = [] }: Cont
   return [
     `--secure-port=${port}`,
     `--etcd-servers=${etcdClientUrl}`,
-    `--service-cluster-ip-range=${serviceRange}`,
+    `--service-cluster-ip-range=${serviceRanges.join(',')}`,
     '--tls-cert-file=serving.crt',
     '--tls-private-key-file=serving.key',
     '--token-auth-file=tokens.csv',
@@ -115,7 +120,7 @@ function controllerManagerFlags({ controllerManager }: ControlPlaneOptions): str
 
 /** Starts etcd and an API server with RBAC. Data, keys and logs stay in `folder`, and a later start reuses them. */
 export async function startControlPlane(folder: string, options: ControlPlaneOptions = {}): Promise<ControlPlane> {
-  const credentials = await credentialsIn(makePrivateFolder(folder), options.nodeAddress);
+  const credentials = await credentialsIn(makePrivateFolder(folder), options);
   const servers: ServerProcess[] = [];
   const start = async (program: string, args: string[], ready?: ServerCommand['ready']): Promise<ServerProcess> => {
     const server = await startServerProcess({ program, args, ready, cwd: folder, log: join(folder, `${program}.log`) });
