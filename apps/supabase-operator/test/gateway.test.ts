@@ -42,6 +42,7 @@ beforeAll(async () => {
     folder.write({
       'nginx.conf': gatewayConfig({ ...site, listen: `127.0.0.1:${port}`, accessLog: join(folder.path, 'access.log') }),
       'resolver.conf': 'resolver 127.0.0.1;',
+      'listen-ipv6.conf': '',
       [loginFile]: studioLogin('admin', "p@ss:$'"),
     });
     const { stop } = await startServerProcess({

@@ -16,7 +16,13 @@ export const externalDatabase = z.object({
     .regex(/^[\w-]+$/)
     .optional()
     .describe('Default `postgres`.'),
-  sslMode: z.enum(['disable', 'require']).optional().describe('Default `require`.'),
+  sslMode: z
+    .enum(['disable', 'require', 'verify-full'])
+    .optional()
+    .describe(
+      '`require` encrypts, and `verify-full` also checks the certificate. Default: `verify-full` with a CA, else `require`.',
+    ),
+  caSecretRef: keyRef.optional().describe("The CA that signed the server's certificate, in PEM."),
   username: z
     .string()
     .min(1)

@@ -1,4 +1,6 @@
+import { isIPv6 } from 'node:net';
 import type { ExternalDatabase } from '../api/external-database.ts';
+import type { KeyRef } from '../api/fields.ts';
 import type { Role } from './roles.ts';
 
 export const postgresPort = 5432;
@@ -9,7 +11,9 @@ export interface DatabaseAddress {
   host: string;
   port: number;
   name: string;
-  sslMode: 'disable' | 'require';
+  sslMode: NonNullable<ExternalDatabase['sslMode']>;
+  /** What `verify-full` checks the server's certificate against. */
+  caSecretRef?: KeyRef | undefined;
   /** The role that Studio, functions and the exported URL log in as. */
   owner: Role;
 }
@@ -17,9 +21,10 @@ export interface DatabaseAddress {
 export function databaseAddress(primaryHost: string, external: ExternalDatabase | undefined): DatabaseAddress {
   if (!external)
     return { host: primaryHost, port: postgresPort, name: 'postgres', sslMode: 'disable', owner: 'postgres' };
-  const { host, port = postgresPort, database: name = 'postgres', sslMode = 'require' } = external;
+  const { host, port = postgresPort, database: name = 'postgres', caSecretRef } = external;
+  const { sslMode = caSecretRef ? 'verify-full' : 'require' } = external;
   // There, `postgres` may be someone else's login, whose password is not ours to set or hand out.
-  return { host, port, name, sslMode, owner: 'supabase_admin' };
+  return { host, port, name, sslMode, caSecretRef, owner: 'supabase_admin' };
 }
 
 /** Also encodes the five marks that `encodeURIComponent` spares, so that a URL can be quoted anywhere. */
@@ -30,6 +35,17 @@ export function encodePassword(password: string): string {
   );
 }
 
-export function connectionUrl({ host, port, name, sslMode }: DatabaseAddress, role: Role, password: string): string {
-  return `postgres://${role}:${password}@${host}:${port}/${name}?sslmode=${sslMode}`;
+/** In a URL, an IPv6 address stands in brackets. */
+export function urlHost({ host }: DatabaseAddress): string {
+  return isIPv6(host) ? `[${host}]` : host;
+}
+
+/** `query` is for a driver that has other parameters than libpq. */
+export function connectionUrl(
+  database: DatabaseAddress,
+  role: Role,
+  password: string,
+  query = `sslmode=${database.sslMode}`,
+): string {
+  return `postgres://${role}:${password}@${urlHost(database)}:${database.port}/${database.name}?${query}`;
 }

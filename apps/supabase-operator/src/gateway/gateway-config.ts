@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { guardHeader } from './guard-config.ts';
-import { exactly, nginxConfig, plainToken, refuse, type NginxSite } from './nginx.ts';
+import { exactly, listeners, nginxConfig, plainToken, refuse, type NginxSite } from './nginx.ts';
 import { forbiddenPrefixes, healthPath, routes, type Route, type Upstream } from './routes.ts';
 
 export interface ApiKey {
@@ -14,6 +14,8 @@ export interface ApiKey {
 export interface Gateway extends NginxSite {
   keys: ApiKey[];
   guardToken: string;
+  /** The address ranges of the proxies in front of the gateway. */
+  trustedProxies?: string[] | undefined;
   /** `host:port` of each enabled component. */
   upstreams: Partial<Record<Upstream, string>>;
 }
@@ -46,6 +48,23 @@ function keyMaps(keys: ApiKey[]): string {
     "~^(?<before>.*?)&apikey=[^&]*(?<after>.*)$" $before$after;
   }
   map $query_without_key $query_with_jwt { default "apikey=$key_jwt&$query_without_key"; '' "apikey=$key_jwt"; }`;
+}
+
+const privateRanges = ['10.0.0.0/8', '100.64.0.0/10', '172.16.0.0/12', '192.168.0.0/16', 'fc00::/7'];
+
+/**
+ * Sets `$client_address`. Each proxy appends its peer's address to X-Forwarded-For, so only the entries at its end, which
+ * trusted proxies wrote, are beyond a client's reach. Unless the owner has listed the proxies, only the last is believed.
+ * If that leads to no address but a proxy's, it stays empty: all users behind that proxy would otherwise share one limit.
+ */
+function clientAddress({ trustedProxies }: Gateway): string {
+  const ranges = [...new Set(trustedProxies ?? privateRanges)];
+  return `  ${ranges.map((range) => `set_real_ip_from ${range};`).join('\n  ')}
+  real_ip_header X-Forwarded-For;
+  real_ip_recursive ${trustedProxies ? 'on' : 'off'};
+  geo $is_proxy { default 0; ${ranges.map((range) => `${range} 1;`).join(' ')} }
+  map $is_proxy $client_address { default $remote_addr; 1 ''; }
+  map $http_x_forwarded_for $forwarded_for { default "$http_x_forwarded_for, $realip_remote_addr"; '' $realip_remote_addr; }`;
 }
 
 const requestMaps = `  map $http_x_forwarded_proto $forwarded_proto { default $http_x_forwarded_proto; '' $scheme; }
@@ -86,7 +105,7 @@ function proxyHeaders(overrides: Record<string, string>): string[] {
     Upgrade: '$http_upgrade',
     Connection: '$connection_upgrade',
     Authorization: '$authorization',
-    'X-Forwarded-For': '$proxy_add_x_forwarded_for',
+    'X-Forwarded-For': '$forwarded_for',
     'X-Forwarded-Proto': '$forwarded_proto',
     'X-Forwarded-Host': '$forwarded_host',
     'X-Forwarded-Port': '$forwarded_port',
@@ -143,7 +162,11 @@ export function gatewayConfig(gateway: Gateway): string {
     location(`= ${healthPath}`, [`return 200 '{"status":"healthy"}';`]),
     ...forbiddenPrefixes.map((prefix) => location(prefix, [refuse(403, 'This path is closed')])),
     ...routes.map((route) =>
-      location(route.match, [...cors, ...accessChecks[route.access], ...forward(route, gateway)]),
+      location(route.match, [
+        ...(route.ownCors ? [] : cors),
+        ...accessChecks[route.access],
+        ...forward(route, gateway),
+      ]),
     ),
     location('/', studio(gateway)),
     location('@no-studio', [disabled('studio')]),
@@ -152,10 +175,11 @@ export function gatewayConfig(gateway: Gateway): string {
     gateway,
     `  include ${gateway.scratch}/resolver.conf;
 ${keyMaps(gateway.keys)}
+${clientAddress(gateway)}
 ${requestMaps}
 ${upstreams.join('\n')}
   server {
-    listen ${gateway.listen};
+    ${listeners(gateway)}
     access_log ${gateway.accessLog} request if=$logged;
     if ($request_path ~* "%2f|%5c") { ${refuse(400, 'The path holds an escaped slash')} }
 ${locations.join('\n')}

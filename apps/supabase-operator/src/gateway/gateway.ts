@@ -1,17 +1,22 @@
-import { httpCheck, mainContainer, probes, scratchMount, unprivileged } from '../stack/containers.ts';
+import { httpCheck, mainContainer, probes, scratchMount, shellCommand, unprivileged } from '../stack/containers.ts';
 import { isEnabled, serviceHost } from '../stack/layout.ts';
+import { podFile } from '../stack/pod-files.ts';
 import { imageOf, ports, type Container, type Part, type Project } from '../stack/project.ts';
 import { gatewayConfig, loginFile, studioLogin, type ApiKey } from './gateway-config.ts';
 import { guardConfig, type Guard } from './guard-config.ts';
-import { inPod, nginxStartScript } from './nginx.ts';
+import { inPod } from './nginx.ts';
 import { healthPath, type Upstream } from './routes.ts';
 
 const upstreams: Upstream[] = ['auth', 'rest', 'realtime', 'storage', 'functions', 'meta', 'studio'];
 const configMount = { name: 'config', mountPath: '/etc/gateway' };
-const nginx = {
-  command: ['sh', '-c', nginxStartScript, `${configMount.mountPath}/nginx.conf`],
-  securityContext: unprivileged(101),
-};
+const startScript = podFile(import.meta, 'start-nginx.sh');
+
+function nginx(port: number): Pick<Container, 'command' | 'securityContext'> {
+  return {
+    command: shellCommand(startScript, `${configMount.mountPath}/nginx.conf`, String(port)),
+    securityContext: unprivileged(101),
+  };
+}
 
 /** In full, because nginx knows no search domains. */
 export function upstreamAddress({ names, clusterDomain }: Project, upstream: Upstream): string {
@@ -39,7 +44,7 @@ export function gateway(project: Project): Part {
     upstreams: Object.fromEntries(enabled.map((name) => [name, upstreamAddress(project, name)])),
   });
   const container = mainContainer(project, 'gateway', {
-    ...nginx,
+    ...nginx(ports.gateway),
     memory: '16Mi',
     env: {},
     ...probes(httpCheck(ports.gateway, healthPath)),
@@ -67,7 +72,7 @@ export function guard(
     sidecar: {
       name: 'guard',
       image: imageOf(project, 'gateway'),
-      ...nginx,
+      ...nginx(port),
       readinessProbe: { tcpSocket: { port }, periodSeconds: 5 },
       resources: { requests: { cpu: '5m', memory: '8Mi' }, limits: { memory: '128Mi' } },
       volumeMounts: [scratchMount, configMount],

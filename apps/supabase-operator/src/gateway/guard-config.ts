@@ -1,4 +1,4 @@
-import { exactly, nginxConfig, refuse, type NginxSite } from './nginx.ts';
+import { exactly, listeners, nginxConfig, refuse, type NginxSite } from './nginx.ts';
 
 /** The header in which the gateway proves itself to a guard. */
 export const guardHeader = 'X-Gateway-Token';
@@ -15,7 +15,7 @@ export interface Guard extends NginxSite {
 
 /** The nginx that shares a pod with Studio or postgres-meta, and lets in only those who know the instance's token. */
 export function guardConfig(guard: Guard): string {
-  const { listen, scratch, token, guarded, openPath, relay } = guard;
+  const { scratch, token, guarded, openPath, relay } = guard;
   const open = openPath === undefined ? '' : `location = ${openPath} { proxy_pass http://${guarded}; }`;
   const relayServer =
     relay === undefined
@@ -31,7 +31,7 @@ export function guardConfig(guard: Guard): string {
     `  proxy_read_timeout 160s;
   map $http_x_gateway_token $stranger { default 1; ${exactly(token)} 0; }
   server {
-    listen ${listen};
+    ${listeners(guard)}
     ${open}
     location / {
       if ($stranger) { ${refuse(401, 'Use the gateway')} }

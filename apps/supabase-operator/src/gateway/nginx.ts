@@ -9,14 +9,10 @@ export function inPod(port: number): NginxSite {
   return { listen: String(port), scratch: '/tmp', accessLog: '/dev/stdout' };
 }
 
-/** nginx reads no resolv.conf, so the pod's name server is handed to it. `$0` is the configuration file. */
-export const nginxStartScript = String.raw`while read -r keyword address _; do
-  [ "$keyword" = nameserver ] || continue
-  case $address in *:*) address="[$address]" ;; esac
-  echo "resolver $address valid=5s;"
-  break
-done < /etc/resolv.conf > /tmp/resolver.conf
-exec nginx -e stderr -c "$0"`;
+/** The second listener is in a file that the start script writes, and leaves empty on a kernel that has no IPv6. */
+export function listeners({ listen, scratch }: NginxSite): string {
+  return `listen ${listen};\n    include ${scratch}/listen-ipv6.conf;`;
+}
 
 /** nginx has no way to escape `$` in a string, so a credential that is not plain must never reach a configuration. */
 export function plainToken(token: string): string {

@@ -14,6 +14,8 @@ export interface Route {
   /** The query for the upstream, as an nginx expression. */
   query?: string;
   timeoutSeconds?: number;
+  /** The upstream answers preflights and sets CORS headers itself. Elsewhere the gateway allows every origin. */
+  ownCors?: true;
 }
 
 export const healthPath = '/healthz';
@@ -21,17 +23,41 @@ export const healthPath = '/healthz';
 /** Realtime takes its tenant from the first label of `Host`. */
 export const realtimeTenant = 'realtime-dev';
 
+/** Auth counts requests by this header. The gateway always replaces it, so a client cannot choose its value. */
+export const clientAddressHeader = 'X-Client-Address';
+
 export const forbiddenPrefixes = ['/realtime/v1/api/tenants', '/realtime/v1/api/openapi', '/mcp', '/api/mcp'];
 
-const auth = { to: 'auth', rewrite: ['/auth/v1/', '/'] } satisfies Partial<Route>;
-const openAuthPaths = ['verify', 'callback', 'authorize', '.well-known/jwks.json', 'sso/saml/acs', 'sso/saml/metadata'];
+const auth = {
+  to: 'auth',
+  rewrite: ['/auth/v1/', '/'],
+  headers: { [clientAddressHeader]: '$client_address' },
+} satisfies Partial<Route>;
+const openAuthPaths = [
+  'verify',
+  'callback',
+  'authorize',
+  '.well-known/jwks.json',
+  '.well-known/openid-configuration',
+  '.well-known/oauth-authorization-server',
+  'sso/saml/acs',
+  'sso/saml/metadata',
+];
+const oauthMetadata = '/.well-known/oauth-authorization-server';
 
 // PostgREST would take an `apikey` parameter for a filter on a column.
 const rest = { to: 'rest', rewrite: ['/rest/v1/', '/'], query: '$query_without_key' } satisfies Partial<Route>;
 
 export const routes: Route[] = [
   ...openAuthPaths.map((path): Route => ({ ...auth, match: `= /auth/v1/${path}`, access: 'open' })),
-  { match: '/.well-known/oauth-authorization-server', to: 'auth', access: 'open' },
+  { ...auth, match: oauthMetadata, access: 'open', rewrite: undefined },
+  // RFC 8414 puts the issuer's path after the well-known one.
+  {
+    ...auth,
+    match: `= ${oauthMetadata}/auth/v1`,
+    access: 'open',
+    rewrite: [`${oauthMetadata}/auth/v1`, oauthMetadata],
+  },
   { ...auth, match: '/auth/v1/', access: 'any key' },
   { ...rest, match: '= /rest/v1/', access: 'service key' },
   { ...rest, match: '/rest/v1/', access: 'any key' },
@@ -74,6 +100,7 @@ export const routes: Route[] = [
     verbatim: true,
     headers: { Authorization: '$http_authorization', 'sb-api-key': '$key_jwt' },
     timeoutSeconds: 160,
+    ownCors: true,
   },
   { match: '/pg/', to: 'meta', access: 'service key', rewrite: ['/pg/', '/'] },
 ];

@@ -14,6 +14,9 @@ export function decodeSecret({ data = {} }: { data?: Record<string, string> | un
   return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, Buffer.from(value, 'base64').toString()]));
 }
 
+/** Studio reaches the database through postgres-meta. */
+const withoutDatabaseConnection: ComponentName[] = ['gateway', 'imgproxy', 'studio'];
+
 /** The user's own Secrets and ConfigMaps that a component needs. */
 export function referencesOf(components: Components, component: ComponentName): Reference[] {
   if (!isEnabled(components, component)) return [];
@@ -24,7 +27,8 @@ export function referencesOf(components: Components, component: ComponentName): 
     auth: [auth.smtp?.passwordSecretRef, ...(auth.providers ?? []).map(({ clientSecretRef }) => clientSecretRef)],
     storage: [storage.s3?.accessKeyIdSecretRef, storage.s3?.secretAccessKeySecretRef],
   };
-  const secrets = [...(typedSecrets[component] ?? []), ...variables.map((from) => from?.secretKeyRef)];
+  const ca = withoutDatabaseConnection.includes(component) ? undefined : database.external?.caSecretRef;
+  const secrets = [...(typedSecrets[component] ?? []), ca, ...variables.map((from) => from?.secretKeyRef)];
   const sources = component === 'functions' ? (functions.sources ?? []).map(({ configMapRef }) => configMapRef) : [];
   const configMaps = [...sources, ...variables.map((from) => from?.configMapKeyRef)];
   return [

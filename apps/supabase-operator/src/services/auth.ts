@@ -1,4 +1,5 @@
 import type { Components } from '../api/components.ts';
+import { clientAddressHeader } from '../gateway/routes.ts';
 import {
   databaseUrl,
   httpCheck,
@@ -9,6 +10,7 @@ import {
   unprivileged,
   type Env,
 } from '../stack/containers.ts';
+import { databaseCaMounts, libpqTlsEnv } from '../stack/database-tls.ts';
 import { ports, type Part, type Project } from '../stack/project.ts';
 
 type Auth = Components['auth'];
@@ -54,12 +56,16 @@ export function auth(project: Project): Part {
     memory: '64Mi',
     securityContext: unprivileged(1000),
     ...probes(httpCheck(ports.auth, '/health')),
+    volumeMounts: databaseCaMounts(project),
     env: {
-      GOTRUE_API_HOST: '0.0.0.0',
+      // With no GOTRUE_API_HOST, Auth listens in every IP family that the kernel has.
       GOTRUE_API_PORT: ports.auth,
       API_EXTERNAL_URL: authUrl,
       GOTRUE_DB_DRIVER: 'postgres',
       GOTRUE_DB_DATABASE_URL: databaseUrl(project, 'supabase_auth_admin'),
+      ...libpqTlsEnv(project),
+      // Without it, Auth's limits for each client address are off.
+      GOTRUE_RATE_LIMIT_HEADER: clientAddressHeader,
       GOTRUE_SITE_URL: spec.siteUrl ?? project.apiUrl,
       GOTRUE_URI_ALLOW_LIST: spec.redirectUrls?.join(','),
       GOTRUE_DISABLE_SIGNUP: spec.disableSignup ?? false,
@@ -76,4 +82,17 @@ export function auth(project: Project): Part {
     },
   });
   return { containers: [container], ports: { http: ports.auth } };
+}
+
+/** With no way to send a mail, Auth accepts a sign-up and drops its mail. The owner's `env` can give it one, too. */
+export function canConfirmSignUps(project: Project): boolean {
+  const variables = auth(project).containers.flatMap(({ env = [] }) => env);
+  const isOn = (name: string): boolean => {
+    const { value = '', valueFrom } = variables.find((variable) => variable.name === name) ?? {};
+    return valueFrom !== undefined || !['', 'false', 'f', '0'].includes(value.toLowerCase());
+  };
+  const takesSignUps = isOn('GOTRUE_EXTERNAL_EMAIL_ENABLED') && !isOn('GOTRUE_DISABLE_SIGNUP');
+  return (
+    !takesSignUps || ['GOTRUE_MAILER_AUTOCONFIRM', 'GOTRUE_SMTP_HOST', 'GOTRUE_HOOK_SEND_EMAIL_ENABLED'].some(isOn)
+  );
 }

@@ -1,37 +1,62 @@
-import { around, databaseUrl, gatewayUrl, imageUser, key, mainContainer, newKey, probes } from '../stack/containers.ts';
-import { ports, type Part, type Project, type Volume } from '../stack/project.ts';
-import { functionsRouter } from './functions-router.ts';
+import {
+  around,
+  databaseUrl,
+  gatewayUrl,
+  imageUser,
+  key,
+  mainContainer,
+  newKey,
+  probes,
+  shellCommand,
+} from '../stack/containers.ts';
+import { databaseCaFile, databaseCaMounts } from '../stack/database-tls.ts';
+import { podFile } from '../stack/pod-files.ts';
+import { ports, type Container, type Part, type Project, type Volume } from '../stack/project.ts';
 
 const root = '/home/deno/functions';
+const startScript = podFile(import.meta, 'start-functions.sh');
+const router = podFile(import.meta, 'functions-router.js');
+
+/** Each function's files in a folder of its name, under `folder`. */
+export function functionSources(
+  { components, referenced }: Project,
+  folder: string,
+): { volumes: Volume[]; mounts: NonNullable<Container['volumeMounts']> } {
+  const { sources = [] } = components.functions;
+  return {
+    volumes: sources.map(({ configMapRef }, index) => ({ name: `source-${index}`, configMap: configMapRef })),
+    // Mounted whole, a ConfigMap is a folder of links, whose targets lie outside the function's folder.
+    mounts: sources.flatMap(({ name, configMapRef }, index) =>
+      Object.keys(referenced.ConfigMap.get(configMapRef.name) ?? {}).map((file) => ({
+        name: `source-${index}`,
+        mountPath: `${folder}/${name}/${file}`,
+        subPath: file,
+      })),
+    ),
+  };
+}
 
 export function functions(project: Project): Part {
-  const { asymmetric, referenced, adopted } = project;
-  const { sources = [], verifyJwt = true } = project.components.functions;
-  const volumes = sources.map(({ configMapRef }, index): Volume => ({
-    name: `source-${index}`,
-    configMap: configMapRef,
-  }));
-  // Mounted whole, a ConfigMap is a folder of links, whose targets lie outside the function's folder.
-  const sourceMounts = sources.flatMap(({ name, configMapRef }, index) =>
-    Object.keys(referenced.ConfigMap.get(configMapRef.name) ?? {}).map((file) => ({
-      name: `source-${index}`,
-      mountPath: `${root}/${name}/${file}`,
-      subPath: file,
-    })),
-  );
+  const { asymmetric, adopted } = project;
+  const { verifyJwt = true } = project.components.functions;
+  const { volumes, mounts } = functionSources(project, root);
+  const caFile = databaseCaFile(project);
   const old = adopted?.volumes.functions;
   const asDefault = (value: string): string => `{"default":"${value}"}`;
   const container = mainContainer(project, 'functions', {
-    args: ['start', '--user-worker-request-idle-timeout', '150000', '--main-service', `${root}/main`],
+    command: shellCommand(startScript),
+    args: ['--user-worker-request-idle-timeout', '150000', '--main-service', `${root}/main`],
     memory: '128Mi',
     securityContext: imageUser(),
     ...probes({ tcpSocket: { port: ports.functions } }),
     volumeMounts: [
       ...(old ? [{ name: 'data', mountPath: root, subPath: old.subPath }] : []),
       { name: 'files', mountPath: `${root}/main/index.ts`, subPath: 'index.ts' },
-      ...sourceMounts,
+      ...mounts,
+      ...databaseCaMounts(project),
     ],
     env: {
+      FUNCTIONS_FOLDER: root,
       VERIFY_JWT: verifyJwt,
       JWT_SECRET: key(project, 'jwt-secret'),
       SUPABASE_JWKS: newKey(project, 'jwt-jwks'),
@@ -42,13 +67,16 @@ export function functions(project: Project): Part {
       SUPABASE_PUBLISHABLE_KEYS: asymmetric ? around('publishable-key', asDefault) : undefined,
       SUPABASE_SECRET_KEYS: asymmetric ? around('secret-key', asDefault) : undefined,
       SUPABASE_DB_URL: databaseUrl(project, project.database.owner),
+      // The runtime has no variable that adds a CA. It reads the system's from this file, beside the public ones that it brings.
+      SSL_CERT_FILE: caFile,
+      DENO_TLS_CA_STORE: caFile && 'mozilla,system',
     },
   });
   return {
     containers: [container],
     volumes,
     ports: { http: ports.functions },
-    files: { 'index.ts': functionsRouter },
+    files: { 'index.ts': router },
     claim: old && { name: old.claim, size: '1Gi' },
   };
 }

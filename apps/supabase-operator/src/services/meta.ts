@@ -1,5 +1,6 @@
 import { guard } from '../gateway/gateway.ts';
 import { databaseUrl, httpCheck, key, mainContainer, probes, unprivileged } from '../stack/containers.ts';
+import { databaseCaFile, databaseCaMounts, nodePostgresSslMode } from '../stack/database-tls.ts';
 import { ports, type Part, type Project } from '../stack/project.ts';
 
 const loopbackPort = 1337;
@@ -10,11 +11,15 @@ export function meta(project: Project): Part {
     memory: '128Mi',
     securityContext: unprivileged(1000),
     ...probes(httpCheck(ports.meta, '/health')),
+    volumeMounts: databaseCaMounts(project),
     env: {
       PG_META_HOST: '127.0.0.1',
       PG_META_PORT: loopbackPort,
       // Given the parts, it would build this itself, and not escape a `%` in the password.
       PG_META_DB_URL: databaseUrl(project, project.database.owner),
+      // Studio sends a URL of its own with each request, which says nothing about TLS.
+      PGSSLMODE: nodePostgresSslMode(project),
+      NODE_EXTRA_CA_CERTS: databaseCaFile(project),
       CRYPTO_KEY: key(project, 'meta-crypto-key'),
     },
   });

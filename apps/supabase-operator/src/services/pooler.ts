@@ -1,60 +1,53 @@
-import { around, httpCheck, imageUser, key, mainContainer, probes } from '../stack/containers.ts';
+import { isIP } from 'node:net';
+import { urlHost } from '../database/address.ts';
+import {
+  around,
+  httpCheck,
+  imageUser,
+  key,
+  mainContainer,
+  podAddress,
+  probes,
+  shellCommand,
+} from '../stack/containers.ts';
+import { databaseCa, databaseCaFile, databaseCaMounts } from '../stack/database-tls.ts';
+import { podFile } from '../stack/pod-files.ts';
 import type { Part, Project } from '../stack/project.ts';
+import { elixirRelease } from './elixir-release.ts';
 
 export const poolerPorts = { session: 5432, transaction: 6543 };
 const apiPort = 4000;
 
-/** The tenant is written at each start, because the pooler keeps its own copy of the password. */
-const tenantScript = `{:ok, _} = Application.ensure_all_started(:supavisor)
-env = &System.fetch_env!/1
-%{rows: [[version]]} = Supavisor.Repo.query!("show server_version")
+const startScript = podFile(import.meta, 'start-pooler.sh');
+const tenantScript = podFile(import.meta, 'pooler-tenant.exs');
 
-tenant = %{
-  "external_id" => env.("POOLER_TENANT_ID"),
-  "db_host" => env.("POSTGRES_HOST"),
-  "db_port" => env.("POSTGRES_PORT"),
-  "db_database" => env.("POSTGRES_DB"),
-  "require_user" => false,
-  "auth_query" => "SELECT * FROM pgbouncer.get_auth($1)",
-  "default_max_clients" => env.("POOLER_MAX_CLIENT_CONN"),
-  "default_pool_size" => env.("POOLER_DEFAULT_POOL_SIZE"),
-  "default_parameter_status" => %{"server_version" => version},
-  "users" => [
-    %{
-      "db_user" => "pgbouncer",
-      "db_password" => env.("POSTGRES_PASSWORD"),
-      "mode_type" => env.("POOLER_POOL_MODE"),
-      "pool_size" => env.("POOLER_DEFAULT_POOL_SIZE"),
-      "is_manager" => true
-    }
-  ]
+/** How the pooler protects the connections that it pools. It can trust one certificate only, and not a bundle. */
+export function upstreamTls(project: Project): 'off' | 'unverified' | 'verified' {
+  if (project.database.sslMode === 'disable') return 'off';
+  return databaseCa(project)?.match(/-----BEGIN /g)?.length === 1 ? 'verified' : 'unverified';
 }
-
-{:ok, _} =
-  case Supavisor.Tenants.get_tenant_by_external_id(tenant["external_id"]) do
-    nil -> Supavisor.Tenants.create_tenant(tenant)
-    stored -> Supavisor.Tenants.update_tenant(Supavisor.Repo.preload(stored, :users), tenant)
-  end
-`;
-
-const startScript = `/app/bin/migrate && /app/bin/supavisor eval 'Code.eval_file("/etc/pooler/tenant.exs")' && exec /app/bin/server`;
 
 export function pooler(project: Project): Part {
   const { host, port, name } = project.database;
+  const { env, secretFiles } = elixirRelease(project, 'pooler');
+  const tls = upstreamTls(project);
+  const ownDatabase = `${urlHost(project.database)}:${port}/_supabase${tls === 'off' ? '' : '?ssl=true'}`;
   const container = mainContainer(project, 'pooler', {
-    args: ['/bin/sh', '-c', startScript],
+    args: shellCommand(startScript),
     memory: '192Mi',
     securityContext: imageUser(),
     ...probes(httpCheck(apiPort, '/api/health')),
-    volumeMounts: [{ name: 'files', mountPath: '/etc/pooler' }],
+    volumeMounts: [{ name: 'files', mountPath: '/etc/pooler' }, ...databaseCaMounts(project)],
     env: {
+      ...env,
+      POD_ADDRESS: podAddress,
       PORT: apiPort,
       DATABASE_URL: around(
         'postgres-password-encoded',
-        (password) => `ecto://supabase_admin:${password}@${host}:${port}/_supabase`,
+        (password) => `ecto://supabase_admin:${password}@${ownDatabase}`,
       ),
       DB_POOL_SIZE: 5,
-      CLUSTER_POSTGRES: true,
+      SUPAVISOR_DB_IP_VERSION: isIP(host) ? `ipv${isIP(host)}` : undefined,
       SECRET_KEY_BASE: key(project, 'secret-key-base'),
       VAULT_ENC_KEY: key(project, 'pooler-encryption-key'),
       // With the project's JWT secret, the public anon key would open the pooler's management API.
@@ -66,11 +59,13 @@ export function pooler(project: Project): Part {
       POSTGRES_PORT: port,
       POSTGRES_DB: name,
       POSTGRES_PASSWORD: key(project, 'postgres-password'),
+      POOLER_UPSTREAM_TLS: tls,
+      POOLER_UPSTREAM_CA: databaseCaFile(project),
       POOLER_TENANT_ID: project.names.project,
       POOLER_DEFAULT_POOL_SIZE: 20,
       POOLER_MAX_CLIENT_CONN: 100,
       POOLER_POOL_MODE: 'transaction',
     },
   });
-  return { containers: [container], ports: poolerPorts, files: { 'tenant.exs': tenantScript } };
+  return { containers: [container], ports: poolerPorts, secretFiles, files: { 'tenant.exs': tenantScript } };
 }

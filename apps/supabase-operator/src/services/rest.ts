@@ -1,4 +1,5 @@
 import { databaseUrl, key, mainContainer, newKey, probes, unprivileged, type Env } from '../stack/containers.ts';
+import { databaseCaMounts, libpqTlsEnv } from '../stack/database-tls.ts';
 import { ports, type Part, type Project } from '../stack/project.ts';
 import { jwtExpirySeconds } from './auth.ts';
 
@@ -16,8 +17,12 @@ export function rest(project: Project): Part {
     ...probes({ tcpSocket: { port: ports.rest } }),
     // This fails while the database is away, which no restart would cure.
     readinessProbe: { exec: { command: ['postgrest', '--ready'] }, periodSeconds: 10, timeoutSeconds: 10 },
+    volumeMounts: databaseCaMounts(project),
     env: {
+      // Both IP families, or IPv4 where the kernel has no other. The default is IPv4 alone.
+      PGRST_SERVER_HOST: '*6',
       PGRST_DB_URI: databaseUrl(project, 'authenticator'),
+      ...libpqTlsEnv(project),
       ...exposureEnv(project),
       PGRST_DB_ANON_ROLE: 'anon',
       PGRST_DB_USE_LEGACY_GUCS: false,

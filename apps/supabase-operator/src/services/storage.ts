@@ -1,3 +1,4 @@
+import { isIPv6 } from 'node:net';
 import type { Components } from '../api/components.ts';
 import {
   databaseUrl,
@@ -8,19 +9,32 @@ import {
   newKey,
   probes,
   scriptContainer,
+  shellCommand,
   unprivileged,
   type Env,
 } from '../stack/containers.ts';
+import { databaseCaFile, databaseCaMounts, nodePostgresSslMode } from '../stack/database-tls.ts';
 import { isEnabled, serviceHost } from '../stack/layout.ts';
+import { podFile } from '../stack/pod-files.ts';
 import { imageOf, ports, type Container, type Part, type Project } from '../stack/project.ts';
 
 const filesPath = '/var/lib/storage';
 const imgproxyPort = 5001;
 
-/** Storage would start on such a volume, and then answer every upload with 500. Only a clear no stops the pod. */
-const checkVolume = `case $(setfattr -n user.supabase.check -v yes ${filesPath} 2>&1) in *[Nn]'ot supported'*)
-  echo 'the volume has no extended attributes: use another storage class, or storage.s3'; exit 1
-esac`;
+const startScript = podFile(import.meta, 'start-storage.sh');
+const checkVolume = podFile(import.meta, 'check-volume.sh');
+
+/** The parameters of the database's URL, as node-postgres reads them. */
+function databaseQuery(project: Project): string {
+  const { host } = project.database;
+  const caFile = databaseCaFile(project);
+  return [
+    `sslmode=${nodePostgresSslMode(project)}`,
+    ...(caFile ? [`sslrootcert=${caFile}`] : []),
+    // Its older versions take the brackets of an IPv6 address for part of a name.
+    ...(isIPv6(host) ? [`host=${host}`] : []),
+  ].join('&');
+}
 
 function s3Env(s3: NonNullable<Components['storage']['s3']>): Env {
   return {
@@ -59,12 +73,13 @@ export function storage(project: Project): Part {
   const { claim = names.of('storage'), subPath } = adopted?.volumes.storage ?? {};
   const mounts = s3 ? [] : [{ name: 'data', mountPath: filesPath, subPath }];
   const container = mainContainer(project, 'storage', {
+    args: shellCommand(startScript),
     memory: '192Mi',
     securityContext: imageUser(),
     ...probes(httpCheck(ports.storage, '/status')),
-    volumeMounts: mounts,
+    volumeMounts: [...mounts, ...databaseCaMounts(project)],
     env: {
-      DATABASE_URL: databaseUrl(project, 'supabase_storage_admin'),
+      DATABASE_URL: databaseUrl(project, 'supabase_storage_admin', databaseQuery(project)),
       ANON_KEY: key(project, 'anon-key'),
       SERVICE_KEY: key(project, 'service-role-key'),
       AUTH_JWT_SECRET: key(project, 'jwt-secret'),

@@ -9,10 +9,23 @@ import { imageOf, ports, type Container, type Project } from './project.ts';
 type EnvVar = NonNullable<Container['env']>[number];
 type Probe = NonNullable<Container['readinessProbe']>;
 
-/** Text, a Secret's or ConfigMap's key, or a template in which `$(NAME)` stands for a key of the instance. `undefined` is left out. */
+/**
+ * Text, a Secret's or ConfigMap's key, a field of the pod, or a template in which `$(NAME)` stands for a key of the
+ * instance. `undefined` is left out.
+ */
 export type EnvValue =
-  string | number | boolean | KeyRef | { configMapKeyRef: KeyRef } | { template: string; keys: KeyName[] } | undefined;
+  | string
+  | number
+  | boolean
+  | KeyRef
+  | { configMapKeyRef: KeyRef }
+  | { fieldRef: { apiVersion: string; fieldPath: string } }
+  | { template: string; keys: KeyName[] }
+  | undefined;
 export type Env = Record<string, EnvValue>;
+
+/** In the cluster's first IP family, which Services have too. */
+export const podAddress: EnvValue = { fieldRef: { apiVersion: 'v1', fieldPath: 'status.podIP' } };
 
 export function key({ names }: Project, name: KeyName): KeyRef {
   return { name: names.keysSecret, key: name };
@@ -30,8 +43,8 @@ export function around(name: KeyName, template: (value: string) => string): EnvV
   return { template: template(`$(${variableOf(name)})`), keys: [name] };
 }
 
-export function databaseUrl(project: Project, role: Role): EnvValue {
-  return around('postgres-password-encoded', (password) => connectionUrl(project.database, role, password));
+export function databaseUrl(project: Project, role: Role, query?: string): EnvValue {
+  return around('postgres-password-encoded', (password) => connectionUrl(project.database, role, password, query));
 }
 
 export function gatewayUrl({ names }: Project): string {
@@ -43,6 +56,11 @@ export function literal(text: string): string {
   return text.replace(/\$(?=[$(])/g, () => '$$');
 }
 
+/** The command that runs a script of ours with these arguments. */
+export function shellCommand(script: string, ...args: string[]): string[] {
+  return ['sh', '-c', literal(script), 'sh', ...args];
+}
+
 export function envVars(project: Project, env: Env): EnvVar[] {
   const templated = Object.values(env).flatMap((value) =>
     typeof value === 'object' && 'keys' in value ? value.keys : [],
@@ -51,7 +69,7 @@ export function envVars(project: Project, env: Env): EnvVar[] {
   return Object.entries({ ...parts, ...env }).flatMap(([name, value]): EnvVar[] => {
     if (value === undefined) return [];
     if (typeof value !== 'object') return [{ name, value: literal(String(value)) }];
-    if ('configMapKeyRef' in value) return [{ name, valueFrom: value }];
+    if ('configMapKeyRef' in value || 'fieldRef' in value) return [{ name, valueFrom: value }];
     return ['template' in value ? { name, value: value.template } : { name, valueFrom: { secretKeyRef: value } }];
   });
 }

@@ -10,6 +10,8 @@ export interface PostgresOptions {
   superuser?: string;
   /** Server settings, such as `{ wal_level: 'logical' }`. */
   settings?: Record<string, string>;
+  /** A certificate and its key, in PEM. The server then refuses every connection that does not use TLS. */
+  tls?: { cert: string; key: string };
 }
 
 export interface Postgres {
@@ -37,7 +39,7 @@ const asNobody = [
 
 /** Starts a new PostgreSQL in `folder`. Every login needs a password, and nothing waits for the disk. */
 export async function startPostgres(folder: string, options: PostgresOptions = {}): Promise<Postgres> {
-  const { superuser: user = 'postgres', settings = {} } = options;
+  const { superuser: user = 'postgres', settings = {}, tls } = options;
   const [host, password, isRoot] = ['127.0.0.1', randomToken(), process.getuid?.() === 0];
   const data = makePrivateFolder(join(folder, 'data'));
   if (isRoot) chownSync(data, nobody, nobody);
@@ -47,8 +49,28 @@ export async function startPostgres(folder: string, options: PostgresOptions = {
   initdb.push('--encoding=UTF8', '--no-locale', '--no-sync');
   await (isRoot ? execa('setpriv', [...asNobody, 'initdb', ...initdb]) : execa('initdb', initdb));
 
+  if (tls) {
+    // Postgres looks for these names in its data folder.
+    const files = {
+      'server.crt': tls.cert,
+      'server.key': tls.key,
+      'pg_hba.conf': 'hostssl all all all scram-sha-256\n',
+    };
+    for (const [name, text] of Object.entries(files)) {
+      const path = writePrivateFile(join(data, name), text);
+      if (isRoot) chownSync(path, nobody, nobody);
+    }
+  }
+
   return onFreePort(async ({ port, release }) => {
-    const all = { listen_addresses: host, port, unix_socket_directories: '', fsync: 'off', ...settings };
+    const all = {
+      listen_addresses: host,
+      port,
+      unix_socket_directories: '',
+      fsync: 'off',
+      ssl: tls ? 'on' : 'off',
+      ...settings,
+    };
     const server = await startServerProcess({
       program: 'postgres',
       args: ['-D', data, ...Object.entries(all).map(([name, value]) => `--${name}=${value}`)],

@@ -560,11 +560,27 @@ spec:
                           type: string
                           pattern: ^[\w-]+$
                         sslMode:
-                          description: Default `require`.
+                          description: "`require` encrypts, and `verify-full` also checks the certificate. Default: `verify-full` with a CA, else `require`."
                           type: string
                           enum:
                             - disable
                             - require
+                            - verify-full
+                        caSecretRef:
+                          description: The CA that signed the server's certificate, in PEM.
+                          type: object
+                          required:
+                            - name
+                            - key
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                            key:
+                              type: string
+                              pattern: ^[\w.-]+$
+                              description: The entry that holds the value.
                         username:
                           type: string
                           minLength: 1
