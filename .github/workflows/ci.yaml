@@ -12,7 +12,8 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
-        with: { persist-credentials: false }
+        # The upgrade test builds the last release from history.
+        with: { persist-credentials: false, fetch-depth: 0 }
       - uses: mamba-org/setup-micromamba@v2
       # The one-node cluster needs root.
       - run: sudo env "PATH=$PATH" .ci/run

@@ -10,13 +10,15 @@ import type { LocalNode } from './node/local-node.ts';
 import { writePrivateFile } from './private-files.ts';
 import { workspace } from './programs.ts';
 
-export const chartFolder: string = join(workspace, 'charts', 'trimtab');
+const chartIn = (checkout: string): string => join(checkout, 'charts', 'trimtab');
+
+export const chartFolder: string = chartIn(workspace);
 export const chartNamespace = 'trimtab-system';
 
 /** The apps that have a chart. */
-export function controllers(): string[] {
-  const charts = readdirSync(join(chartFolder, 'charts'));
-  return charts.filter((name) => existsSync(join(workspace, 'apps', name, 'src', 'main.ts')));
+export function controllers(checkout: string = workspace): string[] {
+  const charts = readdirSync(join(chartIn(checkout), 'charts'));
+  return charts.filter((name) => existsSync(join(checkout, 'apps', name, 'src', 'main.ts')));
 }
 
 export function chartVersion(): string {
@@ -31,7 +33,7 @@ export async function helm({ kubeconfig }: Pick<ClusterAdmin, 'kubeconfig'>, arg
 }
 
 /** Installs or upgrades the release `trimtab`, without waiting for pods. Of two sets of values, the later wins. */
-async function applyChart(admin: ClusterAdmin, ...values: object[]): Promise<void> {
+async function applyChart(admin: ClusterAdmin, chart: string, ...values: object[]): Promise<void> {
   const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
   await admin.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: chartNamespace, labels } });
   // After an interrupted run, Helm would wait for ever for it to finish.
@@ -41,7 +43,7 @@ async function applyChart(admin: ClusterAdmin, ...values: object[]): Promise<voi
     writePrivateFile(join(dirname(admin.kubeconfig), `values-${index}.json`), JSON.stringify(each)),
   );
   const flags = ['--install', '--force-conflicts', '--history-max=3', ...files.map((file) => `--values=${file}`)];
-  await helm(admin, ['upgrade', 'trimtab', chartFolder, ...flags]);
+  await helm(admin, ['upgrade', 'trimtab', chart, ...flags]);
 }
 
 export interface ChartOptions {
@@ -49,21 +51,28 @@ export interface ChartOptions {
   controllers: readonly string[];
   values: object;
   imageCache: string;
+  /** Each app's bundle, where the caller has built it already. */
+  bundles?: Record<string, string>;
+  /** Another checkout, with its apps built. Its chart and controllers are installed in place of this one's. */
+  release?: string;
 }
 
 /** Builds the controllers' images from source, and applies the chart. Only a controller whose code changed restarts. */
 export async function installChart(node: LocalNode, options: ChartOptions): Promise<void> {
-  const build = async (app: string): Promise<[string, ImageRecipe]> => [
-    app,
-    appImage(app, chartVersion(), await bundleApp(app, join(node.folder, 'bundles', app))),
-  ];
+  const { release } = options;
+  // Both charts may have one version, and a pod of the release must never start on this checkout's image.
+  const tag = release ? 'released' : chartVersion();
+  const build = async (app: string): Promise<[string, ImageRecipe]> => {
+    const built = release ? join(release, 'dist/apps', app) : options.bundles?.[app];
+    return [app, appImage(app, tag, built ?? (await bundleApp(app, join(node.folder, 'bundles', app))))];
+  };
   const recipes = new Map(await Promise.all(options.controllers.map(build)));
   const digests = await node.loadImages([redisImage, ...recipes.values()], options.imageCache);
 
-  const switches = controllers().map((app) => {
+  const switches = controllers(release).map((app) => {
     const recipe = recipes.get(app);
     const podAnnotations = recipe && { 'trimtab.local/image': digests.get(recipe) };
-    return [app, { enabled: recipe !== undefined, podAnnotations }] as const;
+    return [app, { enabled: recipe !== undefined, podAnnotations, ...(release && { image: { tag } }) }] as const;
   });
-  await applyChart(node, Object.fromEntries(switches), options.values);
+  await applyChart(node, chartIn(release ?? workspace), Object.fromEntries(switches), options.values);
 }
