@@ -1,21 +1,25 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, readFileSync } from 'node:fs';
-import { createServer, request, type Server } from 'node:http';
+import { readFileSync } from 'node:fs';
+import { createServer, type Server } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { createClient } from '@supabase/supabase-js';
-import { eventually, onFreePort, startServerProcess, tempFolder } from '@trimtab/testbed';
-import { gatewayConfig, loginFile, studioLogin } from '../src/gateway/gateway-config.ts';
-import { apiKeys } from '../src/gateway/gateway.ts';
+import { eventually } from '@trimtab/testbed';
+import { loginFile, studioLogin } from '../src/gateway/gateway-config.ts';
 import type { Keys } from '../src/keys/key-names.ts';
+import { auth } from '../src/services/auth.ts';
+import type { Project } from '../src/stack/project.ts';
+import { ipv6Loopback } from './support/containers.ts';
+import { startGateway, type RunningGateway } from './support/gateway.ts';
 import { newProject } from './support/project.ts';
 
-const folder = tempFolder('gateway');
 const servers: Server[] = [];
 const upgrades: object[] = [];
+let project: Project;
 let keys: Required<Keys>;
-let nginx: { port: number; stop: () => Promise<void> };
+let upstreams: Record<string, string>;
+let nginx: RunningGateway;
 
 async function startEcho(service: string) {
   const server = createServer(({ url, headers }, response) => {
@@ -31,52 +35,29 @@ async function startEcho(service: string) {
 }
 
 beforeAll(async () => {
-  const project = await newProject();
+  project = await newProject();
   keys = project.keys as Required<Keys>;
   const names = ['auth', 'rest', 'realtime', 'storage', 'functions', 'meta', 'studio'];
-  const upstreams = Object.fromEntries(await Promise.all(names.map(startEcho)));
-  const site = { scratch: folder.path, guardToken: 'guard', keys: apiKeys(project), upstreams };
-  // Started by root, nginx runs its worker as nobody.
-  chmodSync(folder.path, 0o755);
-  nginx = await onFreePort(async ({ port, release }) => {
-    folder.write({
-      'nginx.conf': gatewayConfig({ ...site, listen: `127.0.0.1:${port}`, accessLog: join(folder.path, 'access.log') }),
-      'resolver.conf': 'resolver 127.0.0.1;',
-      'listen-ipv6.conf': '',
-      [loginFile]: studioLogin('admin', "p@ss:$'"),
-    });
-    const { stop } = await startServerProcess({
-      program: join(process.execPath, '../../sbin/nginx'),
-      args: ['-g', 'user nobody nogroup;', '-e', 'stderr', '-c', join(folder.path, 'nginx.conf')],
-      log: join(folder.path, 'nginx.log'),
-      stopSignal: 'SIGTERM',
-      ready: () => fetch(`http://127.0.0.1:${port}/healthz`),
-    });
-    return { port, stop: () => stop().finally(release) };
-  });
+  upstreams = Object.fromEntries(await Promise.all(names.map(startEcho)));
+  nginx = await startGateway(project, { upstreams });
+  nginx.folder.write({ [loginFile]: studioLogin('admin', "p@ss:$'") });
 });
 
 afterAll(async () => {
   await nginx?.stop();
   for (const server of servers) server.close();
-  folder.remove();
 });
 
-/** Unlike `fetch`, this sends the path as it is given. */
-async function call(path: string, headers = {}, method = 'GET') {
-  const [response] = await once(
-    request({ host: '127.0.0.1', port: nginx.port, path, headers, method }).end(),
-    'response',
-  );
-  const text = Buffer.concat(await response.toArray()).toString();
-  return { status: response.statusCode, answered: response.headers, ...(text.startsWith('{') && JSON.parse(text)) };
-}
+const call: RunningGateway['call'] = (...args) => nginx.call(...args);
 
 test.each([
   ['/auth/v1/verify?token=1', 'auth', '/verify?token=1', 200, 200],
   ['/auth/v1/callback', 'auth', '/callback', 200, 200],
   ['/auth/v1/authorize', 'auth', '/authorize', 200, 200],
   ['/auth/v1/.well-known/jwks.json', 'auth', '/.well-known/jwks.json', 200, 200],
+  ['/auth/v1/.well-known/openid-configuration', 'auth', '/.well-known/openid-configuration', 200, 200],
+  ['/auth/v1/.well-known/oauth-authorization-server', 'auth', '/.well-known/oauth-authorization-server', 200, 200],
+  ['/.well-known/oauth-authorization-server/auth/v1', 'auth', '/.well-known/oauth-authorization-server', 200, 200],
   ['/auth/v1/sso/saml/acs', 'auth', '/sso/saml/acs', 200, 200],
   ['/auth/v1/sso/saml/metadata', 'auth', '/sso/saml/metadata', 200, 200],
   ['/.well-known/oauth-authorization-server', 'auth', '/.well-known/oauth-authorization-server', 200, 200],
@@ -144,8 +125,35 @@ test('services get the headers that they need', async () => {
   });
 });
 
+/** The address by which Auth would count a request. */
+async function countedAs(gateway: RunningGateway, forwardedFor?: string, host?: string) {
+  const { value: header } = auth(project).containers[0]!.env!.find(({ name }) => name === 'GOTRUE_RATE_LIMIT_HEADER')!;
+  const headers = { [header!]: '192.0.2.66', ...(forwardedFor && { 'x-forwarded-for': forwardedFor }) };
+  return (await gateway.call('/auth/v1/verify', headers, 'GET', host)).headers[header!.toLowerCase()];
+}
+
+test('a client cannot choose the address by which Auth counts its requests, in either IP family', async () => {
+  expect(await countedAs(nginx)).toBe('127.0.0.1');
+  expect(await countedAs(nginx, '192.0.2.66')).toBe('127.0.0.1');
+  expect(await countedAs(nginx, '192.0.2.66', ipv6Loopback)).toBe(ipv6Loopback);
+});
+
+test('behind trusted proxies it is the address that they saw, and their own is never counted', async () => {
+  const behind = await startGateway(project, { upstreams, trustedProxies: ['127.0.0.0/8', '2001:db8:1::/48'] });
+  try {
+    expect(await countedAs(behind, '192.0.2.66, 198.51.100.7')).toBe('198.51.100.7');
+    expect(await countedAs(behind, '192.0.2.66, 2001:db8:2::7, 2001:db8:1::1')).toBe('2001:db8:2::7');
+    expect(await countedAs(behind, '2001:db8:1::1')).toBeUndefined();
+    expect(await countedAs(behind)).toBeUndefined();
+    const { headers } = await behind.call('/storage/v1/a', { 'x-forwarded-for': '198.51.100.7' });
+    expect(headers['x-forwarded-for']).toBe('198.51.100.7, 127.0.0.1');
+  } finally {
+    await behind.stop();
+  }
+});
+
 test("supabase-js's WebSocket reaches Realtime with the JWT, and with the tenant as its host", async () => {
-  const client = createClient(`http://127.0.0.1:${nginx.port}`, keys['publishable-key']);
+  const client = createClient(nginx.url, keys['publishable-key']);
   client.channel('room').subscribe();
   const jwt = keys['anon-key-es256'];
   const expected = {
@@ -170,15 +178,15 @@ test('Studio needs its login, which it never sees, and the health path needs non
   expect((await call('/project/default', login('wrong'))).status).toBe(401);
   const { service, headers } = await call('/project/default', login("p@ss:$'"));
   expect([service, headers.authorization]).toEqual(['studio', undefined]);
-  expect((await fetch(`http://127.0.0.1:${nginx.port}/healthz`)).status).toBe(200);
+  expect((await fetch(`${nginx.url}/healthz`)).status).toBe(200);
 });
 
 test('nginx runs one worker however many cores there are, and logs no key', async () => {
   const read = (path: string) => readFileSync(path, 'utf8').trim();
-  const pid = read(join(folder.path, 'nginx.pid'));
+  const pid = read(join(nginx.folder.path, 'nginx.pid'));
   const children = execFileSync('ps', ['-A', '-o', 'ppid='], { encoding: 'utf8' }).split(/\s+/);
   expect(children.filter((parent) => parent === pid)).toHaveLength(1);
   await call(`/rest/v1/logged?apikey=${keys['secret-key']}`);
-  await eventually(() => expect(read(join(folder.path, 'access.log'))).toContain('/rest/v1/logged'));
-  expect(read(join(folder.path, 'access.log')) + read(join(folder.path, 'nginx.log'))).not.toContain('sb_');
+  await eventually(() => expect(read(join(nginx.folder.path, 'access.log'))).toContain('/rest/v1/logged'));
+  expect(read(join(nginx.folder.path, 'access.log')) + read(join(nginx.folder.path, 'nginx.log'))).not.toContain('sb_');
 });

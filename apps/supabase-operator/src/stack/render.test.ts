@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
 import { newProject } from '../../test/support/project.ts';
+import type { ComponentName } from '../api/components.ts';
+import { referencesOf } from '../lifecycle/references.ts';
 import { settingsSchema } from '../settings.ts';
 import { renderStack, type Stack } from './render.ts';
 
@@ -134,8 +136,64 @@ test("Postgres' data is in a folder of the volume, clear of lost+found, and moun
 });
 
 test("Studio is told its public URL, and binds to loopback rather than the pod's name", async () => {
-  const expected = { HOSTNAME: '127.0.0.1', SUPABASE_PUBLIC_URL: 'https://shop-api.supabase.example.com' };
+  const expected = {
+    HOSTNAME: '127.0.0.1',
+    HOST: '127.0.0.1',
+    NITRO_HOST: '127.0.0.1',
+    SUPABASE_PUBLIC_URL: 'https://shop-api.supabase.example.com',
+  };
   expect(envOf(await render(), 'studio')).toMatchObject(expected);
+});
+
+test('Studio is shown the functions, and does not wait for one whose ConfigMap is missing', async () => {
+  const sources = ['hello', 'missing'].map((name) => ({ name, configMapRef: { name } }));
+  const project = await newProject({ functions: { sources } });
+  project.referenced.ConfigMap.set('hello', { 'index.ts': '' });
+  const stack = renderStack(project);
+  const folder = envOf(stack, 'studio').EDGE_FUNCTIONS_MANAGEMENT_FOLDER;
+  expect(container(stack, 'studio').volumeMounts!.map(({ mountPath }) => mountPath)).toEqual(
+    expect.arrayContaining([folder, `${folder}/hello/index.ts`]),
+  );
+  const { volumes } = pods(stack).find((pod) => pod.containers[0]!.name === 'studio')!;
+  expect(volumes!.flatMap(({ configMap }) => configMap?.name ?? [])).toEqual(['hello']);
+});
+
+test("each Erlang server has a cookie of its own, which is in a Secret and in no pod's spec", async () => {
+  const [project, other] = [await newProject({ pooler: { enabled: true } }), await newProject()];
+  const cookieOf = (stack: Stack, name: string) => {
+    const { name: secret, key } = envOf(stack, name).RELEASE_COOKIE as { name: string; key: string };
+    return stack.Secret.find(({ metadata }) => metadata.name === secret)!.stringData![key]!;
+  };
+  const stack = renderStack(project);
+  const cookie = cookieOf(stack, 'realtime');
+  expect(cookieOf(renderStack(project), 'realtime')).toBe(cookie);
+  expect(new Set([cookie, cookieOf(stack, 'pooler'), cookieOf(renderStack(other), 'realtime')]).size).toBe(3);
+  expect(JSON.stringify([{ ...stack, Secret: [] }, project.keys])).not.toContain(cookie.slice(0, 16));
+});
+
+test("the pods that mount the database's CA wait for its Secret, and roll when it changes", async () => {
+  const external = {
+    host: 'db.example',
+    username: 'admin',
+    passwordSecretRef: ref('password'),
+    caSecretRef: ref('ca'),
+  };
+  const project = await newProject({ database: { external }, pooler: { enabled: true } });
+  const templatesWith = (ca: string) => {
+    project.referenced.Secret.set('mine', { ca });
+    return new Map(renderStack(project).Deployment.map(({ metadata, spec }) => [metadata.name, JSON.stringify(spec)]));
+  };
+  const [before, after] = [templatesWith('old'), templatesWith('new')];
+  const names = [...before.keys()] as ComponentName[];
+  const connecting = ['auth', 'rest', 'realtime', 'storage', 'meta', 'functions', 'pooler'];
+  expect(names.filter((name) => before.get(name) !== after.get(name))).toEqual(connecting);
+  expect(names.filter((name) => referencesOf(project.components, name).some(({ key }) => key === 'ca'))).toEqual(
+    connecting,
+  );
+  expect(envOf(renderStack(project), 'realtime')).toMatchObject({
+    DB_SSL: 'true',
+    DB_SSL_CA_CERT: '/etc/database-ca/ca.crt',
+  });
 });
 
 test.each([
