@@ -1,3 +1,4 @@
+import type { ProxySettings } from '@trimtab/controller-host';
 import type { Manager } from '@trimtab/reconcile-kit';
 import type { Config, ConfigRun } from './api/config.ts';
 import type { Metrics } from './metrics.ts';
@@ -12,7 +13,7 @@ import type { Tenant } from './tenancy/tenant.ts';
 /** What all configs of one replica share. */
 export interface Context {
   readonly manager: Manager;
-  readonly settings: Settings;
+  readonly settings: Settings & ProxySettings;
   readonly metrics: Metrics;
   readonly secrets: SecretCache;
   readonly sources: WatchedSources;

@@ -1,13 +1,14 @@
 import { EventBus, type EventBusOptions } from '@trimtab/event-bus';
 import { Manager, messageOf, type ManagerOptions } from '@trimtab/reconcile-kit';
 import type { z } from 'zod';
+import { proxySettings, type ProxySettings } from './outbound-proxy.ts';
 import { hostSettings, readSettings, SettingsError, type Environment, type HostSettings } from './settings.ts';
 
 export interface AppContext<Settings> {
   /** It also has the app's client, log, meter, tracer, namespace and replica name. */
   manager: Manager;
   events: EventBus;
-  settings: Settings & HostSettings;
+  settings: Settings & HostSettings & ProxySettings;
   /** What `/metrics` shows. */
   scrape: () => Promise<string>;
 }
@@ -52,7 +53,11 @@ export function assemble<Settings>(
   environment: Environment,
   surroundings: Surroundings,
 ): Manager {
-  const settings = { ...readSettings(hostSettings, environment), ...readSettings(app.settings, environment) };
+  const settings = {
+    ...readSettings(hostSettings, environment),
+    ...readSettings(proxySettings, environment),
+    ...readSettings(app.settings, environment),
+  };
   if (app.leaderOnly && settings.SCALING === 'shard') {
     throw new SettingsError(`Bad setting. SCALING: ${app.name} runs only as "leader"`);
   }

@@ -3,3 +3,4 @@ export { assemble, type AppContext, type ControllerApp } from './controller-app.
 export { nestLogger } from './logging.ts';
 export { portSetting, readSettings, SettingsError, type Environment } from './settings.ts';
 export { Telemetry, telemetrySettings } from './telemetry.ts';
+export { agentFor, proxyEnvironment, proxyFor, type ProxySettings } from './outbound-proxy.ts';

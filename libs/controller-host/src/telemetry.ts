@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import type { Agent } from 'node:http';
 import { context, propagation, trace, type Meter, type Tracer } from '@opentelemetry/api';
 import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks';
 import { W3CTraceContextPropagator } from '@opentelemetry/core';
@@ -23,12 +25,14 @@ import {
 } from '@opentelemetry/sdk-trace';
 import { z } from 'zod';
 import { LiveGauges } from './live-gauges.ts';
+import { createAgent, hasProxy, proxyFor, proxySettings } from './outbound-proxy.ts';
 
 const endpoint = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// URL' }).optional();
 const exporter = z.enum(['otlp', 'none']).default('otlp');
 
 /** The exporters read the remaining `OTEL_EXPORTER_OTLP_*` variables themselves. */
 export const telemetrySettings = z.object({
+  ...proxySettings.shape,
   OTEL_SDK_DISABLED: z.stringbool().default(false),
   OTEL_EXPORTER_OTLP_ENDPOINT: endpoint,
   OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: endpoint,
@@ -53,10 +57,28 @@ function samplerOf({ OTEL_TRACES_SAMPLER: name, OTEL_TRACES_SAMPLER_ARG: ratio }
   return name.startsWith('parentbased_') ? new ParentBasedSampler({ root }) : root;
 }
 
-/** Nothing is sent unless an endpoint is named. */
-function exportsTo(settings: TelemetrySettings, signal: 'TRACES' | 'METRICS'): boolean {
+type Signal = 'TRACES' | 'METRICS';
+
+/** An exporter that is given an agent no longer reads its TLS files itself. Like it, this passes over a missing one. */
+async function exporterAgent(address: string, signal: Signal, settings: TelemetrySettings): Promise<Agent> {
+  const [ca, cert, key] = await Promise.all(
+    ['CERTIFICATE', 'CLIENT_CERTIFICATE', 'CLIENT_KEY'].map(async (name) => {
+      const path = process.env[`OTEL_EXPORTER_OTLP_${signal}_${name}`] || process.env[`OTEL_EXPORTER_OTLP_${name}`];
+      return path ? readFile(path).catch(() => undefined) : undefined;
+    }),
+  );
+  return createAgent(new URL(address).protocol, await proxyFor(address, settings), { ca, cert, key });
+}
+
+/** `undefined` if the signal is not exported: nothing is sent unless an endpoint is named. */
+function exporterOptions(
+  settings: TelemetrySettings,
+  signal: Signal,
+): { httpAgentOptions?: () => Promise<Agent> } | undefined {
   const address = settings[`OTEL_EXPORTER_OTLP_${signal}_ENDPOINT`] ?? settings.OTEL_EXPORTER_OTLP_ENDPOINT;
-  return !settings.OTEL_SDK_DISABLED && settings[`OTEL_${signal}_EXPORTER`] === 'otlp' && address !== undefined;
+  if (settings.OTEL_SDK_DISABLED || settings[`OTEL_${signal}_EXPORTER`] !== 'otlp' || address === undefined)
+    return undefined;
+  return hasProxy(address, settings) ? { httpAgentOptions: () => exporterAgent(address, signal, settings) } : {};
 }
 
 /** One replica's metrics and traces. Its providers are its own, so that several replicas can share a process. */
@@ -75,16 +97,20 @@ export class Telemetry {
     const { OTEL_METRIC_EXPORT_INTERVAL: exportIntervalMillis, OTEL_BSP_SCHEDULE_DELAY: scheduledDelayMillis } =
       settings;
     this.meter = this.#gauges.around(new MeterProvider({ resource, readers: [this.#prometheus] }).getMeter(service));
-    if (exportsTo(settings, 'METRICS')) {
+    const [metricsExport, tracesExport] = [exporterOptions(settings, 'METRICS'), exporterOptions(settings, 'TRACES')];
+    if (metricsExport) {
       // As a second reader it would make the SDK hoard every reading for the first, where nobody scrapes.
       const metricProducers = [{ collect: () => this.#collect() }];
-      const exporter = new OTLPMetricExporter();
+      const exporter = new OTLPMetricExporter(metricsExport);
       const pusher = new PeriodicExportingMetricReader({ exporter, exportIntervalMillis, metricProducers });
       this.#providers.push(new MeterProvider({ resource, readers: [pusher] }));
     }
 
-    const spanProcessors = exportsTo(settings, 'TRACES')
-      ? [new BatchSpanProcessor({ exporter: new OTLPTraceExporter(), scheduledDelayMillis }), ...moreProcessors]
+    const spanProcessors = tracesExport
+      ? [
+          new BatchSpanProcessor({ exporter: new OTLPTraceExporter(tracesExport), scheduledDelayMillis }),
+          ...moreProcessors,
+        ]
       : moreProcessors;
     if (spanProcessors.length === 0) {
       // The API's own tracer records nothing, and costs next to nothing.

@@ -26,3 +26,5 @@ export { nodeStartTimeoutMs, startNode, type TestNode } from './node.ts';
 export { startBundle, type RunningBundle } from './apps/start-bundle.ts';
 export { ourCrds, startBuiltApp } from './apps/built-apps.ts';
 export { kubeconfigToNowhere } from './apps/no-cluster.ts';
+export { loopbackCertificate } from './loopback-certificate.ts';
+export { startOutboundProxy } from './outbound-proxy.ts';

@@ -1,6 +1,7 @@
 import { messageOf } from '@trimtab/reconcile-kit';
 import { request } from 'undici';
 import type { Pass } from '../context.ts';
+import { dispatcherFor } from '../dispatchers.ts';
 import { fluxKinds, isFluxKind } from '../sources/kinds.ts';
 import { sourceRefOf } from '../sources/read-source.ts';
 import { Alert, messagePrefix } from './wanted.ts';
@@ -36,6 +37,7 @@ export async function notifyOfDrift(
       method: 'POST',
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify(event),
+      dispatcher: await dispatcherFor(settings.FLUX_EVENTS_URL, settings),
       signal: AbortSignal.any([run.signal, AbortSignal.timeout(timeoutMs)]),
     });
     await body.dump();

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
+import type { ProxySettings } from '@trimtab/controller-host';
 import { request } from 'undici';
+import { dispatcherFor } from '../dispatchers.ts';
 import { Archive, archiveLimits } from './archive.ts';
 import type { Artifact } from './kinds.ts';
 import { SourceError } from './source-error.ts';
@@ -10,6 +12,7 @@ const timeoutMs = 120_000;
 export async function downloadArtifact(
   artifact: Pick<Artifact, 'url' | 'digest'>,
   limits = archiveLimits,
+  proxy: ProxySettings = {},
 ): Promise<Archive> {
   const [, algorithm = 'sha256', expected] = /^(?:(sha256|sha384|sha512):)?([0-9a-f]+)$/.exec(artifact.digest) ?? [];
   if (expected === undefined) {
@@ -18,16 +21,17 @@ export async function downloadArtifact(
       `cannot verify the digest ${artifact.digest}; use sha256, sha384 or sha512`,
     );
   }
-  const packed = await download(artifact.url, limits.packedBytes);
+  const packed = await download(artifact.url, limits.packedBytes, proxy);
   if (createHash(algorithm).update(packed).digest('hex') !== expected) {
     throw new SourceError('FetchFailed', `${artifact.url} does not match its digest ${artifact.digest}`);
   }
   return new Archive(packed, artifact.digest, limits);
 }
 
-async function download(url: string, maxBytes: number): Promise<Buffer> {
+async function download(url: string, maxBytes: number, proxy: ProxySettings): Promise<Buffer> {
   try {
     const { statusCode, body } = await request(url, {
+      dispatcher: await dispatcherFor(url, proxy),
       signal: AbortSignal.timeout(timeoutMs),
     });
     if (statusCode !== 200) {

@@ -1,5 +1,6 @@
 import { findCondition, keyOf, type ObjectRef } from '@trimtab/reconcile-kit';
 import type { Pass } from '../context.ts';
+import { archiveLimits } from './archive.ts';
 import { downloadArtifact } from './flux-artifact.ts';
 import { fluxKinds } from './kinds.ts';
 import type { Checkout } from './snapshot.ts';
@@ -18,7 +19,7 @@ export async function checkOutFlux(pass: Pass, kind: keyof typeof fluxKinds, ref
   if (settings.SOURCE_CONTROLLER_LOCALHOST) url.host = settings.SOURCE_CONTROLLER_LOCALHOST;
   const archive = await archives.obtain(title, artifact.digest, () => {
     run.log.debug({ url: url.href, digest: artifact.digest }, 'downloading the artifact');
-    return metrics.download(() => downloadArtifact({ ...artifact, url: url.href }));
+    return metrics.download(() => downloadArtifact({ ...artifact, url: url.href }, archiveLimits, settings));
   });
   const doubt = failure && `${title} is failing (${failure}), so its last artifact is used`;
   return { revision: artifact.revision, archive, doubt };

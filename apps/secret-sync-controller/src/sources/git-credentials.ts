@@ -1,3 +1,4 @@
+import { proxyEnvironment } from '@trimtab/controller-host';
 import { kinds, OutcomeError, stalled, keyOf } from '@trimtab/reconcile-kit';
 import type { Pass } from '../context.ts';
 import type { SecretData } from '../tenancy/secret-cache.ts';
@@ -84,6 +85,7 @@ export async function gitAccess(
     return {
       ...access,
       caBundle: secret?.credential('ca.crt') ?? (await trust('argocd-tls-certs-cm', new URL(url).hostname)),
+      proxyEnvironment: await proxyEnvironment(settings, url),
     };
   }
   return {

@@ -13,6 +13,8 @@ export interface GitAccess {
   readonly caBundle?: string;
   readonly clientCertificate?: string;
   readonly clientKey?: string;
+  /** The variables that name the outbound proxy. */
+  readonly proxyEnvironment?: Record<string, string>;
 }
 
 const timeoutMs = 120_000;
@@ -40,11 +42,9 @@ async function environmentFor(folder: string, access: GitAccess): Promise<Record
     'GlobalKnownHostsFile=/dev/null',
     'IdentitiesOnly=yes',
   ];
-  const { PATH, HTTPS_PROXY, NO_PROXY } = process.env;
   return {
-    PATH,
-    HTTPS_PROXY,
-    NO_PROXY,
+    PATH: process.env.PATH,
+    ...access.proxyEnvironment,
     HOME: folder,
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_TERMINAL_PROMPT: '0',

@@ -5,10 +5,10 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
-import { tempFolder } from '@trimtab/testbed';
+import { loopbackCertificate, tempFolder } from '@trimtab/testbed';
 import { execa } from 'execa';
 import ssh2 from 'ssh2';
-import { listen, loopbackCertificate } from './server.ts';
+import { listen } from './server.ts';
 
 export const password = 'git-password-5c1f';
 

@@ -1,24 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { tempFolder } from '@trimtab/testbed';
 
-/** A certificate for 127.0.0.1, which is its own authority. */
-export function loopbackCertificate() {
-  const folder = tempFolder('tls');
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=test';
-  execFileSync('openssl', [...request.split(' '), '-addext', 'subjectAltName=IP:127.0.0.1'], {
-    cwd: folder.path,
-    stdio: 'ignore',
-  });
-  const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(folder.path, name), 'utf8'));
-  folder.remove();
-  return { key, cert };
-}
+export { loopbackCertificate } from '@trimtab/testbed';
 
 export async function listen(handler, tls?) {
   const server = tls ? createTlsServer(tls, handler) : createServer(handler);
@@ -46,7 +31,7 @@ export class Refusal extends Error {
 export async function serveRoutes(routes, { tls, admit }) {
   const standIn = { requests: [], intercept: undefined };
   async function answer(incoming) {
-    const url = new URL(incoming.url, server.url);
+    const url = new URL(incoming.url, `${tls ? 'https' : 'http'}://${incoming.headers.host}`);
     const { method, headers } = incoming;
     const request = {
       method,

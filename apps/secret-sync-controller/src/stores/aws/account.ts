@@ -5,25 +5,55 @@ import {
   type Credentials,
   type STSClientConfig,
 } from '@aws-sdk/client-sts';
+import { NodeHttpHandler } from '@smithy/node-http-handler';
+import { agentFor, type ProxySettings } from '@trimtab/controller-host';
 import type { AwsProvider } from '../../api/provider.ts';
 import type { Identity } from '../identity.ts';
 import { requestTimeoutMs } from '../sdk-calls.ts';
 import { failureOf, ownerTag, StoreError, tagsOf, type Marks } from '../store.ts';
 
-type ClientOptions = Pick<STSClientConfig, 'region' | 'credentials' | 'maxAttempts'> & { endpoint?: string };
+type ClientOptions = Pick<STSClientConfig, 'region' | 'credentials' | 'maxAttempts' | 'requestHandler'> & {
+  endpoint?: string;
+};
 
 export interface AwsAccount {
   readonly account: string;
   readonly options: ClientOptions;
 }
 
-export function awsAccount({ region, auth }: AwsProvider, { secret, token }: Identity, endpoint?: string): AwsAccount {
+/**
+ * The SDK reads no proxy variable, and works out each service's host itself, so the route is chosen for each request.
+ * It hands this on to the STS client with which it exchanges the controller's own web identity.
+ */
+function proxyAwareHandler(settings: ProxySettings): Pick<NodeHttpHandler, 'handle'> {
+  const direct = new NodeHttpHandler();
+  return {
+    async handle(request, options) {
+      const { protocol, hostname, port = '' } = request;
+      const agent = await agentFor(`${protocol}//${hostname}:${port}`, settings);
+      const handler = agent ? new NodeHttpHandler({ httpAgent: agent, httpsAgent: agent }) : direct;
+      return handler.handle(request, options);
+    },
+  };
+}
+
+export function awsAccount(
+  { region, auth }: AwsProvider,
+  { secret, token }: Identity,
+  settings: ProxySettings & { AWS_ENDPOINT_URL?: string },
+): AwsAccount {
   const keys = secret && {
     accessKeyId: secret.requiredCredential('access-key-id'),
     secretAccessKey: secret.requiredCredential('secret-access-key'),
     sessionToken: secret.credential('session-token'),
   };
-  const options = { region, endpoint, maxAttempts: 1, credentials: keys };
+  const options = {
+    region,
+    endpoint: settings.AWS_ENDPOINT_URL,
+    maxAttempts: 1,
+    credentials: keys,
+    requestHandler: proxyAwareHandler(settings),
+  };
   const roleArn = auth?.roleArn;
   const account = `${region} ${roleArn?.split(':')[4] ?? keys?.accessKeyId ?? 'own'}`;
   const isAlreadyOurs = !secret && !token && roleArn === process.env.AWS_ROLE_ARN;

@@ -1,5 +1,6 @@
 import { AppConfigurationClient, type ConfigurationSetting } from '@azure/app-configuration';
 import type { TokenCredential } from '@azure/identity';
+import type { ProxySettings } from '@trimtab/controller-host';
 import { listingTimeoutMs, sdkCall } from '../sdk-calls.ts';
 import {
   ownerTag,
@@ -10,7 +11,7 @@ import {
   type StoreContext,
   type Stored,
 } from '../store.ts';
-import { azureError, noRetries, unlessMissing } from './credential.ts';
+import { azureError, clientOptions, unlessMissing } from './credential.ts';
 
 interface Setting extends Stored {
   readonly setting: ConfigurationSetting;
@@ -19,8 +20,12 @@ interface Setting extends Stored {
 const noLabel = '\0';
 const ifUnchanged = { onlyIfUnchanged: true };
 
-export function connectAppConfiguration(endpoint: string, credential: TokenCredential): Connection {
-  const client = new AppConfigurationClient(endpoint, credential, noRetries);
+export async function connectAppConfiguration(
+  endpoint: string,
+  credential: TokenCredential,
+  settings: ProxySettings,
+): Promise<Connection> {
+  const client = new AppConfigurationClient(endpoint, credential, await clientOptions(endpoint, settings));
   return { account: new URL(endpoint).host, open: (context) => appConfiguration(client, context) };
 }
 

@@ -1,22 +1,36 @@
+import type { Agent } from 'node:http';
 import {
+  AzureAuthorityHosts,
   ClientAssertionCredential,
   ClientSecretCredential,
   WorkloadIdentityCredential,
   type TokenCredential,
 } from '@azure/identity';
+import { agentFor, type ProxySettings } from '@trimtab/controller-host';
 import type { AzureProvider } from '../../api/provider.ts';
 import type { Identity } from '../identity.ts';
 import { failureOf, StoreError } from '../store.ts';
 
-export const noRetries = { retryOptions: { maxRetries: 0 } };
+/** For an SDK's client of this address. */
+export async function clientOptions(
+  address: string,
+  settings: ProxySettings,
+): Promise<{ retryOptions: { maxRetries: number }; agent: Agent | undefined }> {
+  return { retryOptions: { maxRetries: 0 }, agent: await agentFor(address, settings) };
+}
 
-export function azureCredential(
+export async function azureCredential(
   { auth = {} }: AzureProvider,
   { secret, token }: Identity,
-  authorityHost?: string,
-): TokenCredential {
+  settings: ProxySettings & { AZURE_AUTHORITY_HOST?: string },
+): Promise<TokenCredential> {
+  const authorityHost = settings.AZURE_AUTHORITY_HOST;
   const { tenantId = '', clientId = '' } = auth;
-  const options = { ...noRetries, authorityHost, disableInstanceDiscovery: authorityHost !== undefined };
+  const options = {
+    ...(await clientOptions(authorityHost ?? AzureAuthorityHosts.AzurePublicCloud, settings)),
+    authorityHost,
+    disableInstanceDiscovery: authorityHost !== undefined,
+  };
   if (secret)
     return new ClientSecretCredential(tenantId, clientId, secret.requiredCredential('client-secret'), options);
   if (token) return new ClientAssertionCredential(tenantId, clientId, token, options);

@@ -1,19 +1,25 @@
 import type { TokenCredential } from '@azure/identity';
 import { SecretClient, type SecretProperties } from '@azure/keyvault-secrets';
+import type { ProxySettings } from '@trimtab/controller-host';
 import { listingTimeoutMs, sdkCall } from '../sdk-calls.ts';
 import { oneByOne, ownerTag, tagsOf, type Connection, type Store, type StoreContext, type Stored } from '../store.ts';
-import { azureError, noRetries, statusOf, unlessMissing } from './credential.ts';
+import { azureError, clientOptions, statusOf, unlessMissing } from './credential.ts';
 
 interface KeyVaultSecret extends Stored {
   readonly properties: SecretProperties;
   readonly deleted?: boolean;
 }
 
-export function connectKeyVault(vaultName: string, credential: TokenCredential, template?: string): Connection {
+export async function connectKeyVault(
+  vaultName: string,
+  credential: TokenCredential,
+  settings: ProxySettings & { AZURE_KEY_VAULT_URL?: string },
+): Promise<Connection> {
+  const template = settings.AZURE_KEY_VAULT_URL;
   const url = (template ?? 'https://{name}.vault.azure.net/').replace('{name}', vaultName);
   // The check compares the vault's domain with Azure's own, which an administrator's address need not share.
   const client = new SecretClient(url, credential, {
-    ...noRetries,
+    ...(await clientOptions(url, settings)),
     disableChallengeResourceVerification: template !== undefined,
   });
   return { account: url.toLowerCase(), open: (context) => keyVault(client, context) };

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { agentFor, type ProxySettings } from '@trimtab/controller-host';
 import { GoogleAuth, IdentityPoolClient, Impersonated, JWT, type AuthClient } from 'google-auth-library';
 import { z } from 'zod';
 import type { GcpProvider } from '../../api/provider.ts';
@@ -55,14 +56,32 @@ async function logIn(
   }
 }
 
-export async function gcpProject(provider: GcpProvider, identity: Identity, endpointUrl?: string): Promise<GcpProject> {
-  const url = endpointUrl === undefined ? undefined : new URL(endpointUrl);
+/**
+ * The SDKs send every request through their auth client, whose own reading of NO_PROXY knows neither subdomains nor `*`.
+ * A federated client exchanges its token through a second transporter, for which the library has no option.
+ */
+function applyProxy(client: AuthClient, settings: ProxySettings): void {
+  const { stsCredential = client } = client as { stsCredential?: Pick<AuthClient, 'transporter'> };
+  for (const { transporter } of new Set([client, stsCredential])) {
+    transporter.interceptors.request.add({
+      resolved: async (request) => ({ ...request, agent: (await agentFor(request.url, settings)) ?? request.agent }),
+    });
+  }
+}
+
+export async function gcpProject(
+  provider: GcpProvider,
+  identity: Identity,
+  settings: ProxySettings & { GCP_ENDPOINT_URL?: string },
+): Promise<GcpProject> {
+  const url = settings.GCP_ENDPOINT_URL === undefined ? undefined : new URL(settings.GCP_ENDPOINT_URL);
   const { client: sourceClient, email } = await logIn(provider, identity, url?.origin);
   const targetPrincipal = provider.auth?.serviceAccountEmail ?? email;
   const authClient =
     targetPrincipal === email
       ? sourceClient
       : new Impersonated({ sourceClient, targetPrincipal, targetScopes: scopes, endpoint: url?.origin });
+  for (const client of new Set([sourceClient, authClient])) applyProxy(client, settings);
   const place = url && {
     protocol: url.protocol.slice(0, -1),
     apiEndpoint: url.hostname,

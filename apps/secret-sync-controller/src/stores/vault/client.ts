@@ -1,11 +1,13 @@
-import { LRUCache } from 'lru-cache';
-import { Agent, request } from 'undici';
+import { proxyFor, type ProxySettings } from '@trimtab/controller-host';
+import { request } from 'undici';
 import { z } from 'zod';
+import { dispatcherFor } from '../../dispatchers.ts';
 import { failureOf, StoreError } from '../store.ts';
 
 export interface VaultServer {
   readonly address: string;
   readonly caBundle?: string;
+  readonly proxy?: ProxySettings;
 }
 
 export interface VaultRequest {
@@ -16,12 +18,13 @@ export interface VaultRequest {
   readonly signal?: AbortSignal;
 }
 
-const agents = new LRUCache<string, Agent, string | undefined>({
-  max: 100,
-  memoMethod: (_key, _stale, { context: ca }) =>
-    new Agent({ connect: { ca }, headersTimeout: 30_000, bodyTimeout: 30_000, maxResponseSize: 32 * 2 ** 20 }),
-  dispose: (agent) => void agent.close(),
-});
+const limits = { headersTimeout: 30_000, bodyTimeout: 30_000, maxResponseSize: 32 * 2 ** 20 };
+
+/** For a failure that may be the proxy's, so that the reader thinks of NO_PROXY. */
+async function routeTo({ address, proxy = {} }: VaultServer): Promise<string> {
+  const isProxied = URL.canParse(address) && (await proxyFor(address, proxy)) !== undefined;
+  return isProxied ? `${address} (through the outbound proxy)` : address;
+}
 
 const answer = z.looseObject({ errors: z.array(z.string()).optional(), warnings: z.array(z.string()).nullish() });
 
@@ -34,21 +37,21 @@ export async function vaultRequest(server: VaultServer, options: VaultRequest): 
       method,
       headers: token === undefined ? {} : { 'x-vault-token': token },
       body: body === undefined ? undefined : JSON.stringify(body),
-      dispatcher: agents.memo(server.caBundle ?? '', { context: server.caBundle }),
+      dispatcher: await dispatcherFor(server.address, server.proxy ?? {}, { ...limits, ca: server.caBundle }),
       signal,
     });
     [status, retryAfter] = [response.statusCode, Number(response.headers['retry-after'] ?? 0) || 0];
     text = await response.body.text();
   } catch (error) {
     signal?.throwIfAborted();
-    throw new StoreError('unavailable', `cannot reach Vault at ${server.address}: ${(error as Error).message}`);
+    throw new StoreError('unavailable', `cannot reach Vault at ${await routeTo(server)}: ${(error as Error).message}`);
   }
   if (status === 204) return {};
 
   const parsed = parseAnswer(text);
   if (parsed === undefined) {
     const failure = status === 429 ? 'throttled' : 'unavailable';
-    throw new StoreError(failure, `${server.address} answered ${status}, and not as Vault does`);
+    throw new StoreError(failure, `${await routeTo(server)} answered ${status}, and not as Vault does`);
   }
   const complaints = parsed.errors ?? parsed.warnings ?? [];
   if (status === 200 || (status === 404 && method === 'GET' && complaints.length === 0)) return parsed;

@@ -1,3 +1,4 @@
+import type { ProxySettings } from '@trimtab/controller-host';
 import { messageOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import type { VaultProvider } from '../../api/provider.ts';
@@ -12,8 +13,8 @@ function withoutSlashes(path: string): string {
   return path.replace(/^\/|\/$/g, '');
 }
 
-export function connectVault(provider: VaultProvider, identity: Identity): Connection {
-  const vault = { ...provider, mount: withoutSlashes(provider.mount) };
+export function connectVault(provider: VaultProvider, identity: Identity, proxy: ProxySettings): Connection {
+  const vault = { ...provider, mount: withoutSlashes(provider.mount), proxy };
   const { tokenSecretRef, kubernetes } = provider.auth;
   let session: Promise<string> | undefined;
   let renewAt = Infinity;
