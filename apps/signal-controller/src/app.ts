@@ -1,5 +1,6 @@
 import type { ControllerApp } from '@trimtab/controller-host';
 import { serveApi } from '@trimtab/http-api';
+import { AuditBacklog } from './audit/audit-backlog.ts';
 import { AuditStore } from './audit/audit-store.ts';
 import { subscribeToFailures } from './intake/controller-failures.ts';
 import { Intake } from './intake/intake.ts';
@@ -13,7 +14,8 @@ export const app: ControllerApp<Settings> = {
   setUp(context) {
     const { manager, settings } = context;
     const audit = AuditStore.from(settings, manager.log);
-    const intake = new Intake(manager, settings.SIGNAL_TTL, audit);
+    const backlog = audit && new AuditBacklog(manager, settings.AUDIT_BACKLOG_LIMIT);
+    const intake = new Intake(manager, settings.SIGNAL_TTL, audit, backlog);
 
     controlSignals(context, audit);
     removeExpiredSignals(manager, settings.SIGNAL_TTL);

@@ -36,6 +36,7 @@ export const settingsSchema = z.object({
   SERVER_PORT: serverSettings.shape.SERVER_PORT.unwrap().default(8092),
   WEBHOOK_TOKEN: token,
   AUDIT_TOKEN: token,
+  AUDIT_BACKLOG_LIMIT: z.coerce.number().int().min(1).default(10_000),
   TARGET_LABELS: labelsAndKinds.prefault(defaultTargetLabels.join()),
   SIGNAL_TTL: durationMs.prefault('24h'),
   SIGNAL_MAPPINGS_FILE: z.string().optional(),

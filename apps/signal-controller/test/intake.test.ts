@@ -24,7 +24,7 @@ import { parse } from 'yaml';
 import { z } from 'zod';
 import { SignalProcessing } from '../src/api/signal-processing.ts';
 import { intakeConcurrency } from '../src/intake/intake.ts';
-import { production, startSite, type Site } from './support/site.ts';
+import { nineEvents, production, startSite, type Site } from './support/site.ts';
 
 /** Another controller's kind, cut down to a spec that says how its reconcile ends. */
 const Config = defineResource({
@@ -40,17 +40,20 @@ const route = 'POST /api/v1/signals/alertmanager';
 const folder = tempFolder('intake');
 const others = [];
 let site: Site;
+let postgres;
 
 beforeAll(async () => {
-  site = await startSite([toCrd(Config)]);
+  [site, postgres] = await Promise.all([startSite([toCrd(Config)]), startPostgres()]);
   await site.namespace('shop', production);
 });
 afterEach(async () => {
   await site.stopReplicas();
   for (const other of others.splice(0).reverse()) await other.stop();
+  await site.removeAll(Config, 'shop');
+  await site.removeAll(SignalProcessing);
 });
 afterAll(async () => {
-  await site.stop();
+  await Promise.all([site.stop(), postgres.stop()]);
   folder.remove();
 });
 
@@ -67,6 +70,28 @@ const alert = (alertname, labels = {}, more = {}) => ({
 const signalsNamed = async (name) =>
   (await site.client.list(SignalProcessing)).filter(({ spec }) => spec.signal.name === name);
 const kept = async (starting) => others[others.push(await starting) - 1];
+
+const outcomes = {
+  ready: done(),
+  waiting: wait('Waiting', 'soon'),
+  stalled: stalled('BadKey', 'no key'),
+  retrying: retry('Refused', 'no store'),
+};
+const source = {
+  name: 'secret-sync-controller',
+  settings: z.object({}),
+  setUp: ({ manager }) => manager.control({ kind: Config, reconcile: ({ spec }) => outcomes[spec.outcome] }),
+};
+const signalsFor = async (name) =>
+  (await signalsNamed('SecretManagerConfigFailing')).filter(({ spec }) => spec.signal.targetResource.name === name);
+
+async function put(name, outcome) {
+  const metadata = { name, namespace: 'shop' };
+  const { generation } = (await site.client.apply(Config, { metadata, spec: { outcome } })).metadata;
+  await eventually(async () =>
+    expect((await site.client.get(Config, metadata)).status?.observedGeneration).toBe(generation),
+  );
+}
 
 describe('the webhook', () => {
   it('takes what a real Alertmanager sends, configured as in the docs, also after refusing it for a while', async () => {
@@ -199,6 +224,10 @@ describe('the webhook', () => {
       await callApi(closed, route, { body, token }),
       await callApi(replica, route, { body: [], token }),
       await deliver(replica, Array(5001).fill(alert('Refused'))),
+      await callApi(replica, route, { body: `{"alerts":[${'{},'.repeat(2_700_000)}{}]}`, token }),
+      await callApi(replica, route, { body: `{"alerts":[${'0,'.repeat(4_000_000)}0]}`, token }),
+      await callApi(replica, route, { body: '['.repeat(8_000_000), token }),
+      await deliver(replica, Array(5000).fill({ labels: { ['x'.repeat(1000)]: 1, second: 2 } })),
       await callApi(replica, route, { body: ' '.repeat(8 * 2 ** 20 + 1), token }),
       await callApi(replica, 'GET /api/v1/audit/events?correlation_id=a', { token }),
     ];
@@ -208,6 +237,10 @@ describe('the webhook', () => {
       '404 this route is off until WEBHOOK_TOKEN is set',
       '400 the body must be an object with a list named alerts',
       '400 a delivery has at most 5000 alerts',
+      '400 a request body has at most 50000 objects and lists',
+      '400 a request body has at most 500000 values',
+      '400 a request body has at most 64 levels of nesting',
+      `400 alerts[0].labels.${'x'.repeat(283)}: Invalid input: expected string, received number. 0 of 5000 alerts were taken`,
       '413 a request body has at most 8388608 bytes',
       '404 this route is off until DB_HOST is set',
     ]);
@@ -241,28 +274,6 @@ describe('the webhook', () => {
 });
 
 describe("other controllers' failures", () => {
-  const outcomes = {
-    ready: done(),
-    waiting: wait('Waiting', 'soon'),
-    stalled: stalled('BadKey', 'no key'),
-    retrying: retry('Refused', 'no store'),
-  };
-  const source = {
-    name: 'secret-sync-controller',
-    settings: z.object({}),
-    setUp: ({ manager }) => manager.control({ kind: Config, reconcile: ({ spec }) => outcomes[spec.outcome] }),
-  };
-  const signalsFor = async (name) =>
-    (await signalsNamed('SecretManagerConfigFailing')).filter(({ spec }) => spec.signal.targetResource.name === name);
-
-  async function put(name, outcome) {
-    const metadata = { name, namespace: 'shop' };
-    const { generation } = (await site.client.apply(Config, { metadata, spec: { outcome } })).metadata;
-    await eventually(async () =>
-      expect((await site.client.get(Config, metadata)).status?.observedGeneration).toBe(generation),
-    );
-  }
-
   it('arrive by event, one signal for each episode', async () => {
     const env = { REDIS_URL: (await kept(startRedis())).url };
     const replica = await start(env, { events: { sweepEveryMs: 3600_000 } });
@@ -316,6 +327,39 @@ describe("other controllers' failures", () => {
   });
 });
 
+describe('while Postgres is down', () => {
+  it('every replica refuses new alerts past the backlog limit, and takes them once the audit has caught up', async () => {
+    const env = { ...databaseSettingsOf(postgres, 'late'), AUDIT_BACKLOG_LIMIT: '3' };
+    const leader = await start(env, { events: { sweepEveryMs: 200 } });
+    await eventually(() => expect(leader.manager.leading).toBe(true));
+    const startsAt = new Date().toISOString();
+    const alerts = ['a', 'b', 'c', 'd', 'e'].map((pod) => alert('Backlog', { pod }, { startsAt }));
+    const refusal = {
+      status: 503,
+      body: { message: expect.stringContaining('3 signals (AUDIT_BACKLOG_LIMIT) already wait to be stored') },
+    };
+
+    const refused = await deliver(leader, alerts);
+    expect(refused).toMatchObject(refusal);
+    expect(refused.headers.get('retry-after')).toBe('10');
+    const standby = await start({ ...env, POD_NAME: 'standby' });
+    await standby.manager.whenSynced();
+    expect(await deliver(standby, alerts)).toMatchObject(refusal);
+    expect(await signalsNamed('Backlog')).toHaveLength(3);
+    expect(await deliver(standby, alerts.slice(0, 3))).toMatchObject({ status: 200, body: { created: 0 } });
+
+    // Nobody would send a controller's failure again once it is over, so that is never refused.
+    await kept(startApp(source, { kubeconfig: site.plane.kubeconfig }));
+    await put('unaudited', 'stalled');
+    await eventually(async () => expect(await signalsFor('unaudited')).toHaveLength(1));
+
+    await postgres.psql('create database late');
+    await eventually(async () => expect((await deliver(standby, alerts)).status).toBe(200));
+    const rows = `select count(*) from signal_audit_events where event_data->>'signal' = 'Backlog'`;
+    await eventually(async () => expect(await postgres.psql(rows, 'late')).toBe(String(5 * nineEvents.length)));
+  });
+});
+
 describe('removal', () => {
   it('opens no second signal for a report that was waiting in line when the first one went', async () => {
     const replica = await start();
@@ -337,7 +381,7 @@ describe('removal', () => {
   });
 
   it('spares a signal that is still reported, and the audit prevents a second one afterwards', async () => {
-    const replica = await start({ ...databaseSettingsOf(await kept(startPostgres())), SIGNAL_TTL: '6s' });
+    const replica = await start({ ...databaseSettingsOf(postgres), SIGNAL_TTL: '6s' });
     const [lasting, brief] = (await deliver(replica, [alert('Lasting'), alert('Brief')])).body.correlation_ids.map(
       (id) => `sp-${id}`,
     );

@@ -30,7 +30,10 @@ beforeAll(async () => {
   await postgres.psql('create database signals');
   await site.namespace('shop', { ...production, 'kubernaut.ai/team': 'web', 'kubernaut.ai/business-unit': 'retail' });
 });
-afterEach(() => site.stopReplicas());
+afterEach(async () => {
+  await site.stopReplicas();
+  await site.removeAll(SignalProcessing);
+});
 afterAll(async () => {
   await Promise.all([site.stop(), postgres.stop()]);
   folder.remove();
@@ -329,7 +332,6 @@ describe('the audit', () => {
     );
     const { metadata } = await site.get('ancient');
     expect(metadata.finalizers).toEqual(['kubernaut.ai/audit']);
-    await site.client.patch(SignalProcessing, metadata, { metadata: { finalizers: [] } });
   });
 
   it('is sent each event once, and nothing after a restart', async () => {

@@ -81,7 +81,9 @@ describe('instances', () => {
     ]);
     for (const prefix of ['/api', '/api/v1']) {
       const listed = await callApi(leader, `GET ${prefix}/instances`, { token: plane.token });
-      expect(listed).toMatchObject({ status: 200, body: { instances: [instance], count: 1 } });
+      expect([listed.status, listed.body.count]).toEqual([200, listed.body.instances.length]);
+      expect(listed.body.instances.filter(({ project_name }) => project_name === 'shop')).toMatchObject([instance]);
+      expect(listed.body.count).toBe((await client.list(SupabaseInstance)).length);
     }
     expect((await client.get(SupabaseInstance, { name: 'shop' })).metadata.labels).toEqual({
       'app.kubernetes.io/managed-by': 'supacontrol-api',
@@ -115,7 +117,12 @@ describe('instances', () => {
     ['{"name": "a", "export_credentials_to": ["A b"]}', 400, 'export_credentials_to must be a list of namespaces'],
     ['{"name": ', 400, 'invalid request body'],
     ['', 400, 'invalid request body'],
-    ['['.repeat(8000) + ']'.repeat(8000), 400, 'invalid request body'],
+    ['['.repeat(8000) + ']'.repeat(8000), 400, 'a request body has at most 64 levels of nesting'],
+    [
+      `{"name": "a", "export_credentials_to": ["a"${',0'.repeat(8000)}]}`,
+      400,
+      'export_credentials_to must be a list of namespaces',
+    ],
     [`{"name": "big"}${' '.repeat(16 * 1024)}`, 413, 'a request body has at most 16384 bytes'],
   ])('refuses bad body %#', async (body, status, message) => {
     const answer = await call('POST /api/v1/instances', { body });
@@ -166,8 +173,9 @@ describe('instances', () => {
   });
 
   it("gives an instance that was refused a project's name no hold on that project", async () => {
-    await client.create(SupabaseInstance, { metadata: { name: 'rival' }, spec: { projectName: 'roll' } });
-    const metadata = { namespace: 'supa-roll', name: 'theirs', labels: namesOf({ projectName: 'roll' }).labels };
+    await provisioned('owned');
+    await client.create(SupabaseInstance, { metadata: { name: 'rival' }, spec: { projectName: 'owned' } });
+    const metadata = { namespace: 'supa-owned', name: 'theirs', labels: namesOf({ projectName: 'owned' }).labels };
     await client.create(kinds.Pod, { metadata, spec: { containers: [{ name: 'main', image: 'none' }] } });
     await eventually(async () => expect((await call('GET /api/instances/rival')).body.instance.status).toBe('failed'));
     expect((await call('POST /api/instances/rival/restart')).status).toBe(500);

@@ -6,19 +6,29 @@ import {
   type ArgumentMetadata,
 } from '@nestjs/common';
 import { getRawBody, type RawBodyError } from 'raw-body';
+import { exceededJsonLimit } from './json-limits.ts';
 
 const mostProblemsShown = 5;
 
-async function readJson(body: IncomingMessage | undefined, limit: number): Promise<unknown> {
+async function readBytes(body: IncomingMessage | undefined, limit: number): Promise<Uint8Array> {
   try {
-    const bytes = body && (await getRawBody(body, { limit, length: body.headers['content-length'] }));
-    return JSON.parse(new TextDecoder().decode(bytes));
+    return body ? await getRawBody(body, { limit, length: body.headers['content-length'] }) : new Uint8Array();
   } catch (error) {
     // The rest is thrown away as it comes. Cut off, its sender would see a reset in place of the answer.
     body?.resume();
     throw (error as RawBodyError).type === 'entity.too.large'
       ? new PayloadTooLargeException(`a request body has at most ${limit} bytes`)
       : new BadRequestException('invalid request body');
+  }
+}
+
+function parseJson(bytes: Uint8Array): unknown {
+  const exceeded = exceededJsonLimit(bytes);
+  if (exceeded !== undefined) throw new BadRequestException(`a request body has ${exceeded}`);
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    throw new BadRequestException('invalid request body');
   }
 }
 
@@ -41,6 +51,7 @@ export class InputPipe extends StandardSchemaValidationPipe {
 
   override async transform<T>(value: T, metadata: ArgumentMetadata): Promise<T> {
     if (metadata.type !== 'body') return super.transform(value, metadata);
-    return super.transform((await readJson(value as IncomingMessage | undefined, this.#bodyLimit)) as T, metadata);
+    const bytes = await readBytes(value as IncomingMessage | undefined, this.#bodyLimit);
+    return super.transform(parseJson(bytes) as T, metadata);
   }
 }

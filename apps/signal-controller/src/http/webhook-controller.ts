@@ -2,12 +2,15 @@ import { BadRequestException, Body, Controller, HttpCode, Inject, Post } from '@
 import { RetryLater } from '@trimtab/http-api';
 import { Manager, messageOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
+import { cut } from '../api/limits.ts';
+import { AuditBacklogFull } from '../audit/audit-backlog.ts';
 import { alertSchema, episodeOfAlert } from '../intake/alerts.ts';
 import { Intake } from '../intake/intake.ts';
 import type { Settings } from '../settings.ts';
 import { settingsToken, TokenIn } from './token-guard.ts';
 
 const mostAlerts = 5000;
+const backlogRetrySeconds = 10;
 const notADelivery = 'the body must be an object with a list named alerts';
 
 /** Each alert is checked apart, so that a bad one holds up no other. */
@@ -37,15 +40,16 @@ export class WebhookController {
     const episodes = alerts.flatMap(({ data }) => (data ? [episodeOfAlert(data, this.settings.TARGET_LABELS)] : []));
 
     // Of all refusals, Alertmanager soon retries only a 5xx.
-    const created = await this.intake.open(episodes).catch((error: unknown) => {
+    const created = await this.intake.open(episodes, { senderRetries: true }).catch((error: unknown) => {
       log.warn({ cause: messageOf(error) }, 'refused a delivery for now');
-      throw new RetryLater(503, `not every alert has its signal yet: ${messageOf(error)}`);
+      const seconds = error instanceof AuditBacklogFull ? backlogRetrySeconds : 1;
+      throw new RetryLater(503, `not every alert has its signal yet: ${messageOf(error)}`, seconds);
     });
 
     const firstBad = alerts.findIndex(({ success }) => !success);
     const [issue] = alerts[firstBad]?.error?.issues ?? [];
     if (issue) {
-      const place = z.core.toDotPath(['alerts', firstBad, ...issue.path]);
+      const place = cut(z.core.toDotPath(['alerts', firstBad, ...issue.path]), 300);
       throw new BadRequestException(
         `${place}: ${issue.message}. ${episodes.length} of ${alerts.length} alerts were taken`,
       );

@@ -2,7 +2,7 @@ import { expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
 import { SignalProcessing } from '../api/signal-processing.ts';
 import { settingsSchema } from '../settings.ts';
-import { episodeOfAlert } from './alerts.ts';
+import { alertSchema, episodeOfAlert } from './alerts.ts';
 
 const episodeOf = (labels, env = {}) => episodeOfAlert({ labels }, settingsSchema.parse(env).TARGET_LABELS);
 const metrics = {
@@ -26,6 +26,12 @@ it.each([
 ])('finds in %j the target %s', (labels, expected) => {
   const { kind, namespace, name } = episodeOf(labels).signal.targetResource;
   expect(`${kind} ${namespace ? `${namespace}/` : ''}${name}`).toBe(expected);
+});
+
+it("stops at the first bad value of an alert's labels, and of its annotations", () => {
+  const map = { good: 'text', ...Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`bad${index}`, 0])) };
+  const { issues } = alertSchema.safeParse({ labels: map, annotations: map }).error;
+  expect(issues.map(({ path }) => path.join('.'))).toEqual(['labels.bad0', 'annotations.bad0']);
 });
 
 it('follows the precedence of the settings', () => {

@@ -5,10 +5,19 @@ import type { Signal } from '../api/signal-processing.ts';
 import type { Settings } from '../settings.ts';
 import { episodeId, type Episode } from './intake.ts';
 
+/** Zod would describe every bad value of a map, at a cost for each. One is enough to refuse it. */
+function firstBadEntry(map: unknown): unknown {
+  if (!z.core.util.isPlainObject(map)) return map;
+  const name = Object.keys(map).find((key) => typeof map[key] !== 'string' && key !== '__proto__');
+  return name === undefined ? map : { [name]: map[name] as unknown };
+}
+
+const labelSet = z.preprocess(firstBadEntry, textMap);
+
 /** Its status is not read: a resolved alert may be the only word of its episode, or may overtake the firing one. */
 export const alertSchema = z.object({
-  labels: textMap,
-  annotations: textMap.nullish(),
+  labels: labelSet,
+  annotations: labelSet.nullish(),
   startsAt: z.iso.datetime({ offset: true, error: 'must be an RFC 3339 time' }).optional(),
 });
 

@@ -9,6 +9,7 @@ import {
 } from '@trimtab/reconcile-kit';
 import pLimit from 'p-limit';
 import { SignalProcessing, type Signal } from '../api/signal-processing.ts';
+import type { AuditBacklog } from '../audit/audit-backlog.ts';
 import type { AuditStore } from '../audit/audit-store.ts';
 import { auditFinalizer } from '../audit/audit-trail.ts';
 import { lastActiveAt, lastReportedAnnotation } from '../processing/expiry.ts';
@@ -34,18 +35,24 @@ export class Intake {
   readonly #signals: Informer<SignalProcessing>;
   readonly #ttlMs: number;
   readonly #audit: AuditStore | undefined;
+  readonly #backlog: AuditBacklog | undefined;
   readonly #limit = pLimit(intakeConcurrency);
   #waiting = 0;
 
-  constructor(manager: Manager, ttlMs: number, audit: AuditStore | undefined) {
+  constructor(manager: Manager, ttlMs: number, audit: AuditStore | undefined, backlog: AuditBacklog | undefined) {
     this.#manager = manager;
     this.#signals = manager.informer(SignalProcessing);
     this.#ttlMs = ttlMs;
     this.#audit = audit;
+    this.#backlog = backlog;
   }
 
-  /** Resolves once each has its signal, with how many of those are new. Throws if any may not, or too many wait. */
-  async open(episodes: Episode[]): Promise<number> {
+  /**
+   * Resolves once each has its signal, with how many of those are new. Throws if any may not, or too many wait.
+   * A full audit backlog refuses new episodes only if their sender retries, since any other would be lost.
+   */
+  async open(episodes: Episode[], { senderRetries = false } = {}): Promise<number> {
+    const backlog = senderRetries ? this.#backlog : undefined;
     if (this.#waiting + episodes.length > mostWaitingEpisodes)
       throw new Error(`${this.#waiting} signals are already waiting to be created`);
     this.#waiting += episodes.length;
@@ -55,7 +62,7 @@ export class Intake {
       const expired = await this.#expiredAmong(episodes.filter(({ id }) => !known.get(id)));
       const current = episodes.filter(({ id }) => !expired.has(id));
       const results = await Promise.allSettled(
-        current.map((episode) => this.#limit(() => this.#openOne(episode, known.get(episode.id)))),
+        current.map((episode) => this.#limit(() => this.#openOne(episode, known.get(episode.id), backlog))),
       );
       for (const result of results) if (result.status === 'rejected') throw result.reason;
       return results.filter((result) => result.status === 'fulfilled' && result.value).length;
@@ -84,10 +91,15 @@ export class Intake {
     return expired;
   }
 
-  async #openOne(episode: Episode, knownOnArrival: SignalProcessing | undefined): Promise<boolean> {
+  async #openOne(
+    episode: Episode,
+    knownOnArrival: SignalProcessing | undefined,
+    backlog: AuditBacklog | undefined,
+  ): Promise<boolean> {
     const known = this.#known(episode) ?? knownOnArrival;
-    if (known) await this.#keepAlive(known);
-    return !known && this.#create(episode);
+    if (!known) return backlog ? backlog.admit(() => this.#create(episode)) : this.#create(episode);
+    await this.#keepAlive(known);
+    return false;
   }
 
   async #create({ id, signal }: Episode): Promise<boolean> {
@@ -95,7 +107,7 @@ export class Intake {
     const { kind, name, namespace: targetNamespace = '' } = signal.targetResource;
     const fingerprint = hash('sha256', `${targetNamespace}:${kind}:${name}`);
     try {
-      await client.create(SignalProcessing, {
+      const created = await client.create(SignalProcessing, {
         metadata: {
           name: `sp-${id}`,
           namespace,
@@ -107,6 +119,8 @@ export class Intake {
           signal: { ...signal, fingerprint, targetType: 'kubernetes', receivedTime: new Date().toISOString() },
         },
       });
+      // The backlog counts what is in the cache, and the watch may be slower than the next alert.
+      this.#signals.remember(created);
       return true;
     } catch (error) {
       if (isConflict(error)) return false;

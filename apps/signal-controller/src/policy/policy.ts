@@ -10,6 +10,9 @@ import { readSource, type PolicySource } from './source.ts';
 
 export const defaultPolicyFile: string = join(import.meta.dirname, 'default.rego');
 
+/** It cannot change while the process runs, so replicas that share a process compile it once. */
+let defaultWasm: Uint8Array | undefined;
+
 /** One version of a policy. It never changes, so all that it decides belongs to its hash. */
 export class Policy {
   readonly hash: string;
@@ -35,10 +38,8 @@ export class Policy {
   /** The build puts it beside the bundle already compiled, so that only a policy of one's own needs `opa`. */
   static async loadDefault(timeoutMs: number): Promise<Policy> {
     const [source, built] = [await readSource(defaultPolicyFile), join(import.meta.dirname, 'default.wasm')];
-    return new Policy(
-      source.hash,
-      new Evaluator(await (existsSync(built) ? readFile(built) : compile(source)), timeoutMs),
-    );
+    defaultWasm ??= await (existsSync(built) ? readFile(built) : compile(source));
+    return new Policy(source.hash, new Evaluator(defaultWasm, timeoutMs));
   }
 
   /** Throws `DecisionError` for the policy's own failures. */

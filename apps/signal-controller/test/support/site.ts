@@ -71,6 +71,14 @@ export async function startSite(moreCrds = []) {
       replicas.push(replica);
       return replica;
     },
+    /** So that no test's replica has the objects of earlier tests to work through. */
+    async removeAll(kind, namespace = 'default') {
+      const remove = async ({ metadata }) => {
+        if (metadata.finalizers) await client.patch(kind, metadata, { metadata: { finalizers: null } });
+        await client.delete(kind, metadata);
+      };
+      await Promise.all((await client.list(kind, { namespace })).map(remove));
+    },
     /** Spares the wait for the expiry of a crashed replica's Lease. */
     releaseLeases: () => plane.request('DELETE', '/apis/coordination.k8s.io/v1/namespaces/default/leases'),
     async stop() {

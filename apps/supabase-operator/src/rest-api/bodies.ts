@@ -35,15 +35,21 @@ export const apiKeyRequest = requestBody({
 export const apiKeyId = z.coerce.number('invalid API key ID').int('invalid API key ID');
 
 const notNamespaces = 'export_credentials_to must be a list of namespaces';
+const namespaceName = z.string(notNamespaces).regex(/^[a-z0-9-]{1,63}$/, notNamespaces);
+
+/** Zod would describe every bad entry of a list, at a cost for each. One is enough to refuse it. */
+function firstBadNamespace(list: unknown): unknown {
+  const index = Array.isArray(list) ? list.findIndex((entry) => !namespaceName.safeParse(entry).success) : -1;
+  return index === -1 ? list : (list as unknown[]).slice(index, index + 1);
+}
+
 const nameRequired = { error: 'project name is required', abort: true };
 export const instanceRequest = requestBody({
   name: z
     .string(nameRequired)
     .min(1, nameRequired)
     .check(...(projectNameSchema.def.checks ?? [])),
-  export_credentials_to: z
-    .array(z.string(notNamespaces).regex(/^[a-z0-9-]{1,63}$/, notNamespaces), notNamespaces)
-    .optional(),
+  export_credentials_to: z.preprocess(firstBadNamespace, z.array(namespaceName, notNamespaces)).optional(),
 });
 
 export const logsQuery = z.object({
