@@ -126,6 +126,13 @@ describe('logins', () => {
     expect(await logIn(undefined, undefined)).toMatchObject(refusal(400, 'username is required; password is required'));
   });
 
+  it('refuses a body that is nested too deeply, from anyone', async () => {
+    const body = `{"username":"bob","password":"bob","more":${'['.repeat(64)}${']'.repeat(64)}}`;
+    expect(await callApi(server, 'POST /api/v1/auth/login', { body })).toMatchObject(
+      refusal(400, 'a request body has at most 64 levels of nesting'),
+    );
+  });
+
   it("refuses SupaControl's default password, and replaces it from the settings", async () => {
     expect((await logIn('admin', 'admin')).status).toBe(401);
     const replica = await start({ ADMIN_PASSWORD: `${ADMIN_PASSWORD}\n` });
@@ -169,6 +176,32 @@ describe('logins', () => {
     for (let host = 1; host <= 101; host++)
       statuses.push((await logIn('popular', 'wrong', { from: `198.51.100.${host}` })).status);
     expect(statuses).toEqual([...Array(100).fill(401), 429]);
+  });
+
+  it('counts an IPv4 client once, whichever family the replica listens on', async () => {
+    await addUser('mapped');
+    // As on `::`, this socket reports an IPv4 client as ::ffff:127.0.0.1, but it is open to loopback alone.
+    const dualStack = await start({ HOST: '::ffff:127.0.0.1' });
+    const guess = async (replica, headers = {}) => {
+      const body = { username: 'mapped', password: 'wrong' };
+      return (await callApi(replica, 'POST /api/v1/auth/login', { body, headers })).status;
+    };
+    const statuses = [];
+    for (let index = 0; index < 11; index++) statuses.push(await guess(index % 2 ? server : dualStack));
+    expect(statuses.slice(9)).toEqual([401, 429]);
+    // TRUSTED_PROXIES names 127.0.0.0/8, which covers the mapped form too.
+    expect(await guess(dualStack, { 'x-forwarded-for': '192.0.2.9' })).toBe(401);
+  });
+
+  it('counts the addresses of one IPv6 network as one client', async () => {
+    await addUser('roaming');
+    const replica = await start({ HOST: '::1', TRUSTED_PROXIES: '::1' });
+    const guess = async (from) => (await logIn('roaming', 'wrong', { replica, from })).status;
+    const statuses = [];
+    for (let host = 1; host <= 11; host++) statuses.push(await guess(`2001:db8:0:1:${host}::1`));
+    expect([...statuses.slice(9), await guess('2001:db8:0:2::1'), await guess('unknown')]).toEqual([
+      401, 429, 401, 401,
+    ]);
   });
 
   it('believes X-Forwarded-For only from a trusted proxy', async () => {

@@ -2,7 +2,11 @@ import type { PoolConfig } from 'pg';
 import { z } from 'zod';
 
 export const databaseSettings = z.object({
-  DB_HOST: z.string().optional(),
+  /** An IPv6 address may have the brackets that it has in a URL. */
+  DB_HOST: z
+    .string()
+    .overwrite((host) => host.replace(/^\[(.*)\]$/, '$1'))
+    .optional(),
   DB_PORT: z.coerce.number('must be a port number').int().min(1).max(65_535).default(5432),
   DB_USER: z.string().optional(),
   DB_PASSWORD: z.string().optional(),

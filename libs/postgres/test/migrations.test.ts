@@ -1,18 +1,24 @@
+import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { databaseSettingsOf, startPostgres, type Postgres } from '@trimtab/testbed';
+import { databaseSettingsOf, loopbackCertificate, startPostgres, type Postgres } from '@trimtab/testbed';
 import { pino } from 'pino';
 import { Database, databaseSettings } from '../src/index.ts';
 
+const [tls, trusted] = [loopbackCertificate('IP:::1'), getCACertificates()];
 let postgres: Postgres;
 beforeAll(async () => {
-  postgres = await startPostgres();
+  setDefaultCACertificates([tls.cert]);
+  postgres = await startPostgres({ tls, settings: { listen_addresses: '127.0.0.1,::1' } });
 });
-afterAll(() => postgres.stop());
+afterAll(async () => {
+  setDefaultCACertificates(trusted);
+  await postgres.stop();
+});
 
-async function useWith(name, migrations) {
-  const settings = databaseSettings.parse(databaseSettingsOf(postgres));
+async function useWith(name, migrations, more = {}) {
+  const settings = databaseSettings.parse({ ...databaseSettingsOf(postgres), DB_SSLMODE: 'require', ...more });
   const database = Database.from(settings, { name, migrations }, pino({ level: 'silent' }))!;
-  await database.query('select 1').finally(() => database.close());
+  return database.query('select host(inet_server_addr()) as address').finally(() => database.close());
 }
 
 it('applies each migration once, among replicas that start together and across versions', async () => {
@@ -27,4 +33,9 @@ it('leaves nothing of a set that fails, so that a mended one can follow', async 
   await expect(useWith('mended', ['create table mended ()', 'nonsense'])).rejects.toThrow('syntax error');
   await useWith('mended', ['create table mended ()']);
   expect(await postgres.psql(`select version from trimtab_migrations where schema_name = 'mended'`)).toBe('1');
+});
+
+it.each(['::1', '[::1]'])('reaches the host %s, and checks its certificate against that address', async (DB_HOST) => {
+  expect(await useWith('any', [], { DB_HOST, DB_SSLMODE: 'verify-full' })).toEqual([{ address: '::1' }]);
+  await expect(useWith('any', [], { DB_SSLMODE: 'verify-full' })).rejects.toThrow('does not match');
 });

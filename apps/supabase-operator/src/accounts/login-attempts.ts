@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Database } from '@trimtab/postgres';
+import { clientNetworkOf } from './client-network.ts';
 
 export interface Attempt {
   username: string;
@@ -12,9 +13,10 @@ const windowSeconds = 300;
 function allowancesOf({ username, address }: Attempt): { subject: string; most: number }[] {
   // People type passwords into the name field, so names are not stored.
   const user = hash('sha256', username, 'base64url');
+  const client = clientNetworkOf(address);
   return [
-    { subject: `${user} from ${address}`, most: 10 },
-    { subject: address, most: 100 },
+    { subject: `${user} from ${client}`, most: 10 },
+    { subject: client, most: 100 },
     { subject: user, most: 100 },
   ];
 }
