@@ -70,3 +70,4 @@ export { Alarm } from './time/alarm.ts';
 export { backoffMs, type BackoffRange } from './time/backoff.ts';
 export { timestamp } from './time/timestamp.ts';
 export { abandonOnAbort, deadline, DeadlineError, pause, settleWithin } from './time/waiting.ts';
+export { matchesNoProxy } from './client/no-proxy.ts';

@@ -1,6 +1,9 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { connect as connectTcp } from 'node:net';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, jest } from '@jest/globals';
 import { eventually, installCrds, proxyKubeconfig, startControlPlane, tempFolder } from '@trimtab/testbed';
 import { execa } from 'execa';
 import { z } from 'zod';
@@ -27,8 +30,8 @@ function connect(kubeconfig = cluster.kubeconfig) {
   return client;
 }
 
-function kubeconfigOf(user) {
-  const server = { server: cluster.server, 'certificate-authority': 'ca.crt' };
+function kubeconfigOf(user, clusterFields = {}) {
+  const server = { server: cluster.server, 'certificate-authority': 'ca.crt', ...clusterFields };
   const config = {
     clusters: [{ name: 'c', cluster: server }],
     users: [{ name: 'u', user }],
@@ -123,6 +126,37 @@ describe('a kubeconfig', () => {
     folder.write(files);
     expect(() => connect(join(folder.path, 'config'))).toThrow(join(folder.path, 'config'));
     expect(() => connect(join(folder.path, 'config'))).not.toThrow('hunter2');
+  });
+});
+
+describe('outside a cluster', () => {
+  /** A proxy that leads every tunnel to the API server, whatever name is asked for. */
+  async function startTunnelProxy() {
+    const tunnels = [];
+    const server = createServer().on('connect', ({ url, headers }, socket) => {
+      tunnels.push([url, headers['proxy-authorization']]);
+      const upstream = connectTcp(Number(new URL(cluster.server).port), '127.0.0.1');
+      socket.write('HTTP/1.1 200 OK\r\n\r\n');
+      socket.pipe(upstream).pipe(socket);
+      for (const end of [socket, upstream]) closers.push(() => end.on('error', () => undefined).destroy());
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    closers.push(() => server.close());
+    return { tunnels, address: `127.0.0.1:${server.address().port}` };
+  }
+
+  it('the API server is reached through HTTPS_PROXY, unless the kubeconfig has a `proxy-url`', async () => {
+    const [ofEnvironment, ofKubeconfig] = await Promise.all([startTunnelProxy(), startTunnelProxy()]);
+    const environment = jest.replaceProperty(process, 'env', { HTTPS_PROXY: `me:secret@${ofEnvironment.address}` });
+    closers.push(() => environment.restore());
+    // The API server's certificate has this name.
+    const server = 'https://kubernetes.default.svc:6443';
+    for (const fields of [{ server }, { server, 'proxy-url': `http://${ofKubeconfig.address}` }]) {
+      const client = connect(kubeconfigOf({ token: cluster.token }, fields));
+      expect((await client.get(kinds.Namespace, defaultNamespace)).metadata.name).toBe('default');
+    }
+    expect(ofEnvironment.tunnels).toEqual([['kubernetes.default.svc:6443', `Basic ${btoa('me:secret')}`]]);
+    expect(ofKubeconfig.tunnels).toEqual([['kubernetes.default.svc:6443', undefined]]);
   });
 });
 

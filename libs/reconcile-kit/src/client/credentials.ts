@@ -5,6 +5,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node';
 import { parse } from 'yaml';
 import { messageOf } from './errors.ts';
+import { proxyFromEnvironment } from './proxy.ts';
 
 export interface Credentials {
   server: URL;
@@ -78,8 +79,10 @@ export class CredentialSource {
     // A token file usually ends in a newline, which no header may hold.
     const headers = Object.fromEntries(given.map(([name, value]) => [name.toLowerCase(), value.trim()]));
     if (auth) headers.authorization = `Basic ${Buffer.from(auth).toString('base64')}`;
-    const { server = '', proxyUrl } = this.#config.getCurrentCluster() ?? {};
-    return { server: new URL(server), proxyUrl, tls: { ca, cert, key, servername, rejectUnauthorized }, headers };
+    const cluster = this.#config.getCurrentCluster();
+    const server = new URL(cluster?.server ?? '');
+    const proxyUrl = cluster?.proxyUrl ?? proxyFromEnvironment(server, process.env);
+    return { server, proxyUrl, tls: { ca, cert, key, servername, rejectUnauthorized }, headers };
   }
 
   #readFiles(): string[] {
