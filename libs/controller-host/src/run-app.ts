@@ -18,11 +18,13 @@ async function serve<Settings>(app: ControllerApp<Settings>): Promise<void> {
   const manager = assemble(app, process.env, { manager: { log, meter, tracer }, scrape: () => telemetry.scrape() });
   await manager.prepare();
 
-  const host = await NestFactory.create<NestFastifyApplication>(
-    HostModule.around(manager, telemetry),
-    new FastifyAdapter({ forceCloseConnections: true }),
-    { logger: nestLogger(log) },
-  );
+  // Anyone may call this port and none of its routes takes a body, so no time or memory is spent on parsing one.
+  const adapter = new FastifyAdapter({ forceCloseConnections: true });
+  adapter.getInstance().removeAllContentTypeParsers();
+  const host = await NestFactory.create<NestFastifyApplication>(HostModule.around(manager, telemetry), adapter, {
+    logger: nestLogger(log),
+    bodyParser: false,
+  });
   // Listening comes first, so that /readyz can say what the controllers are waiting for.
   await host.listen(PORT, HOST).catch((error: unknown) => {
     throw new SettingsError(`Bad setting. HOST and PORT: ${messageOf(error)}`);

@@ -115,6 +115,12 @@ describe('with its CRD', () => {
     await expectReadiness(standby, 200, '"leading":true');
   });
 
+  it('parses no body on the probe port', async () => {
+    const { address } = await logged(start(), 'listening');
+    const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{' };
+    expect((await fetch(`${address}/healthz`, request)).status).toBe(404);
+  });
+
   it("serves controller-runtime's metrics, and outlives a stray promise", async () => {
     const app = start();
     await addChore({ strays: true });
