@@ -1,10 +1,10 @@
 import { execFile } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { onFreePort, startServerProcess, tempFolder, type TempFolder } from '@trimtab/testbed';
+import { findProgram, onFreePort, startServerProcess, tempFolder, type TempFolder } from '@trimtab/testbed';
 import dnsPacket, { type Answer, type RecordType } from 'dns-packet';
 
 export const run = promisify(execFile);
@@ -13,6 +13,7 @@ export const run = promisify(execFile);
 export const bindEnvironment = { ...process.env, PATH: `${process.env.PATH ?? ''}:/usr/sbin` };
 
 export interface Named {
+  pid: number | undefined;
   port: number;
   folder: string;
   log: () => string;
@@ -35,6 +36,16 @@ export function writeConfig(
   return folder;
 }
 
+/**
+ * On Ubuntu and Debian, AppArmor lets /usr/sbin/named read no configuration outside /etc/bind. A profile goes by the
+ * program's path, so it does not apply to a copy.
+ */
+function copyNamed(folder: string): string {
+  const copy = join(folder, 'named');
+  copyFileSync(findProgram('named') ?? '/usr/sbin/named', copy);
+  return copy;
+}
+
 /** Runs the real `named` on a pod's files. It listens on loopback alone, and rndc's port is the one after its own. */
 export function startNamed(files: Record<string, string>): Promise<Named> {
   return onFreePort(async ({ port, release }) => {
@@ -46,8 +57,9 @@ export function startNamed(files: Record<string, string>): Promise<Named> {
     );
     const log = join(folder.path, 'named.log');
     const args = ['-g', '-n', '1', '-c', join(folder.path, 'named.conf')];
-    const server = await startServerProcess({ program: 'named', args, log, env: bindEnvironment, ready: ' running\n' });
+    const server = await startServerProcess({ program: copyNamed(folder.path), args, log, ready: ' running\n' });
     return {
+      pid: server.pid,
       port,
       folder: folder.path,
       signal: server.signal,

@@ -26,3 +26,4 @@ export { appImage, bundleApp } from './images/recipes/app.ts';
 export { workspace } from './programs.ts';
 export { waitForDeployments } from './rollouts.ts';
 export type { IpFamilies } from './node/network.ts';
+export { findProgram } from './programs.ts';

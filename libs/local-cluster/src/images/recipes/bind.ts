@@ -1,3 +1,4 @@
+import { findProgram } from '../../programs.ts';
 import { accountFiles, type ImageRecipe } from '../recipe.ts';
 import { shellLayer } from './busybox.ts';
 
@@ -19,6 +20,12 @@ export const bindImage: ImageRecipe = {
         '/var/log/bind': bind,
         '/run/named': bind,
       },
+    },
+    // The host's AppArmor profile for /usr/sbin/named also takes hold of a program at that path in a container that has
+    // no profile of its own, as ours have none. It goes by where a link leads.
+    {
+      copies: { '/usr/libexec/named': findProgram('named') ?? '/usr/sbin/named' },
+      links: { '/usr/sbin/named': '/usr/libexec/named' },
     },
   ],
   entrypoint: ['/usr/sbin/named', '-u', 'bind'],
