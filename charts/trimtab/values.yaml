@@ -1,170 +1,189 @@
 # `npm run generate` writes values.schema.json and docs/reference/values.md from this file and the apps' settings.
 global:
-  # Replaces the registry of every image in this chart.
+  # The registry that every image of this chart is pulled from. It replaces each image's own `registry`.
   imageRegistry: ''
-  # As in a pod, for every pod of this chart.
+  # The `imagePullSecrets` of every pod of this chart.
   imagePullSecrets: []
-  # False leaves the CRDs to you: they are in the repository's crds/ folder.
+  # Whether the chart installs and upgrades the CRDs. If not, apply them yourself from the repository's crds/ folder.
   installCrds: true
+  # Set this on OpenShift. Pods then name no user or group id, and the controllers get the RBAC permissions that
+  # OpenShift's admission asks for.
+  openshift: false
   networkPolicies:
-    # A NetworkPolicy for each controller, and for Redis.
+    # Whether to create a NetworkPolicy for each controller and for Redis.
     enabled: true
-    # NetworkPolicy peers that may read /metrics and the probes. Empty: any.
+    # The NetworkPolicy peers that may read /metrics and the probes. If the list is empty, anyone may.
     metricsFrom: []
-  # Variables for every controller, such as OTEL_EXPORTER_OTLP_ENDPOINT, as in a container's `env`.
+  # Environment variables for every controller, such as OTEL_EXPORTER_OTLP_ENDPOINT or HTTPS_PROXY, in the form of a
+  # container's `env`.
   env: []
   redis:
-    # With false and no `url`, controllers hear of each other's changes within a minute instead of at once.
+    # Whether to run Redis in this release. With no Redis at all, controllers notice each other's changes within a
+    # minute instead of at once.
     bundled: true
-    # A Redis of your own: redis://HOST:PORT or, for TLS, rediss://USER@HOST:PORT. The password does not go here.
+    # The address of a Redis of your own: redis://HOST:PORT or, for TLS, rediss://USER@HOST:PORT. The password goes in
+    # `existingSecret`.
     url: ''
-    # A Secret with the key `password`. Without one, the bundled Redis gets a random password that upgrades keep.
+    # The name of a Secret with the key `password`. Without one, the bundled Redis gets a random password, which
+    # upgrades keep.
     existingSecret: ''
-    # A Secret with the key `ca.crt`, if a private authority signed the server's certificate.
+    # The name of a Secret with the key `ca.crt`, if a private certificate authority signed the server's certificate.
     caSecret: ''
+    sentinel:
+      # The name under which Sentinel monitors the primary. With it, `url` has the address of a Sentinel, such as
+      # redis://redis-sentinel:26379.
+      master: ''
+      # More Sentinels, as HOST:PORT, to ask when the one in `url` is away.
+      addresses: []
+      # The ACL user for the Sentinels. If it is empty, their default user logs in.
+      username: ''
+      # The name of a Secret with the key `password`, if the Sentinels' password differs from that of Redis.
+      existingSecret: ''
 
 monitoring:
   dashboards:
-    # A ConfigMap for the overview and for each enabled controller, which Grafana's sidecar loads.
+    # Whether to create ConfigMaps for Grafana's sidecar to load: an overview, and a dashboard for each enabled controller.
     enabled: true
-    # Empty: the release's.
+    # The namespace of those ConfigMaps. If it is empty, they go in the release's namespace.
     namespace: ''
-    # What the sidecar looks for.
+    # The labels by which the sidecar finds them.
     labels: { grafana_dashboard: '1' }
-    # Such as the one that names a folder in Grafana.
+    # Their annotations, such as the one that names a folder in Grafana.
     annotations: {}
   serviceMonitor:
-    # It needs the Prometheus Operator's CRDs.
+    # Whether to create a ServiceMonitor. It needs the Prometheus Operator's CRDs.
     enabled: false
-    # What your Prometheus selects ServiceMonitors by.
+    # The labels by which your Prometheus selects ServiceMonitors.
     labels: {}
     # The time between scrapes.
     interval: 30s
   prometheusRule:
-    # The alerts. It needs the Prometheus Operator's CRDs.
+    # Whether to create a PrometheusRule with the alerts. It needs the Prometheus Operator's CRDs.
     enabled: false
-    # What your Prometheus selects PrometheusRules by.
+    # The labels by which your Prometheus selects PrometheusRules.
     labels: {}
-    # Where people can read the runbook. Each alert links to its section there.
+    # The URL at which your team reads the runbook. Each alert links to its section there.
     runbookUrl: docs/runbook.md
     # The names of alerts to leave out.
     without: []
 
 # Every controller takes the values of this first block.
 secret-sync-controller:
-  <<: &controller # Installs the controller, its rights and its CRDs.
+  <<: &controller # Whether to install the controller, with its RBAC permissions and its CRDs.
     enabled: true
-    # How many pods, unless `autoscaling` decides.
+    # The number of pods. It has no effect while `autoscaling` is on.
     replicas: 1
-    # `leader`: one replica works and the others stand by. `shard`: all share the work.
+    # With `leader`, one replica works and the others stand by. With `shard`, all replicas share the work.
     scaling: leader
-    # `trace`, `debug`, `info`, `warn`, `error`, `fatal` or `silent`.
+    # The lowest level that is logged: `trace`, `debug`, `info`, `warn`, `error`, `fatal` or `silent`.
     logLevel: info
-    # The controller's own settings by name. A list is joined with commas, and a map becomes JSON.
+    # The controller's own settings, by the names on its page. A list is joined with commas, and a map becomes JSON.
     settings: {}
-    # As in a container, for settings that come from Secrets.
+    # More entries for the container's `env`. Use it for settings that come from Secrets.
     env: []
-    # As in a container.
+    # The container's `envFrom`.
     envFrom: []
-    # As in a pod, for files that a setting names.
+    # More `volumes` for the pod, to hold files that a setting names.
     volumes: []
-    # As in a container.
+    # More `volumeMounts` for the container.
     volumeMounts: []
-    # The tag defaults to the chart's version. `localhost` never resolves to a stranger's image.
+    # The controller's image. The tag defaults to the chart's version. The registry defaults to `localhost`, so that a
+    # forgotten value cannot pull a stranger's image.
     image: { registry: localhost, repository: '', tag: '', digest: '', pullPolicy: IfNotPresent }
     resources:
-      # What the scheduler sets aside.
+      # The container's resource requests.
       requests: { cpu: 50m, memory: 192Mi }
-      # Memory grows with the number of objects, which every replica caches.
+      # The container's resource limits. Memory use grows with the number of objects, because every replica caches all.
       limits: { memory: 1Gi }
-    # For workload identity.
+    # Annotations for the controller's ServiceAccount, such as those that give it a cloud's workload identity.
     serviceAccount: { annotations: {} }
-    # Added to its pods.
+    # More labels for its pods.
     podLabels: {}
-    # Added to its pods. A change restarts them.
+    # Annotations for its pods. Changing them restarts the pods.
     podAnnotations: {}
-    # As in a pod.
+    # The pods' `nodeSelector`.
     nodeSelector: {}
-    # As in a pod.
+    # The pods' `tolerations`.
     tolerations: []
-    # As in a pod.
+    # The pods' `affinity`.
     affinity: {}
-    # Empty: spread over nodes where possible.
+    # The pods' `topologySpreadConstraints`. If the list is empty, they spread over nodes where they can.
     topologySpreadConstraints: []
-    # As in a pod.
+    # The pods' `priorityClassName`.
     priorityClassName: ''
-    # How many of its pods a drain may take at a time.
+    # A PodDisruptionBudget, which limits how many of its pods a drain may evict at a time.
     disruptionBudget: { enabled: true, maxUnavailable: 1 }
     autoscaling:
-      # `hpa` follows CPU use, and `keda` the depth of the work queues. Both need `scaling: shard`.
+      # `hpa` scales by CPU use, and `keda` by the depth of the work queues. Both need `scaling: shard`.
       kind: none
-      # The fewest pods.
+      # The autoscaler keeps at least this many pods.
       minReplicas: 1
-      # The most pods.
+      # The autoscaler runs at most this many pods.
       maxReplicas: 4
-      # For `hpa`: the average use to aim for.
+      # The average CPU use per pod that `hpa` aims for.
       cpuPerReplica: 500m
-      # For `keda`: how many objects may wait for each pod.
+      # The number of waiting objects per pod that `keda` aims for.
       queueDepthPerReplica: 50
-      # Where KEDA asks for that depth.
+      # The URL of the Prometheus that KEDA asks for that number.
       prometheusUrl: ''
-  # Kustomize builds and Git checkouts are made in memory, which counts toward the memory limit.
+  # The size of the in-memory volume for Kustomize builds and Git checkouts. What they use counts toward the memory limit.
   scratchSize: 512Mi
-  # Namespaces whose configs may log in to a store as one of their service accounts, or ['*'] for all.
-  # The controller can act as any service account there.
+  # The namespaces whose configs may log in to a store as one of their ServiceAccounts, or ['*'] for all. The controller
+  # can act as any ServiceAccount in them.
   tokenNamespaces: []
   flux:
-    # Flux's own policies shut other namespaces out. This lets the controller fetch artifacts and post events.
+    # Whether to add a NetworkPolicy that lets the controller fetch Flux's artifacts and post events. Flux's own
+    # policies shut other namespaces out.
     networkPolicy: false
-    # Where Flux runs.
+    # The namespace in which Flux runs.
     namespace: flux-system
 
 supabase-operator:
   <<: *controller
   restApi:
-    # Serves instances over HTTP, on port 8091.
+    # Whether to serve the REST API, on port 8091.
     enabled: true
-    # NetworkPolicy peers that may call it. Empty: any.
+    # The NetworkPolicy peers that may call it. If the list is empty, anyone may.
     from: []
 
 dns-zone-controller:
   <<: *controller
-  # A leader and a standby, since new BIND pods need a leader to get their zones.
+  # The default is a leader and a standby, because new BIND pods can get their zones only while there is a leader.
   replicas: 2
 
 signal-controller:
   <<: *controller
-  # It is optional, and needs an image of its own.
+  # This controller is optional. Build and push its image before you enable it.
   enabled: false
-  # Its .rego files are the policy. Until it exists, the default policy applies.
+  # The name of a ConfigMap whose .rego files are the policy. Until it exists, the default policy applies.
   policyConfigMap: signalprocessing-policy
   webhook:
-    # A Secret with the key `token`. Without one, the webhook gets a random token that upgrades keep.
+    # The name of a Secret with the key `token`. Without one, the webhook gets a random token, which upgrades keep.
     existingSecret: ''
-    # NetworkPolicy peers that may call it, and the audit query. Empty: any.
+    # The NetworkPolicy peers that may call the webhook and the audit query. If the list is empty, anyone may.
     from: []
-  # More kinds that may be targets or owners, each as {apiGroups: [...], resources: [...]}.
+  # More kinds that it may read as a signal's target or owner, each as {apiGroups: [...], resources: [...]}.
   alsoReads: []
 
 redis:
-  # The tag defaults to the version that the tests use.
+  # The image of the bundled Redis. The tag defaults to the version that Trimtab is tested with.
   image: { registry: docker.io, repository: library/redis, tag: '', digest: '', pullPolicy: IfNotPresent }
-  # Past it, Redis refuses events. Keep it under the memory limit.
+  # Redis refuses new events once it uses this much memory. Keep it under the container's memory limit.
   maxMemory: 192mb
   resources:
-    # What the scheduler sets aside.
+    # The container's resource requests.
     requests: { cpu: 10m, memory: 32Mi }
-    # As in a container.
+    # The container's resource limits.
     limits: { memory: 256Mi }
-  # Added to its pod.
+  # More labels for its pod.
   podLabels: {}
-  # Added to its pod.
+  # Annotations for its pod.
   podAnnotations: {}
-  # As in a pod.
+  # The pod's `nodeSelector`.
   nodeSelector: {}
-  # As in a pod.
+  # The pod's `tolerations`.
   tolerations: []
-  # As in a pod.
+  # The pod's `affinity`.
   affinity: {}
-  # As in a pod.
+  # The pod's `priorityClassName`.
   priorityClassName: ''

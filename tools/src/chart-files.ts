@@ -2,12 +2,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
+import type { z } from 'zod';
+import { settingSchema } from './setting-schema.ts';
 import { root } from './workspace.ts';
 
 type Schema = Record<string, unknown>;
 
 interface App {
-  settings: { shape?: object };
+  settings: { shape?: Record<string, z.ZodType> };
   leaderOnly?: boolean;
 }
 
@@ -23,6 +25,8 @@ export function chartCrd(crd: { metadata?: object }): object {
 
 const strict = (properties: Schema): Schema => ({ type: 'object', additionalProperties: false, properties });
 const textMap = { type: 'object', additionalProperties: { type: 'string' } };
+const text = { type: 'string' };
+const texts = { type: 'array', items: text };
 const objects = { type: 'array', items: { type: 'object' } };
 
 /** By a value's name, where its default does not show what is allowed. */
@@ -42,6 +46,8 @@ const knownValues: Record<string, Schema> = {
     items: { ...strict({ name: {}, value: { type: 'string' }, valueFrom: {} }), required: ['name'] },
   },
   imagePullSecrets: objects,
+  // Named here so that it is not required: `helm upgrade --reuse-values` from a version without it leaves it out.
+  sentinel: strict({ master: text, addresses: texts, username: text, existingSecret: text }),
   annotations: textMap,
   podAnnotations: textMap,
   labels: textMap,
@@ -70,21 +76,21 @@ async function appValues(name: string): Promise<Record<string, Schema>> {
   if (!existsSync(source)) return {};
   const { app } = (await import(source)) as { app: App };
   if (app.settings.shape === undefined) throw new Error(`The settings of ${name} must be a zod object.`);
-  const names = Object.keys(app.settings.shape).filter((setting) => !setByChart.includes(setting));
+  const settings = Object.entries(app.settings.shape).filter(([setting]) => !setByChart.includes(setting));
   return {
-    settings: strict(Object.fromEntries(names.map((setting) => [setting, {}]))),
+    settings: strict(Object.fromEntries(settings.map(([setting, schema]) => [setting, settingSchema(schema)]))),
     ...(app.leaderOnly && { scaling: { enum: ['leader'] } }),
   };
 }
 
 /** Refuses any name that values.yaml, or a controller's own settings, do not have. */
 export async function valuesSchema(): Promise<string> {
-  const text = readFileSync(join(root, 'charts/trimtab/values.yaml'), 'utf8');
-  const { global, monitoring, ...charts } = parse(text, { merge: true }) as Record<string, object>;
+  const values = readFileSync(join(root, 'charts/trimtab/values.yaml'), 'utf8');
+  const { global, monitoring, ...charts } = parse(values, { merge: true }) as Record<string, object>;
   // Helm adds `library`, and copies `global` into each chart.
   const properties: Schema = { global: schemaOf(global), monitoring: schemaOf(monitoring), library: {} };
-  for (const [name, values] of Object.entries(charts)) {
-    properties[name] = schemaOf(values, { global: {}, ...(await appValues(name)) });
+  for (const [name, defaults] of Object.entries(charts)) {
+    properties[name] = schemaOf(defaults, { global: {}, ...(await appValues(name)) });
   }
   return `${JSON.stringify({ $schema: 'http://json-schema.org/draft-07/schema#', ...strict(properties) }, null, 2)}\n`;
 }

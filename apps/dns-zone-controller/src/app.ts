@@ -27,20 +27,20 @@ export const app: ControllerApp<Settings> = {
     const primary = new HiddenPrimary();
     const fleet = new Fleet(caches, primary);
     const cacheRefresh = new CacheRefresh(caches);
-    const context = { manager, caches, primary, fleet, cacheRefresh, placement: new PlacementCache(caches) };
+    const context = { manager, settings, caches, primary, fleet, cacheRefresh, placement: new PlacementCache(caches) };
     const publications = new Publications(context);
     const endpoints = new EndpointRecords(context);
     const zoneContext = { ...context, publications, endpoints, throttle: new BurstThrottle() };
 
     controlProviders(context);
     controlClusters(context);
-    controlInstances(context, exposePrimary(context, settings));
+    controlInstances(context, exposePrimary(context));
     controlReadinessGates(context);
     controlZones(zoneContext);
     controlRecords(zoneContext);
     observeZones(context, publications);
     events.subscribe(endpoints.subscription);
-    serveTransfers(context, settings.HOST, settings);
+    serveTransfers(context, settings.HOST);
     manager.whileLeading('follow the pods', async (signal) => {
       fleet.start();
       await once(signal, 'abort');

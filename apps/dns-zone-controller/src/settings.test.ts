@@ -7,6 +7,7 @@ it.each([
   [{ PRIMARY_PORTS: '53,0' }, 'PRIMARY_PORTS'],
   [{ PRIMARY_ADDRESS: 'primary.example' }, 'PRIMARY_ADDRESS'],
   [{ PRIMARY_SERVICE: 'primary' }, 'POD_IP'],
+  [{ POD_IP: '192.0.2.1,[2001:db8::1]' }, 'POD_IP'],
 ])('refuses %j, and names %s', (environment, name) => {
   expect(() => readSettings(settings, environment)).toThrow(name);
 });

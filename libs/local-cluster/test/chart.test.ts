@@ -12,8 +12,8 @@ const documentsOf = (text) =>
     .filter(Boolean);
 // The dashboards have tests of their own, and their text names every part.
 const flags = ['--namespace=trimtab-system', '--set=monitoring.dashboards.enabled=false', '--values=-'];
-const template = async (values = {}) =>
-  (await execa({ input: JSON.stringify(values) })`helm template trimtab ${chartFolder} ${flags}`).stdout;
+const template = async (values = {}, ...more) =>
+  (await execa({ input: JSON.stringify(values) })`helm template trimtab ${chartFolder} ${flags} ${more}`).stdout;
 const render = async (values = {}) =>
   documentsOf(await template({ ...values, global: { installCrds: false, ...values.global } }));
 const ofKind = (objects, kind) => objects.filter((object) => object.kind === kind);
@@ -61,8 +61,31 @@ it('holds every CRD, marked so that neither Helm, Argo CD nor Flux removes it', 
   }
 });
 
-it('grants no wildcard, and no right over roles or service accounts', async () => {
-  const objects = await render(everyController({}));
+it('leaves `selectableFields` out for Kubernetes 1.30, which would drop them, and changes nothing else', async () => {
+  const values = { ...everyController({ enabled: false }), 'signal-controller': { enabled: true } };
+  const crdOn = async (version) =>
+    ofKind(documentsOf(await template(values, `--kube-version=${version}`)), 'CustomResourceDefinition')[0];
+  const [old, newer] = [await crdOn('v1.30.14-eks-1234'), await crdOn('v1.31.0-gke.1')];
+  const { selectableFields, ...rest } = newer.spec.versions[0];
+  expect(selectableFields).toEqual([{ jsonPath: '.spec.remediationRequestRef.name' }]);
+  expect(old).toEqual({ ...newer, spec: { ...newer.spec, versions: [rest] } });
+});
+
+it('passes `helm lint` with its subcharts, and refuses to install one of them alone', async () => {
+  const { stdout } = await execa`helm lint --strict --with-subcharts ${chartFolder}`;
+  expect(stdout).toContain('7 chart(s) linted, 0 chart(s) failed');
+  await expect(execa`helm template ${join(chartFolder, 'charts/redis')}`).rejects.toThrow(
+    'a part of the chart trimtab',
+  );
+});
+
+it('renders without the values that are newer than 0.1.0, as after `helm upgrade --reuse-values`', async () => {
+  const objects = await render({ global: { openshift: null, redis: { sentinel: null } } });
+  expect(podSpecs(objects)).toEqual(podSpecs(await render()));
+});
+
+it('grants no wildcard, and no permission on roles or service accounts', async () => {
+  const objects = await render({ ...everyController({}), global: { openshift: true } });
   const rules = [...ofKind(objects, 'ClusterRole'), ...ofKind(objects, 'Role')].flatMap((role) => role.rules);
   expect(rules.length).toBeGreaterThan(20);
   expect(JSON.stringify(rules)).not.toMatch(/\*|escalate|impersonate|"bind"|rbac\.authorization|serviceaccounts/);
@@ -125,15 +148,50 @@ it('passes settings on as the text that a controller reads', async () => {
   ]);
 });
 
+it('takes a setting in every form that the controller does', async () => {
+  const placement = { nodeSelector: { 'any/label': 'a' }, affinity: { nodeAffinity: {} } };
+  const asMap = { rest: { placement, resources: { limits: { memory: '1Gi', cpu: 1 } } }, auth: { smtp: { port: 25 } } };
+  for (const [COMPONENT_DEFAULTS, INGRESS_TLS, DB_SSLMODE] of [
+    [asMap, 'False', 'require\n'],
+    [JSON.stringify(asMap), 'off', ''],
+  ]) {
+    const objects = await render({
+      'supabase-operator': { settings: { COMPONENT_DEFAULTS, INGRESS_TLS, DB_SSLMODE } },
+    });
+    const { value } = envOf(objects, 'supabase-operator').find(({ name }) => name === 'COMPONENT_DEFAULTS');
+    expect(JSON.parse(value)).toEqual(asMap);
+  }
+});
+
+it('tells the controllers where Sentinel is', async () => {
+  const sentinel = { master: 'main', addresses: ['b:26379', '[fd00::1]:26379'], existingSecret: 'sentinels' };
+  const objects = await render({ global: { redis: { bundled: false, url: 'redis://a:26379', sentinel } } });
+  expect(envOf(objects, 'supabase-operator').filter(({ name }) => name.startsWith('REDIS_'))).toEqual([
+    { name: 'REDIS_URL', value: 'redis://a:26379' },
+    { name: 'REDIS_SENTINEL_MASTER', value: 'main' },
+    { name: 'REDIS_SENTINEL_ADDRESSES', value: 'b:26379,[fd00::1]:26379' },
+    { name: 'REDIS_SENTINEL_PASSWORD', valueFrom: { secretKeyRef: { name: 'sentinels', key: 'password' } } },
+  ]);
+});
+
 it('runs without Redis', async () => {
   expect(await template({ global: { installCrds: false, redis: { bundled: false } } })).not.toMatch(/redis/i);
 });
+
+const operatorWith = (settings) => ({ 'supabase-operator': { settings } });
 
 it.each([
   [{ 'supabase-operator': { replica: 2 } }, 'replica'],
   [{ 'dns-zone-controller': null }, "'/dns-zone-controller': missing properties"],
   [{ 'supabase-opertor': {} }, 'supabase-opertor'],
-  [{ 'supabase-operator': { settings: { INGRESS_TSL: false } } }, 'INGRESS_TSL'],
+  [operatorWith({ INGRESS_TSL: false }), 'INGRESS_TSL'],
+  [operatorWith({ INGRESS_TLS: 'flase' }), "INGRESS_TLS': value must be one of 'true', 'false'"],
+  [operatorWith({ DB_SSLMODE: 'required' }), "DB_SSLMODE': value must be one of 'disable', 'require'"],
+  [operatorWith({ COMPONENT_DEFAULTS: { function: { enabled: false } } }), "'function' not allowed"],
+  [operatorWith({ COMPONENT_DEFAULTS: { functions: { enable: false } } }), "'enable' not allowed"],
+  [operatorWith({ COMPONENT_DEFAULTS: { rest: { resources: { limit: {} } } } }), "'limit' not allowed"],
+  [operatorWith({ COMPONENT_DEFAULTS: { rest: { env: [{ name: 'A', vaule: '1' }] } } }), "'vaule' not allowed"],
+  [{ global: { redis: { sentinel: { master: 'main' } } } }, "set global.redis.url to a Sentinel's address"],
   [{ global: { env: [{ name: 'LOG_LEVEL', value: 'debug' }] } }, 'LOG_LEVEL is in `env`'],
   [{ 'signal-controller': { enabled: true, env: [{ name: 'WEBHOOK_TOKEN' }] } }, 'WEBHOOK_TOKEN is in `env`'],
   [{ 'dns-zone-controller': { scaling: 'shard' } }, 'dns-zone-controller/scaling'],

@@ -28,3 +28,5 @@ export { ourCrds, startBuiltApp } from './apps/built-apps.ts';
 export { kubeconfigToNowhere } from './apps/no-cluster.ts';
 export { loopbackCertificate } from './loopback-certificate.ts';
 export { startOutboundProxy } from './outbound-proxy.ts';
+export { findProgram } from '@trimtab/local-cluster';
+export { openShiftUser, startOpenShiftControlPlane } from './openshift.ts';

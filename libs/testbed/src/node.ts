@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as local from '@trimtab/local-cluster';
+import { applyOpenShiftAdmission, openShiftApiServerFlags } from './openshift.ts';
 import { inTempFolder } from './temp-folder.ts';
 
 export interface TestNodeOptions {
@@ -10,6 +11,8 @@ export interface TestNodeOptions {
   ingress?: boolean;
   /** Default IPv4 alone. */
   ipFamilies?: local.IpFamilies;
+  /** Admit pods and EndpointSlices as OpenShift does. The chart then needs `global.openshift`. */
+  openshift?: boolean;
 }
 
 export interface TestNode extends local.RunningNode {
@@ -17,7 +20,7 @@ export interface TestNode extends local.RunningNode {
   load: (...recipes: local.ImageRecipe[]) => Promise<void>;
   /**
    * Bundles these controllers from source, installs or upgrades the chart with only them switched on, and waits for
-   * their pods: Deployment `trimtab-<controller>` in `trimtab-system`, under the chart's rights. It brings their CRDs.
+   * their pods: Deployment `trimtab-<controller>` in `trimtab-system`, under the chart's RBAC permissions. It brings their CRDs.
    */
   installChart: (controllers: readonly string[], values?: object) => Promise<void>;
 }
@@ -29,12 +32,14 @@ export const nodeStartTimeoutMs = 600_000;
 
 /** Starts a one-node cluster of the caller's own. `startApp(app, { kubeconfig: node.kubeconfig })` runs an app on it. */
 export async function startNode(options: TestNodeOptions = {}): Promise<TestNode> {
-  const { images = [], crds = [], ingress = false, ipFamilies } = options;
-  const node = await inTempFolder('node', (folder) => local.startNode(folder, { ipFamilies }));
+  const { images = [], crds = [], ingress = false, ipFamilies, openshift = false } = options;
+  const apiServerFlags = openshift ? openShiftApiServerFlags : [];
+  const node = await inTempFolder('node', (folder) => local.startNode(folder, { ipFamilies, apiServerFlags }));
   const load = async (...recipes: local.ImageRecipe[]): Promise<void> => {
     await node.loadImages(recipes, imageCache);
   };
   try {
+    if (openshift) await applyOpenShiftAdmission(node);
     await load(...images, ...(ingress ? [local.images.traefikImage] : []));
     if (ingress) await local.applyAddOn(node, 'traefik');
     if (crds.length > 0) await local.installCrds(node, crds);

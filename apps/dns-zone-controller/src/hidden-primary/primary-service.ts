@@ -5,14 +5,15 @@ import { done, kinds, OutcomeError, wait, type Run } from '@trimtab/reconcile-ki
 import type { Instance } from '../api/servers.ts';
 import type { Context } from '../context.ts';
 import { transferKeyName, type PrimaryAddress } from '../servers/named-conf.ts';
-import type { Settings } from '../settings.ts';
 import { listen } from './listener.ts';
 import { respond, RESULTS, type Views } from './responder.ts';
 import { TransferTraces } from './transfer-traces.ts';
 
 export type LocatePrimary = (run: Run<Instance>) => PrimaryAddress;
 
-export function serveTransfers({ manager, caches, primary }: Context, host: string, settings: Settings): void {
+const familyOf = (address: string): string => (isIPv6(address) ? 'IPv6' : 'IPv4');
+
+export function serveTransfers({ manager, settings, caches, primary }: Context, host: string): void {
   const requests = manager.meter.createCounter('trimtab_dns_requests_total', {
     description: 'Requests to the hidden primary, by result',
   });
@@ -36,9 +37,9 @@ export function serveTransfers({ manager, caches, primary }: Context, host: stri
   });
 }
 
-export function exposePrimary({ manager }: Context, settings: Settings): LocatePrimary {
-  const { PRIMARY_SERVICE: name, POD_IP: podIp, PRIMARY_ADDRESS, PRIMARY_PORTS: ports } = settings;
-  if (name === undefined || podIp === undefined) return () => ({ address: PRIMARY_ADDRESS, ports });
+export function exposePrimary({ manager, settings }: Context): LocatePrimary {
+  const { PRIMARY_SERVICE: name, POD_IP: podIps, PRIMARY_ADDRESS, PRIMARY_PORTS: ports } = settings;
+  if (name === undefined || podIps === undefined) return () => ({ address: PRIMARY_ADDRESS, ports });
 
   // One EndpointSlice that each leader overwrites. A label on the leader's pod would outlive a leader that hangs.
   const { informer } = manager.control({
@@ -48,12 +49,19 @@ export function exposePrimary({ manager }: Context, settings: Settings): LocateP
     owns: [kinds.EndpointSlice],
     async reconcile({ metadata, spec }, run) {
       if (metadata.name !== name) return done();
+      // A dual-stack cluster need not give pods and Services the same first family, and kube-proxy does not translate.
+      const addressType = familyOf(spec?.clusterIP ?? '');
+      const podIp = podIps.find((address) => familyOf(address) === addressType);
+      if (podIp === undefined) throw new Error(`The Service has an ${addressType} address, and POD_IP has none`);
+      // A slice's address type cannot be changed.
+      const slice = run.child(kinds.EndpointSlice, { name });
+      if (slice && slice.addressType !== addressType) await run.remove(kinds.EndpointSlice, { name });
       await run.apply(kinds.EndpointSlice, {
         metadata: {
           name,
           labels: { 'kubernetes.io/service-name': name, 'endpointslice.kubernetes.io/managed-by': manager.name },
         },
-        addressType: isIPv6(podIp) ? 'IPv6' : 'IPv4',
+        addressType,
         endpoints: [{ addresses: [podIp], conditions: { ready: true } }],
         ports: spec?.ports?.map((port) => ({ name: port.name, protocol: port.protocol, port: port.port })),
       });

@@ -87,7 +87,8 @@ async function reconcile(
   const primary = locatePrimary(run);
   const files = renderConfig(settings, primary);
   const key = await ensureRndcKey(settings, run);
-  const manifest = renderDeployment(settings, files, await applyKeyring(instance, settings, key, run, context));
+  const keyId = await applyKeyring(instance, settings, key, run, context);
+  const manifest = renderDeployment(settings, { files, keyId, isOpenShift: context.settings.OPENSHIFT });
   const claim = renderClaim(settings);
   const serviceManifest = renderService(settings);
   await retireBindyDeployment(instance, run, manifest);

@@ -8,8 +8,9 @@ const instanceWith = (spec) => ({
 });
 const settingsOf = (spec, shared) =>
   resolveSettings(instanceWith(spec), shared && { metadata: { name: 'c' }, spec: shared });
-const podOf = (spec, shared) =>
-  renderDeployment(settingsOf(spec, shared), { 'named.conf': '' }, 'id').spec.template.spec;
+const podOf = (spec, shared, isOpenShift = false) =>
+  renderDeployment(settingsOf(spec, shared), { files: { 'named.conf': '' }, keyId: 'id', isOpenShift }).spec.template
+    .spec;
 
 describe("an instance's settings", () => {
   it('beat those of its role, which beat the global ones', () => {
@@ -61,6 +62,12 @@ describe("an instance's settings", () => {
 });
 
 describe('a pod', () => {
+  it('has fixed user and group ids, except on OpenShift', () => {
+    const restricted = { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } };
+    expect(podOf({}).securityContext).toEqual({ ...restricted, runAsUser: 101, runAsGroup: 101, fsGroup: 101 });
+    expect(podOf({}, undefined, true).securityContext).toStrictEqual(restricted);
+  });
+
   it("takes the image's pull settings and the user's volumes", () => {
     const volumes = [
       { name: 'logs', emptyDir: {} },

@@ -10,6 +10,16 @@ type PodSpec = NonNullable<ObjectOf<typeof kinds.Pod>['spec']>;
 type Volume = NonNullable<PodSpec['volumes']>[number];
 type ServiceSpec = NonNullable<ObjectOf<typeof kinds.Service>['spec']>;
 
+/** What a pod depends on beside its instance's spec. */
+interface PodInputs {
+  /** The entries of the instance's ConfigMap. */
+  readonly files: Record<string, string>;
+  /** Which entries of the keyring it mounts. */
+  readonly keyId: string;
+  /** OpenShift chooses the user and group ids itself, and refuses a pod that names others. */
+  readonly isOpenShift: boolean;
+}
+
 /** The pod condition that the controller sets once the pod serves its zones. */
 export const ZONES_LOADED = `${GROUP}/zones-loaded`;
 /** On a pod: which entries of the instance's keyring it mounts. */
@@ -100,7 +110,7 @@ function shell(script: string): { command: string[] } {
   return { command: ['/bin/sh', '-c', script] };
 }
 
-function podSpec(settings: InstanceSettings, files: Record<string, string>, keyId: string): PodSpec {
+function podSpec(settings: InstanceSettings, { files, keyId, isOpenShift }: PodInputs): PodSpec {
   const { name, cluster, image } = settings;
   const peers = cluster === undefined ? podSelector(name) : { ...SERVER_LABELS, [CLUSTER_LABEL]: cluster };
   const tcpSocket = { port: DNS_PORT };
@@ -111,9 +121,8 @@ function podSpec(settings: InstanceSettings, files: Record<string, string>, keyI
     readinessGates: [{ conditionType: ZONES_LOADED }],
     securityContext: {
       runAsNonRoot: true,
-      runAsUser: BIND_USER,
-      runAsGroup: BIND_USER,
-      fsGroup: BIND_USER,
+      // BIND runs under any id: its port needs no privilege, and it writes only to a volume.
+      ...(!isOpenShift && { runAsUser: BIND_USER, runAsGroup: BIND_USER, fsGroup: BIND_USER }),
       seccompProfile: { type: 'RuntimeDefault' },
     },
     topologySpreadConstraints: ['kubernetes.io/hostname', 'topology.kubernetes.io/zone'].map((topologyKey) => ({
@@ -159,11 +168,8 @@ function podSpec(settings: InstanceSettings, files: Record<string, string>, keyI
   };
 }
 
-export function renderDeployment(
-  settings: InstanceSettings,
-  files: Record<string, string>,
-  keyId: string,
-): ManifestOf<typeof kinds.Deployment> {
+export function renderDeployment(settings: InstanceSettings, inputs: PodInputs): ManifestOf<typeof kinds.Deployment> {
+  const { files, keyId } = inputs;
   const annotations = { [KEY_ID_ANNOTATION]: keyId, [`${GROUP}/config-hash`]: hash('sha256', JSON.stringify(files)) };
   // Two servers must not write to one claim, so there the old pod goes first.
   const strategy = usesClaim(settings)
@@ -175,7 +181,7 @@ export function renderDeployment(
       replicas: settings.replicas,
       selector: { matchLabels: podSelector(settings.name) },
       strategy,
-      template: { metadata: { labels: workloadLabels(settings), annotations }, spec: podSpec(settings, files, keyId) },
+      template: { metadata: { labels: workloadLabels(settings), annotations }, spec: podSpec(settings, inputs) },
     },
   };
 }

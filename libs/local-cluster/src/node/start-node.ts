@@ -22,6 +22,8 @@ export interface NodeOptions {
   durable?: boolean;
   /** Default IPv4 alone. A folder that a node has used must be given the same families again. */
   ipFamilies?: IpFamilies;
+  /** More flags for the API server. */
+  apiServerFlags?: readonly string[];
 }
 
 const systemPrograms = ['containerd', 'ctr', 'runc', 'ip', 'iptables', 'conntrack', 'busybox', 'named'];
@@ -42,7 +44,7 @@ export function nodeLacks(): string | undefined {
  * which also relays the API server to a loopback port. A folder that a node has used brings its data back.
  */
 export async function startNode(folder: string, options: NodeOptions = {}): Promise<RunningNode> {
-  const { durable = false, ipFamilies = ['IPv4'] } = options;
+  const { durable = false, ipFamilies = ['IPv4'], apiServerFlags = [] } = options;
   const lacks = nodeLacks();
   if (lacks !== undefined) throw new Error(`A local node needs ${lacks}.`);
   await removeCgroups(makePrivateFolder(folder));
@@ -62,7 +64,13 @@ export async function startNode(folder: string, options: NodeOptions = {}): Prom
       createCgroups(folder);
       writePrivateFile(join(folder, 'api.port'), String(port));
       const script = (name: string): string => ownFile(`node/${name}`);
-      const supervisor = [process.execPath, script('supervisor.ts'), String(port), durable ? 'durable' : 'fast'];
+      const supervisor = [
+        process.execPath,
+        script('supervisor.ts'),
+        String(port),
+        durable ? 'durable' : 'fast',
+        ...apiServerFlags,
+      ];
       const server = await startServerProcess({
         name: 'The node',
         program: 'sh',

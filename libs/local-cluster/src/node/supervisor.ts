@@ -67,7 +67,7 @@ const defaultStorageClass = {
   provisioner: 'kubernetes.io/host-path',
 };
 
-async function startKubernetes(hostPort: number, durable: boolean): Promise<void> {
+async function startKubernetes(hostPort: number, durable: boolean, apiServerFlags: string[]): Promise<void> {
   const network = networkOf(stateInsideNode);
   const [primary, ...others] = network;
   openNewVolumes();
@@ -76,7 +76,11 @@ async function startKubernetes(hostPort: number, durable: boolean): Promise<void
       nodeAddress: primary.nodeAddress,
       serviceRanges: [primary.serviceRange, ...others.map(({ serviceRange }) => serviceRange)],
       durable,
-      apiServerFlags: ['--kubelet-client-certificate=serving.crt', '--kubelet-client-key=serving.key'],
+      apiServerFlags: [
+        '--kubelet-client-certificate=serving.crt',
+        '--kubelet-client-key=serving.key',
+        ...apiServerFlags,
+      ],
       controllerManager: ['--enable-hostpath-provisioner', '--pvclaimbinder-sync-period=2s'],
     }),
     start('containerd', containerdFlags(network), 'containerd successfully booted'),
@@ -103,4 +107,4 @@ async function startKubernetes(hostPort: number, durable: boolean): Promise<void
   console.log(readyLine);
 }
 
-await startKubernetes(Number(process.argv[2]), process.argv[3] === 'durable').catch(fail);
+await startKubernetes(Number(process.argv[2]), process.argv[3] === 'durable', process.argv.slice(4)).catch(fail);

@@ -3,7 +3,7 @@
 {{- $records := list "arecords" "aaaarecords" "cnamerecords" "mxrecords" "nsrecords" "txtrecords" "srvrecords" "caarecords" "ptrrecords" }}
 {{- $kinds := concat $servers (list "dnszones") $records }}
 env:
-  - {name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
+  - {name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIPs}}}
   - {name: PRIMARY_SERVICE, value: {{ include "trimtab.name" . }}-primary}
 ownService: true
 ports:
@@ -35,9 +35,19 @@ rules:
   - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
   - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabaseinstances], verbs: [get, list]}
 namespaceRules:
-  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [get, list, watch, create, patch]}
+  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: *manage}
+  {{- if .Values.global.openshift }}
+  # OpenShift asks for this before an EndpointSlice may name a pod's address.
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices/restricted]
+    resourceNames: [{{ include "trimtab.name" . }}-primary]
+    verbs: [create]
+  {{- end }}
   - {apiGroups: [""], resources: [services/finalizers], verbs: [update]}
 {{- end }}
+{{- if .Chart.IsRoot }}
+{{- fail "This is a part of the chart trimtab. Install that, and switch off what you do not need." }}
+{{- else }}
 {{- $own := include "dns-zone-controller.own" . | fromYaml }}
 {{- include "trimtab.controller" (list . $own) }}
 ---
@@ -50,3 +60,4 @@ metadata:
   labels: {{- include "trimtab.labels" . | nindent 4 }}
 spec:
   ports: {{ toJson $own.ports }}
+{{- end }}

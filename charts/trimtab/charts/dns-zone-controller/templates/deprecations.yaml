@@ -1,3 +1,4 @@
+{{- if not .Chart.IsRoot }}
 # A CRD cannot mark a field as deprecated. This makes kubectl print a warning, and refuses nothing.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -23,3 +24,4 @@ metadata:
 spec:
   policyName: {{ include "trimtab.name" . }}-deprecations
   validationActions: [Warn]
+{{- end }}

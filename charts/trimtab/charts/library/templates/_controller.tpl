@@ -6,12 +6,15 @@ Everything that a controller needs. Its chart calls this with `(list . $own)`, w
   ports           more ports, each {name, port, protocol}, which its Service gets too
   portsFrom       NetworkPolicy peers that may reach those ports; empty means any
   ownService      true if the chart makes the Service for those ports itself
+
+A subchart gets these templates and its values from the chart `trimtab`, and has neither when Helm takes it for a chart
+of its own, as `helm lint --with-subcharts` does. So each of its files renders only `if not .Chart.IsRoot`.
 */}}
 {{- define "trimtab.controller" -}}
 {{- $chart := first . }}
 {{- /* fromYaml reports a mistake in this way. */}}
 {{- with (last .).Error }}{{ fail . }}{{ end }}
-{{- range $part := list "rights" "deployment" "network" }}
+{{- range $part := list "rbac" "deployment" "network" }}
 {{ include (print "trimtab." $part) $ }}
 {{- end }}
 {{- range $part := list "scaling" "crds" "test" }}
@@ -24,9 +27,23 @@ Everything that a controller needs. Its chart calls this with `(list . $own)`, w
 {{- /* Not in crds/, which Helm never upgrades. */}}
 {{- range $path, $_ := .Files.Glob "definitions/*.yaml" }}
 ---
-{{ $.Files.Get $path }}
+{{ include "trimtab.crd" (list $ ($.Files.Get $path)) }}
 {{- end }}
 {{- end }}
+{{- end }}
+
+{{/*
+Kubernetes 1.30 accepts `selectableFields` and drops them. Argo CD would see a difference that no sync removes, so there
+they are left out.
+*/}}
+{{- define "trimtab.crd" -}}
+{{- $text := last . }}
+{{- if and (contains "selectableFields:" $text) (semverCompare "<1.31.0-0" (first .).Capabilities.KubeVersion.Version) }}
+{{- $crd := fromYaml $text }}
+{{- range $crd.spec.versions }}{{ $_ := unset . "selectableFields" }}{{ end }}
+{{- $text = toYaml $crd }}
+{{- end }}
+{{- $text }}
 {{- end }}
 
 {{- define "trimtab.test" -}}

@@ -8,6 +8,9 @@
 {{- if and $redis.bundled $redis.url }}
 {{- fail "global.redis.url names a Redis of your own: also set global.redis.bundled to false." }}
 {{- end }}
+{{- if and ($redis.sentinel).master (not $redis.url) }}
+{{- fail "global.redis.sentinel is for a Redis of your own: set global.redis.url to a Sentinel's address, and global.redis.bundled to false." }}
+{{- end }}
 {{- if or $redis.bundled $redis.url }}
 - name: REDIS_URL
   value: {{ $redis.url | default (printf "redis://%s-redis.%s.svc:6379" .Release.Name .Release.Namespace) | quote }}
@@ -15,8 +18,26 @@
 - name: REDIS_PASSWORD
   valueFrom: {secretKeyRef: {name: {{ quote . }}, key: password}}
 {{- end }}
+{{- include "trimtab.sentinelEnv" $redis }}
 {{- if $redis.caSecret }}
 - {name: NODE_EXTRA_CA_CERTS, value: /etc/redis-ca/ca.crt}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* After `helm upgrade --reuse-values` from a version without it, the block `sentinel` is missing. */}}
+{{- define "trimtab.sentinelEnv" -}}
+{{- if (.sentinel).master }}
+- {name: REDIS_SENTINEL_MASTER, value: {{ include "trimtab.setting" .sentinel.master }}}
+{{- with .sentinel.addresses }}
+- {name: REDIS_SENTINEL_ADDRESSES, value: {{ include "trimtab.setting" . }}}
+{{- end }}
+{{- with .sentinel.username }}
+- {name: REDIS_SENTINEL_USERNAME, value: {{ include "trimtab.setting" . }}}
+{{- end }}
+{{- with .sentinel.existingSecret }}
+- name: REDIS_SENTINEL_PASSWORD
+  valueFrom: {secretKeyRef: {name: {{ quote . }}, key: password}}
 {{- end }}
 {{- end }}
 {{- end }}
@@ -33,6 +54,9 @@
 - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
 - {name: SCALING, value: {{ .Values.scaling }}}
 - {name: LOG_LEVEL, value: {{ .Values.logLevel }}}
+{{- if and .Values.global.openshift (not (hasKey (.Values.settings | default dict) "OPENSHIFT")) }}
+- {name: OPENSHIFT, value: "true"}
+{{- end }}
 {{- include "trimtab.redisEnv" . }}
 {{- range $name, $value := .Values.settings }}
 - {name: {{ $name }}, value: {{ include "trimtab.setting" $value }}}

@@ -11,9 +11,12 @@ imagePullPolicy: {{ $image.pullPolicy }}
 enableServiceLinks: false
 securityContext:
   runAsNonRoot: true
+  {{- /* OpenShift gives each namespace a range of ids, fills them in itself, and refuses a pod that names others. */}}
+  {{- if not .Values.global.openshift }}
   runAsUser: 65532
   runAsGroup: 65532
   fsGroup: 65532
+  {{- end }}
   seccompProfile: {type: RuntimeDefault}
 {{- with .Values.global.imagePullSecrets }}
 imagePullSecrets: {{ toJson . }}

@@ -1,3 +1,6 @@
+{{- if .Chart.IsRoot }}
+{{- fail "This is a part of the chart trimtab. Install that, and switch off what you do not need." }}
+{{- else }}
 {{- $name := include "trimtab.name" . }}
 {{- if not .Values.global.redis.existingSecret }}
 apiVersion: v1
@@ -62,4 +65,5 @@ spec:
       from:
         - podSelector:
             matchLabels: {app.kubernetes.io/part-of: trimtab, app.kubernetes.io/instance: {{ .Release.Name | quote }}}
+{{- end }}
 {{- end }}

@@ -20,4 +20,8 @@ rules:
   - {apiGroups: [argoproj.io], resources: [applications], verbs: [get, list, watch, patch]}
   - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabaseinstances], verbs: [get, list]}
 {{- end }}
+{{- if .Chart.IsRoot }}
+{{- fail "This is a part of the chart trimtab. Install that, and switch off what you do not need." }}
+{{- else }}
 {{- include "trimtab.controller" (list . (include "secret-sync-controller.own" . | fromYaml)) }}
+{{- end }}

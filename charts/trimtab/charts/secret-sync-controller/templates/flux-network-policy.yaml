@@ -1,4 +1,4 @@
-{{- if .Values.flux.networkPolicy }}
+{{- if and (not .Chart.IsRoot) .Values.flux.networkPolicy }}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

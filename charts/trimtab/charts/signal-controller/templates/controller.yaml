@@ -49,4 +49,8 @@ rules:
 namespaceRules:
   - {apiGroups: [kubernaut.ai], resources: [signalprocessings], verbs: [create]}
 {{- end }}
+{{- if .Chart.IsRoot }}
+{{- fail "This is a part of the chart trimtab. Install that, and switch off what you do not need." }}
+{{- else }}
 {{- include "trimtab.controller" (list . (include "signal-controller.own" . | fromYaml)) }}
+{{- end }}

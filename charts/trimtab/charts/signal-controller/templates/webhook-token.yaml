@@ -1,4 +1,4 @@
-{{- if not (or .Values.webhook.existingSecret .Values.settings.WEBHOOK_TOKEN) }}
+{{- if not (or .Chart.IsRoot .Values.webhook.existingSecret .Values.settings.WEBHOOK_TOKEN) }}
 {{- $name := print (include "trimtab.name" .) "-webhook" }}
 apiVersion: v1
 kind: Secret

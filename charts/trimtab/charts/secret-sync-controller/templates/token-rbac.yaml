@@ -1,3 +1,4 @@
+{{- if not .Chart.IsRoot }}
 {{- $name := print (include "trimtab.name" .) "-tokens" }}
 {{- range without .Values.tokenNamespaces "*" | uniq }}
 ---
@@ -18,4 +19,5 @@ metadata:
   labels: {{- include "trimtab.labels" $ | nindent 4 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}}
 subjects: [{kind: ServiceAccount, name: {{ include "trimtab.name" $ }}, namespace: {{ quote $.Release.Namespace }}}]
+{{- end }}
 {{- end }}

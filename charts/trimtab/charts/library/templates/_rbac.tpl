@@ -1,4 +1,4 @@
-{{- define "trimtab.rights" -}}
+{{- define "trimtab.rbac" -}}
 {{- $own := last . }}
 {{- with first . }}
 {{- $name := include "trimtab.name" . }}
