@@ -1,5 +1,4 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import {
@@ -13,29 +12,19 @@ import {
 } from '@trimtab/testbed';
 import pg from 'pg';
 import type { ExternalDatabase } from '../src/api/external-database.ts';
+import { privateCa } from './support/certificates.ts';
 import { ipv6Loopback, unpackContainer } from './support/containers.ts';
 import { newProject } from './support/project.ts';
 
 const folder = tempFolder('external');
 const password = "p@ss%w$(HOME)o'rd/#1";
 const usesTls = 'select ssl from pg_stat_ssl where pid = pg_backend_pid()';
-const read = (name: string) => readFileSync(join(folder.path, name), 'utf8');
+const [own, other] = [privateCa('localhost'), privateCa('localhost')];
 let postgres: Postgres;
 
-function makeCertificate(name: string, ...options: string[]) {
-  const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout ${name}.key -out ${name}.crt`;
-  execFileSync('openssl', [...request.split(' '), '-subj', `/CN=${name}`, ...options], {
-    cwd: folder.path,
-    stdio: 'pipe',
-  });
-}
-
 beforeAll(async () => {
-  for (const ca of ['ca', 'other-ca']) makeCertificate(ca);
-  const extensions = ['basicConstraints=CA:FALSE', 'subjectAltName=DNS:localhost'];
-  makeCertificate('server', '-CA', 'ca.crt', '-CAkey', 'ca.key', ...extensions.flatMap((text) => ['-addext', text]));
   postgres = await startPostgres({
-    tls: { cert: read('server.crt'), key: read('server.key') },
+    tls: own,
     settings: { listen_addresses: [...new Set(['127.0.0.1', ipv6Loopback])].join() },
   });
   const roles = ['supabase_admin', 'supabase_auth_admin', 'supabase_storage_admin', 'authenticator'];
@@ -56,7 +45,7 @@ async function environments({ ca, ...fields }: Server) {
     {},
     { 'postgres-password': password },
   );
-  if (ca) project.referenced.Secret.set('mine', { ca: read(`${ca}.crt`) });
+  if (ca) project.referenced.Secret.set('mine', { ca });
   return (name: string) => unpackContainer(project, name, folder).env;
 }
 
@@ -82,7 +71,7 @@ function withLibpq(env: Record<string, string>, url: string) {
 const good: [string, Server][] = [
   ['by default', {}],
   ['at an IPv6 address', { host: ipv6Loopback }],
-  ['with its CA', { ca: 'ca' }],
+  ['with its CA', { ca: own.ca }],
 ];
 
 test.each(good)('Storage, Auth and REST reach a server that has a private CA, %s', async (_, server) => {
@@ -94,8 +83,8 @@ test.each(good)('Storage, Auth and REST reach a server that has a private CA, %s
 
 test.each<[string, Server, RegExp]>([
   ['without TLS', { sslMode: 'disable' }, /no encryption/],
-  ['with another CA', { ca: 'other-ca' }, /unable to verify|certificate verify failed/],
-  ['under another name', { ca: 'ca', host: '127.0.0.1' }, /does not match/],
+  ['with another CA', { ca: other.ca }, /unable to verify|certificate verify failed/],
+  ['under another name', { ca: own.ca, host: '127.0.0.1' }, /does not match/],
 ])('they do not reach it %s', async (_, server, cause) => {
   const envOf = await environments(server);
   await expect(withNodePostgres(envOf('storage').DATABASE_URL)).rejects.toThrow(cause);
@@ -111,18 +100,18 @@ test("a function's own connection trusts the CA, and no other", async () => {
     await plain.read(new Uint8Array(1));
     console.log(await (await Deno.startTls(plain, { hostname })).handshake().then(() => 'trusted', String));`;
   const withDeno = async (ca: string) => {
-    const own = { PATH: process.env.PATH, DENO_DIR: join(folder.path, 'deno'), DENO_NO_UPDATE_CHECK: '1' };
-    const env = { ...(await environments({ ca }))('functions'), ...own };
+    const offline = { PATH: process.env.PATH, DENO_DIR: join(folder.path, 'deno'), DENO_NO_UPDATE_CHECK: '1' };
+    const env = { ...(await environments({ ca }))('functions'), ...offline };
     return execFileSync('deno', ['eval', '--no-config', handshake], { env, encoding: 'utf8' });
   };
-  expect(await withDeno('ca')).toBe('trusted\n');
-  expect(await withDeno('other-ca')).toContain('UnknownIssuer');
+  expect(await withDeno(own.ca)).toBe('trusted\n');
+  expect(await withDeno(other.ca)).toContain('UnknownIssuer');
 });
 
 test.each<[string, Server, object]>([
   ['at an IPv6 address', { host: ipv6Loopback }, [{ ssl: true }]],
-  ['with its CA', { ca: 'ca' }, [{ ssl: true }]],
-  ['with another CA', { ca: 'other-ca' }, { error: expect.stringContaining('unable to verify') }],
+  ['with its CA', { ca: own.ca }, [{ ssl: true }]],
+  ['with another CA', { ca: other.ca }, { error: expect.stringContaining('unable to verify') }],
 ])("postgres-meta protects Studio's queries as it does its own, %s", async (_, server, answer) => {
   const envOf = await environments(server);
   const studio = envOf('studio');

@@ -2,7 +2,9 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
 import { findCondition, kinds } from '@trimtab/reconcile-kit';
-import { eventually, images, nodeAddress, nodeStartTimeoutMs, tempFolder } from '@trimtab/testbed';
+import { eventually, images, nodeStartTimeoutMs, tempFolder } from '@trimtab/testbed';
+import { admissible } from '../src/stack/pod-template.ts';
+import { privateCa } from './support/certificates.ts';
 import { startCluster, type Cluster } from './support/cluster.ts';
 import { runExample } from './support/examples.ts';
 import { fewComponents } from './support/fleet.ts';
@@ -20,14 +22,19 @@ const slowly = { intervalMs: 1000 };
 let cluster: Cluster;
 
 beforeAll(async () => {
-  cluster = await startCluster({ images: [images.postgresMetaImage, ...standInImages], ingress: true });
+  // The other tests of projects, and `npm start`, run on IPv4.
+  cluster = await startCluster({
+    images: [images.postgresMetaImage, ...standInImages],
+    ingress: true,
+    ipFamilies: ['IPv6'],
+  });
   // Gives the cluster's DNS a name that leads to the ingress controller.
   const metadata = { namespace: 'default', name: 'front', labels: { 'kubernetes.io/service-name': 'front' } };
   await cluster.client.create(kinds.Service, { metadata, spec: { clusterIP: 'None', ports: [{ port: 80 }] } });
   await cluster.client.create(kinds.EndpointSlice, {
     metadata,
-    addressType: 'IPv4',
-    endpoints: [{ addresses: [nodeAddress], conditions: { ready: true } }],
+    addressType: 'IPv6',
+    endpoints: [{ addresses: [cluster.node.address], conditions: { ready: true } }],
     ports: [{ port: 80 }],
   });
 }, nodeStartTimeoutMs);
@@ -45,7 +52,7 @@ async function throughIngress(host: string, path: string, ...options: string[]) 
     '--write-out',
     '\n%{http_code}',
     '--resolve',
-    `${host}:80:${nodeAddress}`,
+    `${host}:80:[${cluster.node.address}]`,
   ];
   const [, body, status] = /^([^]*)\n(\d+)$/.exec(
     await cluster.node.exec([...curl, ...options, `http://${host}${path}`]),
@@ -64,8 +71,26 @@ async function runPod(namespace: string, name: string, container: object) {
     apiVersion: 'v1',
     kind: 'Pod',
     metadata: { namespace, name },
-    spec: { restartPolicy: 'Never', containers: [{ name, ...container }] },
+    spec: { restartPolicy: 'Never', terminationGracePeriodSeconds: 0, containers: [{ name, ...container }] },
   });
+}
+
+/** Starts a copy of a Deployment's pod as OpenShift would: with a user that no image knows, in the group 0. */
+async function runAsOnOpenShift(namespace: string, name: string) {
+  const { spec } = await cluster.client.get(kinds.Deployment, { namespace, name });
+  const pod = admissible({ openshift: true }, spec!.template.spec!);
+  const securityContext = { ...pod.securityContext, runAsUser: 1_000_680_000, runAsGroup: 0, fsGroup: 1_000_680_000 };
+  const metadata = { namespace, name: `openshift-${name}` };
+  await cluster.client.create(kinds.Pod, { metadata, spec: { ...pod, securityContext } });
+  await cluster.node.kubectl([
+    'wait',
+    '-n',
+    namespace,
+    `pod/${metadata.name}`,
+    '--for=condition=Ready',
+    '--timeout=5m',
+  ]);
+  await cluster.client.delete(kinds.Pod, metadata);
 }
 
 test.concurrent(
@@ -89,7 +114,7 @@ test.concurrent(
     await eventually(async () =>
       expect((await cluster.get('full')).status!.endpoints).toContainEqual({
         hostname: apiHost,
-        targets: [nodeAddress],
+        targets: [cluster.node.address],
       }),
     );
     await cluster.sql('full', `\\i ${appFolder}/supabase/migrations/20260101000000_notes.sql`);
@@ -110,13 +135,12 @@ test.concurrent(
     expect(JSON.parse((await tables(keys['secret-key']!)).body)).toMatchObject([{ name: 'notes', rls_enabled: true }]);
     expect((await tables(keys['anon-key']!)).status).toBe(403);
     expect((await throughIngress('full-studio.supabase.test', '/')).status).toBe(401);
-    const studio = await throughIngress(
-      'full-studio.supabase.test',
-      '/',
-      '--user',
-      `supabase:${keys['dashboard-password']}`,
-    );
+    const login = ['--user', `supabase:${keys['dashboard-password']}`];
+    const studio = await throughIngress('full-studio.supabase.test', '/', ...login);
     expect(JSON.parse(studio.body)).toContainEqual(expect.objectContaining({ name: 'public' }));
+
+    const listed = await throughIngress('full-studio.supabase.test', '/functions', ...login);
+    expect(JSON.parse(listed.body)).toEqual(['hello', 'hello/index.ts']);
 
     await runPod('team', 'app', {
       image: 'supabase/postgres:17.6.1.136',
@@ -124,19 +148,20 @@ test.concurrent(
     });
     await eventually(async () => expect(await cluster.node.kubectl(['logs', '-n', 'team', 'app'])).toBe('2'), slowly);
 
-    await cluster.running('neighbour', fewComponents);
+    await runPod('team', 'stranger', { image: 'busybox:1', command: ['sleep', '900'] });
+    await cluster.node.kubectl(['wait', '-n', 'team', 'pod/stranger', '--for=condition=Ready', '--timeout=5m']);
     const pods = await cluster.client.list(kinds.Pod, { namespace });
-    const fromNeighbour = (part: string, port: number, path = '/schemas') => {
+    const fromStranger = (part: string, port: number, path = '/schemas') => {
       const address = pods.find(({ metadata }) => metadata.name.startsWith(part))!.status!.podIP;
       const request = `(printf 'GET ${path} HTTP/1.0\\r\\n\\r\\n'; sleep 1) | nc -w 20 ${address} ${port} 2>&1 || true`;
-      return cluster.node.kubectl(['exec', '-n', 'supa-neighbour', 'deploy/gateway', '--', 'sh', '-c', request]);
+      return cluster.node.kubectl(['exec', '-n', 'team', 'stranger', '--', 'sh', '-c', request]);
     };
     const answers = await Promise.all([
-      fromNeighbour('gateway', 8000, '/healthz'),
-      fromNeighbour('meta', 8080),
-      fromNeighbour('studio', 3000),
-      ...[1337, 1338].map((port) => fromNeighbour('meta', port)),
-      ...[3001, 8080].map((port) => fromNeighbour('studio', port)),
+      fromStranger('gateway', 8000, '/healthz'),
+      fromStranger('meta', 8080),
+      fromStranger('studio', 3000),
+      ...[1337, 1338].map((port) => fromStranger('meta', port)),
+      ...[3001, 8080].map((port) => fromStranger('studio', port)),
     ]);
     expect(answers.map((answer) => /200 OK|401|refused/.exec(answer)?.[0])).toEqual([
       '200 OK',
@@ -147,7 +172,9 @@ test.concurrent(
       'refused',
       'refused',
     ]);
-    await Promise.all(['full', 'neighbour'].map((name) => cluster.change(name, { paused: true })));
+
+    await Promise.all(['gateway', 'meta'].map((name) => runAsOnOpenShift(namespace, name)));
+    await cluster.change('full', { paused: true });
   },
 );
 
@@ -185,43 +212,55 @@ test.concurrent(
     await eventually(async () => expect(await cluster.sql('shop', 'select count(*) from notes')).toBe('2'), slowly);
     expect(await cluster.sql('shop', readRootKey, 'supabase_admin')).toBe(old['vault-root-key']);
 
-    await cluster.change('shop', { gateway: { image: 'Not:An:Image' } });
-    expect(findCondition(await cluster.inPhase('shop', 'Failed'), 'GatewayReady')!.reason).toBe('ImagePullFailed');
-    await cluster.change('shop', { gateway: null });
-    await cluster.inPhase('shop', 'Running');
     await cluster.remove('shop');
     expect(await cluster.client.find(kinds.Namespace, { name: 'supa-shop' })).toBeUndefined();
   },
 );
 
-test.concurrent('an external server is prepared once the operator can log in to it', async () => {
-  const env = [{ name: 'POSTGRES_PASSWORD', value: 'first' }];
-  await runPod('databases', 'postgres', { image: 'supabase/postgres:17.6.1.136', env });
-  await cluster.node.kubectl(['label', '-n', 'databases', 'pod', 'postgres', 'app=postgres']);
-  await cluster.node.kubectl(['expose', '-n', 'databases', 'pod', 'postgres', '--port=5432']);
-  await eventually(
-    () =>
-      cluster.psql(
-        'postgres://supabase_admin:first@postgres.databases.svc/postgres',
-        "create role admin superuser login password 'theirs'",
-      ),
-    { ...slowly, timeoutMs: 360_000 },
-  );
-  await example('An external database', 'yaml');
-  await cluster.change('crm', fewComponents);
-  await cluster.inPhase('crm', 'Provisioning');
-  const setPassword = (password: string) =>
-    cluster.client.apply(kinds.Secret, {
-      metadata: { namespace: 'supa-crm', name: 'postgres-admin' },
-      stringData: { password },
+test.concurrent(
+  'an external server with a private CA is prepared, and a wrong password or image is named in status',
+  async () => {
+    const asItsOwner = 'postgres://supabase_admin:first@postgres.databases.svc/postgres';
+    const env = [{ name: 'POSTGRES_PASSWORD', value: 'first' }];
+    await runPod('databases', 'postgres', { image: 'supabase/postgres:17.6.1.136', env });
+    await cluster.node.kubectl(['label', '-n', 'databases', 'pod', 'postgres', 'app=postgres']);
+    await cluster.node.kubectl(['expose', '-n', 'databases', 'pod', 'postgres', '--port=5432']);
+    await eventually(() => cluster.psql(asItsOwner, "create role admin superuser login password 'theirs'"), {
+      ...slowly,
+      timeoutMs: 360_000,
     });
+    const { ca, cert, key } = privateCa('postgres.databases.svc');
+    const save = (file: string, text: string) =>
+      `copy (select string_to_table($$${text}$$, E'\\n')) to program 'umask 077; cat >${file}';`;
+    await cluster.psql(
+      asItsOwner,
+      `${save('server.crt', cert)} ${save('server.key', key)} alter system set ssl = on; select pg_reload_conf()`,
+    );
+    await runExample(cluster.node, 'docs/supabase/services.md', 'An external database', 'yaml');
+    await cluster.change('crm', fewComponents);
+    await cluster.inPhase('crm', 'Provisioning');
+    const setPassword = (password: string) =>
+      cluster.client.apply(kinds.Secret, {
+        metadata: { namespace: 'supa-crm', name: 'postgres-admin' },
+        stringData: { password, 'ca.crt': ca },
+      });
 
-  await setPassword('wrong');
-  expect((await cluster.inPhase('crm', 'Failed')).status!.errorMessage).toContain('password authentication failed');
-  await setPassword('theirs');
-  await cluster.inPhase('crm', 'Running');
-  expect(await cluster.sql('crm', 'select current_schema', 'supabase_auth_admin')).toBe('auth');
-});
+    await setPassword('wrong');
+    expect((await cluster.inPhase('crm', 'Failed')).status!.errorMessage).toContain('password authentication failed');
+    await setPassword('theirs');
+    await cluster.inPhase('crm', 'Running');
+    const url = (await cluster.keys('crm'))['database-url']!;
+    expect(url).toMatch(/^postgres:\/\/supabase_admin:.*sslmode=verify-full$/);
+    const asAuth = url.replace('supabase_admin', 'supabase_auth_admin').replace('verify-full', 'require');
+    expect(await cluster.psql(asAuth, 'select current_schema')).toBe('auth');
+
+    await cluster.change('crm', { gateway: { image: 'Not:An:Image' } });
+    expect(findCondition(await cluster.inPhase('crm', 'Failed'), 'GatewayReady')!.reason).toBe('ImagePullFailed');
+    await cluster.change('crm', { gateway: null });
+    await cluster.inPhase('crm', 'Running');
+    await cluster.change('crm', { paused: true });
+  },
+);
 
 test.concurrent("an adopted release's rows outlive `helm uninstall`", async () => {
   const [namespace, { kubeconfig }] = ['backend', cluster.node];
@@ -255,4 +294,5 @@ test.concurrent("an adopted release's rows outlive `helm uninstall`", async () =
   await eventually(async () => expect(await cluster.psql(url, 'table kept')).toBe('old row'), slowly);
   const claim = await cluster.client.get(kinds.PersistentVolumeClaim, { namespace, name: 'old-supabase-db' });
   expect(claim.metadata.deletionTimestamp).toBeUndefined();
+  await cluster.change('moved', { paused: true });
 });

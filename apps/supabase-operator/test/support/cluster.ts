@@ -13,6 +13,7 @@ export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 export async function startCluster(options: {
   images?: ImageRecipe[];
   ingress?: boolean;
+  ipFamilies?: NonNullable<Parameters<typeof startNode>[0]>['ipFamilies'];
   env?: Record<string, string>;
 }) {
   const node = await startNode({

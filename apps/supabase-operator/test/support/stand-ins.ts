@@ -3,7 +3,7 @@ import { shellLayer, type ImageRecipe } from '@trimtab/testbed';
 import { imageSets, newestImageSet } from '../../src/stack/image-sets.ts';
 
 const script = (text: string) => `#!/bin/sh\n${text}\n`;
-const run = (service: string) => `exec node /stand-in.mjs ${service} "$@"`;
+const run = 'exec node /stand-in.mjs "$@"';
 const listens = (port: number) => `exec nc 127.0.0.1 ${port} </dev/null`;
 
 const layers = [
@@ -14,11 +14,16 @@ const layers = [
     copies: { '/stand-in.mjs': join(import.meta.dirname, '..', 'fixtures', 'stand-in.mjs') },
     // The programs that the real images have, and that commands and probes name.
     files: {
-      '/usr/bin/postgrest': script(`[ "$1" != --ready ] || ${listens(3000)}\n${run('rest')}`),
-      '/usr/bin/imgproxy': script(`[ "$1" != health ] || ${listens(5001)}\n${run('imgproxy')}`),
+      '/usr/bin/postgrest': script(`[ "$1" != --ready ] || ${listens(3000)}\n${run}`),
+      '/usr/bin/imgproxy': script(`[ "$1" != health ] || ${listens(5001)}\n${run}`),
+      '/usr/bin/edge-runtime': script(run),
+      '/dist/start/server.js': "import('/stand-in.mjs');\n",
       '/app/bin/migrate': script(''),
+      '/app/bin/realtime': script(
+        'case $2 in *Release.seeds*) ;; *) grep -q ssl_enforced /etc/realtime/tenant.exs ;; esac',
+      ),
       '/app/bin/supavisor': script('grep -q create_tenant /etc/pooler/tenant.exs'),
-      '/app/bin/server': script(run('pooler')),
+      '/app/bin/server': script(run),
     },
   },
 ];
@@ -31,5 +36,7 @@ export const standInImages = (
 ).map((service): ImageRecipe => ({
   names: [images[service]],
   layers,
-  entrypoint: service === 'pooler' ? undefined : ['node', '/stand-in.mjs', service],
+  env: { STAND_IN_FOR: service },
+  // As in the real images, arguments go to the edge runtime, and replace the whole command of the others.
+  ...(service === 'functions' ? { entrypoint: ['edge-runtime'] } : { command: ['node', '/stand-in.mjs'] }),
 }));
