@@ -130,6 +130,11 @@ test.concurrent(
     }, slowly);
     expect((await runApp('http://full-kong.supa-full.svc:8000', keys['service-role-key']!)).notes).toHaveLength(2);
 
+    // The ingress controller saw a private address, so Auth is told none, and least of all one that the client claims.
+    const claims = ['X-Forwarded-For', 'X-Client-Address'].flatMap((name) => ['--header', `${name}: 192.0.2.66`]);
+    const { headers } = JSON.parse((await throughIngress(apiHost, '/auth/v1/verify', ...claims)).body);
+    expect(Object.keys(headers)).not.toContain('x-client-address');
+
     const tables = (key: string) =>
       throughIngress(apiHost, '/pg/tables?included_schemas=public', '--header', `apikey: ${key}`);
     expect(JSON.parse((await tables(keys['secret-key']!)).body)).toMatchObject([{ name: 'notes', rls_enabled: true }]);

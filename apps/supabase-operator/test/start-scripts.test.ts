@@ -71,6 +71,7 @@ test.each([
   const { env, calls } = await start('realtime', { podAddress });
   expect(calls).toEqual(['migrate', 'realtime eval Realtime.Release.seeds(Realtime.Repo)', 'server']);
   expect([env.POD_IP, env.ERL_AFLAGS, env.GEN_RPC_SOCKET_IP]).toEqual([podAddress, flags, rpcAddress]);
+  expect(env.REGION).toBe('local');
 });
 
 test('Realtime gets our tenant if the database needs TLS, and does not start if a step fails', async () => {

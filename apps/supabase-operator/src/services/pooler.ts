@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { urlHost } from '../database/address.ts';
 import {
-  around,
+  withKey,
   httpCheck,
   imageUser,
   key,
@@ -42,7 +42,7 @@ export function pooler(project: Project): Part {
       ...env,
       POD_ADDRESS: podAddress,
       PORT: apiPort,
-      DATABASE_URL: around(
+      DATABASE_URL: withKey(
         'postgres-password-encoded',
         (password) => `ecto://supabase_admin:${password}@${ownDatabase}`,
       ),

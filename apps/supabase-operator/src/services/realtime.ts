@@ -3,7 +3,7 @@ import {
   httpCheck,
   key,
   mainContainer,
-  newKey,
+  asymmetricKey,
   podAddress,
   probes,
   shellCommand,
@@ -35,6 +35,8 @@ export function realtime(project: Project): Part {
       ...env,
       // Replicas announce themselves to each other through the database, under a name that holds this address.
       POD_IP: podAddress,
+      // A broadcast goes to the servers of the sender's region. With no region, connected replicas would still get none.
+      REGION: 'local',
       PORT: ports.realtime,
       DB_HOST: host,
       DB_PORT: port,
@@ -46,7 +48,7 @@ export function realtime(project: Project): Part {
       DB_AFTER_CONNECT_QUERY: 'SET search_path TO _realtime',
       DB_ENC_KEY: key(project, 'realtime-encryption-key'),
       API_JWT_SECRET: key(project, 'jwt-secret'),
-      API_JWT_JWKS: newKey(project, 'jwt-jwks'),
+      API_JWT_JWKS: asymmetricKey(project, 'jwt-jwks'),
       METRICS_JWT_SECRET: key(project, 'jwt-secret'),
       SECRET_KEY_BASE: key(project, 'secret-key-base'),
       // The start script changes it on an IPv6 cluster.

@@ -1,4 +1,4 @@
-import { databaseUrl, key, mainContainer, newKey, probes, unprivileged, type Env } from '../stack/containers.ts';
+import { databaseUrl, key, mainContainer, asymmetricKey, probes, unprivileged, type Env } from '../stack/containers.ts';
 import { databaseCaMounts, libpqTlsEnv } from '../stack/database-tls.ts';
 import { ports, type Part, type Project } from '../stack/project.ts';
 import { jwtExpirySeconds } from './auth.ts';
@@ -26,7 +26,7 @@ export function rest(project: Project): Part {
       ...exposureEnv(project),
       PGRST_DB_ANON_ROLE: 'anon',
       PGRST_DB_USE_LEGACY_GUCS: false,
-      PGRST_JWT_SECRET: newKey(project, 'jwt-jwks') ?? key(project, 'jwt-secret'),
+      PGRST_JWT_SECRET: asymmetricKey(project, 'jwt-jwks') ?? key(project, 'jwt-secret'),
       PGRST_APP_SETTINGS_JWT_EXP: jwtExpirySeconds(project),
       PGRST_ADMIN_SERVER_HOST: 'localhost',
       PGRST_ADMIN_SERVER_PORT: 3001,

@@ -1,6 +1,6 @@
 import { urlHost } from '../database/address.ts';
 import { guard, upstreamAddress } from '../gateway/gateway.ts';
-import { gatewayUrl, imageUser, key, mainContainer, newKey, probes } from '../stack/containers.ts';
+import { gatewayUrl, imageUser, key, mainContainer, asymmetricKey, probes } from '../stack/containers.ts';
 import { ports, type Part, type Project } from '../stack/project.ts';
 import { functionSources } from './functions.ts';
 import { exposureEnv } from './rest.ts';
@@ -48,8 +48,8 @@ export function studio(project: Project): Part {
       SUPABASE_PUBLIC_URL: project.apiUrl,
       SUPABASE_ANON_KEY: key(project, 'anon-key'),
       SUPABASE_SERVICE_KEY: key(project, 'service-role-key'),
-      SUPABASE_PUBLISHABLE_KEY: newKey(project, 'publishable-key'),
-      SUPABASE_SECRET_KEY: newKey(project, 'secret-key'),
+      SUPABASE_PUBLISHABLE_KEY: asymmetricKey(project, 'publishable-key'),
+      SUPABASE_SECRET_KEY: asymmetricKey(project, 'secret-key'),
       AUTH_JWT_SECRET: key(project, 'jwt-secret'),
       ENABLED_FEATURES_LOGS_ALL: false,
       SNIPPETS_MANAGEMENT_FOLDER: snippetsPath,

@@ -32,19 +32,19 @@ export function key({ names }: Project, name: KeyName): KeyRef {
 }
 
 /** A key that exists only for instances that use the asymmetric keys. */
-export function newKey(project: Project, name: KeyName): KeyRef | undefined {
+export function asymmetricKey(project: Project, name: KeyName): KeyRef | undefined {
   return project.asymmetric ? key(project, name) : undefined;
 }
 
 const variableOf = (name: KeyName): string => `KEY_${name.toUpperCase().replaceAll('-', '_')}`;
 
 /** Text around a key. The kubelet puts the key in, so that it appears in no pod's spec. */
-export function around(name: KeyName, template: (value: string) => string): EnvValue {
+export function withKey(name: KeyName, template: (value: string) => string): EnvValue {
   return { template: template(`$(${variableOf(name)})`), keys: [name] };
 }
 
 export function databaseUrl(project: Project, role: Role, query?: string): EnvValue {
-  return around('postgres-password-encoded', (password) => connectionUrl(project.database, role, password, query));
+  return withKey('postgres-password-encoded', (password) => connectionUrl(project.database, role, password, query));
 }
 
 export function gatewayUrl({ names }: Project): string {
