@@ -9,6 +9,7 @@ const checks: Record<string, () => boolean> = {
     succeeds('eslint', ['--max-warnings=0', '.'], { NODE_OPTIONS: '--max-old-space-size=4096' }),
   'dead code': () => succeeds('knip', ['--no-progress', '--treat-config-hints-as-errors']),
   'generated files': () => succeeds('node', ['tools/src/generate.ts', '--check']),
+  'released interfaces': () => succeeds('node', ['tools/src/compatibility/check.ts']),
 };
 
 for (const [name, check] of Object.entries(checks)) {
