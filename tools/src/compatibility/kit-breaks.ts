@@ -35,6 +35,12 @@ function removedProperties(checker: ts.TypeChecker, file: ts.SourceFile, check: 
   return released ? [...compare(released, current, '')] : [];
 }
 
+/** The functions in an export's namespace, each of which assigns between the export and its released copy. */
+function checksIn(statement: ts.Statement): ts.ArrowFunction[] {
+  const body = ts.isModuleDeclaration(statement) ? (statement.body as ts.ModuleBlock).statements : [];
+  return body.flatMap((each) => (ts.isExpressionStatement(each) ? (each.expression as ts.ArrowFunction) : []));
+}
+
 /** What no longer compiles, as `export: why`. `path` is a place from which the program's imports resolve. */
 export function kitBreaks(text: string, path: string): string[] {
   const program = compile([path], { verbatimModuleSyntax: false, erasableSyntaxOnly: false }, { [path]: text });
@@ -43,20 +49,13 @@ export function kitBreaks(text: string, path: string): string[] {
   const errors = [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)];
 
   const findings = file.statements.flatMap((statement) => {
-    const [name] = /(?<=^(import \{ |namespace \$|interface |type |declare \w+ ))\w+/.exec(statement.getText()) ?? [];
+    const [name = ''] =
+      /(?<=^(import \{ |namespace \$|interface |type |declare \w+ ))\w+/.exec(statement.getText()) ?? [];
+    const removed = checksIn(statement).flatMap((check) => removedProperties(program.getTypeChecker(), file, check));
     const messages = errors
       .filter(({ start = 0 }) => start >= statement.pos && start < statement.end)
-      .map(
-        ({ messageText }) =>
-          `${name ?? ''}: ${ts.flattenDiagnosticMessageText(messageText, '\n').replaceAll(/\s+/g, ' ')}`,
-      );
-    const body = ts.isModuleDeclaration(statement) ? (statement.body as ts.ModuleBlock).statements : [];
-    const removed = body
-      .filter((each) => ts.isExpressionStatement(each))
-      .flatMap(({ expression }) =>
-        ts.isArrowFunction(expression) ? removedProperties(program.getTypeChecker(), file, expression) : [],
-      );
-    return [...removed.map((finding) => `${name ?? ''}${finding}`), ...messages];
+      .map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, '\n').replaceAll(/\s+/g, ' '));
+    return [...removed.map((finding) => name + finding), ...messages.map((message) => `${name}: ${message}`)];
   });
   return [...new Set(findings)];
 }
