@@ -497,6 +497,39 @@ describe('finalizers', () => {
     await eventually(async () => expect(await finalizers()).toEqual(['b.example/second']));
   });
 
+  async function deleteInvalid(finalizer, spec = {}) {
+    await start({ reconcile: () => done(), finalizer: { name, ...finalizer } });
+    await create();
+    await untilReady(client, ref);
+    await client.patch(Widget, ref, { spec: { text: 'forbidden', ...spec } });
+    await client.delete(Widget, ref);
+  }
+  const untilGone = () => eventually(async () => expect(await client.find(Widget, ref)).toBeUndefined());
+  const untilDeletionStalls = () =>
+    eventually(async () => {
+      const { message } = findCondition(await expectReason('InvalidSpec'), 'Stalled');
+      expect(message).toMatch(/^spec.text: is a forbidden word. The deletion waits until .* test.example\/ours/);
+    });
+
+  it.each([false, true])('clean-up waits for a spec that parses, and says so (suspended: %s)', async (suspend) => {
+    const cleaned = [];
+    await deleteInvalid({ cleanUp: ({ spec }) => (cleaned.push(spec.text), done()) }, { suspend });
+    await untilDeletionStalls();
+    await client.patch(Widget, ref, { spec: { text: 'corrected' } });
+    await untilGone();
+    expect(new Set(cleaned)).toEqual(new Set(['corrected']));
+  });
+
+  it('a clean-up that can do without the spec lets an invalid object go', async () => {
+    await deleteInvalid({
+      cleanUp: () => retry('Unexpected', 'the spec does not parse'),
+      cleanUpInvalid: ({ spec }) => (spec.parts.length === 0 ? done() : undefined),
+    });
+    await untilDeletionStalls();
+    await client.patch(Widget, ref, { spec: { parts: [] } });
+    await untilGone();
+  });
+
   it('is there only while the object needs it', async () => {
     const isNeeded = ({ spec }) => spec.text === 'precious';
     await start({ reconcile: () => done(), finalizer: { name, isNeeded, cleanUp: () => done() } });

@@ -7,8 +7,9 @@ import {
   stalled,
   type Controller,
   type Outcome,
+  type Unparsed,
 } from '@trimtab/reconcile-kit';
-import { group, SecretManagerConfig, secondsOf, type Config, type ConfigRun } from '../api/config.ts';
+import { deletionSpec, group, SecretManagerConfig, secondsOf, type Config, type ConfigRun } from '../api/config.ts';
 import { ineffectiveFields } from '../api/ineffective-fields.ts';
 import { detach, reconcileAttachments } from '../attachments/attach.ts';
 import { notifyOfDrift } from '../attachments/notify.ts';
@@ -33,8 +34,7 @@ async function reconcile(pass: Pass): Promise<Outcome> {
   const target = targetOf(provider, config.spec);
   run.log.debug({ source: config.spec.sourceRef, ...config.spec.secrets, provider }, 'starting a pass');
   reportIneffectiveFields(pass);
-  requireAllowedInterval(pass);
-  requireSourceAccess(pass);
+  requireAllowed(pass);
   const cautions = await reconcileAttachments(pass);
 
   const { content, doubt, revision } = await readSource(pass);
@@ -55,6 +55,12 @@ async function reconcile(pass: Pass): Promise<Outcome> {
   await notifyOfDrift(pass, 'DriftDetected', newlyDrifted);
   if (outcome.type === 'done' && progress.finished) await clearRequest(pass);
   return outcome;
+}
+
+/** What the administrator's settings forbid. A config that may not write to its store may not delete from it either. */
+function requireAllowed(pass: Pass): void {
+  requireAllowedInterval(pass);
+  requireSourceAccess(pass);
 }
 
 function requireAllowedInterval({ config, settings }: Pass): void {
@@ -79,10 +85,16 @@ function reportIneffectiveFields({ config, run }: Pass): void {
   else run.dropConditions('FieldsIgnored');
 }
 
-async function cleanUp(pass: Pass): Promise<Outcome> {
+/** Undoes the attachments, which status records. That is all, unless the secrets are to be deleted: then it returns nothing. */
+async function cleanUpOutsideStores(config: Unparsed<Config>, run: ConfigRun): Promise<Outcome | undefined> {
+  for (const ref of run.status.attachments ?? []) await detach({ config, run }, ref);
+  const spec = deletionSpec.safeParse(config.spec).data;
+  return spec && (spec.deletionPolicy === 'Retain' || spec.suspend) ? done() : undefined;
+}
+
+async function deleteSecrets(pass: Pass): Promise<Outcome> {
   const { spec } = pass.config;
-  for (const ref of pass.run.status.attachments ?? []) await detach(pass, ref);
-  if (spec.deletionPolicy !== 'Delete' || spec.suspend) return done();
+  requireAllowed(pass);
   await pass.run.confirmCurrent();
   for (const [kind, store] of await openStores(pass, targetOf(providerOf(spec), spec))) {
     const [failure] = await removeOwned(pass, kind, store, []);
@@ -112,7 +124,8 @@ export function controlConfigs(context: Context): Controller<Config> {
         config.spec.deletionPolicy === 'Delete' ||
         wantedAttachments(config).length > 0 ||
         config.status?.attachments !== undefined,
-      cleanUp: (config, run) => cleanUp(passOf(config, run)),
+      cleanUp: async (config, run) => (await cleanUpOutsideStores(config, run)) ?? deleteSecrets(passOf(config, run)),
+      cleanUpInvalid: cleanUpOutsideStores,
     },
     summarize(status, outcome, { metadata }) {
       const wayOut = metadata.deletionTimestamp ? '; to leave the secrets, set spec.deletionPolicy to Retain' : '';

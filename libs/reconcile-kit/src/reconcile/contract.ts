@@ -4,6 +4,7 @@ import type { ApplyOptions, Named } from '../children/children.ts';
 import type { KubeClient } from '../client/client.ts';
 import type { Kind } from '../resources/kind.ts';
 import type { KubeObject, ObjectRef } from '../resources/objects.ts';
+import type { Unparsed } from '../resources/parse-spec.ts';
 import type { LabelSelector } from '../resources/selectors.ts';
 import type { CommonStatus, Finding } from '../status/conditions.ts';
 import type { KubeEvent } from '../status/event-recorder.ts';
@@ -82,7 +83,13 @@ export interface ControllerOptions<T extends KubeObject> {
   /** Added before the first `reconcile`, and removed when `cleanUp` returns `done`. It runs even while suspended. */
   finalizer?: {
     name: string;
+    /** Like `reconcile`, it is only given a spec that parses. Until then the deletion is stalled, and status says why. */
     cleanUp: Reconciler<T>;
+    /**
+     * Called in place of `cleanUp` while the spec does not parse, for a clean-up that can do without it. Returning
+     * nothing leaves the deletion stalled.
+     */
+    cleanUpInvalid?: (object: Unparsed<T>, run: Run<T>) => Outcome | undefined | Promise<Outcome | undefined>;
     /** An object for which this is false has no finalizer, and can be deleted with no controller. Default true. */
     isNeeded?: (object: T) => boolean;
   };

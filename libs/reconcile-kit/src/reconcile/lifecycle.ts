@@ -1,9 +1,8 @@
 import { NotSyncedError } from '../cache/informer.ts';
 import { messageOf } from '../client/errors.ts';
-import { isResourceDefinition } from '../resources/define-resource.ts';
 import { isRecord } from '../resources/json.ts';
-import type { Kind } from '../resources/kind.ts';
 import type { KubeObject } from '../resources/objects.ts';
+import { parseSpec, type ParsedSpec } from '../resources/parse-spec.ts';
 import { DeadlineError } from '../time/waiting.ts';
 import type { ControllerOptions, Run } from './contract.ts';
 import { OutcomeError, stalled, suspended, wait, type Outcome } from './outcomes.ts';
@@ -13,13 +12,16 @@ function hasSuspendFlag(object: KubeObject & { spec?: unknown }): boolean {
   return isRecord(object.spec) && object.spec.suspend === true;
 }
 
-/** A CRD cannot hold every rule of a schema, and an object may be older than the CRD. */
-function parseSpec<T extends KubeObject>(kind: Kind, object: T & { spec?: unknown }): { object: T; problem?: string } {
-  if (!isResourceDefinition(kind)) return { object };
-  const { success, data, error } = kind.spec.safeParse(object.spec);
-  if (success) return { object: { ...object, spec: data } };
-  const problems = error.issues.map(({ path, message }) => `${['spec', ...path.map(String)].join('.')}: ${message}`);
-  return { object, problem: problems.join('; ') };
+/** A clean-up deletes things, so it must not act on a spec that a reconcile would refuse to act on. */
+async function finalize<T extends KubeObject>(
+  finalizer: NonNullable<ControllerOptions<T>['finalizer']>,
+  { object, problem }: ParsedSpec<T>,
+  subject: Subject<T>,
+  run: Run<T>,
+): Promise<Outcome> {
+  if (problem === undefined) return finalizer.cleanUp(object, run);
+  const remedy = `The deletion waits until this is corrected. Removing the finalizer ${finalizer.name} skips the clean-up`;
+  return (await finalizer.cleanUpInvalid?.(subject.current, run)) ?? stalled('InvalidSpec', `${problem}. ${remedy}`);
 }
 
 /** Takes an object through deletion, suspension, validation and its finalizer. `released`: no status is left to keep. */
@@ -30,15 +32,16 @@ export async function advance<T extends KubeObject>(
 ): Promise<Outcome | 'released'> {
   for (const name of obsoleteFinalizers)
     if (subject.hasFinalizer(name)) await subject.removeFinalizer(run.client, name);
-  const { object, problem } = parseSpec<T>(kind, subject.current);
-  if (object.metadata.deletionTimestamp) {
+  const parsed = parseSpec<T>(kind, subject.current);
+  if (subject.current.metadata.deletionTimestamp) {
     if (!finalizer || !subject.hasFinalizer(finalizer.name)) return 'released';
-    const outcome = await finalizer.cleanUp(object, run);
+    const outcome = await finalize(finalizer, parsed, subject, run);
     if (outcome.type !== 'done') return outcome;
     await subject.removeFinalizer(run.client, finalizer.name);
     return 'released';
   }
-  if (isSuspended(object)) return suspended;
+  const { object, problem } = parsed;
+  if (isSuspended(object ?? subject.current)) return suspended;
   if (problem !== undefined) return stalled('InvalidSpec', problem);
   if (finalizer) {
     const isNeeded = finalizer.isNeeded?.(object) ?? true;
