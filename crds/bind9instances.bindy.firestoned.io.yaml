@@ -48,6 +48,10 @@ spec:
           type: object
           required:
             - spec
+          x-kubernetes-validations:
+            - rule: oldSelf.hasValue() && [self.?metadata.?name] == [oldSelf.?metadata.?name] || (self.metadata.name.matches("^[a-z]([a-z0-9-]*[a-z0-9])?$") && size(self.metadata.name) <= 63)
+              optionalOldSelf: true
+              message: the name is also a Service's, so it must be up to 63 lower-case letters, digits and "-", starting with a letter
           properties:
             spec:
               type: object
@@ -72,7 +76,11 @@ spec:
                 version:
                   description: The tag of the BIND image. Default `9.18`.
                   type: string
-                  pattern: ^\w[\w.-]{0,127}$
+                  maxLength: 128
+                  x-kubernetes-validations:
+                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\w[\\w.-]{0,127}$"))'
+                      optionalOldSelf: true
+                      message: must be an image tag, such as 9.18
                 image:
                   description: Where the BIND image comes from.
                   type: object
@@ -80,6 +88,11 @@ spec:
                     image:
                       description: A whole image reference, which beats `version`.
                       type: string
+                      maxLength: 1024
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\S+$"))'
+                          optionalOldSelf: true
+                          message: must be an image reference, with no spaces
                     imagePullPolicy:
                       description: As in a container.
                       type: string
@@ -99,16 +112,35 @@ spec:
                     namedConf:
                       description: Must include `/etc/bind/catalog.conf` and `/etc/bind/named.conf.options`.
                       type: string
+                      maxLength: 253
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                          optionalOldSelf: true
+                          message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     namedConfOptions:
                       description: Must include `/etc/bind/catalog.options`, and listen on port 5353.
                       type: string
+                      maxLength: 253
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                          optionalOldSelf: true
+                          message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     namedConfZones:
                       description: Adds zones of your own.
                       type: string
+                      maxLength: 253
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                          optionalOldSelf: true
+                          message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                 volumes:
                   description: "As in a pod: an emptyDir, or a ConfigMap, Secret or claim named `bindy-...`."
                   maxItems: 100
                   type: array
+                  x-kubernetes-validations:
+                    - rule: '[optional.of(self)] == [oldSelf] || (self.all(each, each.name.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$") && self.exists_one(other, other.name == each.name)))'
+                      optionalOldSelf: true
+                      message: each volume needs a name of its own, in lower-case letters, digits and "-"
                   items:
                     type: object
                     required:
@@ -116,6 +148,7 @@ spec:
                     properties:
                       name:
                         type: string
+                        maxLength: 63
                     x-kubernetes-preserve-unknown-fields: true
                 volumeMounts:
                   description: As in a container.
@@ -218,12 +251,120 @@ spec:
                   properties:
                     annotations:
                       type: object
+                      maxProperties: 256
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("(?i)^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                          optionalOldSelf: true
+                          message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                          messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"(?i)^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
                       additionalProperties:
                         type: string
                     spec:
                       description: Merged over the ServiceSpec. Ports merge by name; the selector is fixed.
                       type: object
-                      properties: {}
+                      x-kubernetes-validations:
+                        - rule: oldSelf.hasValue() && [self.?ports] == [oldSelf.?ports] || (!has(self.ports) || self.ports.all(each, has(each.name) && (has(each.port) || each.name in ['dns-udp', 'dns-tcp'])))
+                          optionalOldSelf: true
+                          message: each port needs a name, and a port number unless it is dns-udp or dns-tcp
+                        - rule: oldSelf.hasValue() && [self.?type] == [oldSelf.?type] && [self.?ports] == [oldSelf.?ports] || (self.?type.orValue('') in ['NodePort', 'LoadBalancer'] || !has(self.ports) || self.ports.all(each, !has(each.nodePort) || each.nodePort == 0))
+                          optionalOldSelf: true
+                          message: a nodePort needs the type NodePort or LoadBalancer
+                        - rule: oldSelf.hasValue() && [self.?type] == [oldSelf.?type] && [self.?externalTrafficPolicy] == [oldSelf.?externalTrafficPolicy] && [self.?externalIPs] == [oldSelf.?externalIPs] || (self.?type.orValue('') in ['NodePort', 'LoadBalancer'] || self.?externalTrafficPolicy.orValue('') == '' || size(self.?externalIPs.orValue([])) > 0)
+                          optionalOldSelf: true
+                          message: externalTrafficPolicy needs externalIPs, or the type NodePort or LoadBalancer
+                        - rule: oldSelf.hasValue() && [self.?type] == [oldSelf.?type] && [self.?loadBalancerClass] == [oldSelf.?loadBalancerClass] || (self.?type.orValue('') == 'LoadBalancer' || !(has(self.loadBalancerClass)))
+                          optionalOldSelf: true
+                          message: loadBalancerClass needs the type LoadBalancer
+                        - rule: oldSelf.hasValue() && [self.?type] == [oldSelf.?type] && [self.?loadBalancerSourceRanges] == [oldSelf.?loadBalancerSourceRanges] || (self.?type.orValue('') == 'LoadBalancer' || !(size(self.?loadBalancerSourceRanges.orValue([])) > 0))
+                          optionalOldSelf: true
+                          message: loadBalancerSourceRanges needs the type LoadBalancer
+                      properties:
+                        type:
+                          description: Default `ClusterIP`.
+                          type: string
+                          enum:
+                            - ""
+                            - ClusterIP
+                            - NodePort
+                            - LoadBalancer
+                            - ExternalName
+                        ports:
+                          description: Merged by name over the two standard ports.
+                          maxItems: 1000
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                description: "`dns-udp` and `dns-tcp` change the two standard ports."
+                                type: string
+                              protocol:
+                                description: As in a Service.
+                                type: string
+                                enum:
+                                  - ""
+                                  - TCP
+                                  - UDP
+                                  - SCTP
+                              port:
+                                description: As in a Service.
+                                type: integer
+                                minimum: 1
+                                maximum: 65535
+                              nodePort:
+                                description: As in a Service.
+                                type: integer
+                                minimum: 0
+                                maximum: 65535
+                            x-kubernetes-preserve-unknown-fields: true
+                        externalIPs:
+                          description: As in a Service.
+                          type: array
+                          items:
+                            type: string
+                        externalTrafficPolicy:
+                          description: As in a Service.
+                          type: string
+                          enum:
+                            - ""
+                            - Cluster
+                            - Local
+                        internalTrafficPolicy:
+                          description: As in a Service.
+                          type: string
+                          enum:
+                            - Cluster
+                            - Local
+                        sessionAffinity:
+                          description: As in a Service.
+                          type: string
+                          enum:
+                            - ""
+                            - None
+                            - ClientIP
+                        ipFamilyPolicy:
+                          description: As in a Service.
+                          type: string
+                          enum:
+                            - SingleStack
+                            - PreferDualStack
+                            - RequireDualStack
+                        ipFamilies:
+                          description: As in a Service.
+                          type: array
+                          items:
+                            type: string
+                            enum:
+                              - IPv4
+                              - IPv6
+                        loadBalancerClass:
+                          description: As in a Service.
+                          type: string
+                        loadBalancerSourceRanges:
+                          description: As in a Service.
+                          type: array
+                          items:
+                            type: string
                       x-kubernetes-preserve-unknown-fields: true
                 rndcKey:
                   description: "The key for `rndc`, from which the transfer key is derived. Default: generated."
@@ -235,7 +376,11 @@ spec:
                     rotateAfter:
                       description: From `1h` to `8760h`. Default `720h`.
                       type: string
-                      pattern: ^[0-9]+[hdw]$
+                      maxLength: 63
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[0-9]+[hdw]$"))'
+                          optionalOldSelf: true
+                          message: must be a whole number with h, d or w, such as 720h
                     algorithm:
                       description: Default `hmac-sha256`.
                       type: string
@@ -285,12 +430,34 @@ spec:
                           properties:
                             name:
                               type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                  optionalOldSelf: true
+                                  message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                             labels:
                               type: object
+                              maxProperties: 256
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                                  optionalOldSelf: true
+                                  message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                                  messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, self[key].matches("^([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?$")))'
+                                  optionalOldSelf: true
+                                  message: a value must be empty, or up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends
+                                  messageExpression: "'%s: %s'.format([self.filter(key, !self[key].matches(\"^([A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?)?$\"))[0], 'a value must be empty, or up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends'])"
                               additionalProperties:
                                 type: string
+                                maxLength: 63
                             annotations:
                               type: object
+                              maxProperties: 256
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("(?i)^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                                  optionalOldSelf: true
+                                  message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                                  messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"(?i)^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
                               additionalProperties:
                                 type: string
                         type:
@@ -299,11 +466,21 @@ spec:
                         stringData:
                           description: Entries, as text.
                           type: object
+                          maxProperties: 1000
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^[\\w.-]{1,253}$")))'
+                              optionalOldSelf: true
+                              message: a key must be up to 253 letters, digits, "-", "_" and "."
                           additionalProperties:
                             type: string
                         data:
                           description: Entries, in base64.
                           type: object
+                          maxProperties: 1000
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^[\\w.-]{1,253}$")))'
+                              optionalOldSelf: true
+                              message: a key must be up to 253 letters, digits, "-", "_" and "."
                           additionalProperties:
                             type: string
                 rndcSecretRef:
@@ -348,9 +525,19 @@ spec:
                         medium:
                           description: "`Memory`, or by default the node's disk."
                           type: string
+                          maxLength: 63
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^(Memory|HugePages(-.+)?)?$"))'
+                              optionalOldSelf: true
+                              message: must be Memory, or empty for the node's disk
                         sizeLimit:
                           description: Such as `256Mi`.
                           x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || ([(type(dyn(self)) in [int] ? double(self) : self < ':' && isQuantity(self) ? quantity(self).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self)) in [int] ? '%s'.format([self]) : self.find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self)) in [int] ? '' : self.charAt(size(number) + (self.charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self, number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self, number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self, number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self, number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
                     persistentVolumeClaim:
                       description: For the storage type of that name.
                       type: object
@@ -358,17 +545,38 @@ spec:
                         claimName:
                           description: An existing claim. Without it, one is created.
                           type: string
+                          maxLength: 253
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                         storageClassName:
                           description: "Default: the cluster's default class."
                           type: string
+                          maxLength: 253
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self == '' || self.matches(\"^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$\"))"
+                              optionalOldSelf: true
+                              message: must be empty, or the name of a StorageClass in lower-case letters, digits, "-" and "."
                         size:
                           description: Default `1Gi`.
                           type: string
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || ([(type(dyn(self)) in [int] ? double(self) : self < ':' && isQuantity(self) ? quantity(self).asApproximateFloat() : -1.0)].map(bytes, bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be a quantity of at least 1M, such as 10Gi
+                              messageExpression: "[type(dyn(self)) in [int] ? '%s'.format([self]) : self.find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self)) in [int] ? '' : self.charAt(size(number) + (self.charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self, number, double(number) > 4096.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self, number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self, number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self, number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
                         accessModes:
                           description: Of the claim that is created.
                           type: array
+                          minItems: 1
                           items:
                             type: string
+                            enum:
+                              - ReadWriteOnce
+                              - ReadOnlyMany
+                              - ReadWriteMany
+                              - ReadWriteOncePod
                 zonesFrom:
                   description: Selects zones that name no instances themselves.
                   maxItems: 100

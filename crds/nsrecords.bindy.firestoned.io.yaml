@@ -11,8 +11,6 @@ spec:
     listKind: NSRecordList
     plural: nsrecords
     singular: nsrecord
-    shortNames:
-      - ns
   versions:
     - name: v1beta1
       served: true

@@ -23,6 +23,13 @@ export type { ControllerOptions, Reconciler, Run, StatusOf } from './reconcile/c
 export type { Controller } from './reconcile/controller.ts';
 export { deferred, done, OutcomeError, retry, stalled, wait, type Outcome } from './reconcile/outcomes.ts';
 export { contextFrom, currentTraceparent, traceAnnotations, traceFields } from './reconcile/tracing.ts';
+export {
+  admissionRules,
+  celMatches,
+  stricterOnApply,
+  textMatching,
+  type AdmissionRule,
+} from './resources/admission.ts';
 export { kinds } from './resources/built-in.ts';
 export { celRules } from './resources/cel-rules.ts';
 export { toCrd, type Crd } from './resources/crd.ts';
@@ -44,6 +51,13 @@ export {
   type ObjectOf,
 } from './resources/kind.ts';
 export {
+  annotationsSchema,
+  celIsDnsSubdomain,
+  dnsLabelSchema,
+  dnsSubdomainSchema,
+  labelsSchema,
+} from './resources/names.ts';
+export {
   keyOf,
   refOf,
   type KubeObject,
@@ -51,8 +65,19 @@ export {
   type ObjectRef,
   type Wire,
 } from './resources/objects.ts';
+export { parseSpec, type ParsedSpec, type Unparsed } from './resources/parse-spec.ts';
 export { parseQuantity, quantityValue, type Quantity } from './resources/quantity.ts';
 export { labelSelectorSchema, matchesSelector, type LabelSelector } from './resources/selectors.ts';
+export {
+  celAmount,
+  celIsAtMost,
+  celIsQuantity,
+  celWith,
+  misspeltUnit,
+  sizeProblem,
+  sizeRule,
+  type SizeOf,
+} from './resources/sizes.ts';
 export type { Scaling } from './scaling/coordinator.ts';
 export type { LeaseTiming } from './scaling/election.ts';
 export {

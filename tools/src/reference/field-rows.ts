@@ -36,7 +36,11 @@ function rangeOf({ minimum = -Infinity, maximum = Infinity }: Schema): string {
 
 function typeOf(schema: Schema): string {
   const { type = 'any', items, maxItems, additionalProperties } = schema;
-  if (schema.enum) return schema.enum.map(code).join(', ');
+  if (schema.enum)
+    return schema.enum
+      .filter((value) => value !== '')
+      .map(code)
+      .join(', ');
   if (items) return `list of ${typeOf(items)}${maxItems === undefined ? '' : `, at most ${maxItems}`}`;
   if (additionalProperties) return `map of ${typeOf(additionalProperties)}`;
   return schema['x-kubernetes-int-or-string'] ? 'integer or string' : type + rangeOf(schema);
@@ -49,7 +53,10 @@ function innermost(path: string, schema: Schema): [string, Schema] {
 }
 
 export function rulesOf({ 'x-kubernetes-validations': rules = [] }: Schema): string[] {
-  return rules.flatMap(({ message }) => (message === undefined ? [] : `Checked: ${message}.`));
+  return rules.flatMap(({ message }) => {
+    if (message === undefined) return [];
+    return message.startsWith('must ') ? `It ${message}.` : `Checked: ${message}.`;
+  });
 }
 
 /** A row for each field, depth first: its path, type, default and meaning. A shape that recurs is listed once. */

@@ -73,7 +73,8 @@ function defineRecord(type: RecordType, dataColumns: Record<string, string>): Re
     ...groupVersion,
     kind: `${type}Record`,
     plural: `${type.toLowerCase()}records`,
-    shortNames: [type.toLowerCase()],
+    // `ns` is the short name of namespaces, and kubectl warns at each use of a name that two resources have.
+    shortNames: type === 'NS' ? undefined : [type.toLowerCase()],
     description: `A DNS record of type ${type}. It is served in each DNSZone of its namespace that selects it.`,
     spec: specs[type],
     status,

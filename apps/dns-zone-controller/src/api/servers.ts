@@ -1,4 +1,12 @@
-import { defineResource, type ObjectOf, type PrinterColumn } from '@trimtab/reconcile-kit';
+import {
+  celMatches,
+  defineResource,
+  dnsLabelSchema,
+  stricterOnApply,
+  type AdmissionRule,
+  type ObjectOf,
+  type PrinterColumn,
+} from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { groupVersion, reference, selectors, serial, zoneReference } from './group.ts';
 import {
@@ -9,9 +17,29 @@ import {
   rndcKey,
   rndcSecretRef,
   roleSettings,
-  service,
   storage,
 } from './server-settings.ts';
+import { service } from './service.ts';
+
+const isServiceName = celMatches('self.metadata.name', /^[a-z]([a-z0-9-]*[a-z0-9])?$/);
+const serviceNameRule = 'lower-case letters, digits and "-", starting with a letter';
+
+const instanceName: AdmissionRule = {
+  rule: `${isServiceName} && size(self.metadata.name) <= 63`,
+  message: `the name is also a Service's, so it must be up to 63 ${serviceNameRule}`,
+  reads: ['metadata.name'],
+};
+
+/** A cluster's instances, and so their Services, are called `<name>-<role>-<index>`. */
+const clusterNames = ['primary', 'secondary'].map((role): AdmissionRule => {
+  const replicas = `self.spec.?${role}.?replicas.orValue(0)`;
+  const longest = 63 - `-${role}-0`.length;
+  return {
+    rule: `${replicas} == 0 || ${isServiceName} && size(self.metadata.name) <= (${replicas} > 10 ? ${longest - 1} : ${longest})`,
+    message: `the name starts the names of the ${role} Services, so it must be up to ${longest} ${serviceNameRule} (${longest - 1} with more than 10 replicas)`,
+    reads: [`spec.${role}.replicas`],
+  };
+});
 
 const zonesFrom = selectors.optional().describe('Selects zones that name no instances themselves.');
 
@@ -21,6 +49,7 @@ export const Bind9Instance = defineResource({
   plural: 'bind9instances',
   shortNames: ['b9', 'b9s'],
   description: 'A set of identical BIND pods behind one Service.',
+  rules: [instanceName],
   spec: z.object({
     clusterRef: z.string().optional().describe('The Bind9Cluster or ClusterBind9Provider whose settings it inherits.'),
     role: z.enum(['primary', 'secondary']).describe("Picks the cluster's settings. Both roles get zones the same way."),
@@ -99,6 +128,7 @@ export const Bind9Cluster = defineResource({
   shortNames: ['b9c', 'b9cs'],
   description: 'A fleet of Bind9Instances, and the settings that they share.',
   spec: clusterSpec,
+  rules: clusterNames,
   status: clusterStatus,
   columns: clusterColumns,
 });
@@ -111,8 +141,11 @@ export const ClusterBind9Provider = defineResource({
   shortNames: ['cb9p', 'cb9ps'],
   description: 'A Bind9Cluster that the platform team defines for the whole Kubernetes cluster.',
   spec: clusterSpec.extend({
-    namespace: z.string().optional().describe("Where its Bind9Cluster goes. Default: the controller's namespace."),
+    namespace: stricterOnApply(z.string(), dnsLabelSchema)
+      .optional()
+      .describe("Where its Bind9Cluster goes. Default: the controller's namespace."),
   }),
+  rules: clusterNames,
   status: clusterStatus,
   columns: clusterColumns,
 });

@@ -1,4 +1,4 @@
-import { defineResource, labelSelectorSchema, type ObjectOf } from '@trimtab/reconcile-kit';
+import { defineResource, labelSelectorSchema, textMatching, type ObjectOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { groupVersion, reference, seconds, selectors, serial, stringMap } from './group.ts';
 
@@ -57,9 +57,11 @@ const spec = apexSchema.extend({
     .optional()
     .describe("Deprecated: every instance of this Bind9Cluster, in the zone's namespace."),
   clusterProviderRef: z.string().optional().describe('Deprecated: every instance of this ClusterBind9Provider.'),
-  dnssecPolicy: z
-    .string()
-    .regex(/^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/)
+  dnssecPolicy: textMatching(
+    /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/,
+    'must be up to 63 letters, digits, "-" and "_", starting with a letter or digit',
+  )
+    .max(63)
     .optional()
     .describe('Accepted, but the zone is served unsigned.'),
 });

@@ -1,4 +1,11 @@
-import { defineResource, type ObjectOf, type Run, type StatusOf } from '@trimtab/reconcile-kit';
+import {
+  admissionRules,
+  defineResource,
+  textMatching,
+  type ObjectOf,
+  type Run,
+  type StatusOf,
+} from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { provider } from './provider.ts';
 import { httpUrl, reference } from './references.ts';
@@ -7,7 +14,7 @@ import { status } from './status.ts';
 export const group = 'secret-management.octopilot.io';
 
 const secondsPer: Partial<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
-const duration = z.string().regex(/^[0-9]{1,9}[smhdSMHD]$/);
+const duration = textMatching(/^[0-9]{1,9}[smhdSMHD]$/, 'must be a whole number with s, m, h or d, such as 5m').max(63);
 
 export function secondsOf(text: string): number {
   return Number.parseInt(text, 10) * (secondsPer[text.slice(-1).toLowerCase()] ?? 1);
@@ -18,16 +25,14 @@ const folder = z
   .max(4096)
   .refine((path) => !/\p{Cc}/u.test(path), 'must hold no control character')
   .refine((path) => !path.split('/').includes('..'), 'must stay inside the source, with no ".."');
-const namePart = z
-  .string()
-  .max(255)
-  .regex(/^[a-zA-Z0-9_-]*$/);
+const namePart = textMatching(/^[a-zA-Z0-9_-]*$/, 'must be letters, digits, "-" and "_"').max(255);
 
 export const secretsSpec = z.object({
-  environment: z
-    .string()
+  environment: textMatching(
+    /^[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$/,
+    'must be lower-case letters, digits, "-", "_" and ".", with a letter or digit at both ends',
+  )
     .max(63)
-    .regex(/^[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$/)
     .describe('The profile folder to read.'),
   basePath: folder.optional().describe('Where to look for `deployment-configuration` folders. Default: the root.'),
   kustomizePath: folder.optional().describe('Builds this kustomization and syncs its Secrets, in place of the files.'),
@@ -41,20 +46,36 @@ export const configsSpec = z.object({
     .enum(['secretManager', 'SecretManager', 'parameterManager', 'ParameterManager'])
     .optional()
     .describe('GCP only. Default: Secret Manager.'),
-  parameterPath: z
-    .string()
-    .regex(/^(\/[a-zA-Z0-9._-]+)+$/)
+  parameterPath: textMatching(
+    /^(\/[a-zA-Z0-9._-]+)+$/,
+    'must be a path such as /shop/prod, of letters, digits, "-", "_" and ".", with no "/" at its end',
+  )
+    .max(2048)
     .optional()
     .describe('AWS only. Default: `/<prefix>/<environment>`.'),
   appConfigEndpoint: httpUrl.optional().describe("Azure only. Default: derived from the vault's name."),
 });
 
-const annotationPart = z.string().regex(/^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$/);
+const annotationPart = textMatching(
+  /^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$/,
+  'must be letters, digits, "-", "_" and ".", with a letter or digit at both ends',
+).max(253);
 const subscription = z.object({
   trigger: annotationPart.describe('Such as `on-sync-failed`.'),
   service: annotationPart.describe('A notification service of Argo CD, such as `slack`.'),
   channel: z.string().describe('The recipient at that service.'),
 });
+/** After its domain, an annotation's key has at most 63 characters: here `subscribe.<trigger>.<service>`. */
+const subscriptions = z
+  .array(subscription)
+  .max(50)
+  .meta(
+    admissionRules({
+      rule: 'self.all(each, size(each.trigger) + size(each.service) <= 52)',
+      message:
+        'a trigger and its service go into the key of an annotation, so together they have at most 52 characters',
+    }),
+  );
 const optionalTexts = (names: string[], schema: z.ZodType = z.string()): Record<string, z.ZodType> =>
   Object.fromEntries(names.map((name) => [name, schema.optional()]));
 const logAreas = ['secrets', 'properties', 'reconciliation', 'git', 'kustomize', 'diffDiscovery', 'sops', 'provider'];
@@ -89,7 +110,7 @@ const spec = z.object({
         .describe('Sends drift to a Flux Provider.'),
       argocd: z
         .object({
-          subscriptions: z.array(subscription).max(50).describe('Each becomes an annotation on the Application.'),
+          subscriptions: subscriptions.describe('Each becomes an annotation on the Application.'),
         })
         .optional()
         .describe('Subscribes the Application to Argo CD notifications.'),
@@ -113,6 +134,9 @@ const spec = z.object({
     .optional()
     .describe('Has no effect: the controller reads its settings at start.'),
 });
+
+/** The fields that decide whether deleting a config touches its store. */
+export const deletionSpec = spec.pick({ deletionPolicy: true, suspend: true });
 
 export const SecretManagerConfig = defineResource({
   group,

@@ -1,4 +1,4 @@
-import { celRules } from '@trimtab/reconcile-kit';
+import { celRules, textMatching } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { httpUrl, reference, serviceAccountRef } from './references.ts';
 
@@ -8,14 +8,21 @@ const oneIdentity = celRules([
 ]);
 const ownIdentity = "With neither reference, the controller's own identity is used, if the namespace is trusted.";
 const workloadIdentity = z.enum(['workloadIdentity', 'WorkloadIdentity']).optional();
-const gcpLocation = z.string().regex(/^[a-z]+-[a-z]+[0-9]+$/);
-const vaultPath = z.string().regex(/^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$/);
-const entraId = z.string().regex(/^[A-Za-z0-9][A-Za-z0-9.-]*$/);
+const gcpLocation = textMatching(/^[a-z]+-[a-z]+[0-9]+$/, 'must be a Google Cloud region, such as europe-west1').max(
+  63,
+);
+const vaultPath = textMatching(
+  /^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$/,
+  'must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot',
+).max(4096);
+const entraId = textMatching(/^[A-Za-z0-9][A-Za-z0-9.-]*$/, 'must be a GUID or a domain name').max(253);
 
 const gcp = z.object({
-  projectId: z
-    .string()
-    .regex(/^[a-z][a-z0-9-]{4,28}[a-z0-9]$/)
+  projectId: textMatching(
+    /^[a-z][a-z0-9-]{4,28}[a-z0-9]$/,
+    'must be a project ID: 6 to 30 lower-case letters, digits and "-", starting with a letter',
+  )
+    .max(63)
     .describe('The project that holds the secrets.'),
   location: gcpLocation.optional().describe('Only a label. `replicaLocations` decides where values are kept.'),
   replicaLocations: z
@@ -27,15 +34,19 @@ const gcp = z.object({
   auth: z
     .object({
       authType: workloadIdentity.describe('Optional, since there is only one type.'),
-      serviceAccountEmail: z
-        .string()
-        .regex(/^[\w.-]+@[\w.-]+$/)
+      serviceAccountEmail: textMatching(
+        /^[\w.-]+@[\w.-]+$/,
+        'must be an email address, such as sync@shop.iam.gserviceaccount.com',
+      )
+        .max(320)
         .optional()
         .describe('The Google service account to act as.'),
       serviceAccountRef: serviceAccountRef.optional(),
-      audience: z
-        .string()
-        .regex(/^(\/\/iam\.googleapis\.com\/projects\/\S+|identitynamespace:[a-z0-9-]+\.svc\.id\.goog:https:\S+)$/)
+      audience: textMatching(
+        /^(\/\/iam\.googleapis\.com\/projects\/\S+|identitynamespace:[a-z0-9-]+\.svc\.id\.goog:https:\S+)$/,
+        'must start with //iam.googleapis.com/projects/, or be identitynamespace:PROJECT.svc.id.goog:https://...',
+      )
+        .max(2048)
         .optional()
         .describe('The workload identity provider that trusts this cluster. Needed with `serviceAccountRef`.'),
       secretRef: reference.optional().describe('A Secret with a service account key in `credentials.json`.'),
@@ -47,16 +58,17 @@ const gcp = z.object({
 });
 
 const aws = z.object({
-  region: z
-    .string()
-    .regex(/^([a-z]{2,4}(-[a-z]+){1,2}-[0-9]+|local)$/)
+  region: textMatching(/^([a-z]{2,4}(-[a-z]+){1,2}-[0-9]+|local)$/, 'must be an AWS region, such as eu-west-1')
+    .max(63)
     .describe('The region that holds the secrets.'),
   auth: z
     .object({
       authType: z.enum(['irsa', 'Irsa', 'IRSA']).optional().describe('Optional, since there is only one type.'),
-      roleArn: z
-        .string()
-        .regex(/^arn:[a-z-]+:iam::[0-9]{12}:role\/\S+$/)
+      roleArn: textMatching(
+        /^arn:[a-z-]+:iam::[0-9]{12}:role\/\S+$/,
+        'must be the ARN of a role, such as arn:aws:iam::123456789012:role/shop',
+      )
+        .max(2048)
         .optional()
         .describe('The role to assume. Needed with `serviceAccountRef`.'),
       serviceAccountRef: serviceAccountRef.optional(),
@@ -71,15 +83,15 @@ const aws = z.object({
 });
 
 const azure = z.object({
-  vaultName: z
-    .string()
+  vaultName: textMatching(
+    /^[a-zA-Z](-?[a-zA-Z0-9])+$/,
+    'must be the name alone: letters, digits and single hyphens, starting with a letter and not ending in a hyphen',
+  )
     .min(3)
     .max(24)
-    .regex(/^[a-zA-Z](-?[a-zA-Z0-9])+$/)
     .describe("The Key Vault's name."),
-  location: z
-    .string()
-    .regex(/^[a-z]+[0-9]*$/)
+  location: textMatching(/^[a-z]+[0-9]*$/, 'must be an Azure region, such as westeurope')
+    .max(256)
     .optional()
     .describe('Only a tag.'),
   auth: z

@@ -1,14 +1,12 @@
+import { dnsLabelSchema, textMatching } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 
-const objectName = z
-  .string()
-  .max(253)
-  .regex(/^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/);
+const objectName = textMatching(
+  /^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/,
+  'must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends',
+).max(253);
 
-export const namespaceName = z
-  .string()
-  .max(63)
-  .regex(/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/);
+export const namespaceName = dnsLabelSchema;
 
 export const reference = z.object({ name: objectName, namespace: namespaceName.optional() });
 
@@ -16,7 +14,7 @@ export const serviceAccountRef = z
   .object({ name: objectName })
   .describe("A ServiceAccount in the config's namespace, whose token is exchanged for access.");
 
-export const httpUrl = z
-  .string()
-  .max(2048)
-  .regex(/^https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?$/);
+export const httpUrl = textMatching(
+  /^https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?$/,
+  'must be an http:// or https:// URL, with no login, query or fragment',
+).max(2048);

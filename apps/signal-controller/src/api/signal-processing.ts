@@ -1,4 +1,4 @@
-import { celRules, defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
+import { celRules, defineResource, textMatching, type ObjectOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { kubernetesContext, textMap } from './context.ts';
 
@@ -11,9 +11,8 @@ const time = z.string().meta({ format: 'date-time' });
 const name = z.string().max(253);
 
 const signal = z.object({
-  fingerprint: z
-    .string()
-    .regex(/^[a-f0-9]{64}$/)
+  fingerprint: textMatching(/^[a-f0-9]{64}$/, 'must be a SHA-256 hash: 64 hexadecimal digits in lower case')
+    .max(64)
     .describe('SHA-256 of `namespace:kind:name`, with `clusterID:` in front if that is set.'),
   name: name.describe("What happened, such as an alert's name."),
   type: z.string().describe('What sort of signal it is, such as `alert`.'),

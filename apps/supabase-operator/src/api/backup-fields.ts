@@ -1,11 +1,11 @@
-import { celRules } from '@trimtab/reconcile-kit';
+import { celRules, textMatching } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { dnsName, s3Bucket, volume } from './fields.ts';
 
-const path = z
-  .string()
-  .max(700)
-  .regex(/^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$/);
+const path = textMatching(
+  /^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$/,
+  'must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot',
+).max(700);
 
 export const restoreSource = z
   .object({

@@ -1,24 +1,16 @@
-import { celRules } from '@trimtab/reconcile-kit';
+import { admissionRules, celRules, textMatching } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { restoreSource } from './backup-fields.ts';
 import { externalDatabase } from './external-database.ts';
-import {
-  dnsLabel,
-  dnsName,
-  keyRef,
-  localRef,
-  port,
-  quantity,
-  s3Bucket,
-  text,
-  volume as volumeShape,
-} from './fields.ts';
-
-const quantities = z.record(z.string(), quantity).optional();
-const asInPod = z.looseObject({});
+import { dnsLabel, keyRef, localRef, port, s3Bucket, text, volume as volumeShape } from './fields.ts';
+import { placement } from './placement.ts';
+import { resources } from './resources.ts';
 
 const envVar = z.object({
-  name: z.string().regex(/^[A-Za-z_][\w.-]*$/),
+  name: textMatching(
+    /^[A-Za-z_][\w.-]*$/,
+    'must be letters, digits, "_", "-" and ".", starting with a letter or "_"',
+  ).max(1024),
   value: z.string().optional().describe('The value itself.'),
   valueFrom: z
     .object({ secretKeyRef: keyRef.optional(), configMapKeyRef: keyRef.optional() })
@@ -26,26 +18,30 @@ const envVar = z.object({
     .describe('Where the value is, instead. Pods roll when it changes.'),
 });
 
+/** As in a pod, a variable with neither is empty, and an empty `value` counts as none. */
+const hasOneSource =
+  "!has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)";
+const oneSource = 'either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef';
+
+const env = z
+  .array(envVar)
+  .max(200)
+  .meta(
+    admissionRules({
+      rule: `self.all(each, ${hasOneSource})`,
+      message: `a variable takes ${oneSource}`,
+      messageExpression: `'%s takes ${oneSource}'.format([self.filter(each, !(${hasOneSource}))[0].name])`,
+    }),
+  );
+
 const podShape = {
-  image: z.string().regex(/^\S+$/).optional().describe('Replaces the image of the set that `chartVersion` names.'),
-  resources: z
-    .object({
-      requests: quantities.describe('What the scheduler sets aside.'),
-      limits: quantities.describe('The most that it may use.'),
-    })
+  image: textMatching(/^\S+$/, 'must be an image reference, with no spaces')
+    .max(1024)
     .optional()
-    .describe('As in a container.'),
-  placement: z
-    .object({
-      nodeSelector: z.record(z.string(), z.string()).optional().describe('Labels that a node must have.'),
-      tolerations: z.array(asInPod).optional().describe('As in a pod.'),
-      affinity: asInPod.optional().describe('As in a pod.'),
-      topologySpreadConstraints: z.array(asInPod).optional().describe('As in a pod.'),
-      priorityClassName: dnsName.optional().describe('As in a pod.'),
-    })
-    .optional()
-    .describe('These fields of a pod.'),
-  env: z.array(envVar).max(200).optional().describe("Added to the environment. It wins over the operator's values."),
+    .describe('Replaces the image of the set that `chartVersion` names.'),
+  resources: resources.optional().describe('As in a container.'),
+  placement: placement.optional().describe('These fields of a pod.'),
+  env: env.optional().describe("Added to the environment. It wins over the operator's values."),
 };
 
 const component = z.object({
@@ -66,9 +62,8 @@ const smtp = z.object({
 });
 
 const oauthProvider = z.object({
-  name: z
-    .string()
-    .regex(/^[a-z][a-z0-9_]*$/)
+  name: textMatching(/^[a-z][a-z0-9_]*$/, 'must be lower-case letters, digits and "_", starting with a letter')
+    .max(253)
     .describe('As Auth knows it, such as `github` or `linkedin_oidc`.'),
   clientId: text.describe('Of your app at that provider.'),
   clientSecretRef: keyRef,
@@ -78,13 +73,24 @@ const oauthProvider = z.object({
 const s3 = s3Bucket.extend({ forcePathStyle: z.boolean().optional().describe('Default: true with an `endpoint`.') });
 
 const functionSource = z.object({
-  name: z
-    .string()
+  name: textMatching(/^\w[\w-]*$/, 'must be letters, digits, "_" and "-", and not start with "-"')
     .max(63)
-    .regex(/^\w[\w-]*$/)
     .meta(celRules(["self != 'main'", 'the name main belongs to the router'])),
   configMapRef: localRef.describe('Each key is a file of the function, starting with `index.ts`.'),
 });
+
+const notARange = 'must be an address range, such as 10.0.0.0/8 or fd00::/8';
+
+/** Kubernetes 1.30 has no `isCIDR`, so the API server checks only the outline. */
+const addressRange = textMatching(
+  /^(([0-9]{1,3}[.]){3}[0-9]{1,3}|[0-9a-fA-F]*:[0-9a-fA-F:.]+)[/][0-9]{1,3}$/,
+  notARange,
+)
+  .max(49)
+  .refine((range) => z.union([z.cidrv4(), z.cidrv6()]).safeParse(range).success, {
+    error: notARange,
+    when: ({ issues }) => issues.length === 0,
+  });
 
 const keyedByName = { 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['name'] };
 
@@ -111,7 +117,17 @@ export const componentShapes = {
       external: externalDatabase.optional().describe('Use this server instead of running one.'),
     })
     .describe('Postgres.'),
-  gateway: component.describe('The nginx in front of all services.'),
+  gateway: component
+    .extend({
+      trustedProxies: z
+        .array(addressRange)
+        .max(100)
+        .optional()
+        .describe(
+          'Address ranges of the proxies in front of the gateway, whose X-Forwarded-For is believed. Default: the private ranges.',
+        ),
+    })
+    .describe('The nginx in front of all services.'),
   auth: component
     .extend({
       siteUrl: text.optional().describe("Your app's address, where links in mails lead. Default: the API's URL."),

@@ -1,10 +1,11 @@
 import { credentialsSpecShape, credentialsStatusShape, endpointsStatusShape } from '@trimtab/event-bus';
-import { celRules, defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
+import { admissionRules, celRules, defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { backupPolicy } from './backup-fields.ts';
 import { componentShapes } from './components.ts';
 import { databaseStateSchema, memberSchema } from './database-state.ts';
 import { dnsLabel, dnsName, localRef } from './fields.ts';
+import { ingress, ingressRules } from './ingress.ts';
 import { instanceRecordSchema, rotationsSchema } from './instance-record.ts';
 
 export const projectNameRule =
@@ -15,16 +16,6 @@ export const projectNameSchema = z
   .string(projectNameRule)
   .max(56, projectNameRule)
   .regex(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/, projectNameRule);
-
-const ingress = z.object({
-  enabled: z.boolean().optional().describe('Default true.'),
-  apiHost: dnsName.optional().describe('Default `<projectName>-api.<ingressDomain>`.'),
-  studioHost: dnsName.optional().describe('Default `<projectName>-studio.<ingressDomain>`.'),
-  annotations: z.record(z.string(), z.string()).optional(),
-  tls: z.boolean().optional().describe('Serve both hosts over HTTPS. Default: the setting `INGRESS_TLS`.'),
-  issuer: z.string().max(253).optional().describe("cert-manager's ClusterIssuer. Empty for none."),
-  tlsSecretName: dnsName.optional().describe('A certificate of your own for both hosts. No issuer is then asked.'),
-});
 
 const keys = z.object({
   secretRef: localRef.optional().describe('Keys of your own. Those that it lacks are generated.'),
@@ -54,7 +45,7 @@ const isExternal = (self: string): string => `(has(${self}.database) && has(${se
 const spec = z
   .object({
     projectName: projectNameSchema
-      .meta(celRules(['self == oldSelf', 'projectName is immutable']))
+      .meta({ patternErrorMessage: projectNameRule, ...celRules(['self == oldSelf', 'projectName is immutable']) })
       .describe('Names the namespace `supa-<projectName>`, the hosts and the Secret.'),
     ingressClass: z.string().max(253).optional().describe('Default: the setting `DEFAULT_INGRESS_CLASS`.'),
     ingressDomain: z
@@ -72,6 +63,7 @@ const spec = z
     backup: backupPolicy.optional().describe('When the database is backed up, and where to.'),
     ...z.object(componentShapes).partial().shape,
   })
+  .meta(admissionRules(...ingressRules))
   .meta(
     celRules(
       [`${namespaceOf('self')} == ${namespaceOf('oldSelf')}`, 'adopt.namespace is immutable'],

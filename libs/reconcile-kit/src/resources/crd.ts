@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { admissionRules, withCelRules } from './admission.ts';
 import type { kinds } from './built-in.ts';
 import type { PrinterColumn, ResourceDefinition } from './define-resource.ts';
 import { isRecord } from './json.ts';
@@ -30,30 +31,34 @@ function withoutUnion({ anyOf, ...schema }: Schema, path: string): Schema {
 }
 
 /** Turns zod's OpenAPI into the structural subset that the API server takes, or says which field has no such form. */
-function structural(original: Schema, path: string): Schema {
+function structural(original: Schema, path: string, hasOldSelf: boolean): Schema {
   const kept = Object.fromEntries(Object.entries(original).filter(([keyword]) => !refusedKeywords.has(keyword)));
-  const { properties, items, additionalProperties, ...schema } = withoutUnion(kept, path);
-  if (schema.$ref) throw unsupported(path, 'recursion');
-  if (typeof schema.pattern === 'string' && /\(\?<?[=!]/.test(schema.pattern)) {
+  const { properties, items, additionalProperties, ...own } = withoutUnion(kept, path);
+  if (own.$ref) throw unsupported(path, 'recursion');
+  if (typeof own.pattern === 'string' && /\(\?<?[=!]/.test(own.pattern)) {
     throw unsupported(path, 'a pattern with look-ahead or look-behind');
   }
+  const schema = withCelRules(own, hasOldSelf);
   if (schema.type === undefined && !schema['x-kubernetes-int-or-string']) return { ...schema, ...preserveUnknown };
 
-  if (isRecord(items)) schema.items = structural(items, `${path}[]`);
+  const hasKeys = schema['x-kubernetes-list-type'] === 'map';
+  if (isRecord(items)) schema.items = structural(items, `${path}[]`, hasOldSelf && hasKeys);
   if (isRecord(properties)) {
     const fields = Object.entries(properties as Record<string, Schema>);
-    schema.properties = Object.fromEntries(fields.map(([name, field]) => [name, structural(field, `${path}.${name}`)]));
+    schema.properties = Object.fromEntries(
+      fields.map(([name, field]) => [name, structural(field, `${path}.${name}`, hasOldSelf)]),
+    );
   }
   if (!isRecord(additionalProperties)) return schema;
   if (Object.keys(additionalProperties).length === 0) return { ...schema, ...preserveUnknown };
-  return { ...schema, additionalProperties: structural(additionalProperties, `${path}.*`) };
+  return { ...schema, additionalProperties: structural(additionalProperties, `${path}.*`, hasOldSelf) };
 }
 
 /** The CustomResourceDefinition of a resource. Throws, naming the field, on a schema that Kubernetes would refuse. */
 export function toCrd(resource: ResourceDefinition): Crd {
-  const { kind, plural, shortNames, categories, description, columns = [] } = resource;
-  const root = z.object({ spec: resource.spec, status: resource.status.optional() });
-  const schema = structural(z.toJSONSchema(root, { target: 'openapi-3.0', io: 'input' }), kind);
+  const { kind, plural, shortNames, categories, description, columns = [], rules = [] } = resource;
+  const root = z.object({ spec: resource.spec, status: resource.status.optional() }).meta(admissionRules(...rules));
+  const schema = structural(z.toJSONSchema(root, { target: 'openapi-3.0', io: 'input' }), kind, true);
   const allColumns = [...columns, ...standardColumns.filter(({ name }) => !columns.some((own) => own.name === name))];
   return {
     apiVersion: 'apiextensions.k8s.io/v1',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { commonStatusShape, type CommonStatus } from '../status/conditions.ts';
+import type { AdmissionRule } from './admission.ts';
 import type { Kind } from './kind.ts';
 import type { KubeObject, ManifestMetadata } from './objects.ts';
 
@@ -30,6 +31,8 @@ export interface ResourceOptions<Spec extends z.ZodType, Status extends z.ZodObj
   columns?: PrinterColumn[];
   /** Paths that a field selector may name, such as `.spec.owner`. */
   selectableFields?: string[];
+  /** Admission rules on the whole object, which alone can read `metadata.name`. */
+  rules?: AdmissionRule[];
 }
 
 export interface CustomObject<Spec = unknown, Status = unknown> extends KubeObject {
@@ -45,6 +48,7 @@ export interface ResourceDefinition<T extends KubeObject = KubeObject, M = unkno
   readonly description?: string;
   readonly columns?: PrinterColumn[];
   readonly selectableFields?: string[];
+  readonly rules?: AdmissionRule[];
   readonly spec: z.ZodType;
   readonly status: z.ZodObject;
 }

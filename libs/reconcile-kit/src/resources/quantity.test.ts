@@ -30,8 +30,8 @@ it.each(['', '10GB', '10gi', '10K', '10 Gi', '1,5Gi', 'Gi', '.', '1e', '1e1.5', 
   },
 );
 
-it('gives every spelling of an amount the same value, also where a double would round', () => {
-  fc.assert(
+it('gives every spelling of an amount the same value, also where a double would round', async () => {
+  await fc.assert(
     fc.property(fc.bigInt(-(2n ** 62n), 2n ** 62n), (millis) => {
       const digits = String(millis < 0n ? -millis : millis).padStart(4, '0');
       const decimal = `${millis < 0n ? '-' : '+'}${digits.slice(0, -3)}.${digits.slice(-3)}`;
@@ -42,9 +42,9 @@ it('gives every spelling of an amount the same value, also where a double would 
   );
 });
 
-it('makes each binary unit 1024 of the one before', () => {
+it('makes each binary unit 1024 of the one before', async () => {
   const units = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(5), fc.nat(7999), (unit, thousandths) => {
       const [larger, smaller] = [thousandths / 1000, (thousandths * 1024) / 1000];
       expect(parseQuantity(`${larger}${units[unit + 1]}`)).toBe(parseQuantity(`${smaller}${units[unit]}`) ?? NaN);

@@ -2,10 +2,10 @@
 export type Quantity = string | number;
 
 /**
- * Kubernetes' grammar, in the part of the syntax that JavaScript and CEL share. The exponent has at most two digits,
- * because reading `1e999999999` exactly would take a gigabyte, here and in the API server.
+ * Kubernetes' grammar, except that the exponent has at most two digits: reading `1e999999999` exactly would take
+ * hundreds of megabytes.
  */
-export const quantityPattern = /^([+-]?)([0-9]+[.]?[0-9]*|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$/;
+const quantityPattern = /^([+-]?)([0-9]+[.]?[0-9]*|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$/;
 
 const decimalUnits = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
 const binaryUnits = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];

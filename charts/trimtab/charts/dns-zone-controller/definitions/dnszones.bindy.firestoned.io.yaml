@@ -308,7 +308,11 @@ spec:
                 dnssecPolicy:
                   description: Accepted, but the zone is served unsigned.
                   type: string
-                  pattern: ^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$
+                  maxLength: 63
+                  x-kubernetes-validations:
+                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$"))'
+                      optionalOldSelf: true
+                      message: must be up to 63 letters, digits, "-" and "_", starting with a letter or digit
             status:
               type: object
               properties:

@@ -15,8 +15,6 @@ spec:
     listKind: NSRecordList
     plural: nsrecords
     singular: nsrecord
-    shortNames:
-      - ns
   versions:
     - name: v1beta1
       served: true

@@ -59,11 +59,17 @@ spec:
                     name:
                       type: string
                       maxLength: 253
-                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                          optionalOldSelf: true
+                          message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
                     namespace:
                       type: string
                       maxLength: 63
-                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                          optionalOldSelf: true
+                          message: must be lower-case letters, digits and "-", with a letter or digit at both ends
                     kind:
                       default: GitRepository
                       type: string
@@ -82,11 +88,17 @@ spec:
                         name:
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
                         namespace:
                           type: string
                           maxLength: 63
-                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits and "-", with a letter or digit at both ends
                 provider:
                   type: object
                   x-kubernetes-validations:
@@ -110,12 +122,20 @@ spec:
                       properties:
                         projectId:
                           type: string
-                          pattern: ^[a-z][a-z0-9-]{4,28}[a-z0-9]$
+                          maxLength: 63
                           description: The project that holds the secrets.
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z][a-z0-9-]{4,28}[a-z0-9]$"))'
+                              optionalOldSelf: true
+                              message: 'must be a project ID: 6 to 30 lower-case letters, digits and "-", starting with a letter'
                         location:
                           description: Only a label. `replicaLocations` decides where values are kept.
                           type: string
-                          pattern: ^[a-z]+-[a-z]+[0-9]+$
+                          maxLength: 63
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z]+-[a-z]+[0-9]+$"))'
+                              optionalOldSelf: true
+                              message: must be a Google Cloud region, such as europe-west1
                         replicaLocations:
                           description: "Where new secrets are replicated. Default: automatic replication."
                           minItems: 1
@@ -123,7 +143,10 @@ spec:
                           type: array
                           items:
                             type: string
-                            pattern: ^[a-z]+-[a-z]+[0-9]+$
+                            maxLength: 63
+                            x-kubernetes-validations:
+                              - rule: self.matches("^[a-z]+-[a-z]+[0-9]+$")
+                                message: must be a Google Cloud region, such as europe-west1
                         auth:
                           description: With neither reference, the controller's own identity is used, if the namespace is trusted.
                           type: object
@@ -140,7 +163,11 @@ spec:
                             serviceAccountEmail:
                               description: The Google service account to act as.
                               type: string
-                              pattern: ^[\w.-]+@[\w.-]+$
+                              maxLength: 320
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+@[\\w.-]+$"))'
+                                  optionalOldSelf: true
+                                  message: must be an email address, such as sync@shop.iam.gserviceaccount.com
                             serviceAccountRef:
                               type: object
                               required:
@@ -150,11 +177,18 @@ spec:
                                 name:
                                   type: string
                                   maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
                             audience:
                               description: The workload identity provider that trusts this cluster. Needed with `serviceAccountRef`.
                               type: string
-                              pattern: ^(\/\/iam\.googleapis\.com\/projects\/\S+|identitynamespace:[a-z0-9-]+\.svc\.id\.goog:https:\S+)$
+                              maxLength: 2048
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^(\\/\\/iam\\.googleapis\\.com\\/projects\\/\\S+|identitynamespace:[a-z0-9-]+\\.svc\\.id\\.goog:https:\\S+)$"))'
+                                  optionalOldSelf: true
+                                  message: must start with //iam.googleapis.com/projects/, or be identitynamespace:PROJECT.svc.id.goog:https://...
                             secretRef:
                               description: A Secret with a service account key in `credentials.json`.
                               type: object
@@ -164,11 +198,17 @@ spec:
                                 name:
                                   type: string
                                   maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
                                 namespace:
                                   type: string
                                   maxLength: 63
-                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits and "-", with a letter or digit at both ends
                     aws:
                       description: AWS Secrets Manager.
                       type: object
@@ -177,8 +217,12 @@ spec:
                       properties:
                         region:
                           type: string
-                          pattern: ^([a-z]{2,4}(-[a-z]+){1,2}-[0-9]+|local)$
+                          maxLength: 63
                           description: The region that holds the secrets.
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^([a-z]{2,4}(-[a-z]+){1,2}-[0-9]+|local)$"))'
+                              optionalOldSelf: true
+                              message: must be an AWS region, such as eu-west-1
                         auth:
                           description: With neither reference, the controller's own identity is used, if the namespace is trusted.
                           type: object
@@ -196,7 +240,11 @@ spec:
                             roleArn:
                               description: The role to assume. Needed with `serviceAccountRef`.
                               type: string
-                              pattern: ^arn:[a-z-]+:iam::[0-9]{12}:role\/\S+$
+                              maxLength: 2048
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^arn:[a-z-]+:iam::[0-9]{12}:role\\/\\S+$"))'
+                                  optionalOldSelf: true
+                                  message: must be the ARN of a role, such as arn:aws:iam::123456789012:role/shop
                             serviceAccountRef:
                               type: object
                               required:
@@ -206,7 +254,10 @@ spec:
                                 name:
                                   type: string
                                   maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
                             secretRef:
                               description: A Secret with `access-key-id`, `secret-access-key` and perhaps `session-token`.
                               type: object
@@ -216,11 +267,17 @@ spec:
                                 name:
                                   type: string
                                   maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
                                 namespace:
                                   type: string
                                   maxLength: 63
-                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits and "-", with a letter or digit at both ends
                     azure:
                       description: Azure Key Vault.
                       type: object
@@ -231,12 +288,19 @@ spec:
                           type: string
                           minLength: 3
                           maxLength: 24
-                          pattern: ^[a-zA-Z](-?[a-zA-Z0-9])+$
                           description: The Key Vault's name.
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-zA-Z](-?[a-zA-Z0-9])+$"))'
+                              optionalOldSelf: true
+                              message: "must be the name alone: letters, digits and single hyphens, starting with a letter and not ending in a hyphen"
                         location:
                           description: Only a tag.
                           type: string
-                          pattern: ^[a-z]+[0-9]*$
+                          maxLength: 256
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z]+[0-9]*$"))'
+                              optionalOldSelf: true
+                              message: must be an Azure region, such as westeurope
                         auth:
                           description: With neither reference, the controller's own identity is used, if the namespace is trusted.
                           type: object
@@ -253,11 +317,19 @@ spec:
                             clientId:
                               description: The application or managed identity. Needed with either reference.
                               type: string
-                              pattern: ^[A-Za-z0-9][A-Za-z0-9.-]*$
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[A-Za-z0-9][A-Za-z0-9.-]*$"))'
+                                  optionalOldSelf: true
+                                  message: must be a GUID or a domain name
                             tenantId:
                               description: Needed with either reference.
                               type: string
-                              pattern: ^[A-Za-z0-9][A-Za-z0-9.-]*$
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[A-Za-z0-9][A-Za-z0-9.-]*$"))'
+                                  optionalOldSelf: true
+                                  message: must be a GUID or a domain name
                             serviceAccountRef:
                               type: object
                               required:
@@ -267,7 +339,10 @@ spec:
                                 name:
                                   type: string
                                   maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
                             secretRef:
                               description: A Secret with `client-secret`.
                               type: object
@@ -277,11 +352,17 @@ spec:
                                 name:
                                   type: string
                                   maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
                                 namespace:
                                   type: string
                                   maxLength: 63
-                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits and "-", with a letter or digit at both ends
                     vault:
                       description: HashiCorp Vault.
                       type: object
@@ -292,13 +373,20 @@ spec:
                         address:
                           type: string
                           maxLength: 2048
-                          pattern: ^https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?$
                           description: The server, such as `https://vault.example.com:8200`.
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^https?:\\/\\/[^\\s/?#@]+(\\/[^\\s?#]*)?$"))'
+                              optionalOldSelf: true
+                              message: must be an http:// or https:// URL, with no login, query or fragment
                         mount:
                           default: secret
                           description: Where the KV version 2 engine is mounted.
                           type: string
-                          pattern: ^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$
+                          maxLength: 4096
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\/?[\\w-][\\w.-]*(\\/[\\w-][\\w.-]*)*\\/?$"))'
+                              optionalOldSelf: true
+                              message: must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot
                         caBundle:
                           description: "The certificates to trust, as PEM. Default: the system's."
                           type: string
@@ -319,11 +407,17 @@ spec:
                                 name:
                                   type: string
                                   maxLength: 253
-                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
                                 namespace:
                                   type: string
                                   maxLength: 63
-                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits and "-", with a letter or digit at both ends
                                 key:
                                   default: token
                                   description: The entry that holds it.
@@ -343,7 +437,11 @@ spec:
                                   default: kubernetes
                                   description: Where the Kubernetes auth method is mounted.
                                   type: string
-                                  pattern: ^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$
+                                  maxLength: 4096
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\/?[\\w-][\\w.-]*(\\/[\\w-][\\w.-]*)*\\/?$"))'
+                                      optionalOldSelf: true
+                                      message: must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot
                                 serviceAccountRef:
                                   type: object
                                   required:
@@ -353,7 +451,10 @@ spec:
                                     name:
                                       type: string
                                       maxLength: 253
-                                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                      x-kubernetes-validations:
+                                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                          optionalOldSelf: true
+                                          message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
                 secrets:
                   type: object
                   required:
@@ -363,8 +464,11 @@ spec:
                     environment:
                       type: string
                       maxLength: 63
-                      pattern: ^[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$
                       description: The profile folder to read.
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$"))'
+                          optionalOldSelf: true
+                          message: must be lower-case letters, digits, "-", "_" and ".", with a letter or digit at both ends
                     basePath:
                       description: "Where to look for `deployment-configuration` folders. Default: the root."
                       type: string
@@ -377,12 +481,18 @@ spec:
                       description: "Starts every name. Default: the service's folder."
                       type: string
                       maxLength: 255
-                      pattern: ^[a-zA-Z0-9_-]*$
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-zA-Z0-9_-]*$"))'
+                          optionalOldSelf: true
+                          message: must be letters, digits, "-" and "_"
                     suffix:
                       description: Ends every name.
                       type: string
                       maxLength: 255
-                      pattern: ^[a-zA-Z0-9_-]*$
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-zA-Z0-9_-]*$"))'
+                          optionalOldSelf: true
+                          message: must be letters, digits, "-" and "_"
                 configs:
                   description: Where the values of `application.properties` go.
                   type: object
@@ -402,17 +512,28 @@ spec:
                     parameterPath:
                       description: "AWS only. Default: `/<prefix>/<environment>`."
                       type: string
-                      pattern: ^(\/[a-zA-Z0-9._-]+)+$
+                      maxLength: 2048
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^(\\/[a-zA-Z0-9._-]+)+$"))'
+                          optionalOldSelf: true
+                          message: must be a path such as /shop/prod, of letters, digits, "-", "_" and ".", with no "/" at its end
                     appConfigEndpoint:
                       description: "Azure only. Default: derived from the vault's name."
                       type: string
                       maxLength: 2048
-                      pattern: ^https?:\/\/[^\s/?#@]+(\/[^\s?#]*)?$
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^https?:\\/\\/[^\\s/?#@]+(\\/[^\\s?#]*)?$"))'
+                          optionalOldSelf: true
+                          message: must be an http:// or https:// URL, with no login, query or fragment
                 reconcileInterval:
                   default: 1m
                   description: How often the store is checked for drift.
                   type: string
-                  pattern: ^[0-9]{1,9}[smhdSMHD]$
+                  maxLength: 63
+                  x-kubernetes-validations:
+                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[0-9]{1,9}[smhdSMHD]$"))'
+                      optionalOldSelf: true
+                      message: must be a whole number with s, m, h or d, such as 5m
                 diffDiscovery:
                   default: true
                   description: Reports values that were changed in the store.
@@ -463,11 +584,17 @@ spec:
                             name:
                               type: string
                               maxLength: 253
-                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                  optionalOldSelf: true
+                                  message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
                             namespace:
                               type: string
                               maxLength: 63
-                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                                  optionalOldSelf: true
+                                  message: must be lower-case letters, digits and "-", with a letter or digit at both ends
                     argocd:
                       description: Subscribes the Application to Argo CD notifications.
                       type: object
@@ -478,6 +605,10 @@ spec:
                           maxItems: 50
                           type: array
                           description: Each becomes an annotation on the Application.
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, size(each.trigger) + size(each.service) <= 52))"
+                              optionalOldSelf: true
+                              message: a trigger and its service go into the key of an annotation, so together they have at most 52 characters
                           items:
                             type: object
                             required:
@@ -487,19 +618,29 @@ spec:
                             properties:
                               trigger:
                                 type: string
-                                pattern: ^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$
+                                maxLength: 253
                                 description: Such as `on-sync-failed`.
+                                x-kubernetes-validations:
+                                  - rule: self.matches("^[A-Za-z0-9]([\\w.-]*[A-Za-z0-9])?$")
+                                    message: must be letters, digits, "-", "_" and ".", with a letter or digit at both ends
                               service:
                                 type: string
-                                pattern: ^[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?$
+                                maxLength: 253
                                 description: A notification service of Argo CD, such as `slack`.
+                                x-kubernetes-validations:
+                                  - rule: self.matches("^[A-Za-z0-9]([\\w.-]*[A-Za-z0-9])?$")
+                                    message: must be letters, digits, "-", "_" and ".", with a letter or digit at both ends
                               channel:
                                 type: string
                                 description: The recipient at that service.
                 gitRepositoryPullInterval:
                   description: "Has no effect: sources are watched."
                   type: string
-                  pattern: ^[0-9]{1,9}[smhdSMHD]$
+                  maxLength: 63
+                  x-kubernetes-validations:
+                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[0-9]{1,9}[smhdSMHD]$"))'
+                      optionalOldSelf: true
+                      message: must be a whole number with s, m, h or d, such as 5m
                 otel:
                   description: "Has no effect: use the controller's `OTEL_*` settings."
                   type: object

@@ -104,8 +104,12 @@ spec:
                   properties:
                     fingerprint:
                       type: string
-                      pattern: ^[a-f0-9]{64}$
+                      maxLength: 64
                       description: SHA-256 of `namespace:kind:name`, with `clusterID:` in front if that is set.
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-f0-9]{64}$"))'
+                          optionalOldSelf: true
+                          message: "must be a SHA-256 hash: 64 hexadecimal digits in lower case"
                     name:
                       type: string
                       maxLength: 253

@@ -66,8 +66,11 @@ spec:
                     name:
                       type: string
                       maxLength: 253
-                      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
                       description: The instance's name.
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                          optionalOldSelf: true
+                          message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     uid:
                       description: Only this incarnation of the name.
                       type: string

@@ -55,6 +55,14 @@ spec:
               required:
                 - projectName
               x-kubernetes-validations:
+                - rule: oldSelf.hasValue() && [self.?ingress.?enabled] == [oldSelf.?ingress.?enabled] && [self.?ingressClass] == [oldSelf.?ingressClass] || (!self.?ingress.?enabled.orValue(true) || !has(self.ingressClass) || self.ingressClass == '' || self.ingressClass.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))
+                  optionalOldSelf: true
+                  message: ingressClass must be the name of an IngressClass, in lower-case letters, digits, "-" and "."
+                  fieldPath: .ingressClass
+                - rule: oldSelf.hasValue() && [self.?ingress.?enabled] == [oldSelf.?ingress.?enabled] && [self.?ingress.?apiHost] == [oldSelf.?ingress.?apiHost] && [self.?ingress.?studioHost] == [oldSelf.?ingress.?studioHost] && [self.?ingressDomain] == [oldSelf.?ingressDomain] || (!self.?ingress.?enabled.orValue(true) || !has(self.ingressDomain) || self.ingressDomain == '' || has(self.ingress) && has(self.ingress.apiHost) && has(self.ingress.studioHost) || self.ingressDomain.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$") && !self.ingressDomain.matches("[^.]{64}"))
+                  optionalOldSelf: true
+                  message: ingressDomain must be a domain in lower case, such as apps.example.com, with no scheme, port, wildcard or final dot, and at most 63 characters between dots
+                  fieldPath: .ingressDomain
                 - rule: "(has(self.adopt) && has(self.adopt.__namespace__) ? self.adopt.__namespace__ : '') == (has(oldSelf.adopt) && has(oldSelf.adopt.__namespace__) ? oldSelf.adopt.__namespace__ : '')"
                   message: adopt.namespace is immutable
                 - rule: "!has(self.adopt) || !has(self.adopt.__namespace__) || has(self.adopt.release)"
@@ -67,8 +75,10 @@ spec:
                 projectName:
                   type: string
                   maxLength: 56
-                  pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
                   x-kubernetes-validations:
+                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                      optionalOldSelf: true
+                      message: a project name has 1 to 56 lower-case letters, digits and hyphens, and starts and ends with a letter or digit
                     - rule: self == oldSelf
                       message: projectName is immutable
                   description: Names the namespace `supa-<projectName>`, the hosts and the Secret.
@@ -101,6 +111,15 @@ spec:
                 ingress:
                   description: How the API and Studio are reached from outside.
                   type: object
+                  x-kubernetes-validations:
+                    - rule: oldSelf.hasValue() && [self.?enabled] == [oldSelf.?enabled] && [self.?apiHost] == [oldSelf.?apiHost] || (!self.?enabled.orValue(true) || !has(self.apiHost) || !self.apiHost.matches("^(0*(25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])[.]){3}0*(25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])$"))
+                      optionalOldSelf: true
+                      message: apiHost must be a host name, since an Ingress does not take an IP address
+                      fieldPath: .apiHost
+                    - rule: oldSelf.hasValue() && [self.?enabled] == [oldSelf.?enabled] && [self.?studioHost] == [oldSelf.?studioHost] || (!self.?enabled.orValue(true) || !has(self.studioHost) || !self.studioHost.matches("^(0*(25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])[.]){3}0*(25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])$"))
+                      optionalOldSelf: true
+                      message: studioHost must be a host name, since an Ingress does not take an IP address
+                      fieldPath: .studioHost
                   properties:
                     enabled:
                       description: Default true.
@@ -109,14 +128,32 @@ spec:
                       description: Default `<projectName>-api.<ingressDomain>`.
                       type: string
                       maxLength: 253
-                      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                          optionalOldSelf: true
+                          message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
+                        - rule: '[optional.of(self)] == [oldSelf] || (!self.matches("[^.]{64}"))'
+                          optionalOldSelf: true
+                          message: must have at most 63 characters between dots
                     studioHost:
                       description: Default `<projectName>-studio.<ingressDomain>`.
                       type: string
                       maxLength: 253
-                      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                          optionalOldSelf: true
+                          message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
+                        - rule: '[optional.of(self)] == [oldSelf] || (!self.matches("[^.]{64}"))'
+                          optionalOldSelf: true
+                          message: must have at most 63 characters between dots
                     annotations:
                       type: object
+                      maxProperties: 256
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("(?i)^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                          optionalOldSelf: true
+                          message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                          messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"(?i)^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
                       additionalProperties:
                         type: string
                     tls:
@@ -130,7 +167,10 @@ spec:
                       description: A certificate of your own for both hosts. No issuer is then asked.
                       type: string
                       maxLength: 253
-                      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                          optionalOldSelf: true
+                          message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                 keys:
                   description: Where the keys come from, and their rotation.
                   type: object
@@ -144,7 +184,10 @@ spec:
                         name:
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     rotate:
                       description: Raise a number to have that key replaced.
                       type: object
@@ -186,12 +229,18 @@ spec:
                       description: A release of the community's Helm chart to take over.
                       type: string
                       maxLength: 253
-                      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                          optionalOldSelf: true
+                          message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     namespace:
                       description: The release's namespace, where the instance then lives.
                       type: string
                       maxLength: 63
-                      pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                          optionalOldSelf: true
+                          message: must be lower-case letters, digits and "-", with a letter or digit at both ends
                     retainedData:
                       description: Take up what a deleted instance of this `projectName` retained.
                       type: boolean
@@ -240,14 +289,21 @@ spec:
                         size:
                           description: It can be raised where the storage class allows expansion.
                           x-kubernetes-validations:
-                            - rule: quantity(string(self)).compareTo(quantity(string(oldSelf))) >= 0
+                            - rule: "[optional.of(self)] == [oldSelf] || ([(type(dyn(self)) in [int] ? double(self) : self < ':' && isQuantity(self) ? quantity(self).asApproximateFloat() : -1.0)].map(bytes, bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be a quantity of at least 1M, such as 10Gi
+                              messageExpression: "[type(dyn(self)) in [int] ? '%s'.format([self]) : self.find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self)) in [int] ? '' : self.charAt(size(number) + (self.charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self, number, double(number) > 4096.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self, number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self, number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self, number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                            - rule: "[(type(dyn(self)) in [int] ? double(self) : self < ':' && isQuantity(self) ? quantity(self).asApproximateFloat() : -1.0)].map(bytes, bytes < 0.0 || (type(dyn(oldSelf)) in [int] ? double(oldSelf) : oldSelf < ':' && isQuantity(oldSelf) ? quantity(oldSelf).asApproximateFloat() : -1.0) <= bytes * 1.000000000000001)[0]"
                               message: a volume cannot shrink
                           x-kubernetes-int-or-string: true
                         storageClassName:
-                          description: Used when the claim is made.
+                          description: Used when the PersistentVolumeClaim is created.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     s3:
                       description: Keep backups in this bucket instead.
                       type: object
@@ -259,8 +315,11 @@ spec:
                         bucket:
                           type: string
                           maxLength: 255
-                          pattern: ^[\w.-]+$
                           description: The bucket's name.
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                              optionalOldSelf: true
+                              message: must be the name alone, in letters, digits, "-", "_" and "."
                         region:
                           description: Default `us-east-1`.
                           type: string
@@ -269,7 +328,10 @@ spec:
                           description: "Default: Amazon's."
                           type: string
                           maxLength: 2048
-                          pattern: ^https?:\/\/\S+$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^https?:\\/\\/\\S+$"))'
+                              optionalOldSelf: true
+                              message: must be an http:// or https:// URL
                         accessKeyIdSecretRef:
                           type: object
                           required:
@@ -280,11 +342,18 @@ spec:
                             name:
                               type: string
                               maxLength: 253
-                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                  optionalOldSelf: true
+                                  message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                             key:
                               type: string
-                              pattern: ^[\w.-]+$
+                              maxLength: 253
                               description: The entry that holds the value.
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                                  optionalOldSelf: true
+                                  message: must be letters, digits, "-", "_" and "."
                         secretAccessKeySecretRef:
                           type: object
                           required:
@@ -295,16 +364,26 @@ spec:
                             name:
                               type: string
                               maxLength: 253
-                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                  optionalOldSelf: true
+                                  message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                             key:
                               type: string
-                              pattern: ^[\w.-]+$
+                              maxLength: 253
                               description: The entry that holds the value.
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                                  optionalOldSelf: true
+                                  message: must be letters, digits, "-", "_" and "."
                         prefix:
                           description: A folder in the bucket.
                           type: string
                           maxLength: 700
-                          pattern: ^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\/?[\\w-][\\w.-]*(\\/[\\w-][\\w.-]*)*\\/?$"))'
+                              optionalOldSelf: true
+                              message: must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot
                 database:
                   type: object
                   description: Postgres.
@@ -312,19 +391,60 @@ spec:
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
-                      pattern: ^\S+$
+                      maxLength: 1024
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\S+$"))'
+                          optionalOldSelf: true
+                          message: must be an image reference, with no spaces
                     resources:
                       description: As in a container.
                       type: object
+                      x-kubernetes-validations:
+                        - rule: "oldSelf.hasValue() && [self.?requests.?cpu] == [oldSelf.?requests.?cpu] && [self.?limits.?cpu] == [oldSelf.?limits.?cpu] || ([self.?requests.?cpu.hasValue() ? (type(dyn(self.requests['cpu'])) in [int] ? double(self.requests['cpu']) : self.requests['cpu'] < ':' && isQuantity(self.requests['cpu']) ? quantity(self.requests['cpu']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?cpu.hasValue() ? (type(dyn(self.limits['cpu'])) in [int] ? double(self.limits['cpu']) : self.limits['cpu'] < ':' && isQuantity(self.limits['cpu']) ? quantity(self.limits['cpu']).asApproximateFloat() : -1.0) : 4.096e+3].map(limit, request >= 0.0 && request <= limit * 1.000000000000001 && limit <= 4096.0)[0])[0])"
+                          optionalOldSelf: true
+                          message: cpu must be from 0 to 4096 cores, such as 2, "0.5" or 500m, and its request cannot be more than its limit
+                        - rule: "oldSelf.hasValue() && [self.?requests.?memory] == [oldSelf.?requests.?memory] && [self.?limits.?memory] == [oldSelf.?limits.?memory] || ([self.?requests.?memory.hasValue() ? (type(dyn(self.requests['memory'])) in [int] ? double(self.requests['memory']) : self.requests['memory'] < ':' && isQuantity(self.requests['memory']) ? quantity(self.requests['memory']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?memory.hasValue() ? (type(dyn(self.limits['memory'])) in [int] ? double(self.limits['memory']) : self.limits['memory'] < ':' && isQuantity(self.limits['memory']) ? quantity(self.limits['memory']).asApproximateFloat() : -1.0) : -1e+0].map(limit, limit < 0.0 || request <= limit * 1.000000000000001)[0])[0])"
+                          optionalOldSelf: true
+                          message: the request for memory cannot be more than its limit
+                          messageExpression: "'the request of %s for memory is more than its limit of %s'.format([self.requests.memory, self.limits.memory])"
+                        - rule: "[optional.of(self)] == [oldSelf] || (!has(self.requests) || self.requests.all(name, !(name.startsWith('hugepages-') || name.contains('/') && !name.contains('kubernetes.io/')) || has(self.limits) && name in self.limits))"
+                          optionalOldSelf: true
+                          message: a request for huge pages or an extended resource needs a limit too
                       properties:
                         requests:
                           description: What the scheduler sets aside.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
                           description: The most that it may use.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                     placement:
@@ -334,14 +454,58 @@ spec:
                         nodeSelector:
                           description: Labels that a node must have.
                           type: object
+                          maxProperties: 256
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                              optionalOldSelf: true
+                              message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                              messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, self[key].matches("^([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?$")))'
+                              optionalOldSelf: true
+                              message: a value must be empty, or up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends
+                              messageExpression: "'%s: %s'.format([self.filter(key, !self[key].matches(\"^([A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?)?$\"))[0], 'a value must be empty, or up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends'])"
                           additionalProperties:
                             type: string
+                            maxLength: 63
                         tolerations:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, (has(each.operator) && each.operator == 'Exists' ? !(has(each.value) && each.value != '') : has(each.key) && each.key != '') && (!has(each.tolerationSeconds) || has(each.effect) && each.effect == 'NoExecute')))"
+                              optionalOldSelf: true
+                              message: the operator Exists takes no value, any other operator needs a key, and tolerationSeconds needs the effect NoExecute
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              key:
+                                description: The taint's key.
+                                type: string
+                              operator:
+                                description: Default `Equal`.
+                                type: string
+                                enum:
+                                  - ""
+                                  - Equal
+                                  - Exists
+                                  - Gt
+                                  - Lt
+                              value:
+                                description: The taint's value.
+                                type: string
+                              effect:
+                                description: "Default: any."
+                                type: string
+                                enum:
+                                  - ""
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                description: How long the pod stays on a node with the taint.
+                                type: integer
+                                minimum: -9007199254740991
+                                maximum: 9007199254740991
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
                           description: As in a pod.
@@ -351,19 +515,47 @@ spec:
                         topologySpreadConstraints:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, has(each.maxSkew) && has(each.topologyKey) && has(each.whenUnsatisfiable)))"
+                              optionalOldSelf: true
+                              message: each constraint needs maxSkew, topologyKey and whenUnsatisfiable
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              maxSkew:
+                                description: By how many pods two domains may differ.
+                                type: integer
+                                minimum: 1
+                                maximum: 9007199254740991
+                              topologyKey:
+                                description: The node label whose values are the domains.
+                                type: string
+                                minLength: 1
+                              whenUnsatisfiable:
+                                description: What the scheduler does then.
+                                type: string
+                                enum:
+                                  - DoNotSchedule
+                                  - ScheduleAnyway
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
                           description: As in a pod.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     env:
                       description: Added to the environment. It wins over the operator's values.
                       maxItems: 200
                       type: array
+                      x-kubernetes-validations:
+                        - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, !has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))"
+                          optionalOldSelf: true
+                          message: a variable takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef
+                          messageExpression: "'%s takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef'.format([self.filter(each, !(!has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))[0].name])"
                       items:
                         type: object
                         required:
@@ -371,7 +563,10 @@ spec:
                         properties:
                           name:
                             type: string
-                            pattern: ^[A-Za-z_][\w.-]*$
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: self.matches("^[A-Za-z_][\\w.-]*$")
+                                message: must be letters, digits, "_", "-" and ".", starting with a letter or "_"
                           value:
                             description: The value itself.
                             type: string
@@ -389,11 +584,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -404,11 +604,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                     volume:
                       description: Each member's volume.
                       type: object
@@ -416,14 +621,21 @@ spec:
                         size:
                           description: It can be raised where the storage class allows expansion.
                           x-kubernetes-validations:
-                            - rule: quantity(string(self)).compareTo(quantity(string(oldSelf))) >= 0
+                            - rule: "[optional.of(self)] == [oldSelf] || ([(type(dyn(self)) in [int] ? double(self) : self < ':' && isQuantity(self) ? quantity(self).asApproximateFloat() : -1.0)].map(bytes, bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be a quantity of at least 1M, such as 10Gi
+                              messageExpression: "[type(dyn(self)) in [int] ? '%s'.format([self]) : self.find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self)) in [int] ? '' : self.charAt(size(number) + (self.charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self, number, double(number) > 4096.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self, number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self, number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self, number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                            - rule: "[(type(dyn(self)) in [int] ? double(self) : self < ':' && isQuantity(self) ? quantity(self).asApproximateFloat() : -1.0)].map(bytes, bytes < 0.0 || (type(dyn(oldSelf)) in [int] ? double(oldSelf) : oldSelf < ':' && isQuantity(oldSelf) ? quantity(oldSelf).asApproximateFloat() : -1.0) <= bytes * 1.000000000000001)[0]"
                               message: a volume cannot shrink
                           x-kubernetes-int-or-string: true
                         storageClassName:
-                          description: Used when the claim is made.
+                          description: Used when the PersistentVolumeClaim is created.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     allowFrom:
                       description: Namespaces whose pods may reach Postgres and the pooler.
                       maxItems: 200
@@ -431,7 +643,9 @@ spec:
                       items:
                         type: string
                         maxLength: 63
-                        pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
+                        x-kubernetes-validations:
+                          - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$")
+                            message: must be lower-case letters, digits and "-", with a letter or digit at both ends
                     replicas:
                       description: The primary and its streaming replicas. Default 1.
                       type: integer
@@ -462,7 +676,10 @@ spec:
                           description: The name of a SupabaseBackup.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                         s3:
                           description: A backup that has no SupabaseBackup in this cluster.
                           type: object
@@ -475,8 +692,11 @@ spec:
                             bucket:
                               type: string
                               maxLength: 255
-                              pattern: ^[\w.-]+$
                               description: The bucket's name.
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                                  optionalOldSelf: true
+                                  message: must be the name alone, in letters, digits, "-", "_" and "."
                             region:
                               description: Default `us-east-1`.
                               type: string
@@ -485,7 +705,10 @@ spec:
                               description: "Default: Amazon's."
                               type: string
                               maxLength: 2048
-                              pattern: ^https?:\/\/\S+$
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^https?:\\/\\/\\S+$"))'
+                                  optionalOldSelf: true
+                                  message: must be an http:// or https:// URL
                             accessKeyIdSecretRef:
                               type: object
                               required:
@@ -496,11 +719,18 @@ spec:
                                 name:
                                   type: string
                                   maxLength: 253
-                                  pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                 key:
                                   type: string
-                                  pattern: ^[\w.-]+$
+                                  maxLength: 253
                                   description: The entry that holds the value.
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                                      optionalOldSelf: true
+                                      message: must be letters, digits, "-", "_" and "."
                             secretAccessKeySecretRef:
                               type: object
                               required:
@@ -511,16 +741,26 @@ spec:
                                 name:
                                   type: string
                                   maxLength: 253
-                                  pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                 key:
                                   type: string
-                                  pattern: ^[\w.-]+$
+                                  maxLength: 253
                                   description: The entry that holds the value.
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                                      optionalOldSelf: true
+                                      message: must be letters, digits, "-", "_" and "."
                             path:
                               type: string
                               maxLength: 700
-                              pattern: ^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$
                               description: The backup's folder in the bucket, which holds `manifest.json`.
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\/?[\\w-][\\w.-]*(\\/[\\w-][\\w.-]*)*\\/?$"))'
+                                  optionalOldSelf: true
+                                  message: must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot
                         volume:
                           description: A copy on a volume, whose SupabaseBackup is gone.
                           type: object
@@ -531,13 +771,19 @@ spec:
                             claim:
                               type: string
                               maxLength: 253
-                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
                               description: A claim in the backup namespace.
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                  optionalOldSelf: true
+                                  message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                             path:
                               type: string
                               maxLength: 700
-                              pattern: ^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$
                               description: The backup's folder in it.
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\/?[\\w-][\\w.-]*(\\/[\\w-][\\w.-]*)*\\/?$"))'
+                                  optionalOldSelf: true
+                                  message: must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot
                     external:
                       description: Use this server instead of running one.
                       type: object
@@ -576,11 +822,18 @@ spec:
                             name:
                               type: string
                               maxLength: 253
-                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                  optionalOldSelf: true
+                                  message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                             key:
                               type: string
-                              pattern: ^[\w.-]+$
+                              maxLength: 253
                               description: The entry that holds the value.
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                                  optionalOldSelf: true
+                                  message: must be letters, digits, "-", "_" and "."
                         username:
                           type: string
                           minLength: 1
@@ -599,11 +852,18 @@ spec:
                             name:
                               type: string
                               maxLength: 253
-                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                  optionalOldSelf: true
+                                  message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                             key:
                               type: string
-                              pattern: ^[\w.-]+$
+                              maxLength: 253
                               description: The entry that holds the value.
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                                  optionalOldSelf: true
+                                  message: must be letters, digits, "-", "_" and "."
                 gateway:
                   type: object
                   description: The nginx in front of all services.
@@ -619,19 +879,60 @@ spec:
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
-                      pattern: ^\S+$
+                      maxLength: 1024
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\S+$"))'
+                          optionalOldSelf: true
+                          message: must be an image reference, with no spaces
                     resources:
                       description: As in a container.
                       type: object
+                      x-kubernetes-validations:
+                        - rule: "oldSelf.hasValue() && [self.?requests.?cpu] == [oldSelf.?requests.?cpu] && [self.?limits.?cpu] == [oldSelf.?limits.?cpu] || ([self.?requests.?cpu.hasValue() ? (type(dyn(self.requests['cpu'])) in [int] ? double(self.requests['cpu']) : self.requests['cpu'] < ':' && isQuantity(self.requests['cpu']) ? quantity(self.requests['cpu']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?cpu.hasValue() ? (type(dyn(self.limits['cpu'])) in [int] ? double(self.limits['cpu']) : self.limits['cpu'] < ':' && isQuantity(self.limits['cpu']) ? quantity(self.limits['cpu']).asApproximateFloat() : -1.0) : 4.096e+3].map(limit, request >= 0.0 && request <= limit * 1.000000000000001 && limit <= 4096.0)[0])[0])"
+                          optionalOldSelf: true
+                          message: cpu must be from 0 to 4096 cores, such as 2, "0.5" or 500m, and its request cannot be more than its limit
+                        - rule: "oldSelf.hasValue() && [self.?requests.?memory] == [oldSelf.?requests.?memory] && [self.?limits.?memory] == [oldSelf.?limits.?memory] || ([self.?requests.?memory.hasValue() ? (type(dyn(self.requests['memory'])) in [int] ? double(self.requests['memory']) : self.requests['memory'] < ':' && isQuantity(self.requests['memory']) ? quantity(self.requests['memory']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?memory.hasValue() ? (type(dyn(self.limits['memory'])) in [int] ? double(self.limits['memory']) : self.limits['memory'] < ':' && isQuantity(self.limits['memory']) ? quantity(self.limits['memory']).asApproximateFloat() : -1.0) : -1e+0].map(limit, limit < 0.0 || request <= limit * 1.000000000000001)[0])[0])"
+                          optionalOldSelf: true
+                          message: the request for memory cannot be more than its limit
+                          messageExpression: "'the request of %s for memory is more than its limit of %s'.format([self.requests.memory, self.limits.memory])"
+                        - rule: "[optional.of(self)] == [oldSelf] || (!has(self.requests) || self.requests.all(name, !(name.startsWith('hugepages-') || name.contains('/') && !name.contains('kubernetes.io/')) || has(self.limits) && name in self.limits))"
+                          optionalOldSelf: true
+                          message: a request for huge pages or an extended resource needs a limit too
                       properties:
                         requests:
                           description: What the scheduler sets aside.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
                           description: The most that it may use.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                     placement:
@@ -641,14 +942,58 @@ spec:
                         nodeSelector:
                           description: Labels that a node must have.
                           type: object
+                          maxProperties: 256
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                              optionalOldSelf: true
+                              message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                              messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, self[key].matches("^([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?$")))'
+                              optionalOldSelf: true
+                              message: a value must be empty, or up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends
+                              messageExpression: "'%s: %s'.format([self.filter(key, !self[key].matches(\"^([A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?)?$\"))[0], 'a value must be empty, or up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends'])"
                           additionalProperties:
                             type: string
+                            maxLength: 63
                         tolerations:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, (has(each.operator) && each.operator == 'Exists' ? !(has(each.value) && each.value != '') : has(each.key) && each.key != '') && (!has(each.tolerationSeconds) || has(each.effect) && each.effect == 'NoExecute')))"
+                              optionalOldSelf: true
+                              message: the operator Exists takes no value, any other operator needs a key, and tolerationSeconds needs the effect NoExecute
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              key:
+                                description: The taint's key.
+                                type: string
+                              operator:
+                                description: Default `Equal`.
+                                type: string
+                                enum:
+                                  - ""
+                                  - Equal
+                                  - Exists
+                                  - Gt
+                                  - Lt
+                              value:
+                                description: The taint's value.
+                                type: string
+                              effect:
+                                description: "Default: any."
+                                type: string
+                                enum:
+                                  - ""
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                description: How long the pod stays on a node with the taint.
+                                type: integer
+                                minimum: -9007199254740991
+                                maximum: 9007199254740991
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
                           description: As in a pod.
@@ -658,19 +1003,47 @@ spec:
                         topologySpreadConstraints:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, has(each.maxSkew) && has(each.topologyKey) && has(each.whenUnsatisfiable)))"
+                              optionalOldSelf: true
+                              message: each constraint needs maxSkew, topologyKey and whenUnsatisfiable
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              maxSkew:
+                                description: By how many pods two domains may differ.
+                                type: integer
+                                minimum: 1
+                                maximum: 9007199254740991
+                              topologyKey:
+                                description: The node label whose values are the domains.
+                                type: string
+                                minLength: 1
+                              whenUnsatisfiable:
+                                description: What the scheduler does then.
+                                type: string
+                                enum:
+                                  - DoNotSchedule
+                                  - ScheduleAnyway
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
                           description: As in a pod.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     env:
                       description: Added to the environment. It wins over the operator's values.
                       maxItems: 200
                       type: array
+                      x-kubernetes-validations:
+                        - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, !has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))"
+                          optionalOldSelf: true
+                          message: a variable takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef
+                          messageExpression: "'%s takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef'.format([self.filter(each, !(!has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))[0].name])"
                       items:
                         type: object
                         required:
@@ -678,7 +1051,10 @@ spec:
                         properties:
                           name:
                             type: string
-                            pattern: ^[A-Za-z_][\w.-]*$
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: self.matches("^[A-Za-z_][\\w.-]*$")
+                                message: must be letters, digits, "_", "-" and ".", starting with a letter or "_"
                           value:
                             description: The value itself.
                             type: string
@@ -696,11 +1072,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -711,11 +1092,26 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
+                    trustedProxies:
+                      description: "Address ranges of the proxies in front of the gateway, whose X-Forwarded-For is believed. Default: the private ranges."
+                      maxItems: 100
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 49
+                        x-kubernetes-validations:
+                          - rule: self.matches("^(([0-9]{1,3}[.]){3}[0-9]{1,3}|[0-9a-fA-F]*:[0-9a-fA-F:.]+)[/][0-9]{1,3}$")
+                            message: must be an address range, such as 10.0.0.0/8 or fd00::/8
                 auth:
                   type: object
                   description: "Auth: sign-up, sign-in and tokens."
@@ -731,19 +1127,60 @@ spec:
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
-                      pattern: ^\S+$
+                      maxLength: 1024
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\S+$"))'
+                          optionalOldSelf: true
+                          message: must be an image reference, with no spaces
                     resources:
                       description: As in a container.
                       type: object
+                      x-kubernetes-validations:
+                        - rule: "oldSelf.hasValue() && [self.?requests.?cpu] == [oldSelf.?requests.?cpu] && [self.?limits.?cpu] == [oldSelf.?limits.?cpu] || ([self.?requests.?cpu.hasValue() ? (type(dyn(self.requests['cpu'])) in [int] ? double(self.requests['cpu']) : self.requests['cpu'] < ':' && isQuantity(self.requests['cpu']) ? quantity(self.requests['cpu']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?cpu.hasValue() ? (type(dyn(self.limits['cpu'])) in [int] ? double(self.limits['cpu']) : self.limits['cpu'] < ':' && isQuantity(self.limits['cpu']) ? quantity(self.limits['cpu']).asApproximateFloat() : -1.0) : 4.096e+3].map(limit, request >= 0.0 && request <= limit * 1.000000000000001 && limit <= 4096.0)[0])[0])"
+                          optionalOldSelf: true
+                          message: cpu must be from 0 to 4096 cores, such as 2, "0.5" or 500m, and its request cannot be more than its limit
+                        - rule: "oldSelf.hasValue() && [self.?requests.?memory] == [oldSelf.?requests.?memory] && [self.?limits.?memory] == [oldSelf.?limits.?memory] || ([self.?requests.?memory.hasValue() ? (type(dyn(self.requests['memory'])) in [int] ? double(self.requests['memory']) : self.requests['memory'] < ':' && isQuantity(self.requests['memory']) ? quantity(self.requests['memory']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?memory.hasValue() ? (type(dyn(self.limits['memory'])) in [int] ? double(self.limits['memory']) : self.limits['memory'] < ':' && isQuantity(self.limits['memory']) ? quantity(self.limits['memory']).asApproximateFloat() : -1.0) : -1e+0].map(limit, limit < 0.0 || request <= limit * 1.000000000000001)[0])[0])"
+                          optionalOldSelf: true
+                          message: the request for memory cannot be more than its limit
+                          messageExpression: "'the request of %s for memory is more than its limit of %s'.format([self.requests.memory, self.limits.memory])"
+                        - rule: "[optional.of(self)] == [oldSelf] || (!has(self.requests) || self.requests.all(name, !(name.startsWith('hugepages-') || name.contains('/') && !name.contains('kubernetes.io/')) || has(self.limits) && name in self.limits))"
+                          optionalOldSelf: true
+                          message: a request for huge pages or an extended resource needs a limit too
                       properties:
                         requests:
                           description: What the scheduler sets aside.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
                           description: The most that it may use.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                     placement:
@@ -753,14 +1190,58 @@ spec:
                         nodeSelector:
                           description: Labels that a node must have.
                           type: object
+                          maxProperties: 256
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                              optionalOldSelf: true
+                              message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                              messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, self[key].matches("^([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?$")))'
+                              optionalOldSelf: true
+                              message: a value must be empty, or up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends
+                              messageExpression: "'%s: %s'.format([self.filter(key, !self[key].matches(\"^([A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?)?$\"))[0], 'a value must be empty, or up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends'])"
                           additionalProperties:
                             type: string
+                            maxLength: 63
                         tolerations:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, (has(each.operator) && each.operator == 'Exists' ? !(has(each.value) && each.value != '') : has(each.key) && each.key != '') && (!has(each.tolerationSeconds) || has(each.effect) && each.effect == 'NoExecute')))"
+                              optionalOldSelf: true
+                              message: the operator Exists takes no value, any other operator needs a key, and tolerationSeconds needs the effect NoExecute
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              key:
+                                description: The taint's key.
+                                type: string
+                              operator:
+                                description: Default `Equal`.
+                                type: string
+                                enum:
+                                  - ""
+                                  - Equal
+                                  - Exists
+                                  - Gt
+                                  - Lt
+                              value:
+                                description: The taint's value.
+                                type: string
+                              effect:
+                                description: "Default: any."
+                                type: string
+                                enum:
+                                  - ""
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                description: How long the pod stays on a node with the taint.
+                                type: integer
+                                minimum: -9007199254740991
+                                maximum: 9007199254740991
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
                           description: As in a pod.
@@ -770,19 +1251,47 @@ spec:
                         topologySpreadConstraints:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, has(each.maxSkew) && has(each.topologyKey) && has(each.whenUnsatisfiable)))"
+                              optionalOldSelf: true
+                              message: each constraint needs maxSkew, topologyKey and whenUnsatisfiable
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              maxSkew:
+                                description: By how many pods two domains may differ.
+                                type: integer
+                                minimum: 1
+                                maximum: 9007199254740991
+                              topologyKey:
+                                description: The node label whose values are the domains.
+                                type: string
+                                minLength: 1
+                              whenUnsatisfiable:
+                                description: What the scheduler does then.
+                                type: string
+                                enum:
+                                  - DoNotSchedule
+                                  - ScheduleAnyway
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
                           description: As in a pod.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     env:
                       description: Added to the environment. It wins over the operator's values.
                       maxItems: 200
                       type: array
+                      x-kubernetes-validations:
+                        - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, !has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))"
+                          optionalOldSelf: true
+                          message: a variable takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef
+                          messageExpression: "'%s takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef'.format([self.filter(each, !(!has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))[0].name])"
                       items:
                         type: object
                         required:
@@ -790,7 +1299,10 @@ spec:
                         properties:
                           name:
                             type: string
-                            pattern: ^[A-Za-z_][\w.-]*$
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: self.matches("^[A-Za-z_][\\w.-]*$")
+                                message: must be letters, digits, "_", "-" and ".", starting with a letter or "_"
                           value:
                             description: The value itself.
                             type: string
@@ -808,11 +1320,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -823,11 +1340,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                     siteUrl:
                       description: "Your app's address, where links in mails lead. Default: the API's URL."
                       type: string
@@ -880,11 +1402,18 @@ spec:
                             name:
                               type: string
                               maxLength: 253
-                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                  optionalOldSelf: true
+                                  message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                             key:
                               type: string
-                              pattern: ^[\w.-]+$
+                              maxLength: 253
                               description: The entry that holds the value.
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                                  optionalOldSelf: true
+                                  message: must be letters, digits, "-", "_" and "."
                         senderEmail:
                           type: string
                           maxLength: 2048
@@ -909,8 +1438,12 @@ spec:
                         properties:
                           name:
                             type: string
-                            pattern: ^[a-z][a-z0-9_]*$
+                            maxLength: 253
                             description: As Auth knows it, such as `github` or `linkedin_oidc`.
+                            x-kubernetes-validations:
+                              - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z][a-z0-9_]*$"))'
+                                optionalOldSelf: true
+                                message: must be lower-case letters, digits and "_", starting with a letter
                           clientId:
                             type: string
                             maxLength: 2048
@@ -925,11 +1458,18 @@ spec:
                               name:
                                 type: string
                                 maxLength: 253
-                                pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                x-kubernetes-validations:
+                                  - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                    optionalOldSelf: true
+                                    message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                               key:
                                 type: string
-                                pattern: ^[\w.-]+$
+                                maxLength: 253
                                 description: The entry that holds the value.
+                                x-kubernetes-validations:
+                                  - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                                    optionalOldSelf: true
+                                    message: must be letters, digits, "-", "_" and "."
                           url:
                             description: For a provider that you host, such as GitLab or Keycloak.
                             type: string
@@ -949,19 +1489,60 @@ spec:
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
-                      pattern: ^\S+$
+                      maxLength: 1024
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\S+$"))'
+                          optionalOldSelf: true
+                          message: must be an image reference, with no spaces
                     resources:
                       description: As in a container.
                       type: object
+                      x-kubernetes-validations:
+                        - rule: "oldSelf.hasValue() && [self.?requests.?cpu] == [oldSelf.?requests.?cpu] && [self.?limits.?cpu] == [oldSelf.?limits.?cpu] || ([self.?requests.?cpu.hasValue() ? (type(dyn(self.requests['cpu'])) in [int] ? double(self.requests['cpu']) : self.requests['cpu'] < ':' && isQuantity(self.requests['cpu']) ? quantity(self.requests['cpu']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?cpu.hasValue() ? (type(dyn(self.limits['cpu'])) in [int] ? double(self.limits['cpu']) : self.limits['cpu'] < ':' && isQuantity(self.limits['cpu']) ? quantity(self.limits['cpu']).asApproximateFloat() : -1.0) : 4.096e+3].map(limit, request >= 0.0 && request <= limit * 1.000000000000001 && limit <= 4096.0)[0])[0])"
+                          optionalOldSelf: true
+                          message: cpu must be from 0 to 4096 cores, such as 2, "0.5" or 500m, and its request cannot be more than its limit
+                        - rule: "oldSelf.hasValue() && [self.?requests.?memory] == [oldSelf.?requests.?memory] && [self.?limits.?memory] == [oldSelf.?limits.?memory] || ([self.?requests.?memory.hasValue() ? (type(dyn(self.requests['memory'])) in [int] ? double(self.requests['memory']) : self.requests['memory'] < ':' && isQuantity(self.requests['memory']) ? quantity(self.requests['memory']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?memory.hasValue() ? (type(dyn(self.limits['memory'])) in [int] ? double(self.limits['memory']) : self.limits['memory'] < ':' && isQuantity(self.limits['memory']) ? quantity(self.limits['memory']).asApproximateFloat() : -1.0) : -1e+0].map(limit, limit < 0.0 || request <= limit * 1.000000000000001)[0])[0])"
+                          optionalOldSelf: true
+                          message: the request for memory cannot be more than its limit
+                          messageExpression: "'the request of %s for memory is more than its limit of %s'.format([self.requests.memory, self.limits.memory])"
+                        - rule: "[optional.of(self)] == [oldSelf] || (!has(self.requests) || self.requests.all(name, !(name.startsWith('hugepages-') || name.contains('/') && !name.contains('kubernetes.io/')) || has(self.limits) && name in self.limits))"
+                          optionalOldSelf: true
+                          message: a request for huge pages or an extended resource needs a limit too
                       properties:
                         requests:
                           description: What the scheduler sets aside.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
                           description: The most that it may use.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                     placement:
@@ -971,14 +1552,58 @@ spec:
                         nodeSelector:
                           description: Labels that a node must have.
                           type: object
+                          maxProperties: 256
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                              optionalOldSelf: true
+                              message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                              messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, self[key].matches("^([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?$")))'
+                              optionalOldSelf: true
+                              message: a value must be empty, or up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends
+                              messageExpression: "'%s: %s'.format([self.filter(key, !self[key].matches(\"^([A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?)?$\"))[0], 'a value must be empty, or up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends'])"
                           additionalProperties:
                             type: string
+                            maxLength: 63
                         tolerations:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, (has(each.operator) && each.operator == 'Exists' ? !(has(each.value) && each.value != '') : has(each.key) && each.key != '') && (!has(each.tolerationSeconds) || has(each.effect) && each.effect == 'NoExecute')))"
+                              optionalOldSelf: true
+                              message: the operator Exists takes no value, any other operator needs a key, and tolerationSeconds needs the effect NoExecute
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              key:
+                                description: The taint's key.
+                                type: string
+                              operator:
+                                description: Default `Equal`.
+                                type: string
+                                enum:
+                                  - ""
+                                  - Equal
+                                  - Exists
+                                  - Gt
+                                  - Lt
+                              value:
+                                description: The taint's value.
+                                type: string
+                              effect:
+                                description: "Default: any."
+                                type: string
+                                enum:
+                                  - ""
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                description: How long the pod stays on a node with the taint.
+                                type: integer
+                                minimum: -9007199254740991
+                                maximum: 9007199254740991
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
                           description: As in a pod.
@@ -988,19 +1613,47 @@ spec:
                         topologySpreadConstraints:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, has(each.maxSkew) && has(each.topologyKey) && has(each.whenUnsatisfiable)))"
+                              optionalOldSelf: true
+                              message: each constraint needs maxSkew, topologyKey and whenUnsatisfiable
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              maxSkew:
+                                description: By how many pods two domains may differ.
+                                type: integer
+                                minimum: 1
+                                maximum: 9007199254740991
+                              topologyKey:
+                                description: The node label whose values are the domains.
+                                type: string
+                                minLength: 1
+                              whenUnsatisfiable:
+                                description: What the scheduler does then.
+                                type: string
+                                enum:
+                                  - DoNotSchedule
+                                  - ScheduleAnyway
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
                           description: As in a pod.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     env:
                       description: Added to the environment. It wins over the operator's values.
                       maxItems: 200
                       type: array
+                      x-kubernetes-validations:
+                        - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, !has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))"
+                          optionalOldSelf: true
+                          message: a variable takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef
+                          messageExpression: "'%s takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef'.format([self.filter(each, !(!has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))[0].name])"
                       items:
                         type: object
                         required:
@@ -1008,7 +1661,10 @@ spec:
                         properties:
                           name:
                             type: string
-                            pattern: ^[A-Za-z_][\w.-]*$
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: self.matches("^[A-Za-z_][\\w.-]*$")
+                                message: must be letters, digits, "_", "-" and ".", starting with a letter or "_"
                           value:
                             description: The value itself.
                             type: string
@@ -1026,11 +1682,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1041,11 +1702,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                     schemas:
                       description: "The schemas that are served. Default: `public` and `graphql_public`."
                       minItems: 1
@@ -1075,19 +1741,60 @@ spec:
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
-                      pattern: ^\S+$
+                      maxLength: 1024
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\S+$"))'
+                          optionalOldSelf: true
+                          message: must be an image reference, with no spaces
                     resources:
                       description: As in a container.
                       type: object
+                      x-kubernetes-validations:
+                        - rule: "oldSelf.hasValue() && [self.?requests.?cpu] == [oldSelf.?requests.?cpu] && [self.?limits.?cpu] == [oldSelf.?limits.?cpu] || ([self.?requests.?cpu.hasValue() ? (type(dyn(self.requests['cpu'])) in [int] ? double(self.requests['cpu']) : self.requests['cpu'] < ':' && isQuantity(self.requests['cpu']) ? quantity(self.requests['cpu']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?cpu.hasValue() ? (type(dyn(self.limits['cpu'])) in [int] ? double(self.limits['cpu']) : self.limits['cpu'] < ':' && isQuantity(self.limits['cpu']) ? quantity(self.limits['cpu']).asApproximateFloat() : -1.0) : 4.096e+3].map(limit, request >= 0.0 && request <= limit * 1.000000000000001 && limit <= 4096.0)[0])[0])"
+                          optionalOldSelf: true
+                          message: cpu must be from 0 to 4096 cores, such as 2, "0.5" or 500m, and its request cannot be more than its limit
+                        - rule: "oldSelf.hasValue() && [self.?requests.?memory] == [oldSelf.?requests.?memory] && [self.?limits.?memory] == [oldSelf.?limits.?memory] || ([self.?requests.?memory.hasValue() ? (type(dyn(self.requests['memory'])) in [int] ? double(self.requests['memory']) : self.requests['memory'] < ':' && isQuantity(self.requests['memory']) ? quantity(self.requests['memory']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?memory.hasValue() ? (type(dyn(self.limits['memory'])) in [int] ? double(self.limits['memory']) : self.limits['memory'] < ':' && isQuantity(self.limits['memory']) ? quantity(self.limits['memory']).asApproximateFloat() : -1.0) : -1e+0].map(limit, limit < 0.0 || request <= limit * 1.000000000000001)[0])[0])"
+                          optionalOldSelf: true
+                          message: the request for memory cannot be more than its limit
+                          messageExpression: "'the request of %s for memory is more than its limit of %s'.format([self.requests.memory, self.limits.memory])"
+                        - rule: "[optional.of(self)] == [oldSelf] || (!has(self.requests) || self.requests.all(name, !(name.startsWith('hugepages-') || name.contains('/') && !name.contains('kubernetes.io/')) || has(self.limits) && name in self.limits))"
+                          optionalOldSelf: true
+                          message: a request for huge pages or an extended resource needs a limit too
                       properties:
                         requests:
                           description: What the scheduler sets aside.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
                           description: The most that it may use.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                     placement:
@@ -1097,14 +1804,58 @@ spec:
                         nodeSelector:
                           description: Labels that a node must have.
                           type: object
+                          maxProperties: 256
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                              optionalOldSelf: true
+                              message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                              messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, self[key].matches("^([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?$")))'
+                              optionalOldSelf: true
+                              message: a value must be empty, or up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends
+                              messageExpression: "'%s: %s'.format([self.filter(key, !self[key].matches(\"^([A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?)?$\"))[0], 'a value must be empty, or up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends'])"
                           additionalProperties:
                             type: string
+                            maxLength: 63
                         tolerations:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, (has(each.operator) && each.operator == 'Exists' ? !(has(each.value) && each.value != '') : has(each.key) && each.key != '') && (!has(each.tolerationSeconds) || has(each.effect) && each.effect == 'NoExecute')))"
+                              optionalOldSelf: true
+                              message: the operator Exists takes no value, any other operator needs a key, and tolerationSeconds needs the effect NoExecute
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              key:
+                                description: The taint's key.
+                                type: string
+                              operator:
+                                description: Default `Equal`.
+                                type: string
+                                enum:
+                                  - ""
+                                  - Equal
+                                  - Exists
+                                  - Gt
+                                  - Lt
+                              value:
+                                description: The taint's value.
+                                type: string
+                              effect:
+                                description: "Default: any."
+                                type: string
+                                enum:
+                                  - ""
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                description: How long the pod stays on a node with the taint.
+                                type: integer
+                                minimum: -9007199254740991
+                                maximum: 9007199254740991
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
                           description: As in a pod.
@@ -1114,19 +1865,47 @@ spec:
                         topologySpreadConstraints:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, has(each.maxSkew) && has(each.topologyKey) && has(each.whenUnsatisfiable)))"
+                              optionalOldSelf: true
+                              message: each constraint needs maxSkew, topologyKey and whenUnsatisfiable
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              maxSkew:
+                                description: By how many pods two domains may differ.
+                                type: integer
+                                minimum: 1
+                                maximum: 9007199254740991
+                              topologyKey:
+                                description: The node label whose values are the domains.
+                                type: string
+                                minLength: 1
+                              whenUnsatisfiable:
+                                description: What the scheduler does then.
+                                type: string
+                                enum:
+                                  - DoNotSchedule
+                                  - ScheduleAnyway
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
                           description: As in a pod.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     env:
                       description: Added to the environment. It wins over the operator's values.
                       maxItems: 200
                       type: array
+                      x-kubernetes-validations:
+                        - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, !has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))"
+                          optionalOldSelf: true
+                          message: a variable takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef
+                          messageExpression: "'%s takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef'.format([self.filter(each, !(!has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))[0].name])"
                       items:
                         type: object
                         required:
@@ -1134,7 +1913,10 @@ spec:
                         properties:
                           name:
                             type: string
-                            pattern: ^[A-Za-z_][\w.-]*$
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: self.matches("^[A-Za-z_][\\w.-]*$")
+                                message: must be letters, digits, "_", "-" and ".", starting with a letter or "_"
                           value:
                             description: The value itself.
                             type: string
@@ -1152,11 +1934,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1167,11 +1954,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                 storage:
                   type: object
                   description: "Storage: uploads and downloads."
@@ -1187,19 +1979,60 @@ spec:
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
-                      pattern: ^\S+$
+                      maxLength: 1024
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\S+$"))'
+                          optionalOldSelf: true
+                          message: must be an image reference, with no spaces
                     resources:
                       description: As in a container.
                       type: object
+                      x-kubernetes-validations:
+                        - rule: "oldSelf.hasValue() && [self.?requests.?cpu] == [oldSelf.?requests.?cpu] && [self.?limits.?cpu] == [oldSelf.?limits.?cpu] || ([self.?requests.?cpu.hasValue() ? (type(dyn(self.requests['cpu'])) in [int] ? double(self.requests['cpu']) : self.requests['cpu'] < ':' && isQuantity(self.requests['cpu']) ? quantity(self.requests['cpu']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?cpu.hasValue() ? (type(dyn(self.limits['cpu'])) in [int] ? double(self.limits['cpu']) : self.limits['cpu'] < ':' && isQuantity(self.limits['cpu']) ? quantity(self.limits['cpu']).asApproximateFloat() : -1.0) : 4.096e+3].map(limit, request >= 0.0 && request <= limit * 1.000000000000001 && limit <= 4096.0)[0])[0])"
+                          optionalOldSelf: true
+                          message: cpu must be from 0 to 4096 cores, such as 2, "0.5" or 500m, and its request cannot be more than its limit
+                        - rule: "oldSelf.hasValue() && [self.?requests.?memory] == [oldSelf.?requests.?memory] && [self.?limits.?memory] == [oldSelf.?limits.?memory] || ([self.?requests.?memory.hasValue() ? (type(dyn(self.requests['memory'])) in [int] ? double(self.requests['memory']) : self.requests['memory'] < ':' && isQuantity(self.requests['memory']) ? quantity(self.requests['memory']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?memory.hasValue() ? (type(dyn(self.limits['memory'])) in [int] ? double(self.limits['memory']) : self.limits['memory'] < ':' && isQuantity(self.limits['memory']) ? quantity(self.limits['memory']).asApproximateFloat() : -1.0) : -1e+0].map(limit, limit < 0.0 || request <= limit * 1.000000000000001)[0])[0])"
+                          optionalOldSelf: true
+                          message: the request for memory cannot be more than its limit
+                          messageExpression: "'the request of %s for memory is more than its limit of %s'.format([self.requests.memory, self.limits.memory])"
+                        - rule: "[optional.of(self)] == [oldSelf] || (!has(self.requests) || self.requests.all(name, !(name.startsWith('hugepages-') || name.contains('/') && !name.contains('kubernetes.io/')) || has(self.limits) && name in self.limits))"
+                          optionalOldSelf: true
+                          message: a request for huge pages or an extended resource needs a limit too
                       properties:
                         requests:
                           description: What the scheduler sets aside.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
                           description: The most that it may use.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                     placement:
@@ -1209,14 +2042,58 @@ spec:
                         nodeSelector:
                           description: Labels that a node must have.
                           type: object
+                          maxProperties: 256
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                              optionalOldSelf: true
+                              message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                              messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, self[key].matches("^([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?$")))'
+                              optionalOldSelf: true
+                              message: a value must be empty, or up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends
+                              messageExpression: "'%s: %s'.format([self.filter(key, !self[key].matches(\"^([A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?)?$\"))[0], 'a value must be empty, or up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends'])"
                           additionalProperties:
                             type: string
+                            maxLength: 63
                         tolerations:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, (has(each.operator) && each.operator == 'Exists' ? !(has(each.value) && each.value != '') : has(each.key) && each.key != '') && (!has(each.tolerationSeconds) || has(each.effect) && each.effect == 'NoExecute')))"
+                              optionalOldSelf: true
+                              message: the operator Exists takes no value, any other operator needs a key, and tolerationSeconds needs the effect NoExecute
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              key:
+                                description: The taint's key.
+                                type: string
+                              operator:
+                                description: Default `Equal`.
+                                type: string
+                                enum:
+                                  - ""
+                                  - Equal
+                                  - Exists
+                                  - Gt
+                                  - Lt
+                              value:
+                                description: The taint's value.
+                                type: string
+                              effect:
+                                description: "Default: any."
+                                type: string
+                                enum:
+                                  - ""
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                description: How long the pod stays on a node with the taint.
+                                type: integer
+                                minimum: -9007199254740991
+                                maximum: 9007199254740991
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
                           description: As in a pod.
@@ -1226,19 +2103,47 @@ spec:
                         topologySpreadConstraints:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, has(each.maxSkew) && has(each.topologyKey) && has(each.whenUnsatisfiable)))"
+                              optionalOldSelf: true
+                              message: each constraint needs maxSkew, topologyKey and whenUnsatisfiable
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              maxSkew:
+                                description: By how many pods two domains may differ.
+                                type: integer
+                                minimum: 1
+                                maximum: 9007199254740991
+                              topologyKey:
+                                description: The node label whose values are the domains.
+                                type: string
+                                minLength: 1
+                              whenUnsatisfiable:
+                                description: What the scheduler does then.
+                                type: string
+                                enum:
+                                  - DoNotSchedule
+                                  - ScheduleAnyway
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
                           description: As in a pod.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     env:
                       description: Added to the environment. It wins over the operator's values.
                       maxItems: 200
                       type: array
+                      x-kubernetes-validations:
+                        - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, !has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))"
+                          optionalOldSelf: true
+                          message: a variable takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef
+                          messageExpression: "'%s takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef'.format([self.filter(each, !(!has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))[0].name])"
                       items:
                         type: object
                         required:
@@ -1246,7 +2151,10 @@ spec:
                         properties:
                           name:
                             type: string
-                            pattern: ^[A-Za-z_][\w.-]*$
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: self.matches("^[A-Za-z_][\\w.-]*$")
+                                message: must be letters, digits, "_", "-" and ".", starting with a letter or "_"
                           value:
                             description: The value itself.
                             type: string
@@ -1264,11 +2172,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1279,11 +2192,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                     volume:
                       description: For files, unless `s3` is set.
                       type: object
@@ -1291,14 +2209,21 @@ spec:
                         size:
                           description: It can be raised where the storage class allows expansion.
                           x-kubernetes-validations:
-                            - rule: quantity(string(self)).compareTo(quantity(string(oldSelf))) >= 0
+                            - rule: "[optional.of(self)] == [oldSelf] || ([(type(dyn(self)) in [int] ? double(self) : self < ':' && isQuantity(self) ? quantity(self).asApproximateFloat() : -1.0)].map(bytes, bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be a quantity of at least 1M, such as 10Gi
+                              messageExpression: "[type(dyn(self)) in [int] ? '%s'.format([self]) : self.find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self)) in [int] ? '' : self.charAt(size(number) + (self.charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self, number, double(number) > 4096.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self, number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self, number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self, number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                            - rule: "[(type(dyn(self)) in [int] ? double(self) : self < ':' && isQuantity(self) ? quantity(self).asApproximateFloat() : -1.0)].map(bytes, bytes < 0.0 || (type(dyn(oldSelf)) in [int] ? double(oldSelf) : oldSelf < ':' && isQuantity(oldSelf) ? quantity(oldSelf).asApproximateFloat() : -1.0) <= bytes * 1.000000000000001)[0]"
                               message: a volume cannot shrink
                           x-kubernetes-int-or-string: true
                         storageClassName:
-                          description: Used when the claim is made.
+                          description: Used when the PersistentVolumeClaim is created.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     fileSizeLimitBytes:
                       description: The largest upload. Default 50 MiB.
                       type: integer
@@ -1315,8 +2240,11 @@ spec:
                         bucket:
                           type: string
                           maxLength: 255
-                          pattern: ^[\w.-]+$
                           description: The bucket's name.
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                              optionalOldSelf: true
+                              message: must be the name alone, in letters, digits, "-", "_" and "."
                         region:
                           description: Default `us-east-1`.
                           type: string
@@ -1325,7 +2253,10 @@ spec:
                           description: "Default: Amazon's."
                           type: string
                           maxLength: 2048
-                          pattern: ^https?:\/\/\S+$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^https?:\\/\\/\\S+$"))'
+                              optionalOldSelf: true
+                              message: must be an http:// or https:// URL
                         accessKeyIdSecretRef:
                           type: object
                           required:
@@ -1336,11 +2267,18 @@ spec:
                             name:
                               type: string
                               maxLength: 253
-                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                  optionalOldSelf: true
+                                  message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                             key:
                               type: string
-                              pattern: ^[\w.-]+$
+                              maxLength: 253
                               description: The entry that holds the value.
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                                  optionalOldSelf: true
+                                  message: must be letters, digits, "-", "_" and "."
                         secretAccessKeySecretRef:
                           type: object
                           required:
@@ -1351,11 +2289,18 @@ spec:
                             name:
                               type: string
                               maxLength: 253
-                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                  optionalOldSelf: true
+                                  message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                             key:
                               type: string
-                              pattern: ^[\w.-]+$
+                              maxLength: 253
                               description: The entry that holds the value.
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                                  optionalOldSelf: true
+                                  message: must be letters, digits, "-", "_" and "."
                         forcePathStyle:
                           description: "Default: true with an `endpoint`."
                           type: boolean
@@ -1369,25 +2314,71 @@ spec:
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
-                      pattern: ^\S+$
+                      maxLength: 1024
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\S+$"))'
+                          optionalOldSelf: true
+                          message: must be an image reference, with no spaces
                     resources:
                       description: As in a container.
                       type: object
+                      x-kubernetes-validations:
+                        - rule: "oldSelf.hasValue() && [self.?requests.?cpu] == [oldSelf.?requests.?cpu] && [self.?limits.?cpu] == [oldSelf.?limits.?cpu] || ([self.?requests.?cpu.hasValue() ? (type(dyn(self.requests['cpu'])) in [int] ? double(self.requests['cpu']) : self.requests['cpu'] < ':' && isQuantity(self.requests['cpu']) ? quantity(self.requests['cpu']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?cpu.hasValue() ? (type(dyn(self.limits['cpu'])) in [int] ? double(self.limits['cpu']) : self.limits['cpu'] < ':' && isQuantity(self.limits['cpu']) ? quantity(self.limits['cpu']).asApproximateFloat() : -1.0) : 4.096e+3].map(limit, request >= 0.0 && request <= limit * 1.000000000000001 && limit <= 4096.0)[0])[0])"
+                          optionalOldSelf: true
+                          message: cpu must be from 0 to 4096 cores, such as 2, "0.5" or 500m, and its request cannot be more than its limit
+                        - rule: "oldSelf.hasValue() && [self.?requests.?memory] == [oldSelf.?requests.?memory] && [self.?limits.?memory] == [oldSelf.?limits.?memory] || ([self.?requests.?memory.hasValue() ? (type(dyn(self.requests['memory'])) in [int] ? double(self.requests['memory']) : self.requests['memory'] < ':' && isQuantity(self.requests['memory']) ? quantity(self.requests['memory']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?memory.hasValue() ? (type(dyn(self.limits['memory'])) in [int] ? double(self.limits['memory']) : self.limits['memory'] < ':' && isQuantity(self.limits['memory']) ? quantity(self.limits['memory']).asApproximateFloat() : -1.0) : -1e+0].map(limit, limit < 0.0 || request <= limit * 1.000000000000001)[0])[0])"
+                          optionalOldSelf: true
+                          message: the request for memory cannot be more than its limit
+                          messageExpression: "'the request of %s for memory is more than its limit of %s'.format([self.requests.memory, self.limits.memory])"
+                        - rule: "[optional.of(self)] == [oldSelf] || (!has(self.requests) || self.requests.all(name, !(name.startsWith('hugepages-') || name.contains('/') && !name.contains('kubernetes.io/')) || has(self.limits) && name in self.limits))"
+                          optionalOldSelf: true
+                          message: a request for huge pages or an extended resource needs a limit too
                       properties:
                         requests:
                           description: What the scheduler sets aside.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
                           description: The most that it may use.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                     env:
                       description: Added to the environment. It wins over the operator's values.
                       maxItems: 200
                       type: array
+                      x-kubernetes-validations:
+                        - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, !has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))"
+                          optionalOldSelf: true
+                          message: a variable takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef
+                          messageExpression: "'%s takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef'.format([self.filter(each, !(!has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))[0].name])"
                       items:
                         type: object
                         required:
@@ -1395,7 +2386,10 @@ spec:
                         properties:
                           name:
                             type: string
-                            pattern: ^[A-Za-z_][\w.-]*$
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: self.matches("^[A-Za-z_][\\w.-]*$")
+                                message: must be letters, digits, "_", "-" and ".", starting with a letter or "_"
                           value:
                             description: The value itself.
                             type: string
@@ -1413,11 +2407,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1428,11 +2427,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                 meta:
                   type: object
                   description: postgres-meta, through which Studio manages the database.
@@ -1448,19 +2452,60 @@ spec:
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
-                      pattern: ^\S+$
+                      maxLength: 1024
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\S+$"))'
+                          optionalOldSelf: true
+                          message: must be an image reference, with no spaces
                     resources:
                       description: As in a container.
                       type: object
+                      x-kubernetes-validations:
+                        - rule: "oldSelf.hasValue() && [self.?requests.?cpu] == [oldSelf.?requests.?cpu] && [self.?limits.?cpu] == [oldSelf.?limits.?cpu] || ([self.?requests.?cpu.hasValue() ? (type(dyn(self.requests['cpu'])) in [int] ? double(self.requests['cpu']) : self.requests['cpu'] < ':' && isQuantity(self.requests['cpu']) ? quantity(self.requests['cpu']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?cpu.hasValue() ? (type(dyn(self.limits['cpu'])) in [int] ? double(self.limits['cpu']) : self.limits['cpu'] < ':' && isQuantity(self.limits['cpu']) ? quantity(self.limits['cpu']).asApproximateFloat() : -1.0) : 4.096e+3].map(limit, request >= 0.0 && request <= limit * 1.000000000000001 && limit <= 4096.0)[0])[0])"
+                          optionalOldSelf: true
+                          message: cpu must be from 0 to 4096 cores, such as 2, "0.5" or 500m, and its request cannot be more than its limit
+                        - rule: "oldSelf.hasValue() && [self.?requests.?memory] == [oldSelf.?requests.?memory] && [self.?limits.?memory] == [oldSelf.?limits.?memory] || ([self.?requests.?memory.hasValue() ? (type(dyn(self.requests['memory'])) in [int] ? double(self.requests['memory']) : self.requests['memory'] < ':' && isQuantity(self.requests['memory']) ? quantity(self.requests['memory']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?memory.hasValue() ? (type(dyn(self.limits['memory'])) in [int] ? double(self.limits['memory']) : self.limits['memory'] < ':' && isQuantity(self.limits['memory']) ? quantity(self.limits['memory']).asApproximateFloat() : -1.0) : -1e+0].map(limit, limit < 0.0 || request <= limit * 1.000000000000001)[0])[0])"
+                          optionalOldSelf: true
+                          message: the request for memory cannot be more than its limit
+                          messageExpression: "'the request of %s for memory is more than its limit of %s'.format([self.requests.memory, self.limits.memory])"
+                        - rule: "[optional.of(self)] == [oldSelf] || (!has(self.requests) || self.requests.all(name, !(name.startsWith('hugepages-') || name.contains('/') && !name.contains('kubernetes.io/')) || has(self.limits) && name in self.limits))"
+                          optionalOldSelf: true
+                          message: a request for huge pages or an extended resource needs a limit too
                       properties:
                         requests:
                           description: What the scheduler sets aside.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
                           description: The most that it may use.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                     placement:
@@ -1470,14 +2515,58 @@ spec:
                         nodeSelector:
                           description: Labels that a node must have.
                           type: object
+                          maxProperties: 256
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                              optionalOldSelf: true
+                              message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                              messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, self[key].matches("^([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?$")))'
+                              optionalOldSelf: true
+                              message: a value must be empty, or up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends
+                              messageExpression: "'%s: %s'.format([self.filter(key, !self[key].matches(\"^([A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?)?$\"))[0], 'a value must be empty, or up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends'])"
                           additionalProperties:
                             type: string
+                            maxLength: 63
                         tolerations:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, (has(each.operator) && each.operator == 'Exists' ? !(has(each.value) && each.value != '') : has(each.key) && each.key != '') && (!has(each.tolerationSeconds) || has(each.effect) && each.effect == 'NoExecute')))"
+                              optionalOldSelf: true
+                              message: the operator Exists takes no value, any other operator needs a key, and tolerationSeconds needs the effect NoExecute
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              key:
+                                description: The taint's key.
+                                type: string
+                              operator:
+                                description: Default `Equal`.
+                                type: string
+                                enum:
+                                  - ""
+                                  - Equal
+                                  - Exists
+                                  - Gt
+                                  - Lt
+                              value:
+                                description: The taint's value.
+                                type: string
+                              effect:
+                                description: "Default: any."
+                                type: string
+                                enum:
+                                  - ""
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                description: How long the pod stays on a node with the taint.
+                                type: integer
+                                minimum: -9007199254740991
+                                maximum: 9007199254740991
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
                           description: As in a pod.
@@ -1487,19 +2576,47 @@ spec:
                         topologySpreadConstraints:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, has(each.maxSkew) && has(each.topologyKey) && has(each.whenUnsatisfiable)))"
+                              optionalOldSelf: true
+                              message: each constraint needs maxSkew, topologyKey and whenUnsatisfiable
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              maxSkew:
+                                description: By how many pods two domains may differ.
+                                type: integer
+                                minimum: 1
+                                maximum: 9007199254740991
+                              topologyKey:
+                                description: The node label whose values are the domains.
+                                type: string
+                                minLength: 1
+                              whenUnsatisfiable:
+                                description: What the scheduler does then.
+                                type: string
+                                enum:
+                                  - DoNotSchedule
+                                  - ScheduleAnyway
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
                           description: As in a pod.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     env:
                       description: Added to the environment. It wins over the operator's values.
                       maxItems: 200
                       type: array
+                      x-kubernetes-validations:
+                        - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, !has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))"
+                          optionalOldSelf: true
+                          message: a variable takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef
+                          messageExpression: "'%s takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef'.format([self.filter(each, !(!has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))[0].name])"
                       items:
                         type: object
                         required:
@@ -1507,7 +2624,10 @@ spec:
                         properties:
                           name:
                             type: string
-                            pattern: ^[A-Za-z_][\w.-]*$
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: self.matches("^[A-Za-z_][\\w.-]*$")
+                                message: must be letters, digits, "_", "-" and ".", starting with a letter or "_"
                           value:
                             description: The value itself.
                             type: string
@@ -1525,11 +2645,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1540,11 +2665,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                 studio:
                   type: object
                   description: Studio, the dashboard.
@@ -1560,19 +2690,60 @@ spec:
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
-                      pattern: ^\S+$
+                      maxLength: 1024
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\S+$"))'
+                          optionalOldSelf: true
+                          message: must be an image reference, with no spaces
                     resources:
                       description: As in a container.
                       type: object
+                      x-kubernetes-validations:
+                        - rule: "oldSelf.hasValue() && [self.?requests.?cpu] == [oldSelf.?requests.?cpu] && [self.?limits.?cpu] == [oldSelf.?limits.?cpu] || ([self.?requests.?cpu.hasValue() ? (type(dyn(self.requests['cpu'])) in [int] ? double(self.requests['cpu']) : self.requests['cpu'] < ':' && isQuantity(self.requests['cpu']) ? quantity(self.requests['cpu']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?cpu.hasValue() ? (type(dyn(self.limits['cpu'])) in [int] ? double(self.limits['cpu']) : self.limits['cpu'] < ':' && isQuantity(self.limits['cpu']) ? quantity(self.limits['cpu']).asApproximateFloat() : -1.0) : 4.096e+3].map(limit, request >= 0.0 && request <= limit * 1.000000000000001 && limit <= 4096.0)[0])[0])"
+                          optionalOldSelf: true
+                          message: cpu must be from 0 to 4096 cores, such as 2, "0.5" or 500m, and its request cannot be more than its limit
+                        - rule: "oldSelf.hasValue() && [self.?requests.?memory] == [oldSelf.?requests.?memory] && [self.?limits.?memory] == [oldSelf.?limits.?memory] || ([self.?requests.?memory.hasValue() ? (type(dyn(self.requests['memory'])) in [int] ? double(self.requests['memory']) : self.requests['memory'] < ':' && isQuantity(self.requests['memory']) ? quantity(self.requests['memory']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?memory.hasValue() ? (type(dyn(self.limits['memory'])) in [int] ? double(self.limits['memory']) : self.limits['memory'] < ':' && isQuantity(self.limits['memory']) ? quantity(self.limits['memory']).asApproximateFloat() : -1.0) : -1e+0].map(limit, limit < 0.0 || request <= limit * 1.000000000000001)[0])[0])"
+                          optionalOldSelf: true
+                          message: the request for memory cannot be more than its limit
+                          messageExpression: "'the request of %s for memory is more than its limit of %s'.format([self.requests.memory, self.limits.memory])"
+                        - rule: "[optional.of(self)] == [oldSelf] || (!has(self.requests) || self.requests.all(name, !(name.startsWith('hugepages-') || name.contains('/') && !name.contains('kubernetes.io/')) || has(self.limits) && name in self.limits))"
+                          optionalOldSelf: true
+                          message: a request for huge pages or an extended resource needs a limit too
                       properties:
                         requests:
                           description: What the scheduler sets aside.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
                           description: The most that it may use.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                     placement:
@@ -1582,14 +2753,58 @@ spec:
                         nodeSelector:
                           description: Labels that a node must have.
                           type: object
+                          maxProperties: 256
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                              optionalOldSelf: true
+                              message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                              messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, self[key].matches("^([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?$")))'
+                              optionalOldSelf: true
+                              message: a value must be empty, or up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends
+                              messageExpression: "'%s: %s'.format([self.filter(key, !self[key].matches(\"^([A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?)?$\"))[0], 'a value must be empty, or up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends'])"
                           additionalProperties:
                             type: string
+                            maxLength: 63
                         tolerations:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, (has(each.operator) && each.operator == 'Exists' ? !(has(each.value) && each.value != '') : has(each.key) && each.key != '') && (!has(each.tolerationSeconds) || has(each.effect) && each.effect == 'NoExecute')))"
+                              optionalOldSelf: true
+                              message: the operator Exists takes no value, any other operator needs a key, and tolerationSeconds needs the effect NoExecute
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              key:
+                                description: The taint's key.
+                                type: string
+                              operator:
+                                description: Default `Equal`.
+                                type: string
+                                enum:
+                                  - ""
+                                  - Equal
+                                  - Exists
+                                  - Gt
+                                  - Lt
+                              value:
+                                description: The taint's value.
+                                type: string
+                              effect:
+                                description: "Default: any."
+                                type: string
+                                enum:
+                                  - ""
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                description: How long the pod stays on a node with the taint.
+                                type: integer
+                                minimum: -9007199254740991
+                                maximum: 9007199254740991
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
                           description: As in a pod.
@@ -1599,19 +2814,47 @@ spec:
                         topologySpreadConstraints:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, has(each.maxSkew) && has(each.topologyKey) && has(each.whenUnsatisfiable)))"
+                              optionalOldSelf: true
+                              message: each constraint needs maxSkew, topologyKey and whenUnsatisfiable
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              maxSkew:
+                                description: By how many pods two domains may differ.
+                                type: integer
+                                minimum: 1
+                                maximum: 9007199254740991
+                              topologyKey:
+                                description: The node label whose values are the domains.
+                                type: string
+                                minLength: 1
+                              whenUnsatisfiable:
+                                description: What the scheduler does then.
+                                type: string
+                                enum:
+                                  - DoNotSchedule
+                                  - ScheduleAnyway
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
                           description: As in a pod.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     env:
                       description: Added to the environment. It wins over the operator's values.
                       maxItems: 200
                       type: array
+                      x-kubernetes-validations:
+                        - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, !has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))"
+                          optionalOldSelf: true
+                          message: a variable takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef
+                          messageExpression: "'%s takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef'.format([self.filter(each, !(!has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))[0].name])"
                       items:
                         type: object
                         required:
@@ -1619,7 +2862,10 @@ spec:
                         properties:
                           name:
                             type: string
-                            pattern: ^[A-Za-z_][\w.-]*$
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: self.matches("^[A-Za-z_][\\w.-]*$")
+                                message: must be letters, digits, "_", "-" and ".", starting with a letter or "_"
                           value:
                             description: The value itself.
                             type: string
@@ -1637,11 +2883,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1652,11 +2903,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                     volume:
                       description: For what Studio saves.
                       type: object
@@ -1664,14 +2920,21 @@ spec:
                         size:
                           description: It can be raised where the storage class allows expansion.
                           x-kubernetes-validations:
-                            - rule: quantity(string(self)).compareTo(quantity(string(oldSelf))) >= 0
+                            - rule: "[optional.of(self)] == [oldSelf] || ([(type(dyn(self)) in [int] ? double(self) : self < ':' && isQuantity(self) ? quantity(self).asApproximateFloat() : -1.0)].map(bytes, bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be a quantity of at least 1M, such as 10Gi
+                              messageExpression: "[type(dyn(self)) in [int] ? '%s'.format([self]) : self.find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self)) in [int] ? '' : self.charAt(size(number) + (self.charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self, number, double(number) > 4096.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self, number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self, number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self, number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                            - rule: "[(type(dyn(self)) in [int] ? double(self) : self < ':' && isQuantity(self) ? quantity(self).asApproximateFloat() : -1.0)].map(bytes, bytes < 0.0 || (type(dyn(oldSelf)) in [int] ? double(oldSelf) : oldSelf < ':' && isQuantity(oldSelf) ? quantity(oldSelf).asApproximateFloat() : -1.0) <= bytes * 1.000000000000001)[0]"
                               message: a volume cannot shrink
                           x-kubernetes-int-or-string: true
                         storageClassName:
-                          description: Used when the claim is made.
+                          description: Used when the PersistentVolumeClaim is created.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                 functions:
                   type: object
                   description: The runtime of Edge Functions.
@@ -1687,19 +2950,60 @@ spec:
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
-                      pattern: ^\S+$
+                      maxLength: 1024
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\S+$"))'
+                          optionalOldSelf: true
+                          message: must be an image reference, with no spaces
                     resources:
                       description: As in a container.
                       type: object
+                      x-kubernetes-validations:
+                        - rule: "oldSelf.hasValue() && [self.?requests.?cpu] == [oldSelf.?requests.?cpu] && [self.?limits.?cpu] == [oldSelf.?limits.?cpu] || ([self.?requests.?cpu.hasValue() ? (type(dyn(self.requests['cpu'])) in [int] ? double(self.requests['cpu']) : self.requests['cpu'] < ':' && isQuantity(self.requests['cpu']) ? quantity(self.requests['cpu']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?cpu.hasValue() ? (type(dyn(self.limits['cpu'])) in [int] ? double(self.limits['cpu']) : self.limits['cpu'] < ':' && isQuantity(self.limits['cpu']) ? quantity(self.limits['cpu']).asApproximateFloat() : -1.0) : 4.096e+3].map(limit, request >= 0.0 && request <= limit * 1.000000000000001 && limit <= 4096.0)[0])[0])"
+                          optionalOldSelf: true
+                          message: cpu must be from 0 to 4096 cores, such as 2, "0.5" or 500m, and its request cannot be more than its limit
+                        - rule: "oldSelf.hasValue() && [self.?requests.?memory] == [oldSelf.?requests.?memory] && [self.?limits.?memory] == [oldSelf.?limits.?memory] || ([self.?requests.?memory.hasValue() ? (type(dyn(self.requests['memory'])) in [int] ? double(self.requests['memory']) : self.requests['memory'] < ':' && isQuantity(self.requests['memory']) ? quantity(self.requests['memory']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?memory.hasValue() ? (type(dyn(self.limits['memory'])) in [int] ? double(self.limits['memory']) : self.limits['memory'] < ':' && isQuantity(self.limits['memory']) ? quantity(self.limits['memory']).asApproximateFloat() : -1.0) : -1e+0].map(limit, limit < 0.0 || request <= limit * 1.000000000000001)[0])[0])"
+                          optionalOldSelf: true
+                          message: the request for memory cannot be more than its limit
+                          messageExpression: "'the request of %s for memory is more than its limit of %s'.format([self.requests.memory, self.limits.memory])"
+                        - rule: "[optional.of(self)] == [oldSelf] || (!has(self.requests) || self.requests.all(name, !(name.startsWith('hugepages-') || name.contains('/') && !name.contains('kubernetes.io/')) || has(self.limits) && name in self.limits))"
+                          optionalOldSelf: true
+                          message: a request for huge pages or an extended resource needs a limit too
                       properties:
                         requests:
                           description: What the scheduler sets aside.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
                           description: The most that it may use.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                     placement:
@@ -1709,14 +3013,58 @@ spec:
                         nodeSelector:
                           description: Labels that a node must have.
                           type: object
+                          maxProperties: 256
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                              optionalOldSelf: true
+                              message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                              messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, self[key].matches("^([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?$")))'
+                              optionalOldSelf: true
+                              message: a value must be empty, or up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends
+                              messageExpression: "'%s: %s'.format([self.filter(key, !self[key].matches(\"^([A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?)?$\"))[0], 'a value must be empty, or up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends'])"
                           additionalProperties:
                             type: string
+                            maxLength: 63
                         tolerations:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, (has(each.operator) && each.operator == 'Exists' ? !(has(each.value) && each.value != '') : has(each.key) && each.key != '') && (!has(each.tolerationSeconds) || has(each.effect) && each.effect == 'NoExecute')))"
+                              optionalOldSelf: true
+                              message: the operator Exists takes no value, any other operator needs a key, and tolerationSeconds needs the effect NoExecute
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              key:
+                                description: The taint's key.
+                                type: string
+                              operator:
+                                description: Default `Equal`.
+                                type: string
+                                enum:
+                                  - ""
+                                  - Equal
+                                  - Exists
+                                  - Gt
+                                  - Lt
+                              value:
+                                description: The taint's value.
+                                type: string
+                              effect:
+                                description: "Default: any."
+                                type: string
+                                enum:
+                                  - ""
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                description: How long the pod stays on a node with the taint.
+                                type: integer
+                                minimum: -9007199254740991
+                                maximum: 9007199254740991
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
                           description: As in a pod.
@@ -1726,19 +3074,47 @@ spec:
                         topologySpreadConstraints:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, has(each.maxSkew) && has(each.topologyKey) && has(each.whenUnsatisfiable)))"
+                              optionalOldSelf: true
+                              message: each constraint needs maxSkew, topologyKey and whenUnsatisfiable
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              maxSkew:
+                                description: By how many pods two domains may differ.
+                                type: integer
+                                minimum: 1
+                                maximum: 9007199254740991
+                              topologyKey:
+                                description: The node label whose values are the domains.
+                                type: string
+                                minLength: 1
+                              whenUnsatisfiable:
+                                description: What the scheduler does then.
+                                type: string
+                                enum:
+                                  - DoNotSchedule
+                                  - ScheduleAnyway
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
                           description: As in a pod.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     env:
                       description: Added to the environment. It wins over the operator's values.
                       maxItems: 200
                       type: array
+                      x-kubernetes-validations:
+                        - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, !has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))"
+                          optionalOldSelf: true
+                          message: a variable takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef
+                          messageExpression: "'%s takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef'.format([self.filter(each, !(!has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))[0].name])"
                       items:
                         type: object
                         required:
@@ -1746,7 +3122,10 @@ spec:
                         properties:
                           name:
                             type: string
-                            pattern: ^[A-Za-z_][\w.-]*$
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: self.matches("^[A-Za-z_][\\w.-]*$")
+                                message: must be letters, digits, "_", "-" and ".", starting with a letter or "_"
                           value:
                             description: The value itself.
                             type: string
@@ -1764,11 +3143,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1779,11 +3163,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                     verifyJwt:
                       description: Refuse calls that have no valid token. Default true.
                       type: boolean
@@ -1803,8 +3192,10 @@ spec:
                           name:
                             type: string
                             maxLength: 63
-                            pattern: ^\w[\w-]*$
                             x-kubernetes-validations:
+                              - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\w[\\w-]*$"))'
+                                optionalOldSelf: true
+                                message: must be letters, digits, "_" and "-", and not start with "-"
                               - rule: self != 'main'
                                 message: the name main belongs to the router
                           configMapRef:
@@ -1816,7 +3207,10 @@ spec:
                               name:
                                 type: string
                                 maxLength: 253
-                                pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                x-kubernetes-validations:
+                                  - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                    optionalOldSelf: true
+                                    message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                 pooler:
                   type: object
                   description: Supavisor, a pool of connections to Postgres.
@@ -1832,19 +3226,60 @@ spec:
                     image:
                       description: Replaces the image of the set that `chartVersion` names.
                       type: string
-                      pattern: ^\S+$
+                      maxLength: 1024
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\S+$"))'
+                          optionalOldSelf: true
+                          message: must be an image reference, with no spaces
                     resources:
                       description: As in a container.
                       type: object
+                      x-kubernetes-validations:
+                        - rule: "oldSelf.hasValue() && [self.?requests.?cpu] == [oldSelf.?requests.?cpu] && [self.?limits.?cpu] == [oldSelf.?limits.?cpu] || ([self.?requests.?cpu.hasValue() ? (type(dyn(self.requests['cpu'])) in [int] ? double(self.requests['cpu']) : self.requests['cpu'] < ':' && isQuantity(self.requests['cpu']) ? quantity(self.requests['cpu']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?cpu.hasValue() ? (type(dyn(self.limits['cpu'])) in [int] ? double(self.limits['cpu']) : self.limits['cpu'] < ':' && isQuantity(self.limits['cpu']) ? quantity(self.limits['cpu']).asApproximateFloat() : -1.0) : 4.096e+3].map(limit, request >= 0.0 && request <= limit * 1.000000000000001 && limit <= 4096.0)[0])[0])"
+                          optionalOldSelf: true
+                          message: cpu must be from 0 to 4096 cores, such as 2, "0.5" or 500m, and its request cannot be more than its limit
+                        - rule: "oldSelf.hasValue() && [self.?requests.?memory] == [oldSelf.?requests.?memory] && [self.?limits.?memory] == [oldSelf.?limits.?memory] || ([self.?requests.?memory.hasValue() ? (type(dyn(self.requests['memory'])) in [int] ? double(self.requests['memory']) : self.requests['memory'] < ':' && isQuantity(self.requests['memory']) ? quantity(self.requests['memory']).asApproximateFloat() : -1.0) : 0e+0].map(request, [self.?limits.?memory.hasValue() ? (type(dyn(self.limits['memory'])) in [int] ? double(self.limits['memory']) : self.limits['memory'] < ':' && isQuantity(self.limits['memory']) ? quantity(self.limits['memory']).asApproximateFloat() : -1.0) : -1e+0].map(limit, limit < 0.0 || request <= limit * 1.000000000000001)[0])[0])"
+                          optionalOldSelf: true
+                          message: the request for memory cannot be more than its limit
+                          messageExpression: "'the request of %s for memory is more than its limit of %s'.format([self.requests.memory, self.limits.memory])"
+                        - rule: "[optional.of(self)] == [oldSelf] || (!has(self.requests) || self.requests.all(name, !(name.startsWith('hugepages-') || name.contains('/') && !name.contains('kubernetes.io/')) || has(self.limits) && name in self.limits))"
+                          optionalOldSelf: true
+                          message: a request for huge pages or an extended resource needs a limit too
                       properties:
                         requests:
                           description: What the scheduler sets aside.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                         limits:
                           description: The most that it may use.
                           type: object
+                          maxProperties: 100
+                          x-kubernetes-validations:
+                            - rule: "oldSelf.hasValue() && [self.?memory] == [oldSelf.?memory] || (!has(self.memory) || [(type(dyn(self['memory'])) in [int] ? double(self['memory']) : self['memory'] < ':' && isQuantity(self['memory']) ? quantity(self['memory']).asApproximateFloat() : -1.0)].map(bytes, bytes == 0.0 || bytes >= 1e+6 && bytes < 9.223372036854776e+18)[0])"
+                              optionalOldSelf: true
+                              message: must be 0 or a quantity of at least 1M, such as 512Mi
+                              messageExpression: "[type(dyn(self['memory'])) in [int] ? '%s'.format([self['memory']]) : self['memory'].find('^[\\\\d.]*')].map(number, number == '' || double(number) < 0.001 ? '' : [type(dyn(self['memory'])) in [int] ? '' : self['memory'].charAt(size(number) + (self['memory'].charAt(size(number)) == ' ' ? 1 : 0))].map(unit, unit == '' ? '%s means bytes: did you mean %s%s?'.format([self['memory'], number, double(number) > 63.0 ? 'Mi' : 'Gi']) : unit == 'm' && size(self['memory']) == size(number) + 1 ? '%s means thousandths of a byte: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['M', 'm'] && double(number) >= 1.0 ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, 'Mi']) : unit in ['G', 'g', 'T', 't'] ? '%s is not a quantity: did you mean %s%s?'.format([self['memory'], number, unit in ['G', 'g'] ? 'Gi' : 'Ti']) : '')[0])[0]"
+                              fieldPath: .memory
+                            - rule: "[optional.of(self)] == [oldSelf] || (!('ephemeral-storage' in self) || (type(dyn(self['ephemeral-storage'])) in [int] || self['ephemeral-storage'] < ':' && isQuantity(self['ephemeral-storage'])))"
+                              optionalOldSelf: true
+                              message: ephemeral-storage must be a quantity, such as 10Gi
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(name, name in ['cpu', 'memory', 'ephemeral-storage'] || name.startsWith('hugepages-') || name.contains('/')))"
+                              optionalOldSelf: true
+                              message: a resource is cpu, memory, ephemeral-storage, hugepages-<size>, or has a domain, as in nvidia.com/gpu
                           additionalProperties:
                             x-kubernetes-int-or-string: true
                     placement:
@@ -1854,14 +3289,58 @@ spec:
                         nodeSelector:
                           description: Labels that a node must have.
                           type: object
+                          maxProperties: 256
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                              optionalOldSelf: true
+                              message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                              messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, self[key].matches("^([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?$")))'
+                              optionalOldSelf: true
+                              message: a value must be empty, or up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends
+                              messageExpression: "'%s: %s'.format([self.filter(key, !self[key].matches(\"^([A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?)?$\"))[0], 'a value must be empty, or up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends'])"
                           additionalProperties:
                             type: string
+                            maxLength: 63
                         tolerations:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, (has(each.operator) && each.operator == 'Exists' ? !(has(each.value) && each.value != '') : has(each.key) && each.key != '') && (!has(each.tolerationSeconds) || has(each.effect) && each.effect == 'NoExecute')))"
+                              optionalOldSelf: true
+                              message: the operator Exists takes no value, any other operator needs a key, and tolerationSeconds needs the effect NoExecute
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              key:
+                                description: The taint's key.
+                                type: string
+                              operator:
+                                description: Default `Equal`.
+                                type: string
+                                enum:
+                                  - ""
+                                  - Equal
+                                  - Exists
+                                  - Gt
+                                  - Lt
+                              value:
+                                description: The taint's value.
+                                type: string
+                              effect:
+                                description: "Default: any."
+                                type: string
+                                enum:
+                                  - ""
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                description: How long the pod stays on a node with the taint.
+                                type: integer
+                                minimum: -9007199254740991
+                                maximum: 9007199254740991
                             x-kubernetes-preserve-unknown-fields: true
                         affinity:
                           description: As in a pod.
@@ -1871,19 +3350,47 @@ spec:
                         topologySpreadConstraints:
                           description: As in a pod.
                           type: array
+                          maxItems: 1000
+                          x-kubernetes-validations:
+                            - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, has(each.maxSkew) && has(each.topologyKey) && has(each.whenUnsatisfiable)))"
+                              optionalOldSelf: true
+                              message: each constraint needs maxSkew, topologyKey and whenUnsatisfiable
                           items:
                             type: object
-                            properties: {}
+                            properties:
+                              maxSkew:
+                                description: By how many pods two domains may differ.
+                                type: integer
+                                minimum: 1
+                                maximum: 9007199254740991
+                              topologyKey:
+                                description: The node label whose values are the domains.
+                                type: string
+                                minLength: 1
+                              whenUnsatisfiable:
+                                description: What the scheduler does then.
+                                type: string
+                                enum:
+                                  - DoNotSchedule
+                                  - ScheduleAnyway
                             x-kubernetes-preserve-unknown-fields: true
                         priorityClassName:
                           description: As in a pod.
                           type: string
                           maxLength: 253
-                          pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                     env:
                       description: Added to the environment. It wins over the operator's values.
                       maxItems: 200
                       type: array
+                      x-kubernetes-validations:
+                        - rule: "[optional.of(self)] == [oldSelf] || (self.all(each, !has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))"
+                          optionalOldSelf: true
+                          message: a variable takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef
+                          messageExpression: "'%s takes either a value, or a valueFrom with one of secretKeyRef and configMapKeyRef'.format([self.filter(each, !(!has(each.valueFrom) || (!has(each.value) || each.value == '') && has(each.valueFrom.secretKeyRef) != has(each.valueFrom.configMapKeyRef)))[0].name])"
                       items:
                         type: object
                         required:
@@ -1891,7 +3398,10 @@ spec:
                         properties:
                           name:
                             type: string
-                            pattern: ^[A-Za-z_][\w.-]*$
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: self.matches("^[A-Za-z_][\\w.-]*$")
+                                message: must be letters, digits, "_", "-" and ".", starting with a letter or "_"
                           value:
                             description: The value itself.
                             type: string
@@ -1909,11 +3419,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
                               configMapKeyRef:
                                 type: object
                                 required:
@@ -1924,11 +3439,16 @@ spec:
                                   name:
                                     type: string
                                     maxLength: 253
-                                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                        message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
                                   key:
                                     type: string
-                                    pattern: ^[\w.-]+$
+                                    maxLength: 253
                                     description: The entry that holds the value.
+                                    x-kubernetes-validations:
+                                      - rule: self.matches("^[\\w.-]+$")
+                                        message: must be letters, digits, "-", "_" and "."
             status:
               type: object
               properties:
