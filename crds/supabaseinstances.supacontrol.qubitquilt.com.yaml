@@ -787,11 +787,31 @@ spec:
                         - host
                         - username
                         - passwordSecretRef
+                      x-kubernetes-validations:
+                        - rule: has(self.caSecretRef) || !has(self.sslMode) || self.sslMode != 'verify-full'
+                          message: sslMode verify-full needs caSecretRef, the CA that signed the server's certificate
+                        - rule: "!has(self.caSecretRef) || !has(self.sslMode) || self.sslMode == 'verify-full'"
+                          message: caSecretRef is used by sslMode verify-full only, so leave out one of the two
+                        - rule: '!has(self.caSecretRef) || !(self.host.matches("^(?:(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9][0-9]|[0-9])\\.){3}(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9][0-9]|[0-9])$") || self.host.matches("^(([0-9a-fA-F]{1,4}:){7}[0-9a-fA-F]{1,4}|([0-9a-fA-F]{1,4}:){1,7}:|([0-9a-fA-F]{1,4}:){1,6}:[0-9a-fA-F]{1,4}|([0-9a-fA-F]{1,4}:){1,5}(:[0-9a-fA-F]{1,4}){1,2}|([0-9a-fA-F]{1,4}:){1,4}(:[0-9a-fA-F]{1,4}){1,3}|([0-9a-fA-F]{1,4}:){1,3}(:[0-9a-fA-F]{1,4}){1,4}|([0-9a-fA-F]{1,4}:){1,2}(:[0-9a-fA-F]{1,4}){1,5}|[0-9a-fA-F]{1,4}:((:[0-9a-fA-F]{1,4}){1,6})|:((:[0-9a-fA-F]{1,4}){1,7}|:))$"))'
+                          message: with caSecretRef, host must be the DNS name in the server's certificate, and not an IP address
                       properties:
                         host:
                           type: string
-                          pattern: ^[\w.-]+$
-                          description: The server's name or address.
+                          maxLength: 253
+                          description: The server's DNS name, or its IPv4 or IPv6 address.
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.:-]+$"))'
+                              optionalOldSelf: true
+                              message: must be a DNS name or an IP address, with no scheme, path or brackets
+                            - rule: "[optional.of(self)] == [oldSelf] || (!self.contains(':') || (self.matches(\"^(?:(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9][0-9]|[0-9])\\\\.){3}(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9][0-9]|[0-9])$\") || self.matches(\"^(([0-9a-fA-F]{1,4}:){7}[0-9a-fA-F]{1,4}|([0-9a-fA-F]{1,4}:){1,7}:|([0-9a-fA-F]{1,4}:){1,6}:[0-9a-fA-F]{1,4}|([0-9a-fA-F]{1,4}:){1,5}(:[0-9a-fA-F]{1,4}){1,2}|([0-9a-fA-F]{1,4}:){1,4}(:[0-9a-fA-F]{1,4}){1,3}|([0-9a-fA-F]{1,4}:){1,3}(:[0-9a-fA-F]{1,4}){1,4}|([0-9a-fA-F]{1,4}:){1,2}(:[0-9a-fA-F]{1,4}){1,5}|[0-9a-fA-F]{1,4}:((:[0-9a-fA-F]{1,4}){1,6})|:((:[0-9a-fA-F]{1,4}){1,7}|:))$\")))"
+                              optionalOldSelf: true
+                              message: must have no port, which goes in the field port, and an IPv6 address must be complete
+                            - rule: '[optional.of(self)] == [oldSelf] || (!self.matches("^[0-9.]+$") || (self.matches("^(?:(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9][0-9]|[0-9])\\.){3}(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9][0-9]|[0-9])$") || self.matches("^(([0-9a-fA-F]{1,4}:){7}[0-9a-fA-F]{1,4}|([0-9a-fA-F]{1,4}:){1,7}:|([0-9a-fA-F]{1,4}:){1,6}:[0-9a-fA-F]{1,4}|([0-9a-fA-F]{1,4}:){1,5}(:[0-9a-fA-F]{1,4}){1,2}|([0-9a-fA-F]{1,4}:){1,4}(:[0-9a-fA-F]{1,4}){1,3}|([0-9a-fA-F]{1,4}:){1,3}(:[0-9a-fA-F]{1,4}){1,4}|([0-9a-fA-F]{1,4}:){1,2}(:[0-9a-fA-F]{1,4}){1,5}|[0-9a-fA-F]{1,4}:((:[0-9a-fA-F]{1,4}){1,6})|:((:[0-9a-fA-F]{1,4}){1,7}|:))$")))'
+                              optionalOldSelf: true
+                              message: an IPv4 address must be four numbers from 0 to 255
+                            - rule: '[optional.of(self)] == [oldSelf] || (!self.matches("^[.]|[.][.]|[^.]{64}"))'
+                              optionalOldSelf: true
+                              message: each part between the dots of a DNS name must have 1 to 63 characters
                         port:
                           description: Default 5432.
                           type: integer
@@ -800,7 +820,11 @@ spec:
                         database:
                           description: Default `postgres`.
                           type: string
-                          pattern: ^[\w-]+$
+                          maxLength: 253
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w-]+$"))'
+                              optionalOldSelf: true
+                              message: must be letters, digits, "-" and "_"
                         sslMode:
                           description: "`require` encrypts, and `verify-full` also checks the certificate. Default: `verify-full` with a CA, else `require`."
                           type: string

@@ -41,6 +41,7 @@ export function gateway(project: Project): Part {
     ...inPod(ports.gateway),
     keys: apiKeys(project),
     guardToken: keys['gateway-token'],
+    trustedProxies: components.gateway.trustedProxies,
     upstreams: Object.fromEntries(enabled.map((name) => [name, upstreamAddress(project, name)])),
   });
   const container = mainContainer(project, 'gateway', {

@@ -1,11 +1,11 @@
 import type { Components } from '../api/components.ts';
 import { clientAddressHeader } from '../gateway/routes.ts';
 import {
+  asymmetricKey,
   databaseUrl,
   httpCheck,
   key,
   mainContainer,
-  asymmetricKey,
   probes,
   unprivileged,
   type Env,

@@ -1,13 +1,13 @@
 import {
-  withKey,
+  asymmetricKey,
   databaseUrl,
   gatewayUrl,
   imageUser,
   key,
   mainContainer,
-  asymmetricKey,
   probes,
   shellCommand,
+  withKey,
 } from '../stack/containers.ts';
 import { databaseCaFile, databaseCaMounts } from '../stack/database-tls.ts';
 import { podFile } from '../stack/pod-files.ts';

@@ -1,7 +1,6 @@
 import { isIP } from 'node:net';
 import { urlHost } from '../database/address.ts';
 import {
-  withKey,
   httpCheck,
   imageUser,
   key,
@@ -9,6 +8,7 @@ import {
   podAddress,
   probes,
   shellCommand,
+  withKey,
 } from '../stack/containers.ts';
 import { databaseCa, databaseCaFile, databaseCaMounts } from '../stack/database-tls.ts';
 import { podFile } from '../stack/pod-files.ts';

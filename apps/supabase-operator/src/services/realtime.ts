@@ -1,9 +1,9 @@
 import { realtimeTenant } from '../gateway/routes.ts';
 import {
+  asymmetricKey,
   httpCheck,
   key,
   mainContainer,
-  asymmetricKey,
   podAddress,
   probes,
   shellCommand,

@@ -1,12 +1,12 @@
 import { isIPv6 } from 'node:net';
 import type { Components } from '../api/components.ts';
 import {
+  asymmetricKey,
   databaseUrl,
   httpCheck,
   imageUser,
   key,
   mainContainer,
-  asymmetricKey,
   probes,
   scriptContainer,
   shellCommand,

@@ -145,6 +145,12 @@ test("Studio is told its public URL, and binds to loopback rather than the pod's
   expect(envOf(await render(), 'studio')).toMatchObject(expected);
 });
 
+test("the spec's proxies replace the gateway's default ones", async () => {
+  const { Secret } = await render({ gateway: { trustedProxies: ['203.0.113.0/24'] } });
+  const config = Secret.find(({ metadata }) => metadata.name === 'gateway-config')!.stringData!['nginx.conf']!;
+  expect(config.match(/set_real_ip_from .*/g)).toEqual(['set_real_ip_from 203.0.113.0/24;']);
+});
+
 test('Studio is shown the functions, and does not wait for one whose ConfigMap is missing', async () => {
   const sources = ['hello', 'missing'].map((name) => ({ name, configMapRef: { name } }));
   const project = await newProject({ functions: { sources } });
