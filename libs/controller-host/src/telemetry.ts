@@ -42,7 +42,10 @@ export const telemetrySettings = z.object({
   OTEL_METRICS_EXPORTER: z.enum(['otlp', 'prometheus', 'none']).default('otlp'),
   OTEL_TRACES_SAMPLER: z
     .string()
-    .regex(/^(parentbased_)?(always_on|always_off|traceidratio)$/)
+    .regex(
+      /^(parentbased_)?(always_on|always_off|traceidratio)$/,
+      'must be always_on, always_off or traceidratio, perhaps after parentbased_',
+    )
     .default('parentbased_always_on'),
   OTEL_TRACES_SAMPLER_ARG: z.coerce.number().min(0).max(1).default(1),
   OTEL_BSP_SCHEDULE_DELAY: z.coerce.number().positive().default(5000),

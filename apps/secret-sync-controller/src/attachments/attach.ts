@@ -17,18 +17,20 @@ import type { Pass } from '../context.ts';
 import { Alert, attachableKinds, wantedAttachments, type Attachment } from './wanted.ts';
 
 type Foreign = KubeObject & { spec?: Record<string, unknown> };
+/** Detaching needs no spec, so that a config whose spec does not parse can still be deleted. */
+type Caller = { config: Pick<Config, 'metadata'>; run: Pass['run'] };
 
 function digestOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
 }
 
 /** Names both the field manager and an annotation, whose value tells what was applied. */
-function markOf({ metadata }: Config): string {
+function markOf({ metadata }: Pick<Config, 'metadata'>): string {
   return `${group}/config-${digestOf(keyOf(metadata))}`;
 }
 
 async function applyAs(
-  { config, run }: Pass,
+  { config, run }: Caller,
   kind: Kind,
   { name, namespace }: AttachmentRef,
   metadata: object,
@@ -68,7 +70,7 @@ async function attach(pass: Pass, { ref, annotations = {}, spec }: Attachment): 
   }
 }
 
-export async function detach(pass: Pass, ref: AttachmentRef): Promise<void> {
+export async function detach(pass: Caller, ref: AttachmentRef): Promise<void> {
   const { config, run } = pass;
   const kind = attachableKinds[ref.kind];
   const live = kind && (await run.client.find(kind, ref));

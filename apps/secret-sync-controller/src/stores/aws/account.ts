@@ -55,6 +55,8 @@ export function awsAccount(
     requestHandler: proxyAwareHandler(settings),
   };
   const roleArn = auth?.roleArn;
+  // The SDK would fall back on the controller's own identity.
+  if (token && roleArn === undefined) throw new Error('serviceAccountRef needs roleArn');
   const account = `${region} ${roleArn?.split(':')[4] ?? keys?.accessKeyId ?? 'own'}`;
   const isAlreadyOurs = !secret && !token && roleArn === process.env.AWS_ROLE_ARN;
   if (roleArn === undefined || isAlreadyOurs) return { account, options };
