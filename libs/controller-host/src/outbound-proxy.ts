@@ -4,8 +4,8 @@ import dns from 'node:dns/promises';
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent, type AgentOptions } from 'node:https';
 import { isIP } from 'node:net';
+import { matchesNoProxy } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
-import { hostOf, isListed } from './no-proxy.ts';
 
 /** As in curl and Go, the scheme may be left out. */
 const proxyUrl = z
@@ -34,6 +34,9 @@ const clusterAddresses = [
   ...['::1', 'fc00::/7', 'fe80::/10'],
 ];
 
+/** Without the brackets of an IPv6 address, or the final dot of a fully qualified name. */
+const hostOf = ({ hostname }: URL): string => hostname.replace(/^\[|\]$|\.$/g, '');
+
 function noProxyList({ NO_PROXY, no_proxy, KUBERNETES_SERVICE_HOST }: ProxySettings): string[] {
   const listed = [NO_PROXY, no_proxy].flatMap((list) => list?.split(/[\s,]+/) ?? []).filter(Boolean);
   return KUBERNETES_SERVICE_HOST === undefined ? listed : [...listed, ...clusterAddresses];
@@ -52,7 +55,7 @@ async function isServiceName(host: string): Promise<boolean> {
 }
 
 async function isDirect(url: URL, settings: ProxySettings): Promise<boolean> {
-  if (isListed(url, noProxyList(settings))) return true;
+  if (matchesNoProxy(url, noProxyList(settings))) return true;
   return settings.KUBERNETES_SERVICE_HOST !== undefined && isServiceName(hostOf(url));
 }
 
