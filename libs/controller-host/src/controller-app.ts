@@ -47,6 +47,18 @@ function redisUrlOf({ REDIS_URL, REDIS_PASSWORD }: HostSettings): string | undef
   return url.href;
 }
 
+function sentinelOf(settings: HostSettings): EventBusOptions['sentinel'] {
+  const { REDIS_SENTINEL_MASTER: master, REDIS_SENTINEL_ADDRESSES: addresses } = settings;
+  if (master !== undefined && settings.REDIS_URL === undefined) {
+    throw new SettingsError('Bad setting. REDIS_SENTINEL_MASTER: needs the address of a Sentinel in REDIS_URL');
+  }
+  if (master === undefined && addresses !== undefined) {
+    throw new SettingsError('Bad setting. REDIS_SENTINEL_ADDRESSES: needs REDIS_SENTINEL_MASTER');
+  }
+  if (master === undefined) return undefined;
+  return { master, addresses, username: settings.REDIS_SENTINEL_USERNAME, password: settings.REDIS_SENTINEL_PASSWORD };
+}
+
 /** Builds one replica of an app, to be prepared and started. Throws `SettingsError`. */
 export function assemble<Settings>(
   app: ControllerApp<Settings>,
@@ -61,8 +73,9 @@ export function assemble<Settings>(
   if (app.leaderOnly && settings.SCALING === 'shard') {
     throw new SettingsError(`Bad setting. SCALING: ${app.name} runs only as "leader"`);
   }
+  const redis = { redisUrl: redisUrlOf(settings), sentinel: sentinelOf(settings) };
   const manager = createManager(app.name, settings, surroundings.manager);
-  const events = new EventBus(manager, { ...surroundings.events, redisUrl: redisUrlOf(settings) });
+  const events = new EventBus(manager, { ...surroundings.events, ...redis });
   app.setUp({ manager, events, settings, scrape: surroundings.scrape });
   return manager;
 }

@@ -12,11 +12,14 @@ import { receivers, type EventType } from './contracts.ts';
 import { failingSince, isReadinessSource } from './readiness.ts';
 import { Publisher } from './publisher.ts';
 import { Receiver, type Subscription } from './receiver.ts';
-import { connectRedis, queuePrefix } from './redis.ts';
+import { RedisConnections } from './redis-connections.ts';
+import type { SentinelOptions } from './redis-options.ts';
 
 export interface EventBusOptions {
   /** Without it no events are sent or taken, and sweeps alone carry changes. */
   redisUrl?: string | undefined;
+  /** With it, `redisUrl` has the address of a Sentinel, and the user, password and database of the primary. */
+  sentinel?: SentinelOptions | undefined;
   /** Starts every key in Redis. Default `trimtab`. */
   prefix?: string | undefined;
   /** Default 60 s. */
@@ -33,18 +36,21 @@ export class EventBus {
   readonly #publishers = new Map<string, Publisher>();
 
   /** The bus starts and stops with the manager. Its name names the app's queue. */
-  constructor(manager: Manager, { redisUrl, prefix = queuePrefix, sweepEveryMs = 60_000 }: EventBusOptions = {}) {
+  constructor(
+    manager: Manager,
+    { redisUrl, sentinel, prefix = 'trimtab', sweepEveryMs = 60_000 }: EventBusOptions = {},
+  ) {
     this.#manager = manager;
     this.#sweepEveryMs = sweepEveryMs;
     if (redisUrl === undefined) return;
+    const redis = new RedisConnections(redisUrl, sentinel, manager.log);
     manager.onStatusWritten((after, before) => {
       if (isReadinessSource(after) && failingSince(after) !== failingSince(before))
         this.publish('readiness.changed', after);
     });
-    manager.whileRunning('publish events', (signal) => this.#publishUntil(signal, redisUrl, prefix));
+    manager.whileRunning('publish events', (signal) => this.#publishUntil(signal, redis, prefix));
     manager.whileRunning('receive events', async (signal) => {
-      if (this.#subscriptions.length > 0)
-        await new Receiver(manager, this.#subscriptions).run(redisUrl, prefix, signal);
+      if (this.#subscriptions.length > 0) await new Receiver(manager, this.#subscriptions).run(redis, prefix, signal);
     });
   }
 
@@ -65,9 +71,9 @@ export class EventBus {
     this.#subscriptions.push(subscription);
   }
 
-  async #publishUntil(signal: AbortSignal, redisUrl: string, prefix: string): Promise<void> {
+  async #publishUntil(signal: AbortSignal, redis: RedisConnections, prefix: string): Promise<void> {
     const { log, meter } = this.#manager;
-    const connection = connectRedis(redisUrl, log, {
+    const connection = redis.open({
       enableOfflineQueue: false,
       maxRetriesPerRequest: 0,
       socketTimeout: 10_000,
@@ -76,10 +82,14 @@ export class EventBus {
     for (const event of Object.keys(receivers)) {
       for (const result of ['sent', 'dropped']) outcomes.add(0, { event, result });
     }
+    const onFailure = (error: unknown): void => redis.reportFailure(error);
     for (const receiver of new Set(Object.values(receivers).flat())) {
-      this.#publishers.set(receiver, new Publisher({ receiver, prefix, connection, log, outcomes }));
+      this.#publishers.set(receiver, new Publisher({ receiver, prefix, connection, log, outcomes, onFailure }));
     }
-    await Promise.all(this.#publishers.values().map((publisher) => publisher.run(signal)));
+    await Promise.all([
+      ...this.#publishers.values().map((publisher) => publisher.run(signal)),
+      redis.watchForRecovery(connection, `${prefix}:probe`, signal),
+    ]);
     connection.disconnect();
   }
 

@@ -1,5 +1,5 @@
 import type { Counter } from '@opentelemetry/api';
-import { abandonOnAbort, Alarm, backoffMs, deadline, messageOf, pause, type Logger } from '@trimtab/reconcile-kit';
+import { abandonOnAbort, Alarm, backoffMs, deadline, pause, type Logger } from '@trimtab/reconcile-kit';
 import { Queue, type JobsOptions } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { BusEvent, EventType } from './contracts.ts';
@@ -15,6 +15,8 @@ export interface PublisherParts {
   connection: Redis;
   log: Logger;
   outcomes: Counter;
+  /** Hears of each failure of Redis. */
+  onFailure: (error: unknown) => void;
 }
 
 /** For a queue that nobody reads, and for the outbox behind it. What neither can hold is left to the receiver's sweep. */
@@ -72,10 +74,10 @@ export class Publisher {
       const { signal, clear } = deadline(deadlineMs, 'publishing', parent);
       try {
         const batch = this.#outbox.entries().take(batchSize).toArray();
-        await abandonOnAbort(this.#send(batch), signal);
+        if (!(await abandonOnAbort(this.#send(batch), signal))) return false;
         this.#noteSent(batch);
       } catch (error) {
-        this.#parts.log.debug({ cause: messageOf(error) }, 'could not publish, and will try again');
+        this.#parts.onFailure(error);
         return false;
       } finally {
         clear();
@@ -84,9 +86,13 @@ export class Publisher {
     return true;
   }
 
-  async #send(batch: [string, Posting][]): Promise<void> {
+  /** False if the queue is full. That is no failure of Redis: the receiver may simply not be installed. */
+  async #send(batch: [string, Posting][]): Promise<boolean> {
     const queue = this.#openQueue();
-    if ((await queue.getWaitingCount()) >= mostWaitingEvents) throw new Error('the queue is full');
+    if ((await queue.getWaitingCount()) >= mostWaitingEvents) {
+      this.#parts.log.debug({ queue: queue.name }, 'the queue is full');
+      return false;
+    }
     const jobs = batch.map(([id, { type, event }]) => ({
       name: type,
       data: event,
@@ -94,6 +100,7 @@ export class Publisher {
       opts: { ...jobOptions, deduplication: { id, keepLastIfActive: true } },
     }));
     await queue.addBulk(jobs);
+    return true;
   }
 
   #noteSent(batch: [string, Posting][]): void {
@@ -106,14 +113,14 @@ export class Publisher {
 
   /** Made only on a live connection, with no start-up checks: BullMQ keeps a failed start for good. */
   #openQueue(): Queue<BusEvent> {
-    const { receiver, prefix, connection, log } = this.#parts;
+    const { receiver, prefix, connection, onFailure } = this.#parts;
     this.#queue ??= new Queue<BusEvent>(receiver, {
       connection,
       prefix,
       skipVersionCheck: true,
       skipWaitingForReady: true,
       streams: { events: { maxLen: 100 } },
-    }).on('error', (error) => log.debug({ cause: messageOf(error) }, 'queue error'));
+    }).on('error', onFailure);
     return this.#queue;
   }
 

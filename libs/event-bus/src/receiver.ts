@@ -13,7 +13,7 @@ import {
 import { UnrecoverableError, Worker, type Job } from 'bullmq';
 import { once } from 'node:events';
 import { eventSchema, type BusEvent, type EventType } from './contracts.ts';
-import { connectRedis } from './redis.ts';
+import type { RedisConnections } from './redis-connections.ts';
 
 export interface Subscription {
   event: EventType;
@@ -30,6 +30,8 @@ export interface Subscription {
 
 const handlerDeadlineMs = 30_000;
 const closeDeadlineMs = 3000;
+/** Ends a connection to a server that has vanished. It must outlast BullMQ's blocking reads, which take up to 10 s. */
+const socketTimeoutMs = 20_000;
 
 /** Takes events from one app's queue. One that keeps failing ends in the queue's bounded set of failed jobs. */
 export class Receiver {
@@ -45,7 +47,7 @@ export class Receiver {
     });
   }
 
-  async run(url: string, prefix: string, signal: AbortSignal): Promise<void> {
+  async run(redis: RedisConnections, prefix: string, signal: AbortSignal): Promise<void> {
     const { name, log } = this.#manager;
     for (const { event } of this.#subscriptions) {
       for (const result of ['handled', 'retried', 'set_aside']) this.#outcomes.add(0, { event, result });
@@ -55,7 +57,7 @@ export class Receiver {
     await Promise.race([this.#manager.whenSynced(), stopped]);
     if (signal.aborted) return;
 
-    const connection = connectRedis(url, log, { maxRetriesPerRequest: null });
+    const connection = redis.open({ maxRetriesPerRequest: null, socketTimeout: socketTimeoutMs });
     const worker = new Worker<unknown>(name, (job) => this.#process(job, signal), {
       connection,
       prefix,
@@ -66,7 +68,7 @@ export class Receiver {
       removeOnComplete: { count: 0 },
       removeOnFail: { count: 100 },
     });
-    worker.on('error', (error) => log.debug({ cause: messageOf(error) }, 'worker error'));
+    worker.on('error', (error) => redis.reportFailure(error));
     worker.on('completed', (job) => this.#count(job, 'handled'));
     worker.on('failed', (job, error) => {
       const isFinal = job?.finishedOn !== undefined;

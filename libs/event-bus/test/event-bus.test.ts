@@ -1,19 +1,39 @@
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
+import dns from 'node:dns';
+import { join } from 'node:path';
+import { getCACertificates, setDefaultCACertificates } from 'node:tls';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, jest } from '@jest/globals';
 import { kinds, pause } from '@trimtab/reconcile-kit';
-import { eventually, startApp, startControlPlane, startRedis } from '@trimtab/testbed';
+import {
+  eventually,
+  loopbackCertificate,
+  onFreePort,
+  reservePort,
+  startApp,
+  startControlPlane,
+  startRedis,
+  startServerProcess,
+  tempFolder,
+} from '@trimtab/testbed';
 import { Queue } from 'bullmq';
 import { z } from 'zod';
+import { sharedPassword, startEndpoint, startReplicatedPair, startSentinel } from './support/redis-servers.ts';
 
 const receiverName = 'dns-zone-controller';
 const event = 'endpoints.changed';
+const [tls, trusted] = [loopbackCertificate('DNS:localhost,IP:::1'), getCACertificates()];
+const servers = [];
 let cluster, redis;
 let closers = [];
 let tests = 0;
 
 beforeAll(async () => {
+  setDefaultCACertificates([tls.cert]);
   cluster = await startControlPlane();
 });
-afterAll(() => cluster?.stop());
+afterAll(async () => {
+  setDefaultCACertificates(trusted);
+  await cluster?.stop();
+});
 
 beforeEach(async () => {
   tests += 1;
@@ -23,8 +43,11 @@ beforeEach(async () => {
 afterEach(async () => {
   await Promise.all(closers.map((close) => close()));
   closers = [];
-  await redis.stop();
+  await Promise.all([redis, ...servers.splice(0)].map((server) => server.stop()));
+  jest.restoreAllMocks();
 });
+
+const kept = async (starting) => servers[servers.push(await starting) - 1];
 
 async function start(name, setUp, { env = {}, ...options } = {}) {
   const replica = await startApp(
@@ -98,6 +121,18 @@ function openQueue() {
 }
 
 const received = (replica, result) => replica.metric('trimtab_events_received_total', { result });
+const acl = (...rules) => ['acl', 'setuser', 'default', ...rules];
+
+/** Waits until the log has, for each of these causes, one warning and then the news that it is over. */
+const expectOutages = ({ logs }, causes) =>
+  eventually(() =>
+    expect(logs.filter(({ level, msg }) => level >= 30 && msg.includes('Redis'))).toMatchObject(
+      causes.flatMap((cause) => [
+        { level: 40, cause: expect.stringMatching(cause) },
+        { level: 30, msg: 'Redis is back' },
+      ]),
+    ),
+  );
 
 describe('an event', () => {
   it('reaches its receiver, in the trace of its sender', async () => {
@@ -189,9 +224,14 @@ describe('a poisonous job', () => {
     const beforeCopy = (name) => (broken && name === 'poison' ? Promise.reject(new Error('hunter2')) : undefined);
     const { receiver, change, copied, expectConverged } = await pair({ beforeCopy });
     for (const name of ['poison', 'healthy']) change(name);
-    await eventually(async () => expect(await received(receiver, 'set_aside')).toBe(1));
+    const queue = openQueue();
+    await eventually(async () => {
+      // This spares the waits between attempts. It fails for a job that has become due by itself meanwhile.
+      await queue.promoteJobs().catch(() => undefined);
+      expect(await received(receiver, 'set_aside')).toBe(1);
+    });
     expect([await received(receiver, 'retried'), [...copied.keys()]]).toEqual([4, ['healthy']]);
-    const failed = await openQueue().getFailed(0, -1);
+    const failed = await queue.getFailed(0, -1);
     expect(failed.map(({ data }) => data.name)).toEqual(['poison']);
     expect(JSON.stringify(failed)).not.toContain('hunter2');
 
@@ -224,13 +264,14 @@ describe('retention is bounded', () => {
   });
 
   it('for an outbox, and for a queue that nobody reads, behind which an event waits for room', async () => {
-    const { change, expectPublished } = await pair({ receiving: false });
+    const { sender, change, expectPublished } = await pair({ receiving: false });
     const queue = openQueue();
     for (let index = 0; index < 10_050; index += 1) change(`object-${index}`);
     await expectPublished('dropped', 50);
     await eventually(async () => expect(await queue.getWaitingCount()).toBe(10_000));
     change('one-more');
-    await pause(500);
+    await eventually(() => expect(sender.logs.map(({ msg }) => msg)).toContain('the queue is full'));
+    await expectOutages(sender, []);
     expect(await queue.getWaitingCount()).toBe(10_000);
     await queue.drain();
     await eventually(async () =>
@@ -240,9 +281,11 @@ describe('retention is bounded', () => {
 });
 
 describe('with no sweep to help, what is published arrives', () => {
+  const warningOf = ({ logs }) => eventually(() => expect(logs.map(({ level }) => level)).toContain(40));
+
   it.each([
     ['killed', () => redis.kill(), () => redis.restart()],
-    ['frozen', () => redis.freeze(), () => pause(4000).then(redis.thaw)],
+    ['frozen', () => redis.freeze(), (sender) => warningOf(sender).then(redis.thaw)],
     ['emptied', () => redis.command('flushall'), () => redis.command('script', 'flush')],
   ])('after Redis was %s', async (_, harm, heal) => {
     const { sender, receiver, change, expectConverged } = await pair();
@@ -250,7 +293,7 @@ describe('with no sweep to help, what is published arrives', () => {
     await expectConverged();
     await harm();
     change('during');
-    await heal();
+    await heal(sender);
     change('before', 2);
     await expectConverged();
     expect([sender.manager.problems, receiver.manager.problems]).toEqual([[], []]);
@@ -288,5 +331,154 @@ describe('sweeps carry a change', () => {
     change('a');
     await expectConverged();
     await Promise.all([sender.stop(), receiver.stop()]);
+  });
+});
+
+describe('the address of Redis', () => {
+  it.each([
+    ['a name, which TLS sends', 'localhost', '127.0.0.1', 'localhost'],
+    ['an IPv6 address, which TLS must not send', '[::1]', '::1', false],
+  ])('may be %s', async (_, name, host, serverName) => {
+    const endpoint = await kept(startEndpoint(redis, { tls, host }));
+    const REDIS_URL = `rediss://:${new URL(redis.url).password}@${name}:${endpoint.port}`;
+    const { change, expectConverged } = await pair({ env: { REDIS_URL } });
+    change('a');
+    await expectConverged();
+    expect([...endpoint.serverNames]).toEqual([serverName]);
+  });
+
+  it('may be a name with only an AAAA record', async () => {
+    const { lookup } = dns;
+    jest.spyOn(dns, 'lookup').mockImplementation((name, options, answer) => {
+      if (name !== 'redis.test') lookup(name, options, answer);
+      else if (options.family === 4) answer(new Error('ENOTFOUND'));
+      else lookup('::1', options, answer);
+    });
+    await redis.command('config', 'set', 'bind', '127.0.0.1 ::1');
+    const { change, expectConverged } = await pair({
+      env: { REDIS_URL: redis.url.replace('127.0.0.1', 'redis.test') },
+    });
+    change('a');
+    await expectConverged();
+  });
+});
+
+describe('an outage of Redis is logged once, and so is its end', () => {
+  const failuresOf = ({ logs }) => logs.filter(({ cause }) => cause).length;
+
+  it.each([
+    ['out of memory', 'OOM', ['config', 'set', 'maxmemory', '1'], ['config', 'set', 'maxmemory', '0']],
+    ['closed to scripts and writes', 'NOPERM', acl('-@scripting', '-@write'), acl('+@all')],
+  ])('when it is %s', async (_, cause, harm, heal) => {
+    const { sender, change, expectConverged } = await pair();
+    for (const outage of [1, 2]) {
+      const before = failuresOf(sender);
+      await redis.command(...harm);
+      change('a', outage);
+      await eventually(() => expect(failuresOf(sender)).toBeGreaterThan(before + 2));
+      await redis.command(...heal);
+      await expectConverged();
+      await expectOutages(sender, Array(outage).fill(cause));
+    }
+  });
+
+  it('when it refuses the password, which no line shows', async () => {
+    const { sender, change, expectPublished } = await pair({ env: { REDIS_PASSWORD: 'hunter2' }, receiving: false });
+    change('a');
+    await eventually(() => expect(failuresOf(sender)).toBeGreaterThan(1));
+    await redis.command(...acl('>hunter2'));
+    await expectPublished('sent', 1);
+    await expectOutages(sender, ['WRONGPASS']);
+    expect(JSON.stringify(sender.logs)).not.toContain('hunter2');
+  });
+
+  it('when a server that knows no login quotes the password back', async () => {
+    const renamed = ['HELLO', 'AUTH'].flatMap((command) => ['--rename-command', command, '']);
+    const port = await onFreePort(async ({ port }) => {
+      const folder = tempFolder('no-auth');
+      const args = ['--bind', '127.0.0.1', '--port', String(port), '--save', '', ...renamed];
+      const log = join(folder.path, 'log');
+      const server = await startServerProcess({ program: 'redis-server', args, log, ready: 'Ready to accept' });
+      servers.push({ stop: () => server.stop().finally(folder.remove) });
+      return port;
+    });
+    const { sender } = await pair({ env: { REDIS_URL: `redis://:hunter2@127.0.0.1:${port}` }, receiving: false });
+    await eventually(() => expect(JSON.stringify(sender.logs)).toContain('unknown command'));
+    expect(JSON.stringify(sender.logs)).not.toContain('hunter2');
+  });
+});
+
+describe('a failover is followed', () => {
+  async function expectEventsAcross(env, failOver) {
+    const apps = await pair({ env: { REDIS_PASSWORD: sharedPassword, ...env } });
+    apps.change('before');
+    await eventually(async () => expect(await received(apps.receiver, 'handled')).toBe(1));
+    await failOver();
+    apps.change('after');
+    await apps.expectConverged();
+    return apps;
+  }
+  const promotionOf = (replica) =>
+    eventually(async () => expect(await replica.command('info', 'replication')).toContain('role:master'));
+
+  it('behind a managed endpoint, which leaves connections on the former primary', async () => {
+    const { primary, replica } = await kept(startReplicatedPair());
+    const endpoint = await kept(startEndpoint(primary));
+    const { sender, receiver } = await expectEventsAcross(
+      { REDIS_URL: `redis://127.0.0.1:${endpoint.port}` },
+      async () => {
+        await replica.command('replicaof', 'no', 'one');
+        await primary.command('replicaof', '127.0.0.1', String(replica.port));
+        endpoint.target = replica;
+      },
+    );
+    await expectOutages(sender, ['READONLY']);
+    await expectOutages(receiver, ['UNBLOCKED|READONLY']);
+  });
+
+  it('through a Sentinel with no password, past one that is away, when the primary freezes', async () => {
+    const group = await kept(startReplicatedPair());
+    const [sentinel, away] = [await kept(startSentinel(group)), await reservePort()];
+    const env = {
+      REDIS_URL: `redis://127.0.0.1:${away.port}/3`,
+      REDIS_SENTINEL_MASTER: 'shop',
+      REDIS_SENTINEL_ADDRESSES: `[::1]:${sentinel.port}`,
+    };
+    await expectEventsAcross(env, async () => {
+      group.primary.freeze();
+      await promotionOf(group.replica);
+    });
+    expect(await group.replica.command('info', 'keyspace')).toMatch(/^db3:/m);
+  });
+
+  it('through a Sentinel with a user of its own, all over TLS, when the primary dies', async () => {
+    const group = await kept(startReplicatedPair(tls));
+    const users = ['user default off', 'user watcher on >secret allchannels +@all'];
+    const sentinel = await kept(startSentinel(group, users));
+    const env = {
+      REDIS_URL: `rediss://localhost:${sentinel.port}`,
+      REDIS_SENTINEL_MASTER: 'shop',
+      REDIS_SENTINEL_USERNAME: 'watcher',
+      REDIS_SENTINEL_PASSWORD: 'secret',
+    };
+    await expectEventsAcross(env, group.primary.kill);
+  });
+
+  it('only for a master that Sentinel knows, and the log names one that it does not', async () => {
+    const sentinel = await kept(startSentinel(await kept(startReplicatedPair())));
+    const env = { REDIS_URL: `redis://127.0.0.1:${sentinel.port}`, REDIS_SENTINEL_MASTER: 'typo' };
+    const { logs } = await start('sender', () => undefined, { env });
+    await eventually(() =>
+      expect(logs.filter(({ level }) => level === 40)).toMatchObject([
+        { cause: 'Sentinel monitors no master named typo' },
+      ]),
+    );
+  });
+
+  it.each([
+    [{ REDIS_URL: '', REDIS_SENTINEL_MASTER: 'shop' }, 'REDIS_SENTINEL_MASTER: needs'],
+    [{ REDIS_SENTINEL_ADDRESSES: 'localhost:26379' }, 'REDIS_SENTINEL_ADDRESSES: needs'],
+  ])('only with whole settings, not with %j', async (env, message) => {
+    await expect(start('sender', () => undefined, { env })).rejects.toThrow(message);
   });
 });
