@@ -3,11 +3,16 @@ import { z } from 'zod';
 import { dnsName } from './fields.ts';
 
 const storeSchema = z.object({
-  namespace: z.string().describe('Of the claim or the Secret, and of the Jobs.'),
-  claim: z.string().optional().describe('The volume claim that holds it.'),
+  namespace: z.string().describe('Of the PersistentVolumeClaim or the Secret, and of the Jobs.'),
+  claim: z.string().optional().describe('The PersistentVolumeClaim that holds it.'),
   secret: z.string().optional().describe('The Secret that opens the bucket that holds it.'),
   bucket: z.string().optional().describe('The bucket that holds it.'),
   path: z.string().describe('Its folder in the volume or the bucket.'),
+});
+
+export const leftOutSchema = z.object({
+  count: z.int().describe("How many there are. The backup's file `left-out.txt` names them all."),
+  tables: z.array(z.string()).max(10).describe('The first ten, each as `database.schema.table`.'),
 });
 
 export const SupabaseBackup = defineResource({
@@ -43,6 +48,9 @@ export const SupabaseBackup = defineResource({
     sizeBytes: z.int().describe('Of the stored copy.'),
     checksum: z.string().describe("Of the file `SHA256SUMS`, which lists every other file's."),
     postgresVersion: z.string().describe('Of the server that it was taken from.'),
+    leftOut: leftOutSchema.describe(
+      "Tables that had rows and are not in it, such as an extension's own. Absent if none.",
+    ),
     location: z.string().describe('`pvc://<namespace>/<claim>/<path>` or `s3://<bucket>/<path>`.'),
     store: storeSchema.describe('The location, in its parts.'),
   }),

@@ -4,13 +4,13 @@ import { projectOfPod, type OperatorContext } from '../lifecycle/operator-contex
 import { imageSet, newestImageSet } from '../stack/image-sets.ts';
 import { instanceLabel, managedBy } from '../stack/layout.ts';
 import { runJob, transfer } from './jobs.ts';
-import { removeScript } from './scripts.ts';
 import { takeBackup } from './take-backup.ts';
 
 type BackupRun = Run<SupabaseBackup>;
 
 const removalPauseMs = 3600_000;
 
+/** The PersistentVolumeClaim that has the copy, or the Secret that opens its bucket. */
 function holderOf({ namespace, claim, secret = '' }: Store): [Kind, { namespace: string; name: string }] {
   return [claim === undefined ? kinds.Secret : kinds.PersistentVolumeClaim, { namespace, name: claim ?? secret }];
 }
@@ -22,10 +22,12 @@ async function removeCopy(
   operator: OperatorContext,
 ): Promise<Outcome | undefined> {
   const { COMPONENT_DEFAULTS } = operator.settings;
-  // Any image with a shell would do. This one is on the nodes already.
-  const shell = COMPONENT_DEFAULTS.gateway?.image ?? imageSet(newestImageSet).gateway;
+  // Any image with `rm` would do. This one is on the nodes already.
+  const image = COMPONENT_DEFAULTS.gateway?.image ?? imageSet(newestImageSet).gateway;
   const step =
-    store.claim === undefined ? transfer(operator, 'remove') : { name: 'remove', image: shell, script: removeScript };
+    store.claim === undefined
+      ? transfer(operator, 'remove')
+      : { name: 'remove', image, command: ['rm', '-rf', '$(FOLDER)'] };
   const labels = { ...managedBy, [instanceLabel]: status?.projectName ?? '' };
   const name = `remove-${metadata.uid}`;
   const job = await runJob(run, operator, {
@@ -69,12 +71,26 @@ async function cleanUp(backup: SupabaseBackup, run: BackupRun, operator: Operato
   return done();
 }
 
+/** The operator labels the backups that it asks for. This gives the same label to those that were made by hand. */
+async function labelByInstance(
+  { metadata, spec, status }: SupabaseBackup,
+  run: BackupRun,
+  { instances }: OperatorContext,
+): Promise<void> {
+  const project = status?.projectName ?? instances.get({ name: spec.instanceRef.name })?.spec.projectName;
+  if (project === undefined || metadata.labels?.[instanceLabel] !== undefined) return;
+  await run.client.patch(SupabaseBackup, metadata, { metadata: { labels: { [instanceLabel]: project } } });
+}
+
 export function controlBackups(manager: Manager, operator: OperatorContext): void {
   const controller = manager.control({
     kind: SupabaseBackup,
     namedInMetrics: false,
     owns: [kinds.Job, kinds.Secret],
-    reconcile: (backup, run) => takeBackup(backup, run, operator),
+    async reconcile(backup, run) {
+      await labelByInstance(backup, run, operator);
+      return takeBackup(backup, run, operator);
+    },
     finalizer: {
       name: 'supacontrol.qubitquilt.com/stored-copy',
       cleanUp: (backup, run) => cleanUp(backup, run, operator),

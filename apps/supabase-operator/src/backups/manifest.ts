@@ -4,7 +4,7 @@ import { adoptedSchema, rotationsSchema } from '../api/instance-record.ts';
 
 /** A backup's `manifest.json`. */
 export const manifestSchema = z.object({
-  postgresVersion: z.string().regex(/^\d+[\w.]*$/),
+  postgresVersion: z.string().regex(/^\d+[\w.]*$/, 'must be a version of Postgres'),
   formatVersion: z.int(),
   projectName: z.string(),
   instanceUid: z.string(),

@@ -13,9 +13,10 @@ import { decodeSecret } from '../lifecycle/references.ts';
 import { imageSet, imageSets } from '../stack/image-sets.ts';
 import { layOut, namesOf, serviceHost } from '../stack/layout.ts';
 import type { Project } from '../stack/project.ts';
-import { resultOf, runJob, transfer, type JobState, type JobStep } from './jobs.ts';
+import { scriptCommand, type JobStep } from './job-manifest.ts';
+import { resultOf, runJob, transfer, type JobState } from './jobs.ts';
 import { manifestSchema } from './manifest.ts';
-import { inspectScript, loadScript, padBytes } from './scripts.ts';
+import { padBytes } from './scripts.ts';
 import { bucketAccess, ensureNamespace, locationOf, withoutOuterSlashes } from './stores.ts';
 
 interface Source {
@@ -93,7 +94,10 @@ export async function openBackup(context: InstanceContext): Promise<OpenedBackup
   if (await run.client.find(kinds.PersistentVolumeClaim, claim)) {
     await run.confirmCurrent();
     throw new OutcomeError(
-      retry('RestoreFailed', `Claim ${claim.name} exists, and a restore never writes over existing data.`),
+      retry(
+        'RestoreFailed',
+        `PersistentVolumeClaim ${claim.name} exists, and a restore never writes over existing data.`,
+      ),
     );
   }
 
@@ -110,7 +114,7 @@ export async function openBackup(context: InstanceContext): Promise<OpenedBackup
   }
   const { pad = [...randomBytes(padBytes)].join('\n') } = earlier;
   await ensureNamespace(run.client, place.namespace);
-  const step = { name: 'inspect', image, script: inspectScript };
+  const step = { name: 'inspect', image, command: scriptCommand('inspect.sh') };
   const job = await read(context, { ...source, inputs: { ...source.inputs, pad, request } }, 'download-keys', step);
   if (job.type === 'running') throw new OutcomeError(wait('Restoring', job.detail));
   if (job.type === 'failed')
@@ -180,7 +184,7 @@ export async function load(context: InstanceContext, { names, keys, state }: Pro
     ROLE_PASSWORD: password,
     IS_COPY: String(hosts === undefined),
   };
-  const step = { name: 'restore', image: state.image, script: loadScript };
+  const step = { name: 'restore', image: state.image, command: scriptCommand('restore.sh') };
   const job = await read(context, { ...source, inputs: { ...source.inputs, ...login } }, 'download', step);
   if (job.type === 'running') return wait('Restoring', job.detail);
   if (job.type === 'failed') return failed(`The restore of ${location} failed: ${job.cause}`);
@@ -190,5 +194,6 @@ export async function load(context: InstanceContext, { names, keys, state }: Pro
     restore: { location, postgresVersion, hosts, completed: true },
   };
   await run.saveStatus();
+  run.event({ type: 'Normal', reason: 'Restored', message: `The database was restored from ${location}.` });
   return wait('Restoring', 'Postgres is being started on the restored data.', { recheckAfterMs: 1 });
 }

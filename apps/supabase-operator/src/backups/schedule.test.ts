@@ -79,6 +79,15 @@ test.each([
   ]);
 });
 
+test('a completed backup that lacks tables is never reported without them', () => {
+  const [backup] = backupsIn('C');
+  const status = { ...backup!.status, leftOut: { count: 12, tables: ['postgres.net.a', 'postgres.net.b'] } };
+  expect(judge({}, [{ ...backup!, status }], { since: now, resting: false, now }).finding).toMatchObject({
+    status: true,
+    message: expect.stringContaining('postgres.net.a, postgres.net.b, and 10 more'),
+  });
+});
+
 const minutes = (count: number) => count * 60_000;
 
 test.each([

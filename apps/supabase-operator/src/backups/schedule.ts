@@ -7,7 +7,15 @@ export const triggerLabel = 'supacontrol.io/trigger';
 
 export const defaultCount = 7;
 
-export const storageCaveat = "Storage's files are in no backup: keep them on S3, with storage.s3.";
+const storageCaveat = "Storage's files are in no backup: keep them on S3, with storage.s3.";
+
+/** What a completed backup does not hold. Whatever says that one is completed says this too. */
+export function whatIsMissing({ leftOut }: NonNullable<SupabaseBackup['status']> = {}): string {
+  if (!leftOut) return storageCaveat;
+  const { count, tables } = leftOut;
+  const more = count > tables.length ? `, and ${count - tables.length} more in its file left-out.txt` : '';
+  return `The backup lacks the rows of these tables, which pg_dump does not store: ${tables.join(', ')}${more}. ${storageCaveat}`;
+}
 
 /** How long after its time a backup may still be missing. */
 const graceMs = 3 * 3600_000;
@@ -99,6 +107,6 @@ export function judge(
     );
   if (overdue) return verdict(false, 'BackupOverdue', 'A scheduled backup is over three hours late.');
   return newestGood
-    ? verdict(true, 'BackupCompleted', storageCaveat)
+    ? verdict(true, 'BackupCompleted', whatIsMissing(newestGood.status))
     : verdict('Unknown', 'NoBackupYet', storageCaveat);
 }

@@ -3,6 +3,7 @@ import {
   findCondition,
   kinds,
   NotOursError,
+  parseSpec,
   stalled,
   wait,
   timestamp,
@@ -12,17 +13,18 @@ import {
 import { z } from 'zod';
 import type { DatabaseState } from '../api/database-state.ts';
 import { instanceRecordSchema } from '../api/instance-record.ts';
-import type { Store, SupabaseBackup } from '../api/supabase-backup.ts';
-import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { leftOutSchema, type Store, type SupabaseBackup } from '../api/supabase-backup.ts';
+import { SupabaseInstance } from '../api/supabase-instance.ts';
 import { memberImage } from '../database/members.ts';
 import { recordKey } from '../keys/keys-secret.ts';
 import { decodeSecret } from '../lifecycle/references.ts';
 import type { OperatorContext } from '../lifecycle/operator-context.ts';
 import { layOut, serviceHost, type Layout } from '../stack/layout.ts';
+import { scriptCommand } from './job-manifest.ts';
 import { resultOf, runJob, transfer, type JobState } from './jobs.ts';
 import { manifestSchema, type Manifest } from './manifest.ts';
-import { storageCaveat } from './schedule.ts';
-import { dumpScript, formatVersion } from './scripts.ts';
+import { whatIsMissing } from './schedule.ts';
+import { formatVersion } from './scripts.ts';
 import { locationOf, openStore, storeFor } from './stores.ts';
 
 type BackupRun = Run<SupabaseBackup>;
@@ -38,6 +40,7 @@ const resultSchema = z.object({
   sizeBytes: z.int(),
   checksum: z.string().max(80),
   postgresVersion: z.string().max(32),
+  leftOut: leftOutSchema.optional(),
 });
 const now = (): string => timestamp();
 const soon = { recheckAfterMs: 3000 };
@@ -73,7 +76,7 @@ async function dump(
     labels: names.labels,
     store,
     steps: [
-      { name: 'dump', image, script: dumpScript },
+      { name: 'dump', image, command: scriptCommand('dump.sh') },
       ...(store.claim === undefined ? [transfer(operator, 'upload')] : []),
     ],
     inputs: {
@@ -96,7 +99,8 @@ async function finish(run: BackupRun, status: Partial<BackupRun['status']>): Pro
   }
   await run.prune(kinds.Job, kinds.Secret);
   if (run.status.phase === 'Failed') return stalled('BackupFailed', run.status.errorMessage ?? '');
-  return done({ reason: 'BackupCompleted', message: `The stored copy was read back and checked. ${storageCaveat}` });
+  const message = `The stored copy was read back and checked. ${whatIsMissing(run.status)}`;
+  return done({ reason: 'BackupCompleted', message });
 }
 
 const fail = (run: BackupRun, errorMessage: string): Promise<Outcome> => finish(run, { phase: 'Failed', errorMessage });
@@ -115,6 +119,9 @@ export async function takeBackup(backup: SupabaseBackup, run: BackupRun, operato
   if (!instance || instance.metadata.uid !== (uid ?? instance.metadata.uid))
     return fail(run, `SupabaseInstance ${name} is gone.`);
   Object.assign(run.status, { instanceUid: instance.metadata.uid, projectName: instance.spec.projectName });
+  const { problem } = parseSpec(SupabaseInstance, instance);
+  if (problem !== undefined)
+    return wait('InstanceInvalid', `The spec of SupabaseInstance ${name} must be corrected first: ${problem}`);
   if (instance.spec.database?.external) return fail(run, 'An external database is backed up by whoever runs it.');
 
   const [state, ready] = [instance.status?.database, findCondition(instance, 'DatabaseReady')];

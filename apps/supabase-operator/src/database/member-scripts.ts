@@ -7,6 +7,12 @@ import { postgresDataPath, rootKeyFile } from './address.ts';
  */
 export type MemberRole = 'primary' | 'replica' | 'fenced' | 'restoring' | 'closing';
 
+/**
+ * The container beside Postgres, which bootstraps it and reports on it. The operator reads its log by this name, and
+ * members keep their pods when the operator is upgraded, so the name cannot change.
+ */
+export const sidecarName = 'steward';
+
 export const dataLostExitCode = 90;
 export const marksPath = '/var/lib/member';
 export const filesPath = '/etc/bootstrap';
@@ -74,9 +80,11 @@ set -- "$@" -c "primary_slot_name=$SLOT" -c hot_standby=on`;
 /** An adopted primary has Vault's root key in a volume that others cannot mount, so its clones bring a copy along. */
 const startPostgres = String.raw`if [ -n "$SHARES_ROOT_KEY" ] && [ -e ${rootKeyFile} ]; then cp -p ${rootKeyFile} "$data/root.key"; fi
 if [ ! -e ${rootKeyFile} ] && [ -e "$data/root.key" ]; then cp -p "$data/root.key" ${rootKeyFile}; fi
-# A member streams only once its steward has compared it with the primary.
+# A member streams only once its sidecar has compared it with the primary.
 [ ! -e "$data/postgresql.auto.conf" ] || sed -i '/^primary_conninfo/d' "$data/postgresql.auto.conf"
-{ cat /etc/postgresql/pg_hba.conf; echo; echo 'host replication supabase_replication_admin all scram-sha-256'; } >/tmp/pg_hba.conf
+# Older images have rules for every IPv4 address and none for IPv6.
+sed '/^host.*[[:space:]]0\.0\.0\.0\/0[[:space:]]/{p;s|0\.0\.0\.0/0|::/0|;}' /etc/postgresql/pg_hba.conf >/tmp/pg_hba.conf
+printf '\n%s\n' 'host replication supabase_replication_admin all scram-sha-256' >>/tmp/pg_hba.conf
 exec docker-entrypoint.sh "$@" -c hba_file=/tmp/pg_hba.conf -c "max_slot_wal_keep_size=$WAL_KEEP_MB"`;
 
 const reportLastEnd = String.raw`ended=unclean
@@ -85,7 +93,7 @@ data_is_ours || ended=lost
 printf '{"ended":"%s","position":"%s"}\n' "$ended" "$(control 'Latest checkpoint location')"
 while :; do pause 86400; done`;
 
-/** Runs as root in Postgres' own container, at each of its starts, with the server's command line as arguments. */
+/** Runs in Postgres' own container, at each of its starts, with the server's command line as arguments. */
 const serverScript = [
   prelude,
   dataFunctions,
@@ -198,7 +206,7 @@ const sidecarScript = [
 /** They are files, not part of a pod's spec, so that a newer operator's scripts restart no database. */
 export const memberScripts = {
   'server.sh': serverScript.join('\n'),
-  'steward.sh': sidecarScript.join('\n'),
+  [`${sidecarName}.sh`]: sidecarScript.join('\n'),
   'report.sql': reportSql,
   'release-slots.sql': releaseSlotsSql,
   'compare.sql': compareSql,

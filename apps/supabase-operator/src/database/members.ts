@@ -12,11 +12,13 @@ import {
   unprivileged,
   type Env,
 } from '../stack/containers.ts';
+import { databaseCaMounts, libpqTlsEnv } from '../stack/database-tls.ts';
 import { serviceHost, type Names } from '../stack/layout.ts';
 import type { Container, Part, Project, Volume } from '../stack/project.ts';
 import { postgresDataPath, postgresPort, rootKeyFile } from './address.ts';
+import { arbitraryUser } from './arbitrary-user.ts';
 import { bootstrapSql } from './bootstrap-sql.ts';
-import { filesPath, marksPath, memberScripts, runBootstrap, type MemberRole } from './member-scripts.ts';
+import { filesPath, marksPath, memberScripts, runBootstrap, sidecarName, type MemberRole } from './member-scripts.ts';
 
 export const memberLabel = 'supacontrol.io/member';
 export const roleLabel = 'supacontrol.io/role';
@@ -73,6 +75,7 @@ export function databaseFiles(project: Project): Record<string, string> {
   };
 }
 
+const marksFolder = 'member-marks';
 const filesMount = { name: 'files', mountPath: filesPath };
 const file = ({ names }: Project, name: string): Env[string] => ({
   configMapKeyRef: { name: names.of('database-files'), key: name },
@@ -88,7 +91,7 @@ function bootstrapping(project: Project, container: Container, login: Env): Cont
     ...container,
     env: envVars(project, { ...login, ...own }),
     securityContext: unprivileged(65534),
-    volumeMounts: [scratchMount, filesMount],
+    volumeMounts: [scratchMount, filesMount, ...databaseCaMounts(project)],
   };
 }
 
@@ -159,6 +162,9 @@ export function memberPart(project: Project, member: number): Part {
     SLOT: slotOf(member),
     ROLE_PASSWORD: key(project, 'postgres-password'),
   };
+  const anyUser = project.openshift
+    ? arbitraryUser(image, data.subPath ? [data.subPath, marksFolder] : ['.'])
+    : undefined;
   const server = mainContainer(project, 'database', {
     image,
     command: ['sh', `${filesPath}/server.sh`],
@@ -169,10 +175,11 @@ export function memberPart(project: Project, member: number): Part {
     ...(role !== 'fenced' && serverProbes),
     volumeMounts: [
       { name: 'data', mountPath: postgresDataPath, subPath: data.subPath },
-      ...(data.subPath ? [{ name: 'data', mountPath: marksPath, subPath: 'member-marks' }] : []),
+      ...(data.subPath ? [{ name: 'data', mountPath: marksPath, subPath: marksFolder }] : []),
       { name: 'shared-memory', mountPath: '/dev/shm' },
       filesMount,
       ...keyMounts.map(({ mountPath, subPath }) => ({ name: 'root-key', mountPath, subPath })),
+      ...(anyUser?.mounts ?? []),
     ],
     env: {
       // The image's first start pastes this into SQL, so it gets a plain one, which the bootstrap replaces.
@@ -199,10 +206,16 @@ export function memberPart(project: Project, member: number): Part {
     ...replication,
   };
   const sidecar =
-    role !== 'fenced' && bootstrapping(project, scriptContainer('steward', image, `. ${filesPath}/steward.sh`), login);
+    role !== 'fenced' &&
+    bootstrapping(project, scriptContainer(sidecarName, image, `. ${filesPath}/${sidecarName}.sh`), login);
   return {
+    initContainers: anyUser && [anyUser.initContainer],
     containers: sidecar ? [server, sidecar] : [server],
-    volumes: [...keyMounts.map(({ volume }) => volume), { name: 'shared-memory', emptyDir: { medium: 'Memory' } }],
+    volumes: [
+      ...keyMounts.map(({ volume }) => volume),
+      { name: 'shared-memory', emptyDir: { medium: 'Memory' } },
+      ...(anyUser?.volumes ?? []),
+    ],
     ports: { postgres: postgresPort },
     files: databaseFiles(project),
     claim: {
@@ -215,12 +228,14 @@ export function memberPart(project: Project, member: number): Part {
 
 /** The same bootstrap, for a Job that logs in to the user's own server. */
 export function externalBootstrap(project: Project, external: ExternalDatabase): Part {
-  const { host, port, name, sslMode } = project.database;
-  const container = bootstrapping(project, scriptContainer('bootstrap', project.state.image, `exec ${runBootstrap}`), {
+  const { host, port, name } = project.database;
+  // What it prints is what the server cannot do, which the operator reads from the pod's status.
+  const script = `exec ${runBootstrap} >/dev/termination-log`;
+  const container = bootstrapping(project, scriptContainer('bootstrap', project.state.image, script), {
     PGHOST: host,
     PGPORT: port,
     PGDATABASE: name,
-    PGSSLMODE: sslMode,
+    ...libpqTlsEnv(project),
     PGCONNECT_TIMEOUT: 20,
     PGUSER: external.username,
     PGPASSWORD: external.passwordSecretRef,

@@ -4,12 +4,12 @@ import type { DatabaseState } from '../api/database-state.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import type { Pod } from '../lifecycle/health.ts';
 import { componentLabel } from '../stack/layout.ts';
-import { dataLostExitCode } from './member-scripts.ts';
+import { dataLostExitCode, sidecarName } from './member-scripts.ts';
 import { imageAnnotation, memberImage, memberLabel, roleLabel, roleOf } from './members.ts';
 
 const reportSchema = z
   .object({
-    systemIdentifier: z.string().regex(/^-?\d+$/),
+    systemIdentifier: z.string().regex(/^-?\d+$/, 'must be a whole number'),
     version: z.string().max(32),
     streaming: z.boolean(),
     ahead: z.boolean(),
@@ -83,7 +83,7 @@ export async function observeMembers(
       ({ type, status }) => type === 'Ready' && status === 'True',
     )?.lastTransitionTime;
     const reports = pod && since !== undefined && role !== 'restoring';
-    const report = reports ? await lastReport(run, pod, role === 'fenced' ? 'database' : 'steward') : undefined;
+    const report = reports ? await lastReport(run, pod, role === 'fenced' ? 'database' : sidecarName) : undefined;
     const { systemIdentifier: ours } = state;
     const signs = [pod && refusedItsData(pod), report?.ended === 'lost', (report?.systemIdentifier ?? ours) !== ours];
     const dataLost = member === state.primary && (isClaimLost || (ours !== undefined && signs.some(Boolean)));

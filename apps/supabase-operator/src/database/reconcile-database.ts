@@ -12,6 +12,7 @@ import type { OperatorContext } from '../lifecycle/operator-context.ts';
 import { imageSet } from '../stack/image-sets.ts';
 import type { Layout, Names } from '../stack/layout.ts';
 import { metadata } from '../stack/network.ts';
+import { eventFor } from './events.ts';
 import { dataVolume, memberLabel, volumeSize } from './members.ts';
 import { observeMembers, type MemberViews } from './observe.ts';
 import { firstState, noteFirstStart, planDatabase } from './plan.ts';
@@ -106,9 +107,14 @@ export async function reconcileDatabase(
   const stored = databaseStateSchema.parse(state);
   run.status.database = { ...stored, members: run.status.database?.members };
   run.status.chartVersion = state.chartVersion;
-  if (known.state ? !sameJson(stored, known.state) : known.backup) await run.saveStatus();
-  // From an outdated state, the wrong member would be made the primary.
-  else if (state.memberNumbers.length > 1) await run.confirmCurrent();
+  if (known.state ? !sameJson(stored, known.state) : known.backup) {
+    await run.saveStatus();
+    const event = eventFor(names, known.state, stored);
+    if (event) run.event(event);
+  } else if (state.memberNumbers.length > 1) {
+    // From an outdated state, the wrong member would be made the primary.
+    await run.confirmCurrent();
+  }
   const copy = { metadata: copyOf(names), data: { state: JSON.stringify(stored) } };
   await run.apply(kinds.ConfigMap, copy, { retain: true, adopt: mayTakeData(instance, names) });
   const filledClaim = hadData && state.primary === before.primary ? ownClaim : undefined;

@@ -15,7 +15,7 @@ const longestLagBytes = 64 * 2 ** 20;
 
 export function dataLost(project: Project, { outcome }: Database): Outcome {
   const { primary } = project.state;
-  const problem = `Claim ${dataVolume(project, primary).claim} is gone, or does not hold this database`;
+  const problem = `PersistentVolumeClaim ${dataVolume(project, primary).claim} is gone, or does not hold this database`;
   const remedy =
     outcome?.reason === 'PromotionRefused'
       ? outcome.message
@@ -57,7 +57,8 @@ function reportReplicas(run: InstanceRun, { names }: Project, { state, members }
   const report = (status: boolean, reason: string, message?: string): void => {
     run.condition({ type: 'ReplicasInSync', status, reason, message });
   };
-  const remedy = 'To keep them, promote it with promote.force. To give them up, delete its claim and its pod.';
+  const remedy =
+    'To keep them, promote it with promote.force. To give them up, delete its PersistentVolumeClaim and its pod.';
   if (replicas.length === 0) run.dropConditions('ReplicasInSync');
   else if (ahead) report(false, 'ReplicaAhead', `${ahead} has rows that the primary lacks. ${remedy}`);
   else if (behind) report(false, 'ReplicaBehind', `Not streaming, or over 64 MiB behind: ${behind}.`);

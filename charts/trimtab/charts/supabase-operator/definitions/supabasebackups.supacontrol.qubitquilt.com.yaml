@@ -118,6 +118,24 @@ spec:
                 postgresVersion:
                   type: string
                   description: Of the server that it was taken from.
+                leftOut:
+                  type: object
+                  required:
+                    - count
+                    - tables
+                  description: Tables that had rows and are not in it, such as an extension's own. Absent if none.
+                  properties:
+                    count:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                      description: How many there are. The backup's file `left-out.txt` names them all.
+                    tables:
+                      maxItems: 10
+                      type: array
+                      description: The first ten, each as `database.schema.table`.
+                      items:
+                        type: string
                 location:
                   type: string
                   description: "`pvc://<namespace>/<claim>/<path>` or `s3://<bucket>/<path>`."
@@ -130,9 +148,9 @@ spec:
                   properties:
                     namespace:
                       type: string
-                      description: Of the claim or the Secret, and of the Jobs.
+                      description: Of the PersistentVolumeClaim or the Secret, and of the Jobs.
                     claim:
-                      description: The volume claim that holds it.
+                      description: The PersistentVolumeClaim that holds it.
                       type: string
                     secret:
                       description: The Secret that opens the bucket that holds it.

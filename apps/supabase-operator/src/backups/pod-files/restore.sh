@@ -1,0 +1,89 @@
+# Fills a server from the backup in $FOLDER. It starts from nothing each time, so it can be cut off anywhere.
+. "$(dirname "$0")/backup-common.sh"
+
+# Ends the script with the first error in pg_restore's log that does not match $1. The rest of the log can quote a row.
+restore_failed() {
+  cause=$(grep 'error:' "$HOME/restore.log" | grep -v -m1 "$1" | cut -c1-500)
+  # With no error of its own, or one about a worker or the server, it was cut off.
+  case $cause in '' | *'worker process'*) try_again "The restore was cut off. $cause" ;; esac
+  if grep -qi 'connection\|server closed' "$HOME/restore.log"; then try_again "$cause"; fi
+  give_up "A database could not be restored: $cause"
+}
+
+# Restores the entries of $dump that the file $1 lists. Tablespaces are folders of the old server, which no backup has.
+restore() {
+  list=$1
+  shift
+  pg_restore --no-password --no-tablespaces --use-list "$HOME/$list" "$@" "$dump" 2>"$HOME/restore.log"
+}
+
+# Only a superuser can be given an event trigger or a foreign data wrapper, though Supabase's image lets any role keep
+# one that it has made. That image also wants a superuser to own the function of an event trigger that a superuser makes.
+# So all roles are superusers while the objects are made. Grants follow afterwards, because Postgres would record a
+# superuser's grant as the owner's, and the role could not revoke it. Materialized views are computed last, with their
+# owners' real rights.
+restore_database() {
+  dump=$1
+  pg_restore --create --list "$dump" >"$HOME/contents"
+  name=$(sed -n 's/^; *dbname: //p' "$HOME/contents")
+  omissions=${dump%.dump}.sql
+  [ ! -e "$omissions" ] || sed -i '/ ACL graphql_public FUNCTION graphql(/d' "$HOME/contents"
+  for list in objects grants views; do : >"$HOME/$list"; done
+  awk -v home="$HOME" '{
+    list = "objects"
+    if ($4 == "ACL" && !($5 == "-" && $6 == "DATABASE")) list = "grants"
+    if ($2 == 0 && $4 == "MATERIALIZED" && $6 == "DATA") list = "views"
+    print >(home "/" list)
+  }' "$HOME/contents"
+
+  sql --command "select format('alter role %I nosuperuser;', rolname) from pg_roles where not rolsuper and rolname !~ '^pg_'" \
+    >"$HOME/demote.sql"
+  sql <<'SQL'
+select format('alter role %I superuser', rolname) from pg_roles where not rolsuper and rolname !~ '^pg_' \gexec
+SQL
+  restore objects --create --exit-on-error --jobs 2 --dbname template1 || restore_failed '^$'
+  sql --file "$HOME/demote.sql"
+
+  (
+    # In an argument, the name could pass for a connection string.
+    export PGDATABASE="$name" PGOPTIONS="$no_triggers"
+    # An older backup has the grants on queues that it did not store.
+    lacking='relation ".*" does not exist'
+    if ! restore grants --dbname ''; then
+      grep -q 'errors ignored on restore' "$HOME/restore.log" && ! grep 'error:' "$HOME/restore.log" | grep -qv "$lacking" ||
+        restore_failed "$lacking"
+      grep -o "$lacking" "$HOME/restore.log" | sort -u | sed 's/^/The backup has grants for a table that it lacks: /'
+    fi
+    [ ! -e "$omissions" ] || sql --file "$omissions"
+    # Without this option, a view whose owner is subject to row-level security is an error.
+    [ ! -s "$HOME/views" ] || restore views --enable-row-security --exit-on-error --dbname '' || restore_failed '^$'
+  )
+}
+
+require_checksum
+require_intact roles.sql $(cut -d' ' -f3 SHA256SUMS) databases/*
+export PGDATABASE=template1
+await_server
+# The mark keeps a late or repeated run from dropping what has been written since.
+mark=$(sql --command "select shobj_description(oid, 'pg_database') from pg_database where datname = 'template1'")
+finish() { sql --command 'select system_identifier from pg_control_system()' >"$RESULT_FILE"; exit; }
+[ "$mark" != restored ] || finish
+
+sql <<'SQL'
+select case when datistemplate then format('alter database %I is_template false', datname) end,
+  format('drop database %I with (force)', datname)
+from pg_database where datname not in ('template0', 'template1') \gexec
+SQL
+# Roles and their passwords change in one transaction, or the script could not log in again.
+PGOPTIONS="$PGOPTIONS -c log_statement=none -c log_min_error_statement=panic -c pg_stat_statements.track=none" \
+  sql --single-transaction --set ON_ERROR_STOP=0 --set ON_ERROR_ROLLBACK=on --set VERBOSITY=terse \
+  --file "$inputs/reset-roles.sql" --file roles.sql --file "$inputs/passwords.sql" >/dev/null 2>"$HOME/roles.log"
+if grep ERROR "$HOME/roles.log" | grep -v 'already exists' >&2; then give_up 'The roles could not be restored.'; fi
+
+for each in databases/*.dump; do restore_database "$each"; done
+# A copy must not do the project's scheduled work a second time.
+sql --dbname postgres --set "is_copy=$IS_COPY" <<'SQL'
+select 'update cron.job set active = false' where :is_copy and to_regclass('cron.job') is not null \gexec
+SQL
+sql --command "comment on database template1 is 'restored'"
+finish
