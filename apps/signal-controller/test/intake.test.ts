@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, describe, expect, it, jest } from '@jest/globals';
 import { readinessSources } from '@trimtab/event-bus';
 import { defineResource, done, retry, stalled, toCrd, wait } from '@trimtab/reconcile-kit';
 import {
@@ -47,6 +47,7 @@ beforeAll(async () => {
   await site.namespace('shop', production);
 });
 afterEach(async () => {
+  jest.useRealTimers();
   await site.stopReplicas();
   for (const other of others.splice(0).reverse()) await other.stop();
   await site.removeAll(Config, 'shop');
@@ -361,6 +362,12 @@ describe('while Postgres is down', () => {
 });
 
 describe('removal', () => {
+  /** Only the date stands still. Timers keep running, since real servers are involved. */
+  function freezeDate(now) {
+    const timers = ['Timeout', 'Interval', 'Immediate'].flatMap((name) => [`set${name}`, `clear${name}`]);
+    jest.useFakeTimers({ now, doNotFake: [...timers, 'hrtime', 'nextTick', 'performance', 'queueMicrotask'] });
+  }
+
   it('opens no second signal for a report that was waiting in line when the first one went', async () => {
     const replica = await start();
     const name = `sp-${(await deliver(replica, [alert('Queued')])).body.correlation_ids[0]}`;
@@ -381,15 +388,22 @@ describe('removal', () => {
   });
 
   it('spares a signal that is still reported, and the audit prevents a second one afterwards', async () => {
-    const replica = await start({ ...databaseSettingsOf(postgres), SIGNAL_TTL: '6s' });
+    // An hour ahead, so that the API server's own timestamps are never the latest.
+    freezeDate(Date.now() + 3_600_000);
+    const replica = await start({ ...databaseSettingsOf(postgres), SIGNAL_TTL: '1s' });
     const [lasting, brief] = (await deliver(replica, [alert('Lasting'), alert('Brief')])).body.correlation_ids.map(
       (id) => `sp-${id}`,
     );
     const { uid } = (await site.get(lasting)).metadata;
-    await eventually(async () => {
-      await deliver(replica, [alert('Lasting')]);
-      await expect(site.get(brief)).rejects.toThrow('not found');
-    });
+    const cache = replica.manager.informer(SignalProcessing);
+    await eventually(() =>
+      expect(cache.list().map(({ metadata }) => metadata.finalizers)).toEqual([undefined, undefined]),
+    );
+    jest.setSystemTime(Date.now() + 600);
+    await deliver(replica, [alert('Lasting')]);
+    jest.setSystemTime(Date.now() + 600);
+    await site.gone(brief);
+    await eventually(() => expect(cache.list()).toHaveLength(1));
     expect((await site.get(lasting)).metadata).toMatchObject({
       uid,
       annotations: { 'kubernaut.ai/last-reported': expect.any(String) },

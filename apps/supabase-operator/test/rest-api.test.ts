@@ -356,6 +356,10 @@ describe('the server', () => {
       maxLength: 56,
       pattern: expect.any(String),
     });
+    expect(requestBody.content['application/json'].schema).toMatchObject({
+      properties: { export_credentials_to: { type: 'array', items: { type: 'string' } } },
+      required: ['name'],
+    });
     expect(Object.keys(responses)).toEqual(['202', '400', '401', '403', '409']);
     expect(document.components.schemas.Instance.properties.status.enum).toContain('running');
     expect(document.paths['/api/v1/instances/{name}/logs'].get.parameters).toContainEqual(

@@ -33,11 +33,6 @@ export class RedisConnections {
       return reconnectAndResend;
     };
     const connection = new Redis(this.#url, { ...this.#options, ...options, reconnectOnError });
-    // ioredis would go on to report that no Sentinel can be reached.
-    connection.on('sentinelError', ({ message }: Error) => {
-      if (message.endsWith('invalid reply: null'))
-        this.reportFailure(`Sentinel monitors no master named ${String(this.#options.name)}`);
-    });
     this.#connections.push(connection.on('error', (error) => this.reportFailure(error)));
     return connection;
   }

@@ -464,13 +464,13 @@ describe('a failover is followed', () => {
     await expectEventsAcross(env, group.primary.kill);
   });
 
-  it('only for a master that Sentinel knows, and the log names one that it does not', async () => {
+  it('only for a master that Sentinel knows, and the log says if it does not', async () => {
     const sentinel = await kept(startSentinel(await kept(startReplicatedPair())));
     const env = { REDIS_URL: `redis://127.0.0.1:${sentinel.port}`, REDIS_SENTINEL_MASTER: 'typo' };
     const { logs } = await start('sender', () => undefined, { env });
     await eventually(() =>
       expect(logs.filter(({ level }) => level === 40)).toMatchObject([
-        { cause: 'Sentinel monitors no master named typo' },
+        { cause: expect.stringContaining('No such master') },
       ]),
     );
   });
