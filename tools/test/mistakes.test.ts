@@ -1,6 +1,6 @@
 // What the API server says to mistaken manifests of every kind, and what becomes of those that it stored earlier.
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { findCondition, parseQuantity, sizeProblem } from '@trimtab/reconcile-kit';
+import { findCondition, KubeClient, kinds, parseQuantity, sizeProblem } from '@trimtab/reconcile-kit';
 import { eventually, installCrds, ourCrds, startBuiltApp, startControlPlane, workspaceRoot } from '@trimtab/testbed';
 import { execa } from 'execa';
 import * as fc from 'fast-check';
@@ -272,6 +272,20 @@ describe('what a child object would refuse is refused on apply, and no more', ()
       });
     expect([await subscribe(47), await subscribe(48)]).toEqual(['accepted', expect.stringContaining('at most 52')]);
   });
+});
+
+it("a child's refusal, which ends up in its owner's status, has no regular expression", async () => {
+  const client = KubeClient.connect({ name: 'test', kubeconfig: cluster.kubeconfig });
+  const refusalOf = (spec) =>
+    client
+      .create(kinds.Pod, { metadata: { name: 'trial', namespace: 'default' }, spec })
+      .catch(({ message }) => message);
+  const messages = await Promise.all([
+    refusalOf({ containers: [{ name: 'A', image: 'a' }], nodeSelector: { 'a b': 'c d' } }),
+    refusalOf({ containers: [{ name: 'a', image: 'a', resources: { limits: { memory: '1GB' } } }] }),
+  ]).finally(() => client.close());
+  expect(messages).toEqual([expect.stringContaining("(e.g. 'my-name'"), expect.stringContaining('such as 10Gi')]);
+  expect(messages.join()).not.toMatch(/regex|regular expression|a-z0-9|0-9\./i);
 });
 
 describe('an object that was stored before the rules', () => {

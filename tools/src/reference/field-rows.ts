@@ -14,7 +14,7 @@ export interface Schema {
   items?: Schema;
   additionalProperties?: Schema;
   'x-kubernetes-int-or-string'?: boolean;
-  'x-kubernetes-validations'?: { message?: string }[];
+  'x-kubernetes-validations'?: { message?: string; fieldPath?: string }[];
 }
 
 /** These mean what they mean everywhere in Kubernetes. */
@@ -53,9 +53,10 @@ function innermost(path: string, schema: Schema): [string, Schema] {
 }
 
 export function rulesOf({ 'x-kubernetes-validations': rules = [] }: Schema): string[] {
-  return rules.flatMap(({ message }) => {
+  return rules.flatMap(({ message, fieldPath }) => {
     if (message === undefined) return [];
-    return message.startsWith('must ') ? `It ${message}.` : `Checked: ${message}.`;
+    const subject = fieldPath === undefined ? 'It' : code(fieldPath.slice(1));
+    return message.startsWith('must ') ? `${subject} ${message}.` : `Checked: ${message}.`;
   });
 }
 
@@ -65,12 +66,14 @@ export function fieldRows(parent: Schema, prefix = '', listed = new Map<string, 
     const path = prefix + name;
     const description = field.description ?? usualMeanings[name];
     if (description === undefined) throw new Error(`The field ${path} needs a .describe() that says what it means.`);
+    // A name or a label that has its usual meaning also has its usual rules.
+    const rules = field.description === undefined ? [] : rulesOf(field);
     const ifUnset = parent.required?.includes(name) ? 'required' : '';
     const row = (...notes: string[]): string[] => [
       code(path),
       typeOf(field),
       field.default === undefined ? ifUnset : code(JSON.stringify(field.default)),
-      [description, ...rulesOf(field), ...notes].join(' '),
+      [description, ...rules, ...notes].join(' '),
     ];
     const [innerPath, inner] = innermost(path, field);
     if (inner.properties === undefined || /^(Accepted, and|Has no effect)/.test(description)) return [row()];

@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import { celRules, defineResource } from '@trimtab/reconcile-kit';
+import { celRules, defineResource, textMatching } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { kindPage } from './kind-pages.ts';
 import { valuesPage } from './values-page.ts';
@@ -27,6 +27,11 @@ it('gives each field its type, default, meaning and rules, and lists a shape tha
       '| `spare` | map of object |  | Else. Checked: it is fixed. Fields as in `ports`. |',
     ].join('\n'),
   );
+});
+
+it('says in words what a text must be', () => {
+  const code = textMatching(/^[a-z]+$/, 'must be letters').describe('Which.');
+  expect(pageOf({ code })).toContain('| `code` | string | required | Which. It must be letters. |');
 });
 
 it('names a field that is not described', () => {

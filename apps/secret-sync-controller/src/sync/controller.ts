@@ -87,7 +87,7 @@ function reportIneffectiveFields({ config, run }: Pass): void {
 
 /** Undoes the attachments, which status records. That is all, unless the secrets are to be deleted: then it returns nothing. */
 async function cleanUpOutsideStores(config: Unparsed<Config>, run: ConfigRun): Promise<Outcome | undefined> {
-  for (const ref of run.status.attachments ?? []) await detach({ config, run } as Pass, ref);
+  for (const ref of run.status.attachments ?? []) await detach({ config, run }, ref);
   const spec = deletionSpec.safeParse(config.spec).data;
   return spec && (spec.deletionPolicy === 'Retain' || spec.suspend) ? done() : undefined;
 }
