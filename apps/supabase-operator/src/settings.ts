@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { refuseMistakes } from './api/component-mistakes.ts';
 import { componentShapes } from './api/components.ts';
 import { dnsLabel, dnsName } from './api/fields.ts';
 import { restApiSettings } from './rest-api/settings.ts';
@@ -12,7 +13,8 @@ const componentDefaults = z
     database: database.omit({ external: true, restoreFrom: true, promote: true }).strict(),
     ...(Object.fromEntries(Object.entries(services).map(([name, shape]) => [name, shape.strict()])) as typeof services),
   })
-  .partial();
+  .partial()
+  .superRefine(refuseMistakes);
 
 const json = z.string().transform((text, context): unknown => {
   try {
@@ -23,21 +25,34 @@ const json = z.string().transform((text, context): unknown => {
   }
 });
 
-export const settingsSchema = z.object({
+/** The settings that rendering reads. */
+const projectSettings = z.object({
   DEFAULT_INGRESS_CLASS: z.string().default('nginx'),
   DEFAULT_INGRESS_DOMAIN: dnsName.default('supabase.example.com'),
   CERT_MANAGER_ISSUER: z
     .string()
     .transform((issuer) => (issuer === 'none' ? '' : issuer))
     .default('letsencrypt-prod'),
-  SUPABASE_CHART_VERSION: z.enum([...imageSets.keys()]).default(newestImageSet),
   BACKUP_NAMESPACE: dnsLabel.default('supabase-backups'),
-  BACKUP_S3_IMAGE: z.string().default('rclone/rclone:1.73.3'),
   INGRESS_TLS: z.stringbool().default(true),
   CLUSTER_DOMAIN: dnsName.default('cluster.local'),
   OPENSHIFT: z.stringbool().default(false),
   COMPONENT_DEFAULTS: json.pipe(componentDefaults).default({}),
+});
+
+export const settingsSchema = z.object({
+  ...projectSettings.shape,
+  SUPABASE_CHART_VERSION: z.enum([...imageSets.keys()]).default(newestImageSet),
+  BACKUP_S3_IMAGE: z.string().default('rclone/rclone:1.73.3'),
+  WORKLOAD_UPDATES: z.enum(['manual', 'rolling']).default('manual'),
   ...restApiSettings,
 });
 
 export type Settings = z.infer<typeof settingsSchema>;
+export type ProjectSettings = z.infer<typeof projectSettings>;
+
+export function projectSettingsOf(settings: Settings): ProjectSettings {
+  return Object.fromEntries(
+    Object.entries(settings).filter(([name]) => name in projectSettings.shape),
+  ) as ProjectSettings;
+}

@@ -3,7 +3,7 @@ export type { SharedInformerOptions } from './cache/informer-set.ts';
 export { Informer, NotSyncedError, type InformerOptions } from './cache/informer.ts';
 export { MultiMap } from './cache/multimap.ts';
 export type { Change } from './cache/store.ts';
-export { NotOursError, type ApplyOptions } from './children/children.ts';
+export { isCopyOf, NotOursError, type ApplyOptions } from './children/children.ts';
 export { marks, ownerKeyOf, ownerUidOf } from './children/marks.ts';
 export {
   KubeClient,

@@ -4,6 +4,7 @@ import { adoptedClaims, type Adopted } from '../api/instance-record.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import { postgresPort, rootKeyFile } from '../database/address.ts';
 import { generators, type Keys } from '../keys/key-names.ts';
+import type { Reservations } from '../lifecycle/reservations.ts';
 import { instanceLabel, type Layout } from '../stack/layout.ts';
 import { keepDataOnUninstall } from './helm-record.ts';
 import { containersOf, releaseLabel, workloadKind, workloadsOf, type Release } from './release.ts';
@@ -14,6 +15,13 @@ const consentAnnotation = 'supacontrol.io/adoptable-by';
 
 type InstanceRun = Run<SupabaseInstance>;
 type Pod = ObjectOf<typeof kinds.Pod>;
+
+export interface AdoptionContext {
+  instance: SupabaseInstance;
+  layout: Layout;
+  run: InstanceRun;
+  reservations: Reservations<SupabaseInstance>;
+}
 
 function refusal(reason: string, message: string): OutcomeError {
   return new OutcomeError(retry(reason, `${message} The release was left as it is.`));
@@ -74,11 +82,10 @@ async function readRootKey(run: InstanceRun, release: Release, { adopted, keys }
  * keeps running. Returns nothing if SupaControl never got as far as installing it.
  */
 export async function inherit(
-  { spec }: SupabaseInstance,
-  { names, components }: Layout,
-  run: InstanceRun,
+  { instance, layout, run, reservations }: AdoptionContext,
   { name, supplied }: { name: string; supplied: Partial<Keys> },
 ): Promise<Omit<Survey, 'obstacles'> | undefined> {
+  const [{ spec }, { names, components }] = [instance, layout];
   const release = { name, namespace: names.namespace };
   if (spec.adopt?.namespace) await requireConsent(run, names.namespace, names.project);
   const workloads = await workloadsOf(run.client, release);
@@ -93,7 +100,7 @@ export async function inherit(
   for (const claim of adoptedClaims(found.adopted)) {
     const live = await run.client.find(kinds.PersistentVolumeClaim, { namespace: names.namespace, name: claim });
     const holder = live?.metadata.labels?.[instanceLabel];
-    if (holder !== undefined) found.obstacles.push(`claim ${claim} belongs to the project ${holder}`);
+    if (holder !== undefined) found.obstacles.push(`PersistentVolumeClaim ${claim} belongs to the project ${holder}`);
   }
   if (found.obstacles.length > 0)
     throw refusal('CannotAdopt', `Release ${name} cannot be adopted: ${found.obstacles.join('; ')}.`);
@@ -104,6 +111,9 @@ export async function inherit(
     (await readRootKey(run, release, found).catch((error: unknown) => {
       if (!canDoWithout) throw error;
     }));
+  // Until its PersistentVolumeClaims have our labels, nothing else shows that the release is taken.
+  const rival = await reservations.reserve(run, instance, `release/${release.namespace}/${name}`);
+  if (rival) throw refusal('CannotAdopt', `Release ${name} belongs to the project ${rival.spec.projectName}.`);
   await keepDataOnUninstall(run.client, release);
   return {
     adopted: found.adopted,

@@ -1,12 +1,11 @@
 import { kinds, OutcomeError, ownerUidOf, retry, sameJson, stalled, wait } from '@trimtab/reconcile-kit';
-import type { KubeObject, ObjectOf, Run } from '@trimtab/reconcile-kit';
+import type { KubeObject, ObjectOf } from '@trimtab/reconcile-kit';
 import { releaseToAdopt } from '../adoption/release.ts';
-import { inherit } from '../adoption/take-over.ts';
+import { inherit, type AdoptionContext } from '../adoption/take-over.ts';
 import { instanceRecordSchema, type Adopted, type InstanceRecord } from '../api/instance-record.ts';
-import type { InstanceStatus, SupabaseInstance } from '../api/supabase-instance.ts';
+import type { InstanceStatus } from '../api/supabase-instance.ts';
 import { mayTakeData } from '../lifecycle/claim-namespace.ts';
 import { decodeSecret, type ReferenceReader } from '../lifecycle/references.ts';
-import type { Layout } from '../stack/layout.ts';
 import { metadata } from '../stack/network.ts';
 import type { Keys } from './key-names.ts';
 import { planKeys } from './plan-keys.ts';
@@ -24,10 +23,7 @@ export interface ProjectKeys {
   notices: string[];
 }
 
-export interface KeysContext {
-  instance: SupabaseInstance;
-  layout: Layout;
-  run: Run<SupabaseInstance>;
+export interface KeysContext extends AdoptionContext {
   references: ReferenceReader;
   /** From a backup, for an instance that has no keys yet. */
   restored?: { keys: Partial<Keys>; record: InstanceRecord } | undefined;
@@ -144,7 +140,7 @@ export async function reconcileKeys(context: KeysContext): Promise<ProjectKeys> 
   const before = found ? decodeSecret(found) : {};
   const inheritance =
     release !== undefined && !facts.hasData && !recordIn(before, instance.status)
-      ? await inherit(instance, layout, run, { name: release, supplied: facts.supplied.keys })
+      ? await inherit(context, { name: release, supplied: facts.supplied.keys })
       : undefined;
   const restored = context.restored && secretContent(context.restored);
   const kept = await decide(context, inheritance?.keys ?? (found ? before : { ...restored }), {

@@ -4,10 +4,12 @@ import type { Database } from '../database/reconcile-database.ts';
 import { dataVolume } from '../database/members.ts';
 import { componentLabel, instanceLabel } from '../stack/layout.ts';
 import type { Project } from '../stack/project.ts';
-import { renderStack, stackKinds, type StackKind } from '../stack/render.ts';
+import { stackKinds, type StackKind } from '../stack/render.ts';
+import { holdBackUpdate } from '../updates/hold-back.ts';
 import { hasLabelsOf, mayTakeData } from './claim-namespace.ts';
-import { growClaim } from './grow-claims.ts';
+import { growClaim, type PersistentVolumeClaim } from './grow-claims.ts';
 import type { InstanceContext } from './reconcile.ts';
+import { discardIfMisrequested, withRequestNoted } from './unbound-claims.ts';
 
 /** The stack's objects as the API server has them. */
 export type LiveStack = { [K in StackKind]: ObjectOf<(typeof kinds)[K]>[] };
@@ -20,27 +22,46 @@ const waves: StackKind[][] = [
   ['StatefulSet', 'Job', 'Deployment', 'Ingress'],
 ];
 
+async function applyClaim(
+  { instance, run }: InstanceContext,
+  { names, adopted }: Project,
+  manifest: Named,
+): Promise<PersistentVolumeClaim> {
+  const isAdopted = adoptedClaims(adopted).includes(manifest.metadata.name);
+  const live = run.child(kinds.PersistentVolumeClaim, manifest.metadata);
+  // Its end wakes the instance, and the next run makes the new one.
+  if (live && !isAdopted && (await discardIfMisrequested(run.client, live, manifest))) return live;
+  const isOurData = (claim: KubeObject): boolean =>
+    mayTakeData(instance, names)(claim) || (isAdopted && !claim.metadata.labels?.[instanceLabel]);
+  return run.applyOnce(kinds.PersistentVolumeClaim, withRequestNoted(manifest, live), {
+    retain: true,
+    adopt: isOurData,
+  });
+}
+
 /** Applies the stack, and removes what is no longer in it. Within a wave, one object's failure stops no other. */
 export async function applyStack(
-  { instance, run }: InstanceContext,
+  context: InstanceContext,
   project: Project,
   { state, members, filledClaim }: Database,
   options: { databaseOnly: boolean },
 ): Promise<LiveStack> {
-  const stack = renderStack(project, options);
+  const { instance, run, operator } = context;
+  const rendered = operator.render(project, options);
+  // For its last backup the primary is restarted and all else is stopped, so there are no pods to spare.
+  const stack = instance.metadata.deletionTimestamp
+    ? rendered
+    : await holdBackUpdate(context, project, rendered, options);
   if (filledClaim ?? members.get(state.primary)?.dataLost) {
     // Applying it would make an empty one if it has gone, which stands in the way of whoever puts the lost one back.
     const { claim } = dataVolume(project, state.primary);
     stack.PersistentVolumeClaim = stack.PersistentVolumeClaim.filter(({ metadata }) => metadata.name !== claim);
   }
-  const isOurData = (claim: KubeObject): boolean =>
-    mayTakeData(instance, project.names)(claim) ||
-    (adoptedClaims(project.adopted).includes(claim.metadata.name) && !claim.metadata.labels?.[instanceLabel]);
   const isFromSupaControl = (object: KubeObject): boolean => hasLabelsOf(project.names, object);
   const apply = (name: StackKind, manifest: Named): Promise<KubeObject> => {
     const kind = kinds[name] as Kind<KubeObject, Named>;
-    if (name === 'PersistentVolumeClaim') return run.applyOnce(kind, manifest, { retain: true, adopt: isOurData });
-    return run[name === 'Job' ? 'applyOnce' : 'apply'](kind, manifest, { adopt: isFromSupaControl });
+    if (name === 'PersistentVolumeClaim') return applyClaim(context, project, manifest);
+    return run[name === 'Job' ? 'applyOnce' : 'apply'](kind, manifest, { adopt: isFromSupaControl, mayBeCopy: true });
   };
 
   const live: Partial<Record<StackKind, KubeObject[]>> = {};

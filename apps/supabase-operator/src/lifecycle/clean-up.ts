@@ -2,10 +2,11 @@ import { done, kinds, wait, type Kind, type Outcome } from '@trimtab/reconcile-k
 import { takeFinalBackup } from '../backups/final-backup.ts';
 import { namesOf } from '../stack/layout.ts';
 import { stackKinds } from '../stack/render.ts';
+import { updateTurn } from '../updates/rollout.ts';
 import type { InstanceContext } from './reconcile.ts';
 
-/** Removes what an instance made. Under `Retain` its namespace, claims and keys stay. */
-export async function cleanUp(context: InstanceContext): Promise<Outcome> {
+/** Under `Retain` the namespace, the PersistentVolumeClaims and the keys stay. */
+async function removeObjects(context: InstanceContext): Promise<Outcome> {
   const { instance, run } = context;
   const { ownNamespace, namespace, keysSecret, of } = namesOf(instance.spec);
   // Deleting data cannot be undone, so it must rest on the policy as it is now.
@@ -31,4 +32,13 @@ export async function cleanUp(context: InstanceContext): Promise<Outcome> {
   return (await run.remove(kinds.Secret, { namespace, name: keysSecret }))
     ? done()
     : wait('Deleting', 'Waiting for the end of the keys.');
+}
+
+/** Removes what an instance made, and only then frees its names for others. */
+export async function cleanUp(context: InstanceContext): Promise<Outcome> {
+  const { instance, run, operator } = context;
+  const outcome = await removeObjects(context);
+  // A deletion can be held up by its last backup, which is no reason to hold up the fleet's update.
+  await operator.reservations.release(run, instance, (name) => outcome.type === 'done' || name === updateTurn);
+  return outcome;
 }

@@ -1,8 +1,9 @@
 import type { AppContext } from '@trimtab/controller-host';
-import { kinds, sameJson } from '@trimtab/reconcile-kit';
+import { isFailing, kinds, refOf, sameJson } from '@trimtab/reconcile-kit';
 import { SupabaseInstance, type InstanceStatus } from '../api/supabase-instance.ts';
 import { backupFigures } from '../backups/reconcile-backups.ts';
 import { stackKinds } from '../stack/render.ts';
+import { isInLine, updateFigures } from '../updates/rollout.ts';
 import { cleanUp } from './clean-up.ts';
 import { reconcile } from './reconcile.ts';
 import { summarize } from './report.ts';
@@ -14,7 +15,7 @@ function credentialsOf({ spec, status = {} }: SupabaseInstance): unknown {
 }
 
 export function controlInstances({ manager, events }: AppContext<unknown>, operator: OperatorContext): void {
-  const { metrics, pods, backups } = operator;
+  const { metrics, pods, backups, reservations } = operator;
   const controller = manager.control({
     kind: SupabaseInstance,
     owns: [kinds.Namespace, ...stackKinds.map((kind) => kinds[kind])],
@@ -37,7 +38,9 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
   });
 
   metrics.observe(controller.informer, () => manager.leading);
-  metrics.observeFigures(controller.informer, (instance) => (manager.leading ? backupFigures(instance, operator) : []));
+  metrics.observeFigures(controller.informer, (instance) =>
+    manager.leading ? [...backupFigures(instance, operator), ...updateFigures(instance)] : [],
+  );
   controller.informer.onChange(({ type, object, previous }) => {
     // DNS also selects instances by their labels, whose change writes no status.
     const relabelled = previous && !sameJson(previous.metadata.labels, object.metadata.labels);
@@ -47,7 +50,12 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
   });
 
   const instancesOf = controller.informer.index(({ spec }) => [spec.projectName]);
+  const inLine = controller.informer.index((instance) => (isInLine(instance) ? ['in line'] : []));
   controller
+    .watch(controller.informer, (_, { object, previous }) =>
+      previous && isFailing(previous) !== isFailing(object) ? inLine('in line').map(({ metadata }) => metadata) : [],
+    )
+    .watch(reservations.leases, ({ spec }) => [refOf(spec?.holderIdentity ?? '')])
     .watch(pods, (pod) => instancesOf(projectOfPod(pod)).map(({ metadata }) => metadata))
     .watch(backups, ({ spec }) => [{ name: spec.instanceRef.name }]);
 }

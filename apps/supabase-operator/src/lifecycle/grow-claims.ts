@@ -4,7 +4,7 @@ import type { OperatorContext } from './operator-context.ts';
 
 export type PersistentVolumeClaim = ObjectOf<typeof kinds.PersistentVolumeClaim>;
 
-/** Grows a claim to the size asked, where its class allows. Returns why the claim stays unlike what was asked, if it does. */
+/** Grows a bound PersistentVolumeClaim to the size asked, where its class allows. Returns why it stays unlike what was asked, if it does. */
 export async function growClaim(
   run: Pick<Run<KubeObject>, 'client' | 'read'>,
   { storageClasses }: OperatorContext,
@@ -14,19 +14,17 @@ export async function growClaim(
     storageClassName = spec?.storageClassName,
   }: { size?: string | number | undefined; storageClassName?: string | undefined },
 ): Promise<string[]> {
+  if (status?.phase !== 'Bound') return [];
   const otherClass =
     storageClassName === spec?.storageClassName
       ? []
-      : [`claim ${metadata.name} keeps the storage class that it was made with`];
+      : [`PersistentVolumeClaim ${metadata.name} keeps its storage class, which cannot change once it has a volume`];
   const actual = spec?.resources?.requests?.storage ?? '0';
   if (size === undefined || bytesOf(size) === bytesOf(actual)) return otherClass;
   if (bytesOf(size) < bytesOf(actual))
-    return [...otherClass, `claim ${metadata.name} has ${actual}, and cannot shrink`];
-  if (
-    status?.phase !== 'Bound' ||
-    !run.read(storageClasses, { name: spec?.storageClassName ?? '' })?.allowVolumeExpansion
-  ) {
-    return [...otherClass, `claim ${metadata.name} grows only if it is bound and its storage class allows expansion`];
+    return [...otherClass, `PersistentVolumeClaim ${metadata.name} has ${actual}, and cannot shrink`];
+  if (!run.read(storageClasses, { name: spec?.storageClassName ?? '' })?.allowVolumeExpansion) {
+    return [...otherClass, `PersistentVolumeClaim ${metadata.name} grows only if its storage class allows expansion`];
   }
   await run.client.patch(kinds.PersistentVolumeClaim, metadata, {
     spec: { resources: { requests: { storage: String(size) } } },

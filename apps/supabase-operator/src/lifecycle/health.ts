@@ -1,10 +1,11 @@
-import type { kinds, ObjectOf } from '@trimtab/reconcile-kit';
+import type { kinds, KubeObject, ObjectOf } from '@trimtab/reconcile-kit';
 import type { ComponentName } from '../api/components.ts';
 import { memberLabel } from '../database/members.ts';
 import { scriptFailures } from '../stack/containers.ts';
 import { componentLabel } from '../stack/layout.ts';
 import type { Project } from '../stack/project.ts';
 import type { LiveStack } from './apply-stack.ts';
+import type { CauseOf } from './event-causes.ts';
 import { isMissing, referencesOf } from './references.ts';
 
 export type Pod = ObjectOf<typeof kinds.Pod>;
@@ -53,26 +54,62 @@ function containerFailure(pod: Pod, { name, image, ready, state, lastState }: Co
   return { state: 'failing', reason: 'CrashLoop', message: `container ${name} keeps ending (${how}): see \`${logs}\`` };
 }
 
-export function whyNotReady(pods: Pod[], claims: LiveStack['PersistentVolumeClaim']): Cause | undefined {
-  const failure = pods
-    .flatMap((pod) =>
-      [...(pod.status?.initContainerStatuses ?? []), ...(pod.status?.containerStatuses ?? [])].map((status) =>
-        containerFailure(pod, status),
-      ),
-    )
-    .find((cause) => cause !== undefined);
-  if (failure) return failure;
-  const scheduling = pods
+const noEvents: CauseOf = () => undefined;
+const withDetail = (problem: string, detail: string | undefined): string =>
+  detail ? `${problem}: ${detail.replace(/\.$/, '')}` : problem;
+
+function failingContainer(pods: Pod[], causeOf: CauseOf): Cause | undefined {
+  for (const pod of pods) {
+    const statuses = [...(pod.status?.initContainerStatuses ?? []), ...(pod.status?.containerStatuses ?? [])];
+    const failure = statuses.map((status) => containerFailure(pod, status)).find((cause) => cause !== undefined);
+    if (failure?.reason === 'ImagePullFailed')
+      return { ...failure, message: withDetail(failure.message, causeOf(pod)) };
+    if (failure) return failure;
+  }
+  return undefined;
+}
+
+/** The scheduler's last sentence, on pods that it could evict, is the same for every cause. */
+function schedulingFailure(pods: Pod[]): string | undefined {
+  const refusal = pods
     .flatMap((pod) => pod.status?.conditions ?? [])
     .find(({ type, status }) => type === 'PodScheduled' && status === 'False');
+  return (
+    refusal && (refusal.message ?? 'no node fits').replace(/\.?,? (no new claims to deallocate|preemption:).*/s, '')
+  );
+}
+
+export function whyNotReady(
+  pods: Pod[],
+  claims: LiveStack['PersistentVolumeClaim'],
+  causeOf = noEvents,
+): Cause | undefined {
+  const failure = failingContainer(pods, causeOf);
+  if (failure) return failure;
+  const scheduling = schedulingFailure(pods);
   const unbound = claims.find(({ status }) => status?.phase !== 'Bound');
   if (unbound) {
-    const storageClass = unbound.spec?.storageClassName ?? 'none';
-    const detail = scheduling?.message ? `: ${scheduling.message}` : '';
-    const message = `claim ${unbound.metadata.name} (storage class ${storageClass}) is not bound${detail}`;
-    return { state: 'starting', reason: 'ClaimUnbound', message };
+    const { storageClassName } = unbound.spec ?? {};
+    const storageClass = storageClassName ? `of storage class ${storageClassName}` : 'with no storage class';
+    // Many classes bind only once the pod has a node. The scheduler then has the cause, unless it only blames the claim.
+    const detail = causeOf(unbound) ?? (scheduling?.includes('unbound immediate') ? undefined : scheduling);
+    const problem = `PersistentVolumeClaim ${unbound.metadata.name} ${storageClass} is not bound`;
+    return { state: 'starting', reason: 'ClaimUnbound', message: withDetail(problem, detail) };
   }
-  return scheduling && { state: 'starting', reason: 'Unschedulable', message: scheduling.message ?? 'no node fits' };
+  if (scheduling !== undefined) return { state: 'starting', reason: 'Unschedulable', message: scheduling };
+  // A pod whose containers have begun to run is past whatever its earlier Events say.
+  const hasBegun = ({ status }: Pod): boolean =>
+    status?.phase !== 'Pending' || (status.initContainerStatuses ?? []).some(({ state }) => state && !state.waiting);
+  const [stuck] = pods.filter((pod) => !hasBegun(pod)).flatMap((pod) => causeOf(pod) ?? []);
+  return stuck === undefined
+    ? undefined
+    : { state: 'starting', reason: 'PodCannotStart', message: withDetail('its pod cannot start', stuck) };
+}
+
+/** A quota or Pod Security can refuse a pod. A Deployment then has a condition, but a StatefulSet or Job only Events. */
+function refusedPod(workload: KubeObject, pods: Pod[], causeOf: CauseOf): Cause | undefined {
+  const message = workload.kind !== 'Deployment' && pods.length === 0 ? causeOf(workload) : undefined;
+  return message === undefined ? undefined : { state: 'failing', reason: 'PodsRefused', message };
 }
 
 /** Ready only once every pod is of the current template, so that a change is never reported done before it is. */
@@ -116,7 +153,7 @@ const componentOf = ({ metadata }: Labelled): ComponentName => metadata.labels?.
 const memberOf = ({ metadata }: Labelled): string | undefined => metadata.labels?.[memberLabel];
 
 /** The health of each workload, the database first. */
-export function assessHealth(project: Project, live: LiveStack, pods: Pod[]): Health[] {
+export function assessHealth(project: Project, live: LiveStack, pods: Pod[], causeOf = noEvents): Health[] {
   const progress = [
     ...live.Job.map((job) => [job, completion(job)] as const),
     ...[...live.StatefulSet, ...live.Deployment].map((workload) => [workload, rollout(workload)] as const),
@@ -126,9 +163,10 @@ export function assessHealth(project: Project, live: LiveStack, pods: Pod[]): He
       componentOf(object) === componentOf(workload) &&
       memberOf(object) === memberOf(workload) &&
       !object.metadata.deletionTimestamp;
+    const own = pods.filter(isPart);
     const obstacle =
       cause.state === 'starting'
-        ? whyNotReady(pods.filter(isPart), live.PersistentVolumeClaim.filter(isPart))
+        ? (refusedPod(workload, own, causeOf) ?? whyNotReady(own, live.PersistentVolumeClaim.filter(isPart), causeOf))
         : undefined;
     const found = missingReference(project, componentOf(workload)) ?? obstacle ?? cause;
     const member = memberOf(workload) === undefined ? undefined : Number(memberOf(workload));

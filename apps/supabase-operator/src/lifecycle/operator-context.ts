@@ -3,13 +3,21 @@ import { SupabaseBackup } from '../api/supabase-backup.ts';
 import { SupabaseInstance } from '../api/supabase-instance.ts';
 import type { Settings } from '../settings.ts';
 import { instanceLabel, managedBy, type Names } from '../stack/layout.ts';
+import { renderStack } from '../stack/render.ts';
 import type { Pod } from './health.ts';
+import { publishedHosts } from './hosts.ts';
 import { InstanceMetrics } from './metrics.ts';
 import { ReferenceReader } from './references.ts';
+import { Reservations } from './reservations.ts';
 
 /** What runs read beside their own object and its children. */
 export interface OperatorContext {
   settings: Settings;
+  /** The operator's own. */
+  namespace: string;
+  /** Tests of an upgrade put another version's in its place. */
+  render: typeof renderStack;
+  reservations: Reservations<SupabaseInstance>;
   references: ReferenceReader;
   metrics: InstanceMetrics;
   instances: Informer<SupabaseInstance>;
@@ -19,7 +27,7 @@ export interface OperatorContext {
   /** A project's pods in its namespace that have not ended. */
   podsOf: (names: Names) => Pod[];
   /** The instances whose status has this host. */
-  holdersOf: (host: string) => SupabaseInstance[];
+  publishersOf: (host: string) => SupabaseInstance[];
   podsOwnedBy: (uid: string) => Pod[];
   /** The backups of this very instance, oldest first, but for those that are being deleted. */
   backupsOf: (instanceUid: string) => SupabaseBackup[];
@@ -42,12 +50,13 @@ export function operatorContextOf(manager: Manager, settings: Settings): Operato
     `${status?.startTime ?? metadata.creationTimestamp} ${metadata.name}`;
   return {
     settings,
+    namespace: manager.namespace,
+    render: renderStack,
+    reservations: new Reservations(manager, instances),
     references: new ReferenceReader(manager),
     metrics: new InstanceMetrics(manager.meter),
     instances,
-    holdersOf: instances.index(({ status }) =>
-      [status?.apiUrl, status?.studioUrl].flatMap((url) => url?.replace(/^\w+:\/\//, '') ?? []),
-    ),
+    publishersOf: instances.index(({ status }) => publishedHosts(status)),
     backups,
     pods,
     storageClasses: manager.informer(kinds.StorageClass),

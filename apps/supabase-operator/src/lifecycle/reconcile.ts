@@ -1,19 +1,33 @@
-import { OutcomeError, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import { OutcomeError, stalled, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import { retire } from '../adoption/take-over.ts';
+import { memoryLimitProblem } from '../api/component-mistakes.ts';
+import { componentNames } from '../api/components.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import { reconcileBackups } from '../backups/reconcile-backups.ts';
 import { load, openBackup } from '../backups/restore.ts';
 import { reconcileDatabase, recallState, removeSpareClaims, type Database } from '../database/reconcile-database.ts';
 import { databaseFigures, dataLost, reportDatabase } from '../database/report-database.ts';
 import { reconcileKeys } from '../keys/keys-secret.ts';
-import { layOut, namesOf } from '../stack/layout.ts';
+import { isEnabled, layOut, namesOf, type Layout } from '../stack/layout.ts';
 import { projectOf, type Project } from '../stack/project.ts';
+import { recordExistingStack } from '../updates/existing-stack.ts';
+import { passTurn } from '../updates/rollout.ts';
 import { applyStack, growClaims } from './apply-stack.ts';
 import { claimNamespace } from './claim-namespace.ts';
-import { refuseTakenHosts, stopWorkloads } from './guards.ts';
+import { withEventCauses } from './event-causes.ts';
 import { assessHealth } from './health.ts';
-import { enterPhase, reportHealth, reportIngresses, reportKeys, reportNotices, reportPaused } from './report.ts';
+import { releaseUnusedHosts, reserveHosts } from './hosts.ts';
+import {
+  announceCreation,
+  enterPhase,
+  reportHealth,
+  reportIngresses,
+  reportKeys,
+  reportNotices,
+  reportPaused,
+} from './report.ts';
 import type { OperatorContext } from './operator-context.ts';
+import { stopWorkloads } from './stop-workloads.ts';
 
 export interface InstanceContext {
   instance: SupabaseInstance;
@@ -37,17 +51,32 @@ async function step<T>(run: Run<SupabaseInstance>, type: string, work: Promise<T
   }
 }
 
+/** The API server refuses such a limit, but an instance may be older than that rule. It must not reach running pods. */
+function refuseUnusableLimits({ components }: Layout): void {
+  for (const name of componentNames.filter((each) => isEnabled(components, each))) {
+    const problem = memoryLimitProblem(name, components[name]);
+    if (problem !== undefined) throw new OutcomeError(stalled('InvalidSpec', problem));
+  }
+}
+
 /** Settles the keys and the database's state, from which all objects follow. */
 export async function settle(
   context: InstanceContext,
 ): Promise<{ project: Project; database: Database; notices: string[] }> {
   const { instance, run, operator } = context;
-  const { settings, references } = operator;
+  const { settings, references, reservations } = operator;
+  // The last backup comes here directly, and must not start a database in a namespace that is another's by now.
+  if (instance.metadata.deletionTimestamp) await claimNamespace(instance, namesOf(instance.spec), run);
   const state = await recallState(instance, namesOf(instance.spec), run);
   const backup = state ? undefined : await openBackup(context);
   const layout = layOut(instance.spec, settings, (state ?? backup)?.restore?.hosts);
-  refuseTakenHosts(context, layout);
-  const kept = await step(run, 'SecretsReady', reconcileKeys({ instance, layout, run, references, restored: backup }));
+  refuseUnusableLimits(layout);
+  await reserveHosts(context, layout);
+  const kept = await step(
+    run,
+    'SecretsReady',
+    reconcileKeys({ instance, layout, run, references, reservations, restored: backup }),
+  );
   const database = await reconcileDatabase({ ...context, layout }, { state, backup, adopted: kept.record.adopted });
   const project = projectOf(instance.spec, layout, { ...kept, ...database }, await references.readAll(run, layout));
   reportKeys(run, instance.spec, project, kept);
@@ -74,6 +103,7 @@ async function converge(context: InstanceContext): Promise<Outcome> {
   await step(run, 'NamespaceReady', claimNamespace(instance, names, run));
   run.status.namespace = names.namespace;
   run.condition({ type: 'NamespaceReady', status: true, reason: 'NamespaceExists' });
+  await recordExistingStack(context);
 
   const { project, database, notices } = await settle(context).catch(async (error: unknown) => {
     if (instance.spec.paused) await stopWorkloads(context);
@@ -86,15 +116,18 @@ async function converge(context: InstanceContext): Promise<Outcome> {
     project.state.restore?.completed === false && !project.paused ? await load(context, project) : undefined;
   const live = await applyStack(context, project, database, { databaseOnly: restoring !== undefined });
   await removeSpareClaims(run, database);
+  await releaseUnusedHosts(context, []);
 
   const pods = operator.podsOf(names);
-  const health = assessHealth(project, live, pods);
+  const { assessment: health, recheckAfterMs } = await withEventCauses(run, (causeOf) =>
+    assessHealth(project, live, pods, causeOf),
+  );
   run.status.provisioningJobName = live.Job[0]?.metadata.name;
   reportIngresses(run, live.Ingress);
   reportNotices(run, instance.spec, project, [...notices, ...(await growClaims(context, project, live))]);
   reportDatabase(run, project, database, health);
 
-  const outcome = project.paused ? reportPaused(run, pods.length) : reportHealth(run, health);
+  const outcome = project.paused ? reportPaused(run, pods.length) : reportHealth(run, health, { recheckAfterMs });
   if (database.members.get(project.state.primary)?.dataLost && project.state.promoting === undefined) {
     run.condition({ ...dataLost(project, database), type: 'DatabaseReady', status: false });
     return dataLost(project, database);
@@ -104,6 +137,8 @@ async function converge(context: InstanceContext): Promise<Outcome> {
 
 export async function reconcile(context: InstanceContext): Promise<Outcome> {
   const outcome = await converge(context).catch(outcomeOf);
+  await passTurn(context, outcome);
+  if (outcome.type === 'done') await announceCreation(context.run);
   // A database goes on serving while its spec waits to be put right, so its schedule must go on too.
   const isServing = outcome.type === 'stalled' && context.run.status.database?.hasServed;
   return isServing ? { ...outcome, recheckAfterMs: outcome.recheckAfterMs ?? 30_000 } : outcome;

@@ -5,6 +5,7 @@ import type { InstanceSpec, InstanceStatus, Phase, SupabaseInstance } from '../a
 import { exportedKeys } from '../keys/key-names.ts';
 import { keyWarning } from '../keys/key-warnings.ts';
 import type { ProjectKeys } from '../keys/keys-secret.ts';
+import { reportServices } from '../services/notices.ts';
 import { isEnabled } from '../stack/layout.ts';
 import { digest } from '../stack/pod-template.ts';
 import type { Project } from '../stack/project.ts';
@@ -76,15 +77,13 @@ export function reportNotices(run: InstanceRun, spec: InstanceSpec, project: Pro
     ...(restoreFrom && !project.state.restore
       ? ['database.restoreFrom has no effect: a restore never writes over existing data']
       : []),
-    ...(project.database.sslMode === 'require' && isEnabled(project.components, 'pooler')
-      ? ['database.external.sslMode has no effect on the pooler, which uses no TLS']
-      : []),
     ...(spec.storage?.s3 && spec.storage.volume ? ['storage.volume has no effect while storage.s3 is set'] : []),
     ...(spec.backup?.s3 && spec.backup.volume ? ['backup.volume has no effect while backup.s3 is set'] : []),
     ...componentNames
       .filter((name) => !isEnabled(project.components, name) && spec[name] && !('enabled' in spec[name]))
       .map((name) => `${name} has no effect, because that component is not enabled`),
   ];
+  reportServices(run, project);
   if (notices.length === 0) run.dropConditions('FieldsIgnored');
   else run.condition({ type: 'FieldsIgnored', status: true, reason: 'NoEffect', message: notices.join('; ') });
 }
@@ -95,7 +94,7 @@ export function reportPaused(run: InstanceRun, runningPods: number): Outcome {
   return { type: 'suspended', reason: 'Paused', message: 'All pods are stopped, and the volumes are kept.' };
 }
 
-export function reportHealth(run: InstanceRun, health: Health[]): Outcome {
+export function reportHealth(run: InstanceRun, health: Health[], waiting: { recheckAfterMs?: number } = {}): Outcome {
   const absent = parts.filter((name) => !health.some(({ component }) => component === name));
   run.dropConditions('HelmReleaseReady', ...absent.map(conditionOf));
   // Of several replicas, one that is not ready speaks for all.
@@ -113,14 +112,21 @@ export function reportHealth(run: InstanceRun, health: Health[]): Outcome {
   const describe = (parts: Health[]): string =>
     parts.map(({ component, message }) => `${component}: ${message}`).join('; ');
   if (failing.length > 0) return retry('ProvisioningFailed', describe(failing));
-  if (telling.length > 0) return wait('ProvisioningInProgress', describe(telling));
+  if (telling.length > 0) return wait('ProvisioningInProgress', describe(telling), waiting);
   return done({ reason: 'ProvisioningComplete', message: 'All components are ready.' });
 }
 
 export function enterPhase(status: InstanceStatus, phase: Phase): void {
   if (status.phase !== phase) status.lastTransitionTime = timestamp();
   status.phase = phase;
-  if (phase === 'Running') status.firstRunningTime ??= status.lastTransitionTime;
+}
+
+/** The time is on record before the Event is sent. That write fails on an outdated instance, so there is no second Event. */
+export async function announceCreation(run: InstanceRun): Promise<void> {
+  if (run.status.firstRunningTime !== undefined) return;
+  run.status.firstRunningTime = timestamp();
+  await run.saveStatus();
+  run.event({ type: 'Normal', reason: 'Created', message: `The project is running at ${run.status.apiUrl ?? ''}` });
 }
 
 /** SupaControl's view of the conditions. */

@@ -14,15 +14,20 @@ export const fewComponents = Object.fromEntries(
   ['auth', 'rest', 'realtime', 'storage', 'meta', 'studio', 'functions'].map((name) => [name, { enabled: false }]),
 );
 
+export const changedBetween = (before: Record<string, unknown>, after: Record<string, unknown>) =>
+  Object.keys(after)
+    .filter((name) => after[name] !== before[name])
+    .sort();
+
 export const operatorEnv = { DEFAULT_INGRESS_DOMAIN: 'supabase.test' };
 
 export type Fleet = ReturnType<typeof fleetOn>;
 
-/** A real API server with no node. */
-export async function startFleet({ controllerManager = true } = {}) {
+/** A real API server with no node. Its controller manager deletes what is to go, and runs `moreControllers`. */
+export async function startFleet({ controllerManager = true, moreControllers = [] as string[] } = {}) {
   const plane = await startControlPlane({
     crds: resources.map(toCrd),
-    controllerManager: controllerManager && [`--controllers=${controllers}`],
+    controllerManager: controllerManager && [`--controllers=${[controllers, ...moreControllers].join()}`],
   });
   return fleetOn(plane, { hasNode: false });
 }
@@ -87,6 +92,12 @@ export function fleetOn(plane: ClusterAdmin & { stop(): Promise<void> }, { hasNo
     names: async (kind: Kind, namespace: string) =>
       (await client.list(kind, { namespace })).map(({ metadata }) => metadata.name).sort(),
     gone,
+    /** The messages of an instance's Events that have this reason, each as often as it was recorded. */
+    async events(name: string, reason: string) {
+      const fieldSelector = `involvedObject.kind=SupabaseInstance,involvedObject.name=${name},reason=${reason}`;
+      const events = await client.list(kinds.Event, { fieldSelector });
+      return events.flatMap(({ message, count }) => Array(count).fill(message));
+    },
     remove: (name: string) => client.delete(SupabaseInstance, { name }).then(() => gone(SupabaseInstance, name)),
     /** Each workload's generation, which rises when its pods are to be replaced. */
     async generations(namespace: string) {

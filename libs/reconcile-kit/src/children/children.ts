@@ -3,7 +3,7 @@ import { isConflict } from '../client/errors.ts';
 import { OutcomeError, retry } from '../reconcile/outcomes.ts';
 import { qualifiedPlural, type Kind } from '../resources/kind.ts';
 import { keyOf, type KubeObject, type ManifestMetadata, type ObjectRef } from '../resources/objects.ts';
-import { fieldsDigest } from './drift.ts';
+import { fieldsDigest, fulfils } from './drift.ts';
 import { markedMetadata, marks, ownerUidOf } from './marks.ts';
 import type { OwnedKind } from './owned-kind.ts';
 
@@ -17,7 +17,14 @@ export interface ApplyOptions<T> {
   retain?: boolean;
   /** Asked about an object that has the child's name and is not ours. True takes it over. Default: never. */
   adopt?: (existing: T) => boolean;
+  /**
+   * The manifest may be a copy of the child as it once was, with the API server's defaults and the annotation
+   * `marks.fields`. That annotation is then kept, so nothing is written unless the child differs from the copy.
+   */
+  mayBeCopy?: boolean;
 }
+
+type Marking = Required<Pick<ApplyOptions<unknown>, 'retain' | 'mayBeCopy'>>;
 
 /** An object of the child's name exists and belongs to someone else. Uncaught, it is a `retry` outcome. */
 export class NotOursError extends OutcomeError {
@@ -69,10 +76,10 @@ export class Children {
   async apply<T extends KubeObject>(
     kind: Kind<T, Named>,
     manifest: Named,
-    { retain = false, adopt, once = false }: ApplyOptions<T> & { once?: boolean },
+    { retain = false, adopt, mayBeCopy = false, once = false }: ApplyOptions<T> & { once?: boolean },
   ): Promise<T> {
     const owned = this.#owned(kind);
-    let wanted = this.#marked(kind, manifest, retain);
+    let wanted = this.#marked(kind, manifest, { retain, mayBeCopy });
     let live = owned.trustedCopy(wanted.metadata);
     for (let attempt = 1; ; attempt += 1) {
       if (live && !this.#isOurs(live) && !adopt?.(live)) throw new NotOursError(live, this.#owner);
@@ -138,16 +145,27 @@ export class Children {
     return { ...ref, namespace: kind.namespaced ? (ref.namespace ?? this.#owner.metadata.namespace) : undefined };
   }
 
-  #marked(kind: Kind, manifest: Named, retain: boolean): Named {
+  #marked(kind: Kind, manifest: Named, options: Marking): Named {
     const placed = this.#placed(kind, manifest.metadata);
     const { namespace } = this.#owner.metadata;
-    if (!retain && namespace !== undefined && placed.namespace !== namespace) {
+    if (!options.retain && namespace !== undefined && placed.namespace !== namespace) {
       throw new Error(`${kind.kind} ${keyOf(placed)} is outside its owner's namespace, so it needs \`retain\``);
     }
-    const marked = { ...encodeStringData(manifest), metadata: markedMetadata(placed, this.#owner, retain) };
-    marked.metadata.annotations = { ...marked.metadata.annotations, [marks.fields]: fieldsDigest(marked) };
-    return marked;
+    return withMarks({ ...manifest, metadata: placed }, this.#owner, options);
   }
+}
+
+function withMarks(manifest: Named, owner: KubeObject, { retain, mayBeCopy }: Marking): Named {
+  const marked = { ...encodeStringData(manifest), metadata: markedMetadata(manifest.metadata, owner, retain) };
+  const copied = mayBeCopy ? manifest.metadata.annotations?.[marks.fields] : undefined;
+  marked.metadata.annotations = { ...marked.metadata.annotations, [marks.fields]: copied ?? fieldsDigest(marked) };
+  return marked;
+}
+
+/** Whether applying `manifest` would change nothing in the child that `copy` was taken from. See `mayBeCopy`. */
+export function isCopyOf(copy: Named, manifest: Named, owner: KubeObject): boolean {
+  const options = { retain: false, mayBeCopy: true };
+  return fulfils(withMarks(copy, owner, options), withMarks(manifest, owner, options));
 }
 
 /** A Secret's `stringData` is never read back, so it could be neither compared nor removed. */

@@ -1,22 +1,17 @@
 import { hash } from 'node:crypto';
 import { isRecord } from '../resources/json.ts';
+import { parseQuantity } from '../resources/quantity.ts';
 
 const quantityFields = new Set(['limits', 'requests', 'hard', 'sizeLimit', 'capacity']);
 /** Their keys are the user's words, and the server keeps each value as it is, even an empty one. */
 const verbatimMaps = new Set(['data', 'binaryData', 'labels', 'annotations', 'matchLabels']);
 /** Here an empty selector means "all" and an absent one does not, so the server keeps it. */
 const keptWhenEmpty = new Set(['podSelector', 'namespaceSelector', 'labelSelector']);
-const binaryUnits = ['Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
-const decimalUnits = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
 
 /** The API server rewrites `0.5` as `500m`, and `1024Mi` as `1Gi`. */
-function amountOf(quantity: unknown): string | undefined {
-  const [, digits, unit = ''] = /^(.*[\d.])([a-zA-Z]*)$/.exec(String(quantity)) ?? [];
-  if (Number.isNaN(Number(digits)) || ![...binaryUnits, ...decimalUnits].includes(unit)) return undefined;
-  const scale = binaryUnits.includes(unit)
-    ? 1024 ** (binaryUnits.indexOf(unit) + 1)
-    : 1000 ** (decimalUnits.indexOf(unit) - decimalUnits.indexOf(''));
-  return (Number(digits) * scale).toPrecision(14);
+function sameQuantity(live: unknown, wanted: unknown): boolean {
+  const amount = parseQuantity(live);
+  return amount !== undefined && amount === parseQuantity(wanted);
 }
 
 /** The API server leaves empty text, lists and maps out of built-in objects. */
@@ -51,7 +46,7 @@ export function fulfils(live: unknown, wanted: unknown, holdsQuantities = false)
     const sameLength = Array.isArray(live) && live.length === wanted.length;
     return sameLength && wanted.every((item, index) => fulfils(live[index], item));
   }
-  if (!isRecord(wanted)) return holdsQuantities && amountOf(live) !== undefined && amountOf(live) === amountOf(wanted);
+  if (!isRecord(wanted)) return holdsQuantities && sameQuantity(live, wanted);
   if (!isRecord(live)) return false;
   return Object.entries(wanted).every(([name, value]) => fulfilsField(name, live[name], value, holdsQuantities));
 }

@@ -20,6 +20,7 @@ rules:
   - {apiGroups: [batch], resources: [jobs], verbs: *manage}
   - {apiGroups: [networking.k8s.io], resources: [ingresses, networkpolicies], verbs: *manage}
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [events], verbs: [list]}
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [get, list, watch]}
   {{- if .Values.restApi.enabled }}
@@ -27,4 +28,8 @@ rules:
   - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
   {{- end }}
 {{- end }}
+{{- if .Chart.IsRoot }}
+{{- fail "This is a part of the chart trimtab. Install that, and switch off what you do not need." }}
+{{- else }}
 {{- include "trimtab.controller" (list . (include "supabase-operator.own" . | fromYaml)) }}
+{{- end }}

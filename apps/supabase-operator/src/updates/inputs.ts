@@ -1,0 +1,67 @@
+import { hash } from 'node:crypto';
+import type { DatabaseState } from '../api/database-state.ts';
+import type { InstanceSpec } from '../api/supabase-instance.ts';
+import type { Keys } from '../keys/key-names.ts';
+import type { InstanceContext } from '../lifecycle/reconcile.ts';
+import { projectSettingsOf, type ProjectSettings } from '../settings.ts';
+import { layOut } from '../stack/layout.ts';
+import { projectOf, type Contents, type Project } from '../stack/project.ts';
+import { manifestsOf, type Manifests } from './plan-update.ts';
+
+type Digests = Record<string, Record<string, string>>;
+
+/**
+ * All that a project's objects follow from, apart from the operator's code. Each part has a form that later versions
+ * must go on reading anyway, so any of them can render the inputs that an earlier one stored.
+ */
+export interface Inputs {
+  spec: InstanceSpec;
+  settings: ProjectSettings;
+  keys: Keys;
+  state: DatabaseState;
+  primaryBytes: number;
+  /** The user's Secrets and ConfigMaps, with a digest in place of each value. They can be large. */
+  referenced: Record<keyof Contents, Digests>;
+  databaseOnly: boolean;
+}
+
+function digestsOf(objects: Contents[keyof Contents]): Digests {
+  const digested = (content: Record<string, string>): Record<string, string> =>
+    Object.fromEntries(Object.entries(content).map(([key, value]) => [key, hash('sha256', value)]));
+  return Object.fromEntries([...objects].map(([name, content]) => [name, digested(content)]));
+}
+
+export function inputsOf({ instance, operator }: InstanceContext, project: Project, databaseOnly: boolean): Inputs {
+  const { keys, state, primaryBytes, referenced } = project;
+  return {
+    spec: instance.spec,
+    settings: projectSettingsOf(operator.settings),
+    keys,
+    state,
+    primaryBytes,
+    referenced: { Secret: digestsOf(referenced.Secret), ConfigMap: digestsOf(referenced.ConfigMap) },
+    databaseOnly,
+  };
+}
+
+/** What an earlier version did not store, such as a key or a setting that it did not have, counts as unchanged. */
+export function completed(stored: Partial<Inputs>, now: Inputs): Inputs {
+  return {
+    ...now,
+    ...stored,
+    settings: { ...now.settings, ...stored.settings },
+    keys: { ...now.keys, ...stored.keys },
+  };
+}
+
+/** For comparing only: it has the digests where the user's values should be. */
+export function renderInputs({ operator }: InstanceContext, { adopted }: Project, inputs: Inputs): Manifests {
+  const { spec, settings, state, referenced, databaseOnly } = inputs;
+  const layout = layOut(spec, { ...operator.settings, ...settings }, state.restore?.hosts);
+  const contents = {
+    Secret: new Map(Object.entries(referenced.Secret)),
+    ConfigMap: new Map(Object.entries(referenced.ConfigMap)),
+  };
+  const project = projectOf(spec, layout, { ...inputs, record: { rotations: {}, adopted } }, contents);
+  return manifestsOf(operator.render(project, { databaseOnly }));
+}
