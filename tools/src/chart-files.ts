@@ -29,7 +29,10 @@ const text = { type: 'string' };
 const texts = { type: 'array', items: text };
 const objects = { type: 'array', items: { type: 'object' } };
 
-/** By a value's name, where its default does not show what is allowed. */
+/**
+ * By a value's name, where its default does not show what is allowed. The form of a text is checked in the templates
+ * instead, because Helm would answer with the pattern, and quote a value that may hold a password.
+ */
 const knownValues: Record<string, Schema> = {
   scaling: { enum: ['leader', 'shard'] },
   logLevel: { enum: ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] },
@@ -39,8 +42,6 @@ const knownValues: Record<string, Schema> = {
   minReplicas: { type: 'integer', minimum: 1 },
   maxUnavailable: { type: ['integer', 'string'] },
   cpuPerReplica: { type: ['number', 'string'] },
-  maxMemory: { type: 'string', pattern: '^[0-9]+[kKmMgG][bB]?$' },
-  url: { type: 'string', pattern: '^(rediss?://([^:@/]+@)?[^@]+)?$' },
   env: {
     type: 'array',
     items: { ...strict({ name: {}, value: { type: 'string' }, valueFrom: {} }), required: ['name'] },
@@ -51,7 +52,6 @@ const knownValues: Record<string, Schema> = {
   annotations: textMap,
   podAnnotations: textMap,
   labels: textMap,
-  interval: { type: 'string', pattern: '^([0-9]+(h|m|s))+$' },
   podLabels: textMap,
   nodeSelector: textMap,
 };

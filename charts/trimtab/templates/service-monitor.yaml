@@ -1,5 +1,8 @@
 {{- with .Values.monitoring.serviceMonitor }}
 {{- if .enabled }}
+{{- if and .interval (not (regexMatch "^([0-9]+(h|m|s))+$" .interval)) }}
+{{- fail "monitoring.serviceMonitor.interval must be a duration in h, m or s, such as 30s or 1m30s." }}
+{{- end }}
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:

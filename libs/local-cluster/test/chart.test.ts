@@ -198,9 +198,16 @@ it.each([
   [{ 'supabase-operator': { autoscaling: { kind: 'hpa' } } }, 'needs `scaling: shard`'],
   [{ 'supabase-operator': { scaling: 'shard', autoscaling: { kind: 'keda' } } }, 'prometheusUrl is needed'],
   [{ global: { redis: { url: 'redis://redis.example.com' } } }, 'set global.redis.bundled to false'],
-  [{ global: { redis: { bundled: false, url: 'redis://:password@redis.example.com' } } }, 'global/redis/url'],
+  [
+    { global: { redis: { bundled: false, url: 'redis://:password@redis.example.com' } } },
+    'Put the password in global.redis.existingSecret',
+  ],
+  [{ redis: { maxMemory: '192Mi' } }, 'such as 192mb'],
+  [{ monitoring: { serviceMonitor: { enabled: true, interval: '30' } } }, 'such as 30s'],
 ])('refuses %j', async (values, cause) => {
-  await expect(template(values)).rejects.toMatchObject({ stderr: expect.stringContaining(cause) });
+  const { stderr } = await template(values).catch((error) => error);
+  expect(stderr).toContain(cause);
+  expect(stderr).not.toMatch(/match pattern|:password@/);
 });
 
 describe('the examples', () => {

@@ -1,4 +1,5 @@
 import { isRecord } from '../resources/json.ts';
+import { withoutPatterns } from '../resources/without-patterns.ts';
 
 /** The body of a failed call, and of a watch's `ERROR` event. */
 export interface FailureStatus {
@@ -18,7 +19,7 @@ export class KubeError extends Error {
   readonly details: FailureStatus['details'];
 
   constructor(request: string, { code = 500, reason = 'Unknown', message = reason, details }: FailureStatus) {
-    super(`${request}: ${message}`);
+    super(`${request}: ${withoutPatterns(message)}`);
     this.code = code;
     this.reason = reason;
     this.details = details;

@@ -5,6 +5,9 @@
 
 {{- define "trimtab.redisEnv" -}}
 {{- $redis := .Values.global.redis }}
+{{- if and $redis.url (not (regexMatch "^rediss?://([^:@/]+@)?[^@]+$" $redis.url)) }}
+{{- fail "global.redis.url must be redis://HOST:PORT or rediss://HOST:PORT, with an optional USER@. Put the password in global.redis.existingSecret." }}
+{{- end }}
 {{- if and $redis.bundled $redis.url }}
 {{- fail "global.redis.url names a Redis of your own: also set global.redis.bundled to false." }}
 {{- end }}

@@ -1,6 +1,9 @@
 {{- if .Chart.IsRoot }}
 {{- fail "This is a part of the chart trimtab. Install that, and switch off what you do not need." }}
 {{- else }}
+{{- if not (regexMatch "^[0-9]+[kKmMgG][bB]?$" (toString .Values.maxMemory)) }}
+{{- fail "redis.maxMemory must be a whole number with kb, mb or gb, such as 192mb." }}
+{{- end }}
 {{- $name := include "trimtab.name" . }}
 {{- if not .Values.global.redis.existingSecret }}
 apiVersion: v1
