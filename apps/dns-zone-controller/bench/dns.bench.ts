@@ -22,7 +22,7 @@ const CHANGE_GAP_MS = 60;
 const patiently = { intervalMs: 20, timeoutMs: 600_000 };
 
 const report = new Report();
-const world = await World.start(500);
+const world = await World.start();
 const direct = await startDirectPrimary();
 let controller = await startControllerProcess(world);
 const main = { namespace: NAMESPACE, name: 'main' };

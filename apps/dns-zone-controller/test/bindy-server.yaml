@@ -17,7 +17,8 @@ metadata:
 data:
   named.conf: |
     controls { };
-    options { directory "/tmp"; pid-file none; listen-on port 5353 { any; }; recursion no; dnssec-validation no; notify no; };
+    options { directory "/tmp"; pid-file none; listen-on port 5353 { any; }; listen-on-v6 port 5353 { any; };
+      recursion no; dnssec-validation no; notify no; };
     zone "legacy.test" { type primary; file "/etc/bind/zone"; };
   zone: |
     @ 60 SOA ns.example.net. a.example.net. 1 60 60 600 60

@@ -3,7 +3,8 @@
 import { randomInt } from 'node:crypto';
 import { createSocket, type Socket } from 'node:dgram';
 import { once } from 'node:events';
-import { kinds, objectPath, pause, type KubeClient, type ObjectOf } from '@trimtab/reconcile-kit';
+import { Alarm, Informer, kinds, objectPath, pause, type KubeClient, type ObjectOf } from '@trimtab/reconcile-kit';
+import { pino } from 'pino';
 import { startNamed, type Named } from './named.ts';
 
 type Pod = ObjectOf<typeof kinds.Pod>;
@@ -29,6 +30,8 @@ export interface StandInKubelet {
 
 /** Stands for the pod's preStop pause. */
 const TERMINATION_MS = 2000;
+/** No event tells that a hold was lifted, or that a pod's missing ConfigMap has come. */
+const RETRY_MS = 200;
 
 async function relay(port: number): Promise<{ ip: string; close: () => void }> {
   const ip = `127.${randomInt(1, 255)}.${randomInt(256)}.${randomInt(1, 255)}`;
@@ -68,17 +71,18 @@ function holds(pod: Pod, type: string): boolean {
   return pod.status?.conditions?.some((condition) => condition.type === type && condition.status === 'True') ?? false;
 }
 
-async function reportStatus(client: KubeClient, running: RunningPod): Promise<void> {
+/** Returns the pod as it now is. */
+async function reportStatus(client: KubeClient, running: RunningPod): Promise<Pod> {
   const { pod, ip } = running;
   const isReady = pod.spec?.readinessGates?.every(({ conditionType }) => holds(pod, conditionType)) ?? true;
   running.isReady = isReady;
-  if (pod.status?.podIP === ip && holds(pod, 'Ready') === isReady) return;
+  if (pod.status?.podIP === ip && holds(pod, 'Ready') === isReady) return pod;
   const lastTransitionTime = new Date().toISOString();
   const conditions = [
     { type: 'ContainersReady', status: 'True', lastTransitionTime },
     { type: 'Ready', status: isReady ? 'True' : 'False', lastTransitionTime },
   ];
-  await client.json({
+  return client.json<Pod>({
     method: 'PATCH',
     path: objectPath(kinds.Pod, pod.metadata, 'status'),
     contentType: 'application/strategic-merge-patch+json',
@@ -86,7 +90,9 @@ async function reportStatus(client: KubeClient, running: RunningPod): Promise<vo
   });
 }
 
-export function startKubelet(client: KubeClient, pollMs = 200): StandInKubelet {
+export function startKubelet(client: KubeClient): StandInKubelet {
+  const informer = new Informer(client, kinds.Pod, pino({ level: 'silent' }));
+  const alarm = new Alarm();
   const running = new Map<string, RunningPod>();
   const held = new Set<string>();
   const terminating: Promise<void>[] = [];
@@ -100,26 +106,31 @@ export function startKubelet(client: KubeClient, pollMs = 200): StandInKubelet {
     return { pod, named, ip, isReady: false, stop: () => named.stop().finally(close) };
   }
 
+  async function syncPod(pod: Pod): Promise<void> {
+    const isHeld = held.has(pod.metadata.labels?.instance ?? '');
+    const known = running.get(pod.metadata.uid) ?? (isHeld ? undefined : await start(pod));
+    if (!known) return;
+    running.set(pod.metadata.uid, Object.assign(known, { pod }));
+    const reported = await reportStatus(client, known);
+    if (reported !== pod) informer.remember(reported);
+  }
+
   async function sync(): Promise<void> {
-    const pods = (await client.list(kinds.Pod)).filter(({ metadata }) => !metadata.deletionTimestamp);
+    const pods = informer.list().filter(({ metadata }) => !metadata.deletionTimestamp);
     for (const [uid, gone] of running) {
       if (pods.some(({ metadata }) => metadata.uid === uid)) continue;
       running.delete(uid);
       terminating.push(pause(TERMINATION_MS, stopping.signal).then(gone.stop));
     }
-    for (const pod of pods) {
-      const isHeld = held.has(pod.metadata.labels?.instance ?? '');
-      const known = running.get(pod.metadata.uid) ?? (isHeld ? undefined : await start(pod).catch(noteFailure));
-      if (!known) continue;
-      running.set(pod.metadata.uid, Object.assign(known, { pod }));
-      await reportStatus(client, known).catch(noteFailure);
-    }
+    await Promise.all(pods.map((pod) => syncPod(pod).catch(noteFailure)));
   }
 
+  informer.onChange(() => alarm.ring());
+  const watching = informer.run(stopping.signal);
   const loop = (async () => {
     while (!stopping.signal.aborted) {
-      await sync().catch(noteFailure);
-      await pause(pollMs, stopping.signal);
+      if (informer.synced) await sync();
+      await alarm.sleep(RETRY_MS);
     }
   })();
 
@@ -132,7 +143,8 @@ export function startKubelet(client: KubeClient, pollMs = 200): StandInKubelet {
       ),
     async stop() {
       stopping.abort();
-      await loop;
+      alarm.ring();
+      await Promise.all([loop, watching]);
       await Promise.all([...terminating, ...running.values().map((pod) => pod.stop())]);
     },
   };

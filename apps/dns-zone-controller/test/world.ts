@@ -65,20 +65,20 @@ export class World {
   readonly #release: () => void;
   readonly #controllers: RunningApp[] = [];
 
-  private constructor(plane: ControlPlane, { port, release }: { port: number; release: () => void }, pollMs?: number) {
+  private constructor(plane: ControlPlane, { port, release }: { port: number; release: () => void }) {
     this.plane = plane;
     this.client = KubeClient.connect({ name: 'test', kubeconfig: plane.kubeconfig });
-    this.kubelet = startKubelet(this.client, pollMs);
+    this.kubelet = startKubelet(this.client);
     this.env = { HOST: '127.0.0.1', PRIMARY_PORTS: `${port},${port + 1}` };
     this.#release = release;
   }
 
-  static async start(kubeletPollMs?: number): Promise<World> {
+  static async start(): Promise<World> {
     const plane = await startControlPlane({
       crds: [...resources, Supabase].map(toCrd),
       controllerManager: ['--controllers=deployment,replicaset,garbagecollector,serviceaccount'],
     });
-    return new World(plane, await reservePort(), kubeletPollMs);
+    return new World(plane, await reservePort());
   }
 
   /** Starts a replica in this process. It ends with the world, if not before. */

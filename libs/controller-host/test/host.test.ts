@@ -24,8 +24,10 @@ let tests = 0;
 
 beforeAll(async () => {
   const cwd = join(workspaceRoot, 'libs/controller-host/test/sample-app');
-  await execa('node', [join(workspaceRoot, 'tools/src/bundle.ts'), built.path], { cwd });
-  cluster = await startControlPlane();
+  await Promise.all([
+    execa('node', [join(workspaceRoot, 'tools/src/bundle.ts'), built.path], { cwd }),
+    startControlPlane().then((started) => (cluster = started)),
+  ]);
   client = KubeClient.connect({ name: 'test', kubeconfig: cluster.kubeconfig });
 });
 
@@ -63,6 +65,8 @@ const logged = (app, message) =>
   });
 
 describe('before its CRD is installed', () => {
+  beforeAll(() => cluster.kubectl(['delete', 'crd', 'chores.test.example', '--ignore-not-found']));
+
   it("an app is alive, names that CRD and no other project's, and becomes ready with Redis down", async () => {
     const { port, release } = await reservePort();
     closers.push(release);
@@ -78,7 +82,7 @@ describe('before its CRD is installed', () => {
 describe('with its CRD', () => {
   beforeAll(() => installCrds(cluster, [toCrd(Chore)]));
 
-  it('/readyz names each missing right, until it is granted', async () => {
+  it('/readyz names each missing RBAC permission, until it is granted', async () => {
     const metadata = { name: 'sample', namespace };
     await client.create(kinds.ServiceAccount, { metadata });
     const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name: 'sample' };
@@ -115,14 +119,10 @@ describe('with its CRD', () => {
     await expectReadiness(standby, 200, '"leading":true');
   });
 
-  it('parses no body on the probe port', async () => {
-    const { address } = await logged(start(), 'listening');
-    const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{' };
-    expect((await fetch(`${address}/healthz`, request)).status).toBe(404);
-  });
-
-  it("serves controller-runtime's metrics, and outlives a stray promise", async () => {
+  it("serves controller-runtime's metrics, parses no request body, and outlives a stray promise", async () => {
     const app = start();
+    const malformed = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{' };
+    expect((await fetch(`${(await logged(app, 'listening')).address}/healthz`, malformed)).status).toBe(404);
     await addChore({ strays: true });
     await logged(app, 'a promise was left unhandled');
     await addChore({}, 'next');

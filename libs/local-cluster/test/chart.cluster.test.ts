@@ -1,18 +1,19 @@
-// One release, taken in order through the pages on installing, security, troubleshooting and scaling.
+// One release on an IPv6-only cluster, taken in order through the pages on installing, security, troubleshooting and
+// scaling.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { codeBlocks, nodeStartTimeoutMs, runShellExamples, startNode, sumMetric, tempFolder } from '@trimtab/testbed';
 import { execa } from 'execa';
 import { parse } from 'yaml';
 import * as local from '../src/index.ts';
 
-const { eventually, images, nodeAddress, chartNamespace: namespace } = local;
+const { eventually, images, chartNamespace: namespace } = local;
 const slow = 600_000;
 const registry = 'registry.example.com';
 const apps = ['supabase-operator', 'secret-sync-controller', 'dns-zone-controller'];
 const files = tempFolder('chart');
-let node;
+let node, installOutput;
 let servers: local.ServerProcess[] = [];
 
 const shown = (page, title) => codeBlocks(`docs/${page}.md`).filter(({ heading }) => heading === title);
@@ -21,7 +22,9 @@ const follow = (title) =>
     cwd: local.workspace,
     env: { REGISTRY: registry, KUBECONFIG: node.kubeconfig, HOME: files.path },
   });
+const sharding = parse(shown('scaling', 'By hand')[0].text)['secret-sync-controller'];
 const kubectl = (line) => node.kubectl(line.split(' '));
+const untilProjectRuns = () => kubectl('wait supabaseinstance/shop --for=condition=Ready --timeout=5m');
 const secret = (space, name, stringData) => ({
   apiVersion: 'v1',
   kind: 'Secret',
@@ -54,10 +57,20 @@ beforeAll(async () => {
     names: [`${registry}/trimtab/${app}:${local.chartVersion()}`],
   });
   const redis = { ...images.redisImage, names: images.redisImage.names.map((name) => `${registry}/library/${name}`) };
-  node = await startNode({ images: [images.postgresImage, images.nginxImage, images.busyboxImage, redis] });
+  const { postgresImage, nginxImage, busyboxImage, bindImage } = images;
+  node = await startNode({ images: [postgresImage, nginxImage, busyboxImage, bindImage, redis], ipFamilies: ['IPv6'] });
   await node.load(...(await Promise.all(apps.map(ofApp))));
   const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
   await node.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace, labels } });
+  [{ printed: installOutput }] = await follow('Install');
+
+  const off = ['auth', 'rest', 'realtime', 'storage', 'meta', 'studio', 'functions', 'ingress'];
+  await node.apply({
+    apiVersion: 'supacontrol.qubitquilt.com/v1alpha1',
+    kind: 'SupabaseInstance',
+    metadata: { name: 'shop' },
+    spec: { projectName: 'shop', ...Object.fromEntries(off.map((name) => [name, { enabled: false }])) },
+  });
 }, nodeStartTimeoutMs);
 
 afterAll(async () => {
@@ -65,26 +78,96 @@ afterAll(async () => {
   files.remove();
 });
 
-it(
-  'installs from a registry of our own under the restricted level, and passes `helm test`',
-  async () => {
-    const [{ printed }] = await follow('Install');
-    expect(printed.match(/Phase: +Succeeded/g)).toHaveLength(apps.length);
-  },
-  slow,
-);
+describe('as installed', () => {
+  const inPod = (app, script) =>
+    node.kubectl(['-n', namespace, 'exec', `deploy/trimtab-${app}`, '--', 'sh', '-ec', script]);
+
+  it.concurrent('it came from a registry of our own, under the restricted level, and passed `helm test`', () => {
+    expect(installOutput.match(/Phase: +Succeeded/g)).toHaveLength(apps.length);
+  });
+
+  it.concurrent('the controllers wait for events at the bundled Redis', async () => {
+    await eventually(
+      async () =>
+        expect(await inPod('redis', 'REDISCLI_AUTH=$PASSWORD redis-cli client list')).toMatch(
+          / addr=\[fd00:.*cmd=bzpopmin/,
+        ),
+      { intervalMs: 1000 },
+    );
+  });
+
+  it.concurrent(
+    'BIND gets a zone, and answers with the IPv6 address of its name server',
+    async () => {
+      const object = (kind, spec) => ({
+        apiVersion: 'bindy.firestoned.io/v1beta1',
+        kind,
+        metadata: { name: 'six' },
+        spec,
+      });
+      const timers = { serial: 1, refresh: 3600, retry: 600, expire: 604_800, negativeTtl: 60 };
+      await node.apply(
+        object('Bind9Instance', { role: 'primary' }),
+        object('DNSZone', {
+          zoneName: 'six.test',
+          soaRecord: { primaryNs: 'ns.six.test.', adminEmail: 'a@six.test', ...timers },
+          nameServers: [{ hostname: 'ns.six.test.', ipv6Address: '2001:db8::53' }],
+          instances: [{ name: 'six' }],
+        }),
+      );
+      await kubectl('wait bind9instance/six dnszone/six --for=condition=Ready --timeout=5m');
+      const server = await kubectl('get bind9instance six -o jsonpath={.status.serviceAddress}');
+      const ask = () => node.exec(['dig', '-r', `@${server}`, '+short', '+time=2', 'ns.six.test', 'AAAA']);
+      await eventually(async () => expect(await ask()).toBe('2001:db8::53'), { intervalMs: 500 });
+      await kubectl('delete bind9instance/six dnszone/six');
+    },
+    slow,
+  );
+
+  it.concurrent("the secrets controller's pod can build a kustomization", async () => {
+    const printed = await inPod(
+      'secret-sync-controller',
+      `mkdir /tmp/app && cd /tmp/app
+      echo 'secretGenerator: [{name: a, literals: [A=1]}]' > kustomization.yaml
+      node /app/main.js check . --environment prod --kustomize-path .`,
+    );
+    expect(printed).toBe('vault  default-A\n1 name, 0 warnings, 0 errors');
+  });
+
+  it.concurrent('its git gets as far as connecting, over HTTPS and over SSH, and can pack a commit', async () => {
+    // The pod's own probe port is the only server there, and speaks neither protocol.
+    const printed = await inPod(
+      'secret-sync-controller',
+      `git init --quiet /tmp/git && cd /tmp/git
+      git ls-remote https://127.0.0.1:8081/a 2>&1 || true
+      GIT_SSH_COMMAND='ssh -v -o BatchMode=yes' git ls-remote ssh://git@127.0.0.1:8081/a 2>&1 || true
+      echo 1 > packed-file && git add . && git -c user.name=a -c user.email=a@a.test commit --quiet -m a
+      git archive --format=tar.gz HEAD | tar tz`,
+    );
+    expect(printed).toMatch(/handshake[^]*Connection established[^]*packed-file/);
+  });
+});
+
+it('the documented commands read /readyz where `metricsFrom` shuts the API server out', async () => {
+  // This node enforces no NetworkPolicy. So a rule in its own network namespace refuses what that policy would.
+  const rule = 'OUTPUT --destination fd00:214::/64 --protocol tcp --dport 8081 --jump REJECT'.split(' ');
+  await node.exec(['ip6tables', '--insert', ...rule]);
+  try {
+    const throughApiServer = `/api/v1/namespaces/${namespace}/services/trimtab-supabase-operator:8081/proxy/readyz`;
+    await expect(node.request('GET', throughApiServer)).rejects.toThrow('connection refused');
+    for (const blocks of [shown('settings', 'Probes'), shown('troubleshooting', 'A controller is silent')]) {
+      const [{ printed }] = await runShellExamples(blocks, { env: { KUBECONFIG: node.kubeconfig, HOME: files.path } });
+      expect(printed).toContain('"leading":true');
+    }
+  } finally {
+    await node.exec(['ip6tables', '--delete', ...rule]);
+  }
+});
 
 it(
   'upgrades the CRDs, keeps the password of Redis, and restarts no pod of a project',
   async () => {
-    const off = ['auth', 'rest', 'realtime', 'storage', 'meta', 'studio', 'functions', 'ingress'];
-    await node.apply({
-      apiVersion: 'supacontrol.qubitquilt.com/v1alpha1',
-      kind: 'SupabaseInstance',
-      metadata: { name: 'shop' },
-      spec: { projectName: 'shop', ...Object.fromEntries(off.map((name) => [name, { enabled: false }])) },
-    });
-    await kubectl('wait supabaseinstance/shop --for=condition=Ready --timeout=5m');
+    await untilProjectRuns();
     const lasting = async () => [
       await kubectl(`get secret trimtab-redis -n ${namespace} -o jsonpath={.data.password}`),
       await kubectl('get deployments,statefulsets,pods -n supa-shop -o jsonpath={..uid}{..generation}{..restartCount}'),
@@ -95,7 +178,12 @@ it(
     await node.request('PATCH', `${crd}?fieldManager=older`, { spec: { names: { shortNames: null } } });
 
     await follow('Upgrade');
-    await upgrade({ 'supabase-operator': { logLevel: 'debug' } });
+    // The other two changes spare the later tests an upgrade, and the restarts of a controller that they do not use.
+    await upgrade({
+      'supabase-operator': { logLevel: 'debug' },
+      'secret-sync-controller': { ...sharding, replicas: 1 },
+      'dns-zone-controller': { enabled: false },
+    });
 
     await eventually(async () =>
       expect(await kubectl(`logs -n ${namespace} deploy/trimtab-supabase-operator`)).toContain('"object":"shop"'),
@@ -126,19 +214,18 @@ it(
   'loses and repeats no write while a controller goes from one replica to three and back',
   async () => {
     const configs = Array.from({ length: 24 }, (_, index) => `app-${index}`);
-    const dev = ['-dev', '-dev-no-store-token', '-dev-root-token-id=root', `-dev-listen-address=${nodeAddress}:8200`];
+    const dev = [
+      '-dev',
+      '-dev-no-store-token',
+      '-dev-root-token-id=root',
+      `-dev-listen-address=[${node.address}]:8200`,
+    ];
     await startBesideNode(['vault', 'server', ...dev], 'Development mode');
     await local.applyAddOn(node, 'flux-system');
     await local.installCrds(node, [local.gitRepositoryCrd]);
-    await upgrade({
-      'secret-sync-controller': {
-        ...parse(shown('scaling', 'By hand')[0].text)['secret-sync-controller'],
-        replicas: 1,
-      },
-    });
     await local.waitForDeployments(node, 'flux-system');
 
-    const vault = await node.forward(nodeAddress, 8200);
+    const vault = await node.forward(node.address, 8200);
     const read = async (name) => {
       const answer = await fetch(`http://127.0.0.1:${vault.port}/v1/secret/data/${name}-ROUND`, {
         headers: { 'x-vault-token': 'root' },
@@ -155,7 +242,7 @@ it(
         for (const name of configs) expect((await read(name))?.data.value).toBe(String(round));
       });
     const provider = {
-      vault: { address: `http://${nodeAddress}:8200`, auth: { tokenSecretRef: { name: 'vault', key: 'token' } } },
+      vault: { address: `http://[${node.address}]:8200`, auth: { tokenSecretRef: { name: 'vault', key: 'token' } } },
     };
     await changeSource();
     await node.apply(
@@ -183,7 +270,7 @@ it(
         while (!isScaled) await changeSource().then(arrived);
       };
       const scale = async () => {
-        await upgrade({ 'secret-sync-controller': { replicas } });
+        await upgrade({ 'secret-sync-controller': { ...sharding, replicas } });
         await eventually(async () => {
           const runs = await Promise.all((await pods()).map(runsOf));
           expect(runs.map((count) => count > configs.length)).toEqual(Array(replicas).fill(true));
@@ -211,18 +298,18 @@ it(
     await execa({
       cwd: files.path,
     })`openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout redis.key
-    -out redis.crt -subj /CN=redis -addext subjectAltName=IP:${nodeAddress}`;
+    -out redis.crt -subj /CN=redis -addext subjectAltName=IP:${node.address}`;
     const tls = '--tls-port 6380 --tls-cert-file redis.crt --tls-key-file redis.key --tls-auth-clients no'.split(' ');
     await startBesideNode(['redis-server', ...tls, '--requirepass', password], 'Ready to accept connections');
     const ca = readFileSync(join(files.path, 'redis.crt'), 'utf8');
     await node.apply(secret(namespace, 'own-redis', { password, 'ca.crt': ca }));
     const { redis } = parse(shown('install', 'Redis')[0].text).global;
 
-    await upgrade({ global: { redis: { ...redis, url: `rediss://${nodeAddress}:6380` } } });
+    await upgrade({ global: { redis: { ...redis, url: `rediss://[${node.address}]:6380` } } });
 
     await eventually(async () => {
       const clients = await node.exec(['redis-cli', 'client', 'list'], { env: { REDISCLI_AUTH: password } });
-      expect(clients).toMatch(/laddr=[\d.]+:6380 .*cmd=bzpopmin/);
+      expect(clients).toMatch(/laddr=\S+:6380 .*cmd=bzpopmin/);
     });
     expect(await kubectl(`get deployment trimtab-redis -n ${namespace} --ignore-not-found`)).toBe('');
   },
@@ -232,6 +319,7 @@ it(
 it(
   'leaves the project running when it is uninstalled, and removes everything when that is asked for',
   async () => {
+    await untilProjectRuns();
     const state = () => kubectl('get pods,secrets,pvc -n supa-shop -o jsonpath={..uid}{..deletionTimestamp}');
     const before = await state();
     await follow('Uninstall');
@@ -246,7 +334,9 @@ it(
       '--context=trimtab-local',
       `--registry=${registry}`,
     ];
-    files.write({ 'values.json': JSON.stringify({ redis: { image: { registry } } }) });
+    files.write({
+      'values.json': JSON.stringify({ redis: { image: { registry } }, 'dns-zone-controller': { replicas: 1 } }),
+    });
     const env = { KUBECONFIG: node.kubeconfig, HOME: files.path };
     await execa(process.execPath, [...cli, `--values=${files.path}/values.json`], { env });
     await follow('Remove everything');
