@@ -1,8 +1,10 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { kinds } from '@trimtab/reconcile-kit';
+import { kinds, toCrd } from '@trimtab/reconcile-kit';
+import { installCrds, startOpenShiftControlPlane } from '@trimtab/testbed';
 import { externalDatabase } from '../src/api/external-database.ts';
+import { SupabaseInstance } from '../src/api/supabase-instance.ts';
 import { renderStack } from '../src/stack/render.ts';
-import { startFleet, type Fleet } from './support/fleet.ts';
+import { fleetOn, type Fleet } from './support/fleet.ts';
 import { newProject } from './support/project.ts';
 
 const ref = (key: string) => ({ name: 'mine', key });
@@ -10,7 +12,8 @@ const server = { host: 'db.example', username: 'admin', passwordSecretRef: ref('
 let fleet: Fleet;
 
 beforeAll(async () => {
-  fleet = await startFleet({ controllerManager: false });
+  fleet = fleetOn(await startOpenShiftControlPlane(), { hasNode: false });
+  await installCrds(fleet.plane, [toCrd(SupabaseInstance)]);
   const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
   await fleet.client.create(kinds.Namespace, { metadata: { name: 'restricted', labels } });
 });
@@ -68,7 +71,7 @@ async function refusalsOf(pods: Awaited<ReturnType<typeof podsWith>>) {
   return results.flatMap((result) => (result.status === 'rejected' ? String(result.reason) : []));
 }
 
-test('for OpenShift, no pod names a user or a group, and Pod Security admits them all as restricted', async () => {
+test('for OpenShift, no pod names a user or a group, and all pass its admission and Pod Security restricted', async () => {
   const pods = await podsWith('true');
   expect(pods).toHaveLength(20);
   expect(JSON.stringify(pods)).not.toMatch(/runAsUser|runAsGroup|fsGroup|supplementalGroups/);

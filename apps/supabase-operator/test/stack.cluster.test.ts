@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
 import { findCondition, kinds } from '@trimtab/reconcile-kit';
-import { eventually, images, nodeStartTimeoutMs, tempFolder } from '@trimtab/testbed';
+import { eventually, images, nodeStartTimeoutMs, openShiftUser, tempFolder } from '@trimtab/testbed';
 import { admissible } from '../src/stack/pod-template.ts';
 import { privateCa } from './support/certificates.ts';
 import { startCluster, type Cluster } from './support/cluster.ts';
@@ -79,7 +79,7 @@ async function runPod(namespace: string, name: string, container: object) {
 async function runAsOnOpenShift(namespace: string, name: string) {
   const { spec } = await cluster.client.get(kinds.Deployment, { namespace, name });
   const pod = admissible({ openshift: true }, spec!.template.spec!);
-  const securityContext = { ...pod.securityContext, runAsUser: 1_000_680_000, runAsGroup: 0, fsGroup: 1_000_680_000 };
+  const securityContext = { ...pod.securityContext, runAsUser: openShiftUser, runAsGroup: 0, fsGroup: openShiftUser };
   const metadata = { namespace, name: `openshift-${name}` };
   await cluster.client.create(kinds.Pod, { metadata, spec: { ...pod, securityContext } });
   await cluster.node.kubectl([
