@@ -860,8 +860,8 @@ spec:
                           maxLength: 63
                           x-kubernetes-validations:
                             - rule: '!(self in ["supabase_admin","authenticator","supabase_auth_admin","supabase_storage_admin","supabase_functions_admin","supabase_replication_admin","supabase_read_only_user","pgbouncer"])'
-                              message: use a superuser that no Supabase service logs in as
-                          description: A superuser. Its password is never changed.
+                              message: use an administrator that no Supabase service logs in as
+                          description: A superuser, or a role with CREATEROLE and CREATEDB that owns the database. Its password is never changed.
                         passwordSecretRef:
                           type: object
                           required:

@@ -48,9 +48,14 @@ export const externalDatabase = z
       .min(1)
       .max(63)
       .meta(
-        celRules([`!(self in ${JSON.stringify(serviceRoles)})`, 'use a superuser that no Supabase service logs in as']),
+        celRules([
+          `!(self in ${JSON.stringify(serviceRoles)})`,
+          'use an administrator that no Supabase service logs in as',
+        ]),
       )
-      .describe('A superuser. Its password is never changed.'),
+      .describe(
+        'A superuser, or a role with CREATEROLE and CREATEDB that owns the database. Its password is never changed.',
+      ),
     passwordSecretRef: keyRef,
   })
   .meta(
