@@ -339,7 +339,10 @@ describe('an object that was stored before the rules', () => {
     expect(await patch(name, sized('1.9Gi'))).toContain('a volume cannot shrink');
   });
 
-  it.each(['half-core', 'tiny-request'])('%s runs', untilRolledOut);
+  it.each(['half-core', 'tiny-request'])('%s runs', async (name) => {
+    await untilRolledOut(name);
+    expect(findCondition(await cluster.request('GET', instancePath(name)), 'Stalled')).toBeUndefined();
+  });
 
   it('with a memory limit of 512m is not rolled out until that is corrected', async () => {
     await untilInvalid('tiny-limit', 'limits.memory: 512m means thousandths of a byte: did you mean 512Mi?');

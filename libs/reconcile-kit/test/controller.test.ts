@@ -504,7 +504,6 @@ describe('finalizers', () => {
     await client.patch(Widget, ref, { spec: { text: 'forbidden', ...spec } });
     await client.delete(Widget, ref);
   }
-  const untilGone = () => eventually(async () => expect(await client.find(Widget, ref)).toBeUndefined());
   const untilDeletionStalls = () =>
     eventually(async () => {
       const { message } = findCondition(await expectReason('InvalidSpec'), 'Stalled');
@@ -516,7 +515,7 @@ describe('finalizers', () => {
     await deleteInvalid({ cleanUp: ({ spec }) => (cleaned.push(spec.text), done()) }, { suspend });
     await untilDeletionStalls();
     await client.patch(Widget, ref, { spec: { text: 'corrected' } });
-    await untilGone();
+    await eventually(async () => expect(await client.find(Widget, ref)).toBeUndefined());
     expect(new Set(cleaned)).toEqual(new Set(['corrected']));
   });
 
@@ -527,7 +526,7 @@ describe('finalizers', () => {
     });
     await untilDeletionStalls();
     await client.patch(Widget, ref, { spec: { parts: [] } });
-    await untilGone();
+    await eventually(async () => expect(await client.find(Widget, ref)).toBeUndefined());
   });
 
   it('is there only while the object needs it', async () => {

@@ -83,7 +83,7 @@ export const resources = z
 
 export type Resources = z.infer<typeof resources>;
 
-export interface Problem {
+interface Problem {
   path: string[];
   message: string;
 }
