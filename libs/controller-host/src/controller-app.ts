@@ -26,7 +26,7 @@ export interface ControllerApp<Settings = unknown> {
 
 /** What the environment does not decide. */
 export interface Surroundings {
-  manager: Pick<ManagerOptions, 'log' | 'meter' | 'tracer' | 'lease' | 'drainMs'>;
+  manager: Pick<ManagerOptions, 'log' | 'meter' | 'tracer' | 'lease' | 'drainMs' | 'clock'>;
   events?: Omit<EventBusOptions, 'redisUrl'>;
   scrape: AppContext<unknown>['scrape'];
 }

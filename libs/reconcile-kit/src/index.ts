@@ -93,6 +93,7 @@ export {
 export type { KubeEvent } from './status/event-recorder.ts';
 export { Alarm } from './time/alarm.ts';
 export { backoffMs, type BackoffRange } from './time/backoff.ts';
+export { systemClock, type Clock, type Timer } from './time/clock.ts';
 export { timestamp } from './time/timestamp.ts';
 export { abandonOnAbort, deadline, DeadlineError, pause, settleWithin } from './time/waiting.ts';
 export { matchesNoProxy } from './client/no-proxy.ts';

@@ -19,6 +19,7 @@ import { shardPartitions } from './scaling/partition-plan.ts';
 import { EventRecorder } from './status/event-recorder.ts';
 import { readinessEvent } from './status/readiness-events.ts';
 import { backoffMs } from './time/backoff.ts';
+import { systemClock, type Clock } from './time/clock.ts';
 import { pause, settleWithin } from './time/waiting.ts';
 
 export interface ManagerOptions {
@@ -35,6 +36,8 @@ export interface ManagerOptions {
   lease?: Partial<LeaseTiming> | undefined;
   /** How long runs may go on at a hand-over or shutdown before they are aborted. Default 15 s. */
   drainMs?: number;
+  /** Times Leases, back-off, rechecks and the deadlines of runs and watches. Default: real time. */
+  clock?: Clock;
   /** Default: JSON on standard output. */
   log?: Logger;
   /** Default: OpenTelemetry's global ones, which do nothing until an SDK is registered. */
@@ -56,6 +59,7 @@ export class Manager {
   readonly namespace: string;
   readonly replica: string;
   readonly client: KubeClient;
+  readonly clock: Clock;
   readonly log: Logger;
   readonly meter: Meter;
   readonly tracer: Tracer;
@@ -73,7 +77,7 @@ export class Manager {
   #stopping: Promise<void> | undefined;
 
   constructor(options: ManagerOptions) {
-    const { name, kubeconfig, scaling = 'leader', drainMs = 15_000 } = options;
+    const { name, kubeconfig, scaling = 'leader', drainMs = 15_000, clock = systemClock } = options;
     const {
       namespace = process.env.POD_NAMESPACE ?? podNamespace() ?? 'default',
       replica = process.env.POD_NAME ?? hostname(),
@@ -82,15 +86,16 @@ export class Manager {
     this.name = name;
     this.namespace = namespace;
     this.replica = replica;
+    this.clock = clock;
     this.log = log;
     this.meter = meter;
     this.tracer = tracer;
     this.client = KubeClient.connect({ name, kubeconfig }).with({ guard: () => this.#ownership.enforceDeadline() });
-    this.#informers = new InformerSet(this.client, log);
+    this.#informers = new InformerSet(this.client, log, clock);
     this.#recorder = new EventRecorder(this.client, name, log);
 
     const timing = { ...defaultTiming, ...options.lease };
-    const ownership = new Ownership(scaling === 'shard' ? shardPartitions : 1, () =>
+    const ownership = new Ownership(scaling === 'shard' ? shardPartitions : 1, clock, () =>
       log.error('could not renew the lease in time, and aborts all work'),
     );
     const board = new LeaseBoard(
@@ -98,9 +103,10 @@ export class Manager {
       // One request that hangs must leave time for another before the deadline.
       this.client.with({ lane: 'lease', timeoutMs: timing.renewDeadlineMs / 2 }),
       this.informer(kinds.Lease, { namespace, labelSelector: groupSelector(name) }),
+      clock,
     );
     this.#ownership = ownership;
-    this.#coordinator = new Coordinator(scaling, { replica, board, ownership, timing, drainMs, log });
+    this.#coordinator = new Coordinator(scaling, { replica, board, ownership, timing, drainMs, clock, log });
     meter
       .createObservableGauge('leader_election_master_status', { description: '1 while this replica leads' })
       .addCallback((result) => result.observe(Number(ownership.leading), { name }));
@@ -132,6 +138,7 @@ export class Manager {
     this.#refuseOnceStarted();
     const controller = new Controller(options, {
       client: this.client,
+      clock: this.clock,
       log: this.log,
       meter: this.meter,
       tracer: this.tracer,
@@ -219,7 +226,7 @@ export class Manager {
         return;
       } catch (error) {
         if (signal.reason === undefined) this.log.error({ task: name, cause: messageOf(error) }, 'a task failed');
-        await pause(backoffMs(failures, { firstMs: 500, longestMs: 30_000 }), signal);
+        await pause(backoffMs(failures, { firstMs: 500, longestMs: 30_000 }), signal, this.clock);
       }
     }
   }

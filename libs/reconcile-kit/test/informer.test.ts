@@ -51,6 +51,7 @@ async function watching({
       namespace,
       requests,
       proxy: replica.proxy,
+      clock: replica.clock,
       manager: replica.manager,
       logs: replica.logs,
     },
@@ -124,25 +125,29 @@ describe('an informer', () => {
   it.concurrent.each([401, 403, 429, 500, 503])(
     'resumes after a cut line and %is, with no new list',
     async (status) => {
-      const { proxy, put, requests, untilWatching, expectNames } = await watching();
+      const { proxy, clock, put, requests, untilWatching, expectNames } = await watching();
       await untilWatching();
       let refusals = 3;
       proxy.intercept = ({ isLease }) => (!isLease && refusals-- > 0 ? { status } : undefined);
       proxy.cut();
       await put('later');
+      await eventually(() => {
+        clock.skip(1000);
+        expect(refusals).toBeLessThan(0);
+      });
       await expectNames('later');
-      expect(refusals).toBeLessThan(0);
       expect(requests().filter(({ isWatch }) => !isWatch)).toHaveLength(1);
     },
   );
 
   it.concurrent('notices a link that has gone silent', async () => {
-    const { proxy, logs, put, expectNames, untilWatching } = await watching();
+    const { proxy, clock, logs, put, expectNames, untilWatching } = await watching();
     await untilWatching();
     await put('before');
     await expectNames('before');
     proxy.silenceWatches();
     await put('later');
+    clock.skip(25_000);
     await expectNames('before', 'later');
     expect(logs.map(({ cause }) => cause)).toContainEqual(expect.stringContaining('configmaps took over 25 s'));
   });

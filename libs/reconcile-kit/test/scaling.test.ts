@@ -134,6 +134,20 @@ describe('a leader', () => {
     expect((await client.get(kinds.Lease, { name: 'widgets', namespace })).spec.holderIdentity).toMatch(/^replica-1_/);
   });
 
+  it.concurrent("that dies is replaced when its Lease has expired on the standby's clock, and no sooner", async () => {
+    const { fleet, expectRunners } = await stage({ scaling: 'leader', lease: endlessLease });
+    const leader = await fleet.add();
+    await expectRunners(leader);
+    const standby = await fleet.add();
+    await standby.idle();
+    await fleet.crash(leader);
+    standby.clock.skip(endlessLease.renewDeadlineMs);
+    await standby.idle();
+    expect(standby.manager.leading).toBe(false);
+    standby.clock.skip(endlessLease.renewEveryMs);
+    await expectRunners(standby);
+  });
+
   it.concurrent('is not displaced by shards during a rollout, and they take over when it ends', async () => {
     const { env, fleet, expectShares } = await stage({ scaling: 'leader', lease: undefined, objects: 20 });
     const leader = await fleet.add();

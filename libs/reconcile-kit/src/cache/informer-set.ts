@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { KubeClient } from '../client/client.ts';
 import type { Kind } from '../resources/kind.ts';
 import type { KubeObject } from '../resources/objects.ts';
+import type { Clock } from '../time/clock.ts';
 import { Informer, type InformerOptions } from './informer.ts';
 
 export interface SharedInformerOptions<T> extends InformerOptions<T> {
@@ -15,13 +16,15 @@ type AnyInformer = Pick<Informer, 'run' | 'problem' | 'whenSynced'>;
 export class InformerSet {
   readonly #client: KubeClient;
   readonly #log: Logger;
+  readonly #clock: Clock;
   readonly #bySelection = new Map<string | symbol, AnyInformer>();
   readonly #required = new Set<AnyInformer>();
   #running: AbortSignal | undefined;
 
-  constructor(client: KubeClient, log: Logger) {
+  constructor(client: KubeClient, log: Logger, clock: Clock) {
     this.#client = client;
     this.#log = log;
+    this.#clock = clock;
   }
 
   get problems(): string[] {
@@ -34,7 +37,7 @@ export class InformerSet {
     const key = trim ? Symbol() : JSON.stringify(selection);
     let informer = this.#bySelection.get(key);
     if (informer === undefined) {
-      informer = new Informer(this.#client, kind, this.#log, options);
+      informer = new Informer(this.#client, kind, this.#log, options, this.#clock);
       this.#bySelection.set(key, informer);
       if (this.#running) void informer.run(this.#running);
     }

@@ -5,6 +5,7 @@ import { qualifiedPlural, type Kind } from '../resources/kind.ts';
 import { keyOf, type KubeObject, type ObjectRef } from '../resources/objects.ts';
 import { matchesSelector } from '../resources/selectors.ts';
 import { backoffMs } from '../time/backoff.ts';
+import { systemClock, type Clock } from '../time/clock.ts';
 import { pause } from '../time/waiting.ts';
 import { MultiMap } from './multimap.ts';
 import { Store, type Change } from './store.ts';
@@ -33,6 +34,7 @@ export class Informer<T extends KubeObject = KubeObject> {
   readonly kind: Kind<T>;
   readonly #options: InformerOptions<T>;
   readonly #client: KubeClient;
+  readonly #clock: Clock;
   readonly #log: Logger;
   readonly #store = new Store<T>((changes) => this.#announce(changes));
   readonly #listeners = new Set<(change: Change<T>) => void>();
@@ -43,9 +45,16 @@ export class Informer<T extends KubeObject = KubeObject> {
   #lastFailure: string | undefined;
   #forbidden = false;
 
-  constructor(client: KubeClient, kind: Kind<T>, log: Logger, options: InformerOptions<T> = {}) {
+  constructor(
+    client: KubeClient,
+    kind: Kind<T>,
+    log: Logger,
+    options: InformerOptions<T> = {},
+    clock: Clock = systemClock,
+  ) {
     this.kind = kind;
-    this.#client = client;
+    this.#client = client.with({ clock });
+    this.#clock = clock;
     this.#options = options;
     this.#log = log.child({ informer: qualifiedPlural(kind) });
   }
@@ -130,14 +139,14 @@ export class Informer<T extends KubeObject = KubeObject> {
       try {
         if (mustList || this.#awaitingList.length > 0) await this.#list(client);
         mustList = false;
-        watchedFrom = performance.now();
+        watchedFrom = this.#clock.now();
         await this.#watch(client);
       } catch (error) {
         mustList ||= cannotResume(error);
         this.#report(error, attempt);
       }
-      failures = performance.now() - watchedFrom > healthyWatchMs ? 0 : failures + 1;
-      if (failures > 0) await pause(backoffMs(failures, reconnectBackoff), attempt);
+      failures = this.#clock.now() - watchedFrom > healthyWatchMs ? 0 : failures + 1;
+      if (failures > 0) await pause(backoffMs(failures, reconnectBackoff), attempt, this.#clock);
     }
   }
 

@@ -1,6 +1,7 @@
 import type { Kind, KindNames } from '../resources/kind.ts';
 import type { KubeObject, ManifestMetadata, ObjectRef } from '../resources/objects.ts';
 import { formatSelector, type LabelSelector } from '../resources/selectors.ts';
+import type { Clock } from '../time/clock.ts';
 import { deadline } from '../time/waiting.ts';
 import { Connections, type Lane } from './connections.ts';
 import { CredentialSource } from './credentials.ts';
@@ -20,6 +21,8 @@ export interface CallOptions {
   signal?: AbortSignal | undefined;
   /** The deadline of each call, retries included. Default 30 s. */
   timeoutMs?: number;
+  /** Measures that deadline. Default: real time. */
+  clock?: Clock;
   lane?: Lane;
   /** Runs just before each request leaves, and may throw or abort `signal` to stop it. */
   guard?: () => void;
@@ -212,8 +215,8 @@ export class KubeClient {
   }
 
   async #send<T>(request: ApiRequest, consume: (body: ResponseBody) => Promise<T>): Promise<T> {
-    const { timeoutMs = 30_000, lane = 'call', guard } = this.#call;
-    const { signal, clear } = deadline(timeoutMs, describeRequest(request), this.#call.signal);
+    const { timeoutMs = 30_000, clock, lane = 'call', guard } = this.#call;
+    const { signal, clear } = deadline(timeoutMs, describeRequest(request), this.#call.signal, clock);
     try {
       const givesUpAt = performance.now() + timeoutMs;
       return await this.#transport.send(request, { lane, signal, guard, givesUpAt }, consume);

@@ -1,4 +1,4 @@
-import { timerDelay } from '../time/waiting.ts';
+import { systemClock, type Clock, type Timer } from '../time/clock.ts';
 import { FifoSet } from './fifo.ts';
 
 /** `change`: something happened to the object. `background`: start-up, hand-over, resync and periodic checks. */
@@ -21,22 +21,24 @@ const changesPerBackgroundTurn = 7;
 export class WorkQueue {
   readonly #work: (item: WorkItem) => Promise<void>;
   readonly #concurrency: number;
+  readonly #clock: Clock;
   /** Includes keys that wait for their own run to end, which are in no line yet. */
   readonly #waiting = new Map<string, WorkItem>();
   readonly #lines = { change: new FifoSet<WorkItem>(), background: new FifoSet<WorkItem>() };
   readonly #startedAt = new Map<string, number>();
-  readonly #delayed = new Map<string, { timer: NodeJS.Timeout; dueAt: number }>();
+  readonly #delayed = new Map<string, { timer: Timer; dueAt: number }>();
   #changesInARow = 0;
   #dispatchPlanned = false;
   #stopped = false;
 
   /** `work` must not reject. */
-  constructor(work: (item: WorkItem) => Promise<void>, concurrency: number) {
+  constructor(work: (item: WorkItem) => Promise<void>, concurrency: number, clock: Clock = systemClock) {
     if (!Number.isInteger(concurrency) || concurrency < 1) {
       throw new RangeError(`concurrency must be a positive integer, not ${concurrency}`);
     }
     this.#work = work;
     this.#concurrency = concurrency;
+    this.#clock = clock;
   }
 
   depth(priority: Priority): number {
@@ -61,14 +63,14 @@ export class WorkQueue {
 
   /** The earliest of several delays counts. Any run of the key cancels it, since that run plans its own sequel. */
   addAfter(key: string, delayMs: number, priority: Priority): void {
-    const dueAt = performance.now() + delayMs;
+    const dueAt = this.#clock.now() + delayMs;
     if (this.#stopped || dueAt >= (this.#delayed.get(key)?.dueAt ?? Infinity)) return;
     this.#cancelDelay(key);
     const due = (): void => {
       this.#delayed.delete(key);
       this.add(key, priority);
     };
-    this.#delayed.set(key, { timer: setTimeout(due, timerDelay(delayMs)), dueAt });
+    this.#delayed.set(key, { timer: this.#clock.after(delayMs, due), dueAt });
   }
 
   /** Starts nothing more. Runs in progress go on. */
@@ -78,7 +80,7 @@ export class WorkQueue {
   }
 
   #cancelDelay(key: string): void {
-    clearTimeout(this.#delayed.get(key)?.timer);
+    this.#delayed.get(key)?.timer.clear();
     this.#delayed.delete(key);
   }
 

@@ -13,7 +13,7 @@ import type { Ownership } from '../scaling/ownership.ts';
 import type { EventRecorder } from '../status/event-recorder.ts';
 import { observeReadiness } from '../status/readiness-metrics.ts';
 import { backoffMs } from '../time/backoff.ts';
-import { timerDelay } from '../time/waiting.ts';
+import type { Clock, Timer } from '../time/clock.ts';
 import type { ControllerOptions } from './contract.ts';
 import { Dependencies } from './dependencies.ts';
 import { ControllerMetrics } from './metrics.ts';
@@ -24,6 +24,7 @@ import { currentTraceparent, traceparentOf } from './tracing.ts';
 /** What a manager lends to its controllers. */
 export interface ControllerParts {
   client: KubeClient;
+  clock: Clock;
   log: Logger;
   meter: Meter;
   tracer: Tracer;
@@ -60,14 +61,14 @@ export class Controller<T extends KubeObject> {
   readonly #traces = new OpenTraces();
   readonly #failures = new Map<string, number>();
   readonly #stalled = new Set<string>();
-  readonly #resync: NodeJS.Timeout;
+  #resync: Timer | undefined;
 
   constructor(options: ControllerOptions<T>, parts: ControllerParts) {
     const { kind, name = kind.kind.toLowerCase(), namespace, labelSelector, concurrency = 16 } = options;
     this.informer = parts.informer(kind, { namespace, labelSelector });
     this.#options = options;
     this.#ownership = parts.ownership;
-    this.#queue = new WorkQueue((item) => this.#work(item), concurrency);
+    this.#queue = new WorkQueue((item) => this.#work(item), concurrency, parts.clock);
     this.#metrics = new ControllerMetrics(parts.meter, name, this.#queue, concurrency);
     if (isResourceDefinition(kind)) {
       const isLeading = (): boolean => parts.ownership.leading;
@@ -93,8 +94,7 @@ export class Controller<T extends KubeObject> {
       else this.#wakeFor(key, change);
     });
     parts.ownership.onGranted((wasGranted) => this.#sweep((object) => wasGranted(this.#shardKey(object))));
-    const resync = (): void => this.#sweep(({ metadata }) => !this.#stalled.has(keyOf(metadata)));
-    this.#resync = setInterval(resync, timerDelay(options.resyncMs ?? 10 * 3600_000)).unref();
+    this.#planResync(parts.clock);
   }
 
   /** Runs the objects that `affected` names whenever an object in another cache changes. It sees old and new states. */
@@ -123,8 +123,16 @@ export class Controller<T extends KubeObject> {
 
   /** Starts no further run. `Manager.stop` calls it. */
   stop(): void {
-    clearInterval(this.#resync);
+    this.#resync?.clear();
     this.#queue.stop();
+  }
+
+  #planResync(clock: Clock): void {
+    this.#resync = clock.after(this.#options.resyncMs ?? 10 * 3600_000, () => {
+      this.#planResync(clock);
+      this.#sweep(({ metadata }) => !this.#stalled.has(keyOf(metadata)));
+    });
+    this.#resync.unref();
   }
 
   #own(kind: Kind, parts: ControllerParts): OwnedKind {

@@ -5,6 +5,7 @@ import type { Informer } from '../cache/informer.ts';
 import type { KubeClient } from '../client/client.ts';
 import { keyOf, type KubeObject } from '../resources/objects.ts';
 import { findCondition, type CommonStatus } from '../status/conditions.ts';
+import type { Clock } from '../time/clock.ts';
 import { abandonOnAbort, deadline } from '../time/waiting.ts';
 import { ActiveRun, type RunSetting } from './active-run.ts';
 import { advance, outcomeOfError } from './lifecycle.ts';
@@ -16,6 +17,7 @@ export interface RunnerParts<T extends KubeObject> extends RunSetting<T> {
   name: string;
   informer: Informer<T>;
   client: KubeClient;
+  clock: Clock;
   log: Logger;
   tracer: Tracer;
 }
@@ -85,9 +87,9 @@ export class Runner<T extends KubeObject> {
   }
 
   async #runAndConclude({ object, ownership, onWritten }: RunRequest<T>, log: Logger): Promise<Outcome> {
-    const { options, informer, client } = this.#parts;
+    const { options, informer, client, clock } = this.#parts;
     const subject = new Subject(object, informer, onWritten);
-    const { signal, cancel } = deadline(options.timeoutMs ?? 120_000, 'the run', ownership);
+    const { signal, cancel } = deadline(options.timeoutMs ?? 120_000, 'the run', ownership, clock);
     const run = new ActiveRun(this.#parts, { subject, signal, client: client.with({ signal }), log, onWritten });
     const outcome = await abandonOnAbort(advance(options, subject, run), signal, abortGraceMs)
       .catch((error: unknown) => {

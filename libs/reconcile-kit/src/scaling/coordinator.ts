@@ -71,7 +71,7 @@ export class Coordinator {
         if (!this.#failures.has(alarm)) this.#log.warn({ cause: messageOf(error) }, 'cannot update the lease');
         this.#failures.set(alarm, error);
       }
-      await alarm.sleep(this.#parts.timing.renewEveryMs * (1 - Math.random() / 5));
+      await alarm.sleep(this.#parts.timing.renewEveryMs * (1 - Math.random() / 5), this.#parts.clock);
       // News often comes from another step's own write, which should finish first.
       await setImmediate();
     }

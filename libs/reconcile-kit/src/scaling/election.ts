@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Logger } from 'pino';
+import type { Clock } from '../time/clock.ts';
 import type { LeaseBoard } from './lease-board.ts';
 import type { Ownership } from './ownership.ts';
 
@@ -18,6 +19,7 @@ export interface ElectionParts {
   ownership: Ownership;
   timing: LeaseTiming;
   drainMs: number;
+  clock: Clock;
   log: Logger;
 }
 

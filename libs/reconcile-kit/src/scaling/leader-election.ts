@@ -31,7 +31,7 @@ export class LeaderElection implements Election {
       version = survey.version;
     }
     // Counted from before the request, so this replica's time always ends before the others' count does.
-    const askedAt = performance.now();
+    const askedAt = this.#parts.clock.now();
     if (!(await board.writeMain(version, { holder: this.#identity }))) return;
     ownership.extendUntil(askedAt + timing.renewDeadlineMs);
     if (!ownership.leading) log.info({ identity: this.#identity }, 'became the leader');

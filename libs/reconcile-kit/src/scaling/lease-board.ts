@@ -4,6 +4,7 @@ import { hasCode, isConflict } from '../client/errors.ts';
 import { kinds } from '../resources/built-in.ts';
 import type { ObjectOf } from '../resources/kind.ts';
 import type { LabelSelector } from '../resources/selectors.ts';
+import type { Clock } from '../time/clock.ts';
 import type { PartitionTable } from './partition-plan.ts';
 
 export type Lease = ObjectOf<typeof kinds.Lease>;
@@ -51,14 +52,16 @@ export class LeaseBoard {
   readonly #group: LeaseGroup;
   readonly #client: KubeClient;
   readonly #informer: Informer<Lease>;
+  readonly #clock: Clock;
   /** Clocks differ between machines, so a Lease expires by how long this process has seen it unchanged. */
   readonly #seenAt = new WeakMap<Lease, number>();
 
-  constructor(group: LeaseGroup, client: KubeClient, informer: Informer<Lease>) {
+  constructor(group: LeaseGroup, client: KubeClient, informer: Informer<Lease>, clock: Clock) {
     this.#group = group;
     this.#client = client;
     this.#informer = informer;
-    informer.onChange(({ object }) => this.#seenAt.set(object, performance.now()));
+    this.#clock = clock;
+    informer.onChange(({ object }) => this.#seenAt.set(object, clock.now()));
   }
 
   get leader(): string | undefined {
@@ -183,7 +186,8 @@ export class LeaseBoard {
   }
 
   #hasExpired(lease: Lease): boolean {
-    const unchangedMs = performance.now() - (this.#seenAt.get(lease) ?? performance.now());
+    const now = this.#clock.now();
+    const unchangedMs = now - (this.#seenAt.get(lease) ?? now);
     return unchangedMs > (lease.spec?.leaseDurationSeconds ?? 0) * 1000;
   }
 

@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import type { Clock, Timer } from '../time/clock.ts';
 import { settleWithin } from '../time/waiting.ts';
 
 /** The right to work on some keys, until `release` or until `signal` aborts. */
@@ -24,13 +25,15 @@ export class Ownership {
   readonly #tenures = new Map<number, Tenure>();
   readonly #listeners: ((wasGranted: (shardKey: string) => boolean) => void)[] = [];
   readonly #duties: ((signal: AbortSignal) => Promise<void>)[] = [];
+  readonly #clock: Clock;
   readonly #onLapse: () => void;
   #validUntil = -Infinity;
-  #lapseTimer: NodeJS.Timeout | undefined;
+  #lapseTimer: Timer | undefined;
   #closed = false;
 
-  constructor(partitionCount: number, onLapse: () => void) {
+  constructor(partitionCount: number, clock: Clock, onLapse: () => void) {
     this.partitionCount = partitionCount;
+    this.#clock = clock;
     this.#onLapse = onLapse;
   }
 
@@ -44,7 +47,7 @@ export class Ownership {
   }
 
   get valid(): boolean {
-    return performance.now() < this.#validUntil;
+    return this.#clock.now() < this.#validUntil;
   }
 
   holds(shardKey: string): boolean {
@@ -75,12 +78,13 @@ export class Ownership {
     this.#duties.push(duty);
   }
 
-  /** Work may go on until this time on the clock of `performance.now()`, and is aborted then. */
+  /** Work may go on until this time on the manager's clock, and is aborted then. */
   extendUntil(time: number): void {
     this.enforceDeadline();
     this.#validUntil = time;
-    clearTimeout(this.#lapseTimer);
-    this.#lapseTimer = setTimeout(() => this.#lapse(), time - performance.now()).unref();
+    this.#lapseTimer?.clear();
+    this.#lapseTimer = this.#clock.after(time - this.#clock.now(), () => this.#lapse());
+    this.#lapseTimer.unref();
   }
 
   /** Timers are late in a process that was frozen or busy, so each request checks the clock as well. */

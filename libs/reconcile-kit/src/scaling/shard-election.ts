@@ -21,7 +21,7 @@ export class ShardElection implements Election {
 
   async #stayAlive(): Promise<void> {
     const { board, ownership, timing, replica, log } = this.#parts;
-    const askedAt = performance.now();
+    const askedAt = this.#parts.clock.now();
     if (this.#joined && !(await board.renewMember(this.#identity))) {
       log.warn('was evicted by the other shards, and joins again');
       ownership.revoke();

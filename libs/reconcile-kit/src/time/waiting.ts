@@ -1,17 +1,14 @@
-/** A timer set for longer than 24 days, or for ever, would fire at once. */
-export function timerDelay(ms: number): number {
-  return Math.min(ms, 2 ** 31 - 1);
-}
+import { systemClock, type Clock } from './clock.ts';
 
 /** Waits, or returns early once `signal` aborts. It never throws, which suits loops that test the signal anyway. */
-export function pause(ms: number, signal?: AbortSignal): Promise<void> {
+export function pause(ms: number, signal?: AbortSignal, clock: Clock = systemClock): Promise<void> {
   return new Promise((resolve) => {
     const finish = (): void => {
-      clearTimeout(timer);
+      timer.clear();
       signal?.removeEventListener('abort', finish);
       resolve();
     };
-    const timer = setTimeout(finish, signal?.aborted ? 0 : timerDelay(ms));
+    const timer = clock.after(signal?.aborted ? 0 : ms, finish);
     signal?.addEventListener('abort', finish);
   });
 }
@@ -36,13 +33,13 @@ export interface Deadline {
 }
 
 /** A signal that aborts with its parent, or after `ms` with an error that names `activity`. */
-export function deadline(ms: number, activity: string, parent?: AbortSignal): Deadline {
+export function deadline(ms: number, activity: string, parent?: AbortSignal, clock: Clock = systemClock): Deadline {
   const controller = new AbortController();
   const follow = (): void => controller.abort(parent?.reason);
   const expire = (): void => controller.abort(new DeadlineError(`${activity} took over ${ms / 1000} s`));
-  const timer = setTimeout(expire, timerDelay(ms));
+  const timer = clock.after(ms, expire);
   const clear = (): void => {
-    clearTimeout(timer);
+    timer.clear();
     parent?.removeEventListener('abort', follow);
   };
   if (parent?.aborted) follow();

@@ -15,6 +15,7 @@ import type { LeaseTiming, Manager } from '@trimtab/reconcile-kit';
 import { pino } from 'pino';
 import { parse, stringify } from 'yaml';
 import { FaultProxy } from '../faults/fault-proxy.ts';
+import { SkippingClock } from '../skipping-clock.ts';
 import { tempFolder } from '../temp-folder.ts';
 
 export interface AppOptions {
@@ -32,6 +33,8 @@ export interface AppOptions {
 /** One replica of an app, in this process, with a proxy, a log, metrics and spans of its own. */
 export interface RunningApp {
   manager: Manager;
+  /** The manager's. `clock.skip(ms)` spares a test the wait for a back-off, a recheck or a Lease. */
+  clock: SkippingClock;
   /** Stands between the replica and the API server. `proxy.writes` lists what it has written. */
   proxy: FaultProxy;
   /** Every line, down to `debug`. Set `TEST_LOG=1` to see them too. */
@@ -112,12 +115,13 @@ export async function startApp(app: ControllerApp, options: AppOptions): Promise
     folder.remove();
   };
 
+  const clock = new SkippingClock();
   let manager: Manager;
   try {
     const log = pino({ level: 'debug', base: { replica: env.POD_NAME } }, { write });
     const { meter, tracer } = telemetry;
     manager = assemble(app, env, {
-      manager: { log, meter, tracer, lease: options.lease },
+      manager: { log, meter, tracer, clock, lease: options.lease },
       events: options.events,
       scrape: () => telemetry.scrape(),
     });
@@ -140,6 +144,7 @@ export async function startApp(app: ControllerApp, options: AppOptions): Promise
   let stopping: Promise<void> | undefined;
   return {
     manager,
+    clock,
     proxy,
     logs,
     spans,
