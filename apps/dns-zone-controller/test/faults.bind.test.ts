@@ -66,7 +66,7 @@ async function beginOutage() {
 }
 
 beforeAll(async () => {
-  [world, quiet] = await Promise.all([World.start(50), World.start(1000)]);
+  [world, quiet] = await Promise.all([World.start(), World.start()]);
   harness = new FaultHarness({ app, cluster: world.plane, env: world.env, play, endState, cleanUp });
   outage = await beginOutage();
 });
@@ -98,6 +98,7 @@ describe('a steady client', () => {
   let changes = 0;
   const pods = () => world.kubelet.podsOf('dns', 'main');
   const secret = (name) => world.client.get(kinds.Secret, { namespace: 'dns', name });
+  const rotationCount = async () => (await world.read(main)).status.rndcKeyRotation.rotationCount;
   const untilLeading = (replica) => eventually(() => expect(replica.manager.leading).toBe(true));
 
   async function expectChangesToArrive() {
@@ -121,6 +122,12 @@ describe('a steady client', () => {
     await world.reaches(await world.record(zone, 'A', 'www', address('www', '192.0.2.1')));
   });
 
+  // The harness's replicas need the Lease and the ports.
+  afterAll(async () => {
+    await Promise.all([world.delete(zone), world.delete(main)]);
+    await controller.stop();
+  });
+
   beforeEach(() => {
     client = startSteadyClient(world.kubelet, 'dns', 'main', 'www.steady.test');
   });
@@ -138,9 +145,10 @@ describe('a steady client', () => {
 
     world.kubelet.held.add('main');
     const before = await secret('main-rndc-key');
+    const rotations = await rotationCount();
     const longAgo = { 'bindy.firestoned.io/rndc-created-at': '2020-01-01T00:00:00Z' };
     await world.patch(before, { metadata: { annotations: longAgo } });
-    expect((await world.reaches(main, 'PartiallyReady')).status.rndcKeyRotation.rotationCount).toBe(1);
+    expect((await world.reaches(main, 'PartiallyReady')).status.rndcKeyRotation.rotationCount).toBe(rotations + 1);
     expect((await secret('main-rndc-key')).data.secret).not.toBe(before.data.secret);
     await expectChangesToArrive();
     expect(await askWithOldKey()).toContainEqual(expect.stringContaining('status: NOERROR'));
@@ -155,12 +163,13 @@ describe('a steady client', () => {
 
   it('is answered while a key rotates on time, with nothing else to wake the instance', async () => {
     const former = pods();
+    const rotations = await rotationCount();
     const almostDue = new Date(Date.now() - 720 * 3_600_000 + 2000).toISOString();
     await world.patch(await secret('main-rndc-key'), {
       metadata: { annotations: { 'bindy.firestoned.io/rndc-created-at': almostDue } },
     });
     await world.replaced(main, former);
-    expect((await world.read(main)).status.rndcKeyRotation.rotationCount).toBe(2);
+    expect(await rotationCount()).toBe(rotations + 1);
   });
 
   it('is answered, under the same serial, when the leader is killed', async () => {

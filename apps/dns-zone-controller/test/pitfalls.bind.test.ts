@@ -186,15 +186,11 @@ it('a change is sent as an IXFR of its own zone alone', async () => {
 });
 
 it('a record is served though its own status cannot be written', async () => {
+  const zone = await world.reaches(await world.zone('dns', 'unsung.test', onMain));
   controller.proxy.intercept = ({ path, isWrite }) =>
     isWrite && path.includes('/arecords/') ? { status: 500 } : undefined;
-  const record = await world.record(
-    { metadata: { namespace: 'dns', name: 'steps.test' } },
-    'A',
-    'unsung',
-    address('b', '192.0.2.3'),
-  );
-  await world.expectAnswer(main, 'b.steps.test', ['192.0.2.3']);
+  const record = await world.record(zone, 'A', 'unsung', address('b', '192.0.2.3'));
+  await world.expectAnswer(main, 'b.unsung.test', ['192.0.2.3']);
   expect((await world.read(record)).status).toBeUndefined();
   controller.proxy.intercept = undefined;
   await world.reaches(record);
@@ -202,7 +198,10 @@ it('a record is served though its own status cannot be written', async () => {
 });
 
 it('an API error deletes nothing', async () => {
-  const client = startSteadyClient(world.kubelet, 'dns', 'main', 'a.steps.test');
+  const zone = await world.zone('dns', 'kept.test', onMain);
+  await world.reaches(await world.record(zone, 'A', 'kept', address('a', '192.0.2.1')));
+  await controller.idle();
+  const client = startSteadyClient(world.kubelet, 'dns', 'main', 'a.kept.test');
   await controller.stop();
   let refusals = 0;
   controller = await world.startController({

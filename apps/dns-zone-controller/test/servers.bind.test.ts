@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import { findCondition, kinds } from '@trimtab/reconcile-kit';
 import { conditionViolations } from '@trimtab/reconcile-kit/testing';
 import { eventually } from '@trimtab/testbed';
 import { ALLOW_ZONE_NAMESPACES } from '../src/api/group.ts';
 import { Bind9Cluster, Bind9Instance, ClusterBind9Provider } from '../src/api/servers.ts';
+import { DNSZone } from '../src/api/zone.ts';
 import { dig } from './named.ts';
 import { address, messageOf, World } from './world.ts';
 
@@ -36,19 +37,24 @@ afterAll(() => world?.stop());
 
 describe('a provider', () => {
   const ref = { namespace: 'fleet', name: 'edge' };
-  let provider;
+  const makeProvider = (sizes) =>
+    world.client.apply(ClusterBind9Provider, {
+      metadata: { name: 'edge', annotations: { [ALLOW_ZONE_NAMESPACES]: 'team' } },
+      spec: { namespace: 'fleet', version: '9.20', ...sizes },
+    });
+  const makeZone = async () => world.reaches(await world.zone('team', 'team.test', { clusterProviderRef: 'edge' }));
+  const oneOfEach = { primary: { replicas: 1, labels: { site: 'a' } }, secondary: { replicas: 1 } };
+
+  afterEach(async () => {
+    await world.client.delete(DNSZone, { namespace: 'team', name: 'team.test' });
+    await world.client.delete(ClusterBind9Provider, { name: 'edge' });
+    for (const kind of [Bind9Cluster, Bind9Instance, kinds.Deployment, kinds.Pod])
+      await eventually(async () => expect(await names(kind, 'fleet')).toEqual([]));
+  });
 
   it('makes a cluster of instances, hands its settings down and sums up their readiness', async () => {
     world.kubelet.held.add('edge-secondary-0');
-    provider = await world.client.apply(ClusterBind9Provider, {
-      metadata: { name: 'edge', annotations: { [ALLOW_ZONE_NAMESPACES]: 'team' } },
-      spec: {
-        namespace: 'fleet',
-        version: '9.20',
-        primary: { replicas: 1, labels: { site: 'a' } },
-        secondary: { replicas: 1 },
-      },
-    });
+    const provider = await makeProvider(oneOfEach);
     await eventually(async () =>
       expect(messageOf(await world.read(provider))).toMatch(
         /^1 of 2 instances are ready.*edge-secondary-0: 0 of 1 pods/,
@@ -80,7 +86,8 @@ describe('a provider', () => {
   });
 
   it('serves a zone that refers to it, and scales both ways', async () => {
-    const zone = await world.reaches(await world.zone('team', 'team.test', { clusterProviderRef: 'edge' }));
+    const provider = await world.reaches(await makeProvider(oneOfEach));
+    const zone = await makeZone();
     expect(zone.status.secondaryIps).toEqual([
       (await get(kinds.Service, { ...ref, name: 'edge-secondary-0' })).spec.clusterIP,
     ]);
@@ -99,7 +106,9 @@ describe('a provider', () => {
   });
 
   it('repairs and recreates its cluster, which does the same for its instances', async () => {
-    const instance = await get(Bind9Instance, { ...ref, name: 'edge-primary-1' });
+    await world.reaches(await makeProvider({ primary: { replicas: 1 } }));
+    await makeZone();
+    const instance = await get(Bind9Instance, { ...ref, name: 'edge-primary-0' });
     await expectRepaired(instance, { replicas: 3, config: { allowQuery: ['none'] } });
     await expectRecreated(instance);
     await expectRecreated(await get(kinds.PodDisruptionBudget, ref));
@@ -110,6 +119,8 @@ describe('a provider', () => {
   });
 
   it('follows an instance that refers to it into its namespace, and takes no zone along when it goes', async () => {
+    const provider = await world.reaches(await makeProvider({ primary: { replicas: 1 } }));
+    const zone = await makeZone();
     await world.reaches(await world.patch(provider, { spec: { primary: { replicas: 0 } } }));
     controller.proxy.intercept = ({ path, isWrite }) =>
       isWrite && path.includes('/team/bind9clusters/') ? { status: 500 } : undefined;
@@ -125,7 +136,7 @@ describe('a provider', () => {
     await eventually(async () => expect(await world.client.list(Bind9Cluster)).toEqual([]));
     await world.reaches(own, 'ClusterNotFound');
     await world.delete(own);
-    await world.reaches({ kind: 'DNSZone', metadata: { namespace: 'team', name: 'team.test' } }, 'NoInstances');
+    await world.reaches(zone, 'NoInstances');
   });
 });
 

@@ -300,13 +300,27 @@ describe('endpointsFrom', () => {
   });
 
   it('catches up by its sweep on what no event told of', async () => {
+    const labels = { dns: 'swept' };
+    const addSource = async (name, labels, target) => {
+      const source = await world.client.apply(Supabase, { metadata: { name, labels }, spec: {} });
+      const endpoints = [{ hostname: `${name}.swept.test`, targets: [target] }];
+      return world.patch(source, { status: { endpoints } }, 'status');
+    };
+    const [leaving, joining] = [
+      await addSource('leaving', labels, '192.0.2.9'),
+      await addSource('joining', {}, '192.0.2.8'),
+    ];
+    const endpointsFrom = [{ kind: 'SupabaseInstance', selector: { matchLabels: labels } }];
+    await world.zone('dns', 'swept.test', { ...onMain, endpointsFrom });
+    await world.expectAnswer(main, 'leaving.swept.test', ['192.0.2.9']);
+
     await controller.stop();
-    await world.client.delete(Supabase, { name: 'early' });
-    await world.client.patch(Supabase, { name: 'hidden' }, { metadata: { labels: { dns: 'yes' } } });
+    await world.delete(leaving);
+    await world.patch(joining, { metadata: { labels } });
     controller = await startController();
-    await world.expectAnswer(main, 'early.supabase.test', 'NXDOMAIN');
-    await world.expectAnswer(main, 'hidden.supabase.test', ['192.0.2.8']);
-    expect((await world.client.list(recordKinds.A)).filter(({ spec }) => spec.name === 'early')).toEqual([]);
+    await world.expectAnswer(main, 'leaving.swept.test', 'NXDOMAIN');
+    await world.expectAnswer(main, 'joining.swept.test', ['192.0.2.8']);
+    expect((await world.client.list(recordKinds.A)).filter(({ spec }) => spec.name === 'leaving')).toEqual([]);
   });
 });
 
@@ -331,6 +345,8 @@ it('has no more series of metrics for 30 records, served or not, than for 2', as
 });
 
 it('writes nothing and transfers nothing after a restart', async () => {
+  const zone = await world.zone('dns', 'silent.test', onMain);
+  await world.reaches(await world.record(zone, 'A', 'silent', address('@', '192.0.2.1')));
   await controller.idle();
   await controller.stop();
   controller = await startController();

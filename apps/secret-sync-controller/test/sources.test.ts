@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
 import { eventually, installCrds } from '@trimtab/testbed';
 import { Alert } from '../src/attachments/wanted.ts';
+import { SecretManagerConfig } from '../src/api/config.ts';
 import { archiveLimits } from '../src/sources/archive.ts';
 import { fetchCommit } from '../src/sources/git.ts';
 import { Application, fluxKinds } from '../src/sources/kinds.ts';
@@ -15,7 +16,7 @@ import { listen } from './stand-ins/server.ts';
 
 const shop = profile('shop');
 const notifications = [];
-let world, app, git, argo;
+let world, app, settings, git, argo;
 
 beforeAll(async () => {
   world = await startWorld([openCrd(fluxKinds.OCIRepository), openCrd(Application, { status: false }), openCrd(Alert)]);
@@ -34,7 +35,8 @@ beforeAll(async () => {
     metadata: argo.ref('argocd-ssh-known-hosts-cm'),
     data: { ssh_known_hosts: git.knownHosts },
   });
-  app = await world.startApp({ TRUSTED_NAMESPACES: 'trusted-git, trusted-flux', FLUX_EVENTS_URL: flux.url });
+  settings = { TRUSTED_NAMESPACES: 'trusted-git, trusted-flux', FLUX_EVENTS_URL: flux.url };
+  app = await world.startApp(settings);
 });
 
 afterAll(() => world?.stop());
@@ -44,6 +46,15 @@ const application = (team, name, spec, sync) =>
 
 describe('a Flux source', () => {
   it('that is missing, or whose CRD is, is Pending with a warning and no error, and wakes the config', async () => {
+    const errors = async () => [
+      await app.metric('secret_manager_reconciliation_errors_total'),
+      await app.metric('controller_runtime_reconcile_errors_total'),
+    ];
+    // Other tests leave configs that fail again and again.
+    for (const config of await world.client.list(SecretManagerConfig))
+      await world.client.patch(SecretManagerConfig, config.metadata, { spec: { suspend: true } });
+    await app.idle();
+    const errorsBefore = await errors();
     const team = await world.team();
     await team.configure({ sourceRef: { kind: 'Bucket', name: 'repo' } });
     await team.configure({ sourceRef: { kind: 'OCIRepository', name: 'repo' }, secrets: { prefix: 'oci' } }, 'oci');
@@ -60,10 +71,7 @@ describe('a Flux source', () => {
     await team.commit({ [shop]: 'A=oci' }, { kind: 'OCIRepository' });
     await eventually(async () => expect(await team.stored()).toEqual({ 'shop-A': 'bucket', 'oci-A': 'oci' }));
     expect(app.logs).toContainEqual(expect.objectContaining({ level: 40, reason: 'SourceNotFound' }));
-    expect([
-      await app.metric('secret_manager_reconciliation_errors_total'),
-      await app.metric('controller_runtime_reconcile_errors_total'),
-    ]).toEqual([0, 0]);
+    expect(await errors()).toEqual(errorsBefore);
   });
 
   it('is downloaded once for all the configs that use it, in any namespace', async () => {
@@ -299,11 +307,19 @@ describe('notifications', () => {
   });
 });
 
-it('sources in other namespaces can be turned off', async () => {
-  await app.stop();
-  await world.startApp({ CROSS_NAMESPACE_SOURCES: 'false', TRUSTED_NAMESPACES: '*' });
-  const [owner, tenant] = await Promise.all([world.team(), world.team()]);
-  await owner.sync({ [shop]: 'A=1' });
-  await tenant.configure({ sourceRef: owner.ref('repo') });
-  await tenant.expectStatus({ reason: 'Forbidden', description: containing('CROSS_NAMESPACE_SOURCES') });
+describe('with CROSS_NAMESPACE_SOURCES off', () => {
+  async function restart(env) {
+    await app.stop();
+    app = await world.startApp(env);
+  }
+
+  beforeAll(() => restart({ CROSS_NAMESPACE_SOURCES: 'false', TRUSTED_NAMESPACES: '*' }));
+  afterAll(() => restart(settings));
+
+  it('a source in another namespace is refused', async () => {
+    const [owner, tenant] = await Promise.all([world.team(), world.team()]);
+    await owner.sync({ [shop]: 'A=1' });
+    await tenant.configure({ sourceRef: owner.ref('repo') });
+    await tenant.expectStatus({ reason: 'Forbidden', description: containing('CROSS_NAMESPACE_SOURCES') });
+  });
 });

@@ -383,15 +383,35 @@ describe('status', () => {
   });
 });
 
-describe('afterwards', () => {
-  it('metrics and debug logs have told of each step', async () => {
+describe('the controller', () => {
+  it('tells of each step in metrics and debug logs', async () => {
+    const wrongKeys = () => app.metric('secret_manager_sops_decryption_errors_total', { reason: 'wrong_key' });
+    const wrongKeysBefore = await wrongKeys();
+    const kustomized = async (text) => ({
+      'app/kustomization.yaml': 'secretGenerator: [{name: a, envs: [a.env]}]',
+      'app/a.env': await sealed(text),
+    });
+    const team = await world.team();
+    world.artifacts.withdraw(await team.commit({ [shop]: 'A=collected' }));
+    await team.configure({ prune: true, secrets: { kustomizePath: 'app' } });
+    await team.expectStatus({ phase: 'Retrying' });
+    await team.sync(await kustomized('A=1\nB=2\n'));
+    await team.sync(await kustomized('A=1\n'));
+    await team.put('default-A', 'tampered');
+    await team.reconcileNow();
+    await team.secret('vault-token', { token: 'wrong' });
+    await team.reconcileNow({ description: containing('403') });
+    await team.remove();
+    const stranger = await world.team({ key: ageKey() });
+    await stranger.sync({ [shop]: await sealed('A=1\n') }, { phase: 'Failed' });
+
     const counters =
       'secrets_managed secrets_updated_total secrets_pruned_total secrets_diff_detected_total artifact_downloads_total artifact_download_errors_total artifact_extractions_total sops_decrypt_success_total kustomize_build_total files_processed_total provider_operations_total provider_operation_errors_total status_updates_total';
     const counts = await Promise.all(
       counters.split(' ').map(async (name) => [name, await app.metric(`secret_manager_${name}`)]),
     );
     expect(counts.filter(([, count]) => !(count > 0))).toEqual([]);
-    expect(await app.metric('secret_manager_sops_decryption_errors_total', { reason: 'wrong_key' })).toBe(1);
+    expect(await wrongKeys()).toBe(wrongKeysBefore + 1);
     expect(app.logs).toContainEqual(
       expect.objectContaining({
         msg: 'starting a pass',
@@ -406,7 +426,7 @@ describe('afterwards', () => {
     );
   });
 
-  it('a restart writes nothing to Kubernetes or to Vault, whatever state each config is in', async () => {
+  it('writes nothing to Kubernetes or to Vault after a restart, whatever state each config is in', async () => {
     const team = await world.team();
     await team.configure({ prune: true });
     await team.sync({ [shop]: await sealed('A=1\n#B=2\nC="quoted"\n') });
