@@ -7,6 +7,7 @@ import { kinds } from '@trimtab/reconcile-kit';
 import { bundleApp, codeBlocks, eventually, runShellExamples, startBundle, workspaceRoot } from '@trimtab/testbed';
 import { execa } from 'execa';
 import { parse } from 'yaml';
+import { SecretManagerConfig } from '../src/api/config.ts';
 import { Application } from '../src/sources/kinds.ts';
 import { startClouds } from './fixtures/clouds.ts';
 import { encrypt, profile } from './fixtures/sops.ts';
@@ -288,6 +289,51 @@ describe('two tenants', () => {
     );
     expect(principalsOf(clouds.gcp, '/own-identity/')).toEqual(['controller@own.iam.test']);
     expect(principalsOf(clouds.azure, '-own-azure')).toEqual(['the controller as app']);
+  });
+
+  describe.each([
+    ['roleless', { provider: { aws: { auth: { roleArn: null } } } }, 'serviceAccountRef needs roleArn'],
+    ['hasty', { reconcileInterval: '1s' }, 'MIN_RECONCILE_INTERVAL_SECS'],
+  ])('a config that is edited to be %s after a good sync, and then deleted,', (mistake, edit, cause) => {
+    const auth = { roleArn: 'arn:aws:iam::123456789012:role/shop', serviceAccountRef: { name: 'secret-sync' } };
+    const provider = { aws: { region: 'eu-west-1', auth } };
+    const secretOf = (name) => awsSecret(`team-shop-${name}-DB_PASSWORD`);
+    const change = (name, spec) => world.client.patch(SecretManagerConfig, shop.ref(name), { spec });
+    const untilGone = (name) => eventually(async () => expect(await shop.config(name)).toBeUndefined());
+
+    async function deleteRefused(name) {
+      await expectOutcome(shop, name, provider, { phase: 'Ready' }, { deletionPolicy: 'Delete' });
+      await change(name, edit);
+      await world.client.delete(SecretManagerConfig, shop.ref(name));
+      const description = await eventually(async () => {
+        const config = await shop.config(name);
+        if (config) expect(config.status.description).toContain('set spec.deletionPolicy to Retain');
+        return config?.status.description;
+      });
+      const asController = clouds.aws.requests.filter(
+        ({ authorization, body }) => authorization?.includes('CONTROLLERKEY') && body.includes(`team-shop-${name}-`),
+      );
+      expect([asController, await secretOf(name), description]).toEqual([[], 'p#q', containing(cause)]);
+    }
+
+    it.concurrent('deletes its secrets only once it is corrected', async () => {
+      const name = `${mistake}-corrected`;
+      await deleteRefused(name);
+      await change(name, { provider, reconcileInterval: '1m' });
+      await untilGone(name);
+      expect(await secretOf(name)).toBeUndefined();
+    });
+
+    it.concurrent.each([
+      ['retained', { deletionPolicy: 'Retain' }],
+      ['suspended', { suspend: true }],
+    ])('goes uncorrected, and leaves its secrets, once it is %s', async (wayOut, spec) => {
+      const name = `${mistake}-${wayOut}`;
+      await deleteRefused(name);
+      await change(name, spec);
+      await untilGone(name);
+      expect(await secretOf(name)).toBe('p#q');
+    });
   });
 
   it.concurrent("only the trusted one may use another namespace's Secret", async () => {
