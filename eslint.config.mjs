@@ -51,6 +51,13 @@ export default defineConfig(
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
       eqeqeq: 'error',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "CallExpression[callee.property.name='regex'][arguments.length=1]",
+          message: 'Say in words what the text must be, or zod prints the regular expression.',
+        },
+      ],
     },
   },
   {
@@ -69,6 +76,7 @@ export default defineConfig(
       '@typescript-eslint/no-non-null-assertion': 'off',
       'jest/expect-expect': ['error', { assertFunctionNames: ['expect', 'expect*', '*.expect*', 'fc.assert'] }],
       'jest/no-disabled-tests': 'error',
+      'no-restricted-syntax': 'off',
       // Set-up waits for a state with `eventually(() => expect(...))`.
       'jest/no-standalone-expect': 'off',
     },

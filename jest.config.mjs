@@ -23,6 +23,8 @@ function tier(displayName, testRegex) {
 export default {
   // Generous, because tests wait for an end state and never measure time.
   testTimeout: 180_000,
+  // The database's long tests share a node. Under the default of 5, the last would begin when the first had ended.
+  maxConcurrency: 8,
   testSequencer: '<rootDir>/tools/jest/slow-first.mjs',
   workerIdleMemoryLimit: '1GB',
   projects: [
