@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { findCondition, kinds } from '@trimtab/reconcile-kit';
-import { startApp, type RunningApp } from '@trimtab/testbed';
+import { eventually, startApp, type RunningApp } from '@trimtab/testbed';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
 import { app } from '../src/app.ts';
 import { runExample } from './support/examples.ts';
@@ -129,7 +129,7 @@ test.concurrent('a release whose data is in no volume keeps running, and a missi
 
   await fleet.change('fragile', { adopt: { release: 'old' } });
   const { status } = await fleet.inPhase('fragile', 'Failed', 'CannotAdopt');
-  expect(status!.errorMessage).toContain('its database is in no volume claim');
+  expect(status!.errorMessage).toContain('its database is in no PersistentVolumeClaim');
   await fleet.client.delete(SupabaseInstance, { name: 'fragile' });
   await fleet.gone(SupabaseInstance, 'fragile');
   expect((await fleet.client.get(kinds.StatefulSet, { namespace, name: 'old-supabase-db' })).spec!.replicas).toBe(1);
@@ -138,4 +138,24 @@ test.concurrent('a release whose data is in no volume keeps running, and a missi
   // Without an adoption, the same command does delete the claims.
   await helm(kubeconfig, 'uninstall', 'old', '--namespace', namespace);
   expect(await livingClaims(namespace)).toEqual([]);
+});
+
+test.concurrent('of two instances that ask for one release together, only one gets its keys and volumes', async () => {
+  const [namespace, names] = ['contested', ['castor', 'pollux']];
+  await installOldRelease(kubeconfig, namespace, 'prize');
+  const annotations = { 'supacontrol.io/adoptable-by': names.join() };
+  await fleet.client.patch(kinds.Namespace, { name: namespace }, { metadata: { annotations } });
+  await Promise.all(names.map((name) => fleet.create(name, { adopt: { namespace, release: 'prize' } })));
+
+  const loser = await eventually(async () => {
+    const instances = await Promise.all(names.map(fleet.get));
+    const refused = instances.filter((instance) => findCondition(instance, 'Ready')?.reason === 'CannotAdopt');
+    expect(refused).toHaveLength(1);
+    return refused[0]!.metadata.name;
+  });
+  await fleet.inPhase(
+    names.find((name) => name !== loser)!,
+    'Running',
+  );
+  expect(await fleet.names(kinds.Secret, namespace)).not.toContain(`${loser}-secrets`);
 });

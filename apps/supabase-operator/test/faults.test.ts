@@ -66,6 +66,7 @@ function harness(deletes: boolean) {
       ...seen.get(id),
       phase: (await fleet.client.find(SupabaseInstance, { name: id }))?.status?.phase,
       hasNamespace: (await fleet.client.find(kinds.Namespace, { name: `supa-${id}` })) !== undefined,
+      reservations: (await fleet.client.list(kinds.Lease)).filter(({ spec }) => spec?.holderIdentity === id).length,
       generationsAtEnd: await fleet.generations(`supa-${id}`),
     }),
     cleanUp: async ({ id }) => (deletes ? undefined : remove(id)),
@@ -90,13 +91,13 @@ const crashes = 'a crash after each write in turn';
 
 test(`provisioning, rotation and deletion each survive ${crashes}`, async () => {
   const { endState } = await harnesses.deleting.run(crashes);
-  expect(endState).toMatchObject({ ...rotated, hasNamespace: false });
+  expect(endState).toMatchObject({ ...rotated, hasNamespace: false, reservations: 0 });
 }, 900_000);
 
 test.each(Object.keys(faults).filter((fault) => fault !== crashes))(
   'an instance is provisioned and rotated once under %s',
   async (fault) => {
     const { endState } = await harnesses.keeping.run(fault);
-    expect(endState).toMatchObject({ ...rotated, phase: 'Running', generationsAtEnd: rolledOnce });
+    expect(endState).toMatchObject({ ...rotated, phase: 'Running', reservations: 2, generationsAtEnd: rolledOnce });
   },
 );

@@ -85,6 +85,16 @@ test('an instance that asks for a taken host goes on serving its old one', async
   expect(await routing('mover-api.supabase.test')).toEqual(['mover']);
 });
 
+test("a backup's hosts are refused like any other", async () => {
+  await start();
+  await Promise.all(['original', 'restored'].map((name) => fleet.running(name, fewComponents)));
+  const hosts = { api: 'original-api.supabase.test', studio: 'restored-studio.supabase.test' };
+  const restore = { location: 'pvc://backups/old/one', postgresVersion: '17.6', completed: true, hosts };
+  await fleet.client.patch(SupabaseInstance, { name: 'restored' }, { status: { database: { restore } } }, 'status');
+  await refused('restored');
+  expect(await routing(hosts.api)).toEqual(['original']);
+});
+
 test('hosts that version 0.1.0 gave out stay with the oldest that has them, and the other loses its Ingress', async () => {
   const apiHost = 'shared.example.com';
   // It is older than both, and must still not get what they use.

@@ -58,7 +58,7 @@ test.each([
   expect(changedBetween(podsBefore, await fleet.generations(namespace))).toEqual(rolled);
   expect(status!.credentialsVersion).not.toBe(credentialsVersion);
   await expectHeard(name);
-  expect(await fleet.events(name, 'KeysChanged')).toEqual([`Replaced ${keys.join(', ')}`]);
+  expect(await fleet.events(name, 'KeysChanged')).toEqual([`Rotated ${keys.join(', ')}`]);
 });
 
 test('an instance stops when its Secret is lost, and goes on when the Secret is put back', async () => {

@@ -80,11 +80,14 @@ export function survey(release: string, containers: LiveContainer[], components:
 
   const backend = storage?.env.STORAGE_BACKEND;
   const hazards: [present: unknown, obstacle: string][] = [
-    [postgres && !volumes.database, 'its database is in no volume claim, and would be lost with its pod'],
+    [postgres && !volumes.database, 'its database is in no PersistentVolumeClaim, and would be lost with its pod'],
     [postgres && (postgres.env.POSTGRES_DB ?? 'postgres') !== 'postgres', 'its database is not named postgres'],
     [postgres && components.database.external, 'it runs a database of its own, but spec.database.external is set'],
     [!postgres && !components.database.external, 'it runs no database, so spec.database.external must name the server'],
-    [backend === 'file' && !volumes.storage, "Storage's files are in no volume claim, and would be lost with its pod"],
+    [
+      backend === 'file' && !volumes.storage,
+      "Storage's files are in no PersistentVolumeClaim, and would be lost with its pod",
+    ],
     [backend === 's3' && !components.storage.s3, "Storage's files are on S3, so spec.storage.s3 must name the bucket"],
     ...(['postgres-password', 'jwt-secret'] as const).map((key): [boolean, string] => [
       !keys[key],

@@ -154,7 +154,8 @@ export async function reconcileKeys(context: KeysContext): Promise<ProjectKeys> 
     throw new OutcomeError(retry('KeysChanged', 'The Secret changed while it was being read.'));
   await run.client.replace(kinds.Secret, { ...secret, data: undefined, stringData: content });
   const replaced = Object.keys(before).filter((name) => name !== recordKey && before[name] !== content[name]);
+  const verb = sameJson(recordIn(before, instance.status)?.rotations, kept.record.rotations) ? 'Replaced' : 'Rotated';
   if (replaced.length > 0)
-    run.event({ type: 'Normal', reason: 'KeysChanged', message: `Replaced ${replaced.join(', ')}` });
+    run.event({ type: 'Normal', reason: 'KeysChanged', message: `${verb} ${replaced.join(', ')}` });
   return kept;
 }
