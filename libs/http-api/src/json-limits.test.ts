@@ -10,10 +10,10 @@ function measure(value) {
   return { depth, containers: 1 + sum('containers'), values: Math.max(sum('values'), 1) };
 }
 
-it('counts what a parser would build, whatever the strings hold', () => {
+it('counts what a parser would build, whatever the strings hold', async () => {
   const stringUnit = fc.constantFrom(...'"\\,[]{}aé😀\n');
   const documents = fc.array(fc.jsonValue({ stringUnit }), { minLength: 2 });
-  fc.assert(
+  await fc.assert(
     fc.property(documents, fc.constantFrom(0, 2), (document, indent) => {
       const [json, exact] = [Buffer.from(JSON.stringify(document, null, indent)), measure(document)];
       expect(exceededJsonLimit(json, exact)).toBeUndefined();

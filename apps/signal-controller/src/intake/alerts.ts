@@ -9,7 +9,7 @@ import { episodeId, type Episode } from './intake.ts';
 function firstBadEntry(map: unknown): unknown {
   if (!z.core.util.isPlainObject(map)) return map;
   const name = Object.keys(map).find((key) => typeof map[key] !== 'string' && key !== '__proto__');
-  return name === undefined ? map : { [name]: map[name] as unknown };
+  return name === undefined ? map : { [name]: map[name] };
 }
 
 const labelSet = z.preprocess(firstBadEntry, textMap);
