@@ -1,4 +1,5 @@
-# The toolchain. `npm start` and `npm test` install it into .local/toolchain.
+# Every pinned program, from conda-forge. Each command installs the ones that it needs into .local/toolchain:
+# tools/bootstrap/commands.mjs says which. It reads only lines of the form `- name=version`.
 channels:
   - conda-forge
   - nodefaults

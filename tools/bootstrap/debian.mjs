@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemFolders } from './environment.mjs';
-import { announce, findProgram, runInstaller } from './programs.mjs';
+import { findProgram, runInstaller } from './programs.mjs';
 
 /**
  * What conda-forge lacks, each with a file that shows it is there. Looking for the file, not the package,
@@ -16,7 +16,6 @@ const forCluster = {
   containerd: 'containerd',
   'containernetworking-plugins': '/usr/lib/cni/bridge',
   git: 'git',
-  gnupg: 'gpg',
   iproute2: 'ip',
   iptables: 'iptables',
   'openssh-client': 'ssh',
@@ -24,6 +23,7 @@ const forCluster = {
 };
 const forTests = {
   ...forCluster,
+  gnupg: 'gpg',
   // For promtool, which conda-forge's build lacks. The server is that build: Debian's cannot discover Kubernetes' pods.
   prometheus: 'promtool',
   'prometheus-alertmanager': 'prometheus-alertmanager',
@@ -43,32 +43,48 @@ const daemons = {
   'prometheus-alertmanager': 'prometheus-alertmanager',
 };
 
+const aptUpdate = 'apt-get update --quiet';
+
+/** It waits for the lock, which automatic upgrades often hold on a machine that has just booted. */
+const aptInstall = (packages) =>
+  `apt-get install --quiet --yes --no-install-recommends --no-remove -o DPkg::Lock::Timeout=300 ${packages.join(' ')}`;
+
 export function installScript(packages, ownUnits = '/etc/systemd/system') {
   const switchOff = packages
     .flatMap((name) => daemons[name] ?? [])
     // A unit in /etc is one that the user wrote, for a daemon of their own.
     .filter((unit) => !existsSync(join(ownUnits, `${unit}.service`)))
     .map((unit) => `{ service ${unit} stop; systemctl disable ${unit} || update-rc.d ${unit} disable || true; }`);
-  const install = `apt-get install --quiet --yes --no-install-recommends --no-remove ${packages.join(' ')}`;
-  return ['apt-get update --quiet', install, ...switchOff].join(' && ');
+  return [aptInstall(packages), ...switchOff].join(' && ');
 }
 
-export function installDebianPackages(packages) {
+export function planDebianPackages(packages) {
   const missing = Object.keys(packages).filter((name) => !isPresent(packages[name]));
-  if (missing.length === 0 || process.platform !== 'linux') return;
+  if (missing.length === 0 || process.platform !== 'linux') return {};
 
   if (process.getuid() !== 0 || findProgram('apt-get') === undefined) {
-    announce('The node and the DNS tests need system packages. On Debian or Ubuntu, this installs them:');
-    announce(`  sudo sh -c '${installScript(missing)}'`);
-    return;
+    const command = `sudo sh -c '${aptUpdate} && ${installScript(missing)}'`;
+    return {
+      note: `The node and the DNS tests need system packages. On Debian or Ubuntu, this installs them:\n  ${command}`,
+    };
   }
-  announce(`Installing Debian packages: ${missing.join(', ')}`);
-  // Offline, systemd does not start the daemons even for a moment.
-  const env = {
-    ...process.env,
-    PATH: [process.env.PATH, ...systemFolders].join(':'),
-    DEBIAN_FRONTEND: 'noninteractive',
-    SYSTEMD_OFFLINE: '1',
+  const options = {
+    name: 'apt-get',
+    source: "your system's package mirror",
+    statusOf: (line) => /^(Unpacking|Setting up) [^ :]+/.exec(line)?.[0].toLowerCase(),
+    env: {
+      ...process.env,
+      PATH: [process.env.PATH, ...systemFolders].join(':'),
+      DEBIAN_FRONTEND: 'noninteractive',
+      // Offline, systemd does not start the daemons even for a moment.
+      SYSTEMD_OFFLINE: '1',
+    },
   };
-  runInstaller('sh', ['-c', installScript(missing)], { env });
+  async function install(progress) {
+    progress.status('downloading');
+    await runInstaller('sh', ['-c', `${aptUpdate} && ${aptInstall(missing)} --download-only`], options, progress);
+    // If dpkg is cut short, apt refuses all work until someone repairs it. So this part always runs to its end.
+    await runInstaller('sh', ['-c', installScript(missing)], options, { ...progress, signal: undefined });
+  }
+  return { title: 'Install the Debian packages', install };
 }

@@ -2,7 +2,8 @@ import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
-export const toolchain = join(root, '.local', 'toolchain');
+export const localFolder = join(root, '.local');
+export const toolchain = join(localFolder, 'toolchain');
 export const toolchainNode = join(toolchain, 'bin', 'node');
 
 /** Debian keeps `named`, `runc` and `iptables` here, off an ordinary user's PATH. */

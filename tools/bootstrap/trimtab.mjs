@@ -7,6 +7,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { root } from './environment.mjs';
+import { whileLocked } from './lock.mjs';
 
 function digestOf(path, hash = createHash('sha256')) {
   for (const entry of readdirSync(path, { withFileTypes: true })) {
@@ -19,42 +20,42 @@ function digestOf(path, hash = createHash('sha256')) {
 }
 
 /** What was installed and started stays, so a newer version can stop the cluster of an older one. */
-function copyOfPackage() {
+function removeSource(folder) {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    // A library may have a node_modules of its own.
+    if (entry.name === '.local' || entry.name === 'node_modules') continue;
+    if (entry.isDirectory()) removeSource(path);
+    if (!entry.isDirectory() || readdirSync(path).length === 0) rmSync(path, { recursive: true });
+  }
+}
+
+async function copyOfPackage() {
   if (!existsSync(join(root, 'packed-lock.json'))) {
     console.error('This package lacks its lock file. Pack or install it again with --ignore-scripts=false.');
     process.exit(1);
   }
   const copy = resolve(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'trimtab');
   const [stamp, digest] = [join(copy, '.copied-from'), digestOf(root).digest('hex')];
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return copy;
-  mkdirSync(copy, { recursive: true });
-  for (const name of readdirSync(copy)) {
-    if (name !== '.local' && name !== 'node_modules') rmSync(join(copy, name), { recursive: true });
-  }
-  for (const name of readdirSync(root)) {
-    if (name !== 'node_modules') cpSync(join(root, name), join(copy, name), { recursive: true });
-  }
-  cpSync(join(root, 'packed-lock.json'), join(copy, 'package-lock.json'));
-  writeFileSync(stamp, digest);
+  const isCurrent = () => existsSync(stamp) && readFileSync(stamp, 'utf8') === digest;
+  if (isCurrent()) return copy;
+  await whileLocked(join(copy, '.local', 'install.lock'), () => {
+    if (isCurrent()) return;
+    rmSync(stamp, { force: true });
+    removeSource(copy);
+    for (const name of readdirSync(root)) {
+      if (name !== 'node_modules') cpSync(join(root, name), join(copy, name), { recursive: true });
+    }
+    cpSync(join(root, 'packed-lock.json'), join(copy, 'package-lock.json'));
+    writeFileSync(stamp, digest);
+  });
   return copy;
 }
 
-const firstHelp = `Usage: trimtab up | down | status | verify | exec | check | import
-
-\`trimtab up\` starts a local cluster with Trimtab and a demo. The first command that you run installs the toolchain,
-which takes some minutes. After that, \`trimtab --help\` says more.`;
-
 const isCheckout = existsSync(join(root, 'package-lock.json'));
-const workspace = isCheckout ? root : copyOfPackage();
-const [command = '--help', ...args] = process.argv.slice(2);
+const workspace = isCheckout ? root : await copyOfPackage();
+const args = process.argv.slice(2);
 
-if (['--version', '-V'].includes(command)) {
-  console.log(JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).version);
-} else if (['--help', '-h', 'help'].includes(command) && !existsSync(join(workspace, 'node_modules'))) {
-  console.log(firstHelp);
-} else {
-  const script = new Map(Object.entries({ up: 'start', down: 'stop' })).get(command);
-  process.env.TRIMTAB_INSTALLED = 'true';
-  process.argv.splice(2, Infinity, ...(script ? [script] : ['cluster', command]), ...args);
-  await import(pathToFileURL(join(workspace, 'tools/bootstrap/main.mjs')).href);
-}
+process.env.TRIMTAB_INSTALLED = 'true';
+process.argv.splice(2, Infinity, 'cluster', ...(args.length > 0 ? args : ['--help']));
+await import(pathToFileURL(join(workspace, 'tools/bootstrap/main.mjs')).href);

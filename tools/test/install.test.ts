@@ -1,7 +1,7 @@
 // An installed `trimtab` makes a workspace and runs there. That workspace is shown here to be the checkout, to the byte,
 // so what apps/cli/test shows of `up` holds for it too, without minutes spent on a second toolchain.
 import { hash } from 'node:crypto';
-import { cpSync, existsSync, globSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { cpSync, existsSync, globSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { tempFolder, workspaceRoot } from '@trimtab/testbed';
@@ -59,7 +59,7 @@ describe.each([
   it('says what it is without installing anything', async () => {
     expect((await trimtab('--version')).stdout).toMatch(/^\d+\.\d+\.\d+$/);
     expect((await trimtab('--help')).stdout).toContain('trimtab up');
-    expect(existsSync(join(workspace, '.local'))).toBe(false);
+    expect(readdirSync(join(workspace, '.local'))).toEqual(['install.lock']);
   });
 
   it('says what to do if npm ran no script', async () => {
@@ -70,9 +70,10 @@ describe.each([
   });
 
   it('replaces the source of an older version, and keeps what that installed', async () => {
-    const older = ['apps/gone.ts', 'node_modules/kept', '.copied-from'];
+    const older = ['apps/gone.ts', 'node_modules/kept', 'libs/local-cluster/node_modules/kept', '.copied-from'];
     files.write(Object.fromEntries(older.map((path) => [join(way, 'data/trimtab', path), 'older'])));
-    await trimtab('down');
-    expect(older.map((path) => existsSync(join(workspace, path)))).toEqual([false, true, true]);
+    await Promise.all([trimtab('down'), trimtab('down')]);
+    expect(contentsOf(workspace)).toEqual(contentsOf(source));
+    expect(older.map((path) => existsSync(join(workspace, path)))).toEqual([false, true, true, true]);
   });
 });

@@ -5,18 +5,36 @@ import { handOver } from './hand-over.ts';
 
 const verbs = { check: 'check files, with no cluster', import: 'turn existing data into manifests' };
 
-/** Each belongs to a controller, which also reads its arguments and prints its help. */
+/**
+ * Each belongs to a controller, which also reads its arguments and prints its help. tools/bootstrap/commands.mjs runs
+ * the same programs directly, so that they need nothing that this one does.
+ */
 const appCommands = [
-  { verb: 'check', noun: 'secrets', app: 'secret-sync-controller', about: 'list the secrets that a checkout gives' },
-  { verb: 'check', noun: 'policy', app: 'signal-controller', about: 'compile a Rego policy, and try it on a signal' },
-  { verb: 'import', noun: 'zone', app: 'dns-zone-controller', about: 'print the manifests for a zone file' },
+  {
+    verb: 'check',
+    noun: 'secrets',
+    main: 'secret-sync-controller/src/check/check-main.ts',
+    about: 'list the secrets that a checkout gives',
+  },
+  {
+    verb: 'check',
+    noun: 'policy',
+    main: 'signal-controller/src/policy/check-main.ts',
+    about: 'compile a Rego policy, and try it on a signal',
+  },
+  {
+    verb: 'import',
+    noun: 'zone',
+    main: 'dns-zone-controller/src/import/import-main.ts',
+    about: 'print the manifests for a zone file',
+  },
 ];
 
 export function addAppCommands(program: Command): void {
   for (const [verb, description] of Object.entries(verbs)) {
     const group = program.command(verb).description(description);
-    for (const { noun, app, about } of appCommands.filter((each) => each.verb === verb)) {
-      const entry = ['--conditions=@trimtab/source', join(workspace, 'apps', app, 'src/main.ts'), verb];
+    for (const { noun, main, about } of appCommands.filter((each) => each.verb === verb)) {
+      const entry = ['--conditions=@trimtab/source', join(workspace, 'apps', main), verb];
       group
         .command(noun)
         .description(about)

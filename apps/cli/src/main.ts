@@ -2,10 +2,10 @@ import { chartVersion } from '@trimtab/local-cluster';
 import { Command } from 'commander';
 import { handOver } from './hand-over.ts';
 import { connect, inside } from './local/local-cluster.ts';
-import { down, up } from './local/up.ts';
+import { down } from './local/down.ts';
 import { addAppCommands } from './app-commands.ts';
 import type { StatusOptions } from './status/status.ts';
-import { upOnOwnCluster, type OwnClusterOptions } from './own-cluster.ts';
+import type { OwnClusterOptions } from './own-cluster.ts';
 import { announce, UserError } from './terminal.ts';
 
 const program = new Command('trimtab')
@@ -20,11 +20,12 @@ program
   .option('--registry <prefix>', 'with --context: where the images are, instead of building and loading them')
   .option('--full', 'with --context: switch every Supabase component on')
   .option('--values <file...>', 'with --context: more values for the chart')
-  .action(({ context, ...options }: Partial<OwnClusterOptions>) => {
-    if (context !== undefined) return upOnOwnCluster({ context, ...options });
+  // Loaded on demand, so that `down` still runs on the npm packages of an older version.
+  .action(async ({ context, ...options }: Partial<OwnClusterOptions>) => {
+    if (context !== undefined) return (await import('./own-cluster.ts')).upOnOwnCluster({ context, ...options });
     const [stray] = Object.keys(options);
     if (stray !== undefined) throw new UserError(`--${stray} needs --context.`);
-    return up();
+    return (await import('./local/up.ts')).up();
   });
 program.command('down').description('stop the local cluster, and remove its data').action(down);
 program

@@ -11,6 +11,7 @@ const at = (name) => join(files.path, name);
 const recorder = `#!/bin/sh
 echo "$(kubectl config current-context)$HELM_KUBECONTEXT: $(basename "$0") $*" >>"${at('calls')}"
 case $1 in build) echo sha256:1 ;; list) cat "${at('releases')}" ;; get) cat "${at('kept')}" ;; upgrade) cat >"${at('values')}" ;; esac
+[ "$1" != upgrade ] || ! grep . "${at('complaint')}" >&2
 `;
 const kubectl = `#!/bin/sh\n[ "$1" = get ] && exec cat "${at('crds')}"\nPATH=\${PATH#*:} exec kubectl "$@"\n`;
 const minikube = { extensions: [{ name: 'context_info', extension: { provider: 'minikube.sigs.k8s.io' } }] };
@@ -34,7 +35,7 @@ const components = () =>
 
 beforeEach(() => {
   rmSync(at('calls'), { force: true });
-  files.write({ releases: '', crds: '', kept: 'null' });
+  files.write({ releases: '', crds: '', kept: 'null', complaint: '' });
 });
 afterAll(() => trimtab.remove().finally(files.remove));
 
@@ -55,6 +56,16 @@ it.each(['releases', 'crds'])('switches components on with --full, and never off
   await trimtab.run('up', '--context=production', '--registry=registry.example.com', '--full');
   expect(components()).toMatchObject({ auth: { enabled: true }, pooler: { enabled: true } });
   expect(calls().join()).not.toContain('docker');
+});
+
+it("shows the end of Helm's complaint when it fails", async () => {
+  files.write({ complaint: 'Error: UPGRADE FAILED: context deadline exceeded\n' });
+  await expect(trimtab.run('up', '--context=production', '--registry=registry.example.com')).rejects.toMatchObject({
+    stdout: '',
+    stderr: expect.stringMatching(
+      /✗ .*\n\n`helm upgrade` failed.\n\n.*up-context.log:\n {2}Error: UPGRADE FAILED.*\n\nIt is safe/,
+    ),
+  });
 });
 
 it("refuses images that the release's own registry would override", async () => {

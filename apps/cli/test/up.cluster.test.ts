@@ -1,7 +1,7 @@
-// One cluster, used in order as a new user would: each test starts from the state that the one before it left.
+// One cluster, used as a new user would. Each test leaves it as it found it, but for the one that stops it.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
 import { connectToNode, controllers } from '@trimtab/local-cluster';
 import { codeBlocks, eventually, runShellExamples, sumMetric, workspaceRoot } from '@trimtab/testbed';
 import { execa } from 'execa';
@@ -13,35 +13,70 @@ import { ownTrimtab } from './trimtab.ts';
 const slow = 900_000;
 const trimtab = ownTrimtab({ env: { TRIMTAB_OTLP_ENDPOINT: receiverUrl } });
 const hostInterfaces = readdirSync('/sys/class/net');
-let printed, node, receiver;
+let printed, steps, node, receiver;
 
 const kubectl = async (args, input = '') =>
   (await execa('kubectl', args.split(' '), { env: { KUBECONFIG: join(trimtab.folder, 'kubeconfig') }, input })).stdout;
 const keyOf = async (project, key) =>
   atob(await kubectl(`get secret -n supa-${project} ${project}-secrets -o jsonpath={.data.${key}}`));
 const sql = async (project, text) =>
-  trimtab.exec(
-    ...['env', `PGPASSWORD=${await keyOf(project, 'postgres-password')}`],
-    ...['psql', '-h', `db.supa-${project}`, '-U', 'postgres', '-XqAtc', text],
-  );
+  node.exec(['psql', '-h', `db.supa-${project}`, '-U', 'postgres', '-XqAtc', text], {
+    env: { PGPASSWORD: await keyOf(project, 'postgres-password') },
+  });
 const fromVault = (name) => trimtab.exec('vault', 'kv', 'get', '-field=value', `secret/${name}`);
+const dig = (...args) => node.exec(['dig', ...args]);
 const soon = (attempt, timeoutMs = 170_000) => eventually(attempt, { intervalMs: 1000, timeoutMs });
 const pods = () => kubectl('get pods -A -o jsonpath={..metadata.uid}{..restartCount}');
+
+/** After a crash or a stop, the node has another network and port. */
+async function up() {
+  const result = await trimtab.run('up');
+  await receiver?.stop();
+  node = connectToNode(join(trimtab.folder, 'cluster/node'));
+  receiver = startReceiver(node);
+  return result;
+}
+const upUnlessRunning = async () => existsSync(join(trimtab.folder, 'kubeconfig')) || up();
 
 beforeAll(async () => {
   // Ctrl-C half way: the start that follows has to pick up from there.
   const interrupted = trimtab.run('up');
-  interrupted.stderr.on('data', (chunk) => String(chunk).includes('Starting Traefik') && interrupted.kill('SIGINT'));
-  await expect(interrupted).rejects.toMatchObject({ signal: 'SIGINT' });
-  printed = (await trimtab.run('up')).stdout;
-  node = connectToNode(join(trimtab.folder, 'cluster/node'));
-  receiver = startReceiver(node);
+  interrupted.stderr.on('data', (chunk) => String(chunk).includes('… Start Traefik') && interrupted.kill('SIGINT'));
+  const first = await interrupted.catch((error) => error);
+  expect(first).toMatchObject({
+    signal: 'SIGINT',
+    stderr: expect.stringMatching(/\n\nInterrupted. `npm start` goes on.*$/),
+  });
+  const second = await up();
+  printed = second.stdout;
+  steps = { first: first.stderr.split('\n\n')[0], second: second.stderr };
 }, slow);
+beforeEach(upUnlessRunning, slow);
 afterAll(() => Promise.all([receiver?.stop(), trimtab.remove()]), slow);
 
-it('prints what the README shows', () => {
+it('prints what the README shows, and with no terminal under 50 lines', () => {
   const [shown] = codeBlocks('README.md', 'text');
-  expect(`${printed.replace(trimtab.folder, '.local')}\n`).toBe(shown.text);
+  const [list, ...summary] = shown.text.split('\n\n');
+  expect(`${printed.replace(trimtab.folder, '.local')}\n`).toBe(summary.join('\n\n'));
+
+  const titleOf = (line) => /^[…✓-] (.+?)(?: {2,}[\dm ]+s)?$/.exec(line)?.[1] ?? `not a step: ${line}`;
+  const lines = [steps.first, steps.second].map((text) => text.trim().split('\n'));
+  const titles = list.split('\n').map(titleOf);
+  // tools/test/bootstrap.test.ts shows that each installer prints two lines too.
+  const ofCluster = titles.filter((title) => !title.startsWith('Install the '));
+  expect(new Set(lines.flat().map(titleOf))).toEqual(new Set(ofCluster));
+  for (const run of lines) expect(run).toHaveLength(2 * new Set(run.map(titleOf)).size);
+  const [npmBanner, installers, blank] = [4, 3, 1];
+  expect(npmBanner + 2 * (installers + ofCluster.length) + blank + printed.split('\n').length).toBeLessThan(50);
+});
+
+it('gives the cause of a failed step, its log and what to do', async () => {
+  const { exitCode, stdout, stderr } = await trimtab.upWithBroken('helm');
+  expect([exitCode, stdout]).toEqual([1, '']);
+  expect(stderr).toMatch(
+    /✗ Install Trimtab's Helm chart [^]*\nhelm is out of order\n\nThe log is .*up.log.\n\n`npm start` goes on/,
+  );
+  expect(readFileSync(join(trimtab.folder, 'cluster/up.log'), 'utf8')).toContain('helm is out of order');
 });
 
 it("puts the demo's keys and SOPS values into Vault, and its record into DNS", async () => {
@@ -81,24 +116,19 @@ it.each([
 });
 
 it(
-  'gives a new project a database and a name, as the README says',
+  'gives a new project a database and a name as the README says, and at its deletion backs it up and removes both',
   async () => {
     const blocks = codeBlocks('README.md').filter(({ heading }) => heading === 'A project of your own');
     const examples = await runShellExamples(blocks, { env: trimtab.env, cwd: workspaceRoot });
     const shown = examples.filter((example) => example.shown !== undefined);
     expect(shown).toHaveLength(2);
     expect(shown.map((example) => example.printed)).toEqual(shown.map((example) => example.shown));
-  },
-  slow,
-);
 
-it(
-  'backs a deleted project up, and removes its namespace and its names',
-  async () => {
     await kubectl('delete supabaseinstance blog');
     expect(await kubectl('get namespace supa-blog --ignore-not-found')).toBe('');
-    await soon(async () => expect(await trimtab.exec('dig', 'blog-api.supabase.test')).toContain('NXDOMAIN'));
-    const last = 'get supabasebackups -l supacontrol.io/trigger=deletion -o jsonpath={..status.phase}';
+    await soon(async () => expect(await dig('blog-api.supabase.test')).toContain('NXDOMAIN'));
+    const last =
+      'get supabasebackups -l supacontrol.io/trigger=deletion -o jsonpath={.items[?(@.spec.instanceRef.name=="blog")].status.phase}';
     expect(await kubectl(last)).toBe('Completed');
   },
   slow,
@@ -132,7 +162,10 @@ it('shows what is not ready and why, and follows it', async () => {
 
 describe('telemetry', () => {
   let workload;
-  beforeAll(async () => (workload = await workloadOn(node)));
+  beforeAll(async () => {
+    await upUnlessRunning();
+    workload = await workloadOn(node);
+  }, slow);
   afterAll(() => workload?.remove(), slow);
 
   async function expectOneTrace(project) {
@@ -140,7 +173,7 @@ describe('telemetry', () => {
     const start = ['supabase-operator: POST /api/v1/instances', 'supabase-operator: reconcile supabaseinstance'];
     const through = (app, ...names) => [...start, ...names.map((name) => `${app}: ${name}`)];
     await soon(async () => {
-      expect(await trimtab.exec('dig', '+short', `${project}-api.supabase.test`)).toBe('10.213.0.1');
+      expect(await dig('+short', `${project}-api.supabase.test`)).toBe('10.213.0.1');
       expect(await fromVault(`${project}-anon-key`)).toBe(await keyOf(project, 'anon-key'));
     });
     await soon(() => {
@@ -229,8 +262,8 @@ it(
     process.kill(trimtab.keeperPid(), 'SIGKILL');
     await expect(trimtab.run('exec', 'true')).rejects.toThrow('The local cluster is not running');
 
-    expect((await trimtab.run('up')).stdout).toBe(printed);
-    expect(await sql('shop', 'table kept')).toBe('still here');
+    expect((await up()).stdout).toBe(printed);
+    expect(await sql('shop', 'table kept; drop table kept')).toBe('still here');
   },
   slow,
 );

@@ -27,6 +27,7 @@ it('runs the secrets demo on processes, also when started twice at once, and say
 }, 600_000);
 
 it('takes every server with it when it crashes, and is then stopped without harm to a stranger', async () => {
+  if (trimtab.processes().length === 0) await trimtab.run('up');
   process.kill(trimtab.keeperPid(), 'SIGKILL');
   await eventually(() => expect(trimtab.processes()).toEqual([]));
   // After a crash, the recorded process id may be given to another program.
@@ -39,4 +40,18 @@ it('takes every server with it when it crashes, and is then stopped without harm
   stranger.kill('SIGINT');
   expect((await stranger).signal).toBe('SIGINT');
   expect((await trimtab.run('down')).stdout).toBe('Nothing is running.');
+});
+
+it('names the server that did not start, quotes its log, and leaves no other running', async () => {
+  await trimtab.run('down');
+  const { exitCode, stdout, stderr } = await trimtab.upWithBroken('redis-server');
+
+  expect([exitCode, stdout]).toEqual([1, '']);
+  expect(stderr.split('\n\n')).toEqual([
+    expect.stringMatching(/^… Start the cluster\n✗ Start the cluster +\w+$/),
+    expect.stringMatching(/^The cluster did not start. .*exit code 3. The end of .*:\nredis-server is out of order$/),
+    `The log is ${trimtab.folder}/cluster/up.log.`,
+    '`npm start` goes on from here, and `npm stop` removes what has been started.',
+  ]);
+  await eventually(() => expect(trimtab.processes()).toEqual([]));
 });

@@ -1,10 +1,5 @@
-const args = process.argv.slice(2);
-
-if (args.length > 0) {
-  const { check } = await import('./check/check.ts');
-  const { exitCode, output } = await check(args, process.env);
-  console[exitCode === 2 ? 'error' : 'log'](output);
-  process.exitCode = exitCode;
+if (process.argv.length > 2) {
+  await import('./check/check-main.ts');
 } else {
   // Nest's decorators need it, and a split bundle does not keep the order of imports.
   await import('reflect-metadata');

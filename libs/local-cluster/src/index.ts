@@ -21,7 +21,7 @@ export { addOns, applyAddOn } from './add-ons/add-ons.ts';
 export { shellLayer } from './images/recipes/busybox.ts';
 export { nodeAddress } from './node/layout.ts';
 export { chartFolder, chartNamespace, chartVersion, controllers, helm, installChart } from './chart.ts';
-export { imageEnvironment, unpackImage } from './images/build-image.ts';
+export { buildImage, imageEnvironment, unpackImage } from './images/build-image.ts';
 export { appImage, bundleApp } from './images/recipes/app.ts';
 export { workspace } from './programs.ts';
 export { waitForDeployments } from './rollouts.ts';

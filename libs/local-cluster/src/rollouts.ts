@@ -22,9 +22,13 @@ function isRolledOut({ metadata, spec, status }: Deployment): boolean {
 
 /**
  * Waits until each Deployment of the namespace has only new and ready pods. It gives up early on a container that
- * keeps crashing, and quotes its log.
+ * keeps crashing, and quotes its log. `onWait` gets the names of those that are not ready, at each look.
  */
-export async function waitForDeployments(admin: ClusterAdmin, namespace: string): Promise<void> {
+export async function waitForDeployments(
+  admin: ClusterAdmin,
+  namespace: string,
+  onWait?: (names: string) => void,
+): Promise<void> {
   const list = async <T>(api: string, plural: string): Promise<T[]> =>
     (await admin.request<{ items: T[] }>('GET', `${api}/namespaces/${namespace}/${plural}`)).items;
   const kubectl = (...args: string[]): Promise<string> => admin.kubectl([...args, `--namespace=${namespace}`]);
@@ -45,7 +49,9 @@ export async function waitForDeployments(admin: ClusterAdmin, namespace: string)
     const late = (await list<Deployment>('/apis/apps/v1', 'deployments')).filter((each) => !isRolledOut(each));
     if (late.length === 0) return;
     for (const pod of await list<Pod>('/api/v1', 'pods')) await watchForCrashes(pod);
-    throw new Error(`Not ready in ${namespace}: ${late.map(({ metadata }) => metadata.name).join(', ')}`);
+    const names = late.map(({ metadata }) => metadata.name).join(', ');
+    onWait?.(names);
+    throw new Error(`Not ready in ${namespace}: ${names}`);
   }
 
   try {

@@ -18,10 +18,23 @@ function reportOf({ error, tail }, { log, whenFailed }) {
   return `\n${[error.message, fromLog, error.advice ?? whenFailed].join('\n\n')}`;
 }
 
+/** Node would print a warning into the middle of the list. Returns a function that prints them, and ends the wait. */
+function holdWarnings() {
+  const [printers, held] = [process.listeners('warning'), new Set()];
+  const hold = ({ message }) => held.add(message);
+  process.removeAllListeners('warning').on('warning', hold);
+  return () => {
+    process.off('warning', hold);
+    for (const printer of printers) process.on('warning', printer);
+    for (const message of held) process.stderr.write(`! ${message}\n`);
+  };
+}
+
 export async function withSteps(options, work) {
   mkdirSync(dirname(options.log), { recursive: true });
   writeFileSync(options.log, '', { mode: 0o600 });
   const display = displayOn(process.stderr);
+  const releaseWarnings = holdWarnings();
   const stop = new AbortController();
   const started = [];
   let failure, interruption;
@@ -58,8 +71,10 @@ export async function withSteps(options, work) {
   }
 
   function step(title, stepWork) {
-    started.push(run(title, stepWork));
-    return started.at(-1);
+    const result = run(title, stepWork);
+    // The list reports a failure itself, so the caller may await a step late, or never.
+    started.push(result.catch(() => {}));
+    return result;
   }
 
   function interrupt(signal) {
@@ -75,8 +90,9 @@ export async function withSteps(options, work) {
     if (!stop.signal.aborted) throw error;
   } finally {
     stop.abort();
-    if (options.waitForSteps) await Promise.allSettled(started);
+    if (options.waitForSteps) await Promise.all(started);
     display.close();
+    releaseWarnings();
     for (const signal of interruptions) process.off(signal, interrupt);
   }
   if (interruption === undefined) throw new StepFailure(reportOf(failure, options), { cause: failure.error });

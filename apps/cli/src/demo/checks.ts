@@ -99,16 +99,22 @@ function prometheusCheck(node: LocalNode): Check {
 }
 
 /** Waits for each check in turn, and returns what was checked beside its answer. */
-export async function checkDemo(cluster: LocalCluster): Promise<[string, string][]> {
+export async function checkDemo(cluster: LocalCluster, status: (text: string) => void): Promise<[string, string][]> {
   const checks = [...(cluster.node ? projectChecks(cluster, cluster.node) : []), ...(await sopsChecks(cluster))];
   if (cluster.node) checks.push(prometheusCheck(cluster.node));
   const answers: [string, string][] = [];
   for (const [what, answer] of checks) {
     const explain = (error: unknown): never => {
       const advice = `The cluster is still running: \`${commands.trimtab} status\` shows what is not ready.`;
-      throw new UserError(`This check failed: ${what}: ${(error as Error).message}\n${advice}`);
+      throw Object.assign(new UserError(`This check failed: ${what}: ${(error as Error).message}`), { advice });
     };
-    answers.push([what, await eventually(answer, { timeoutMs: patienceMs, intervalMs: 500 }).catch(explain)]);
+    const attempt = (): Promise<string> =>
+      answer().catch((error: unknown) => {
+        status(`${what}: ${(error as Error).message}`);
+        throw error;
+      });
+    status(what);
+    answers.push([what, await eventually(attempt, { timeoutMs: patienceMs, intervalMs: 500 }).catch(explain)]);
   }
   return answers;
 }

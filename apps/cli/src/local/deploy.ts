@@ -1,6 +1,7 @@
 import * as local from '@trimtab/local-cluster';
+import type { Progress, Step } from '@trimtab/step-list';
 import { secret } from '../demo/demo.ts';
-import { announce } from '../terminal.ts';
+import type { Bundles } from './bundles.ts';
 import { paths } from './state.ts';
 
 export const ingressDomain = 'supabase.test';
@@ -25,17 +26,40 @@ const values = {
   'dns-zone-controller': { replicas: 1 },
 };
 
-/** Brings the node up to date with the checkout. What has not changed is left running. */
-export async function deploy(node: local.LocalNode, vaultToken: string): Promise<void> {
-  announce("Making images from the toolchain's programs");
-  await node.loadImages(Object.values(local.images), paths.imageCache);
+/** Needs no node, so it can run while one starts. */
+export async function buildImages({ status }: Progress): Promise<void> {
+  for (const recipe of Object.values(local.images)) {
+    status(recipe.names[0] ?? '');
+    await local.buildImage(recipe, paths.imageCache);
+  }
+}
 
-  announce('Starting Traefik, Vault, Prometheus and the artifact server');
+async function startAddOns(node: local.LocalNode, vaultToken: string, { status }: Progress): Promise<void> {
   await node.apply(...secret('vault', 'root-token', { token: vaultToken }));
   for (const addOn of local.addOns) await local.applyAddOn(node, addOn);
-  await local.installCrds(node, [local.gitRepositoryCrd]);
+  for (const addOn of local.addOns)
+    await local.waitForDeployments(node, addOn, (late) => status(`waiting for ${late}`));
+}
 
-  announce('Building the controllers, and installing the chart with Helm');
-  await local.installChart(node, { controllers: local.controllers(), values, imageCache: paths.imageCache });
-  for (const namespace of [...local.addOns, local.chartNamespace]) await local.waitForDeployments(node, namespace);
+async function installChart(node: local.LocalNode, bundles: Bundles, { status }: Progress): Promise<void> {
+  status("loading the controllers' images");
+  await local.installCrds(node, [local.gitRepositoryCrd]);
+  await local.installChart(node, { controllers: local.controllers(), values, imageCache: paths.imageCache, bundles });
+  await local.waitForDeployments(node, local.chartNamespace, (late) =>
+    status(`waiting for ${late.replaceAll('trimtab-', '')}`),
+  );
+}
+
+/** Brings the node up to date with the checkout. What has not changed is left running. */
+export async function deploy(
+  node: local.LocalNode,
+  vaultToken: string,
+  bundles: Promise<Bundles>,
+  step: Step,
+): Promise<void> {
+  await step('Load the images into the node', () => node.loadImages(Object.values(local.images), paths.imageCache));
+  await Promise.all([
+    step('Start Traefik, Vault and Prometheus', (progress) => startAddOns(node, vaultToken, progress)),
+    bundles.then((built) => step("Install Trimtab's Helm chart", (progress) => installChart(node, built, progress))),
+  ]);
 }

@@ -59,7 +59,7 @@ export async function startKeeper(): Promise<Running> {
     const state = running();
     if (state !== undefined) return state;
     if (keeperPid() === undefined) {
-      throw new UserError(`The cluster did not start. ${readFileSync(paths.keeperLog, 'utf8').slice(-3000)}`);
+      throw new UserError(`The cluster did not start. ${readFileSync(paths.keeperLog, 'utf8').slice(-3000).trim()}`);
     }
   }
 }

@@ -6,6 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import * as local from '@trimtab/local-cluster';
 import { parseAllDocuments } from 'yaml';
+import { bundleControllers } from './bundles.ts';
 import { paths, type Running } from './state.ts';
 
 export interface Servers {
@@ -16,6 +17,7 @@ export interface Servers {
 }
 
 const folderOf = (name: string): string => join(paths.processes, name);
+const noProxy = ['localhost', '127.0.0.1', process.env.no_proxy ?? process.env.NO_PROXY].filter(Boolean).join();
 const rightsAndCrds = /^(CustomResourceDefinition|ServiceAccount|(Cluster)?Role(Binding)?)$/;
 
 /** The controllers get the rights that the chart gives their pods, and no more. */
@@ -32,13 +34,17 @@ async function installRights(admin: local.ClusterAdmin): Promise<void> {
   await local.installCrds(admin, [...objects.filter(isCrd), local.gitRepositoryCrd]);
 }
 
-async function startController(app: string, admin: local.ClusterAdmin, redis: string): Promise<local.ServerProcess> {
+async function startController(
+  [app, bundle]: [string, string],
+  admin: local.ClusterAdmin,
+  redis: string,
+): Promise<local.ServerProcess> {
   const freePort = async (): Promise<number> => (await local.reservePort()).port;
   const port = await freePort();
   return local.startServerProcess({
     name: app,
     program: process.execPath,
-    args: [join(await local.bundleApp(app, folderOf(app)), 'main.js')],
+    args: [join(bundle, 'main.js')],
     log: folderOf(`${app}.log`),
     env: {
       KUBECONFIG: await admin.kubeconfigFor(local.chartNamespace, `trimtab-${app}`),
@@ -49,6 +55,9 @@ async function startController(app: string, admin: local.ClusterAdmin, redis: st
       PRIMARY_PORTS: `${await freePort()},${await freePort()}`,
       REDIS_URL: redis,
       REDIS_PASSWORD: '',
+      // The user's proxy cannot reach Vault or the artifact server, which are on loopback.
+      NO_PROXY: noProxy,
+      no_proxy: noProxy,
     },
     async ready() {
       const answer = await fetch(`http://127.0.0.1:${port}/readyz`);
@@ -72,15 +81,16 @@ async function serveArtifacts(): Promise<string> {
 }
 
 export async function startProcesses(lacks: string): Promise<Servers> {
-  const [controlPlane, redis, vault, artifacts] = await Promise.all([
+  const [controlPlane, redis, vault, artifacts, bundles] = await Promise.all([
     local.startControlPlane(folderOf('control-plane'), { controllerManager: true, durable: true }),
     local.startRedis(folderOf('redis')),
     local.startVault(folderOf('vault'), local.readOrCreate(paths.vaultToken, local.randomToken)),
     serveArtifacts(),
+    bundleControllers(),
   ]);
   await installRights(controlPlane);
   const controllers = await Promise.all(
-    local.controllers().map((app) => startController(app, controlPlane, redis.url)),
+    Object.entries(bundles).map((each) => startController(each, controlPlane, redis.url)),
   );
   const { server, ca, token } = controlPlane;
   return {

@@ -13,6 +13,8 @@ export const paths = {
   kubeconfig: join(home, 'kubeconfig'),
   node: join(cluster, 'node'),
   processes: join(cluster, 'processes'),
+  bundles: join(cluster, 'bundles'),
+  upLog: join(cluster, 'up.log'),
   keeperPid: join(cluster, 'keeper.pid'),
   keeperLog: join(cluster, 'keeper.log'),
   running: join(cluster, 'running.json'),

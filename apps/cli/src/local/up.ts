@@ -1,13 +1,14 @@
-import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
-import { nodeLacks, removeCgroups, writeKubeconfig } from '@trimtab/local-cluster';
+import { nodeLacks, writeKubeconfig } from '@trimtab/local-cluster';
+import { withSteps, type Progress, type Step } from '@trimtab/step-list';
 import { checkDemo } from '../demo/checks.ts';
 import { applyDemo } from '../demo/demo.ts';
 import { announce, commands, table, UserError } from '../terminal.ts';
-import { deploy } from './deploy.ts';
+import { bundleControllers } from './bundles.ts';
+import { buildImages, deploy } from './deploy.ts';
 import { running, startKeeper, stopKeeper } from './keeper.ts';
 import { connect } from './local-cluster.ts';
-import { exclusively, paths, refuseStrangersFiles, removeState, type Running } from './state.ts';
+import { createState, exclusively, paths, refuseStrangersFiles, type Running } from './state.ts';
 
 function suggestions({ mode }: Running): string[] {
   const exec = `${commands.trimtab} exec`;
@@ -37,6 +38,34 @@ function summary(state: Running, answers: [string, string][]): string {
   return paragraphs.filter(Boolean).join('\n\n');
 }
 
+async function startCluster({ status }: Progress): Promise<Running> {
+  if (running()?.mode === 'processes' && nodeLacks() === undefined) {
+    status('a node can run now, and replaces the processes');
+    await stopKeeper();
+  }
+  status(nodeLacks() === undefined ? 'etcd, the API server, containerd and the kubelet' : 'as processes');
+  return startKeeper();
+}
+
+/** Returns the summary. Without a node, the keeper bundles the controllers itself, since it runs them. */
+async function startAndCheck(step: Step, wasRunning: boolean): Promise<string> {
+  const withNode = wasRunning || nodeLacks() === undefined;
+  const starting = step('Start the cluster', startCluster);
+  // For a node that runs, there is no wait to make use of, and loading the images builds those that have changed.
+  const images = withNode && !wasRunning ? step('Build the images', buildImages) : undefined;
+  const bundles = withNode ? step('Bundle the controllers', bundleControllers) : undefined;
+  const [state] = await Promise.all([starting, images]);
+
+  const cluster = connect(state);
+  writeKubeconfig(paths.kubeconfig, cluster.admin);
+  if (cluster.node) await deploy(cluster.node, cluster.vault.token, bundles ?? bundleControllers(), step);
+  const answers = await step('Apply the demo, and check it', async ({ status }) => {
+    await applyDemo(cluster);
+    return checkDemo(cluster, status);
+  });
+  return summary(state, answers);
+}
+
 /** Every step can be repeated, so this also finishes an interrupted start and recovers from a crash. */
 export async function up(): Promise<void> {
   if (process.platform !== 'linux') {
@@ -44,33 +73,14 @@ export async function up(): Promise<void> {
       `The local cluster needs Linux. To use a cluster of your own: ${commands.trimtab} up --context NAME`,
     );
   }
+  const waysOn = `\`${commands.up}\` goes on from here, and \`${commands.down}\` removes what has been started.`;
   await exclusively(async () => {
-    const earlier = running();
+    const wasRunning = running()?.mode === 'node';
     refuseStrangersFiles();
-    if (earlier?.mode === 'processes' && nodeLacks() === undefined) {
-      announce('A node can run now, and replaces the processes');
-      await stopKeeper();
-    }
-    announce(running() ? 'The local cluster is already running' : 'Starting the local cluster');
-    const state = await startKeeper();
-    const cluster = connect(state);
-    writeKubeconfig(paths.kubeconfig, cluster.admin);
-    if (cluster.node) await deploy(cluster.node, cluster.vault.token);
-    announce('Applying examples/demo, and checking it\n');
-    await applyDemo(cluster);
-    console.log(summary(state, await checkDemo(cluster)));
+    createState();
+    const options = { log: paths.upLog, whenInterrupted: waysOn, whenFailed: waysOn };
+    const text = await withSteps(options, (step) => startAndCheck(step, wasRunning));
+    announce('');
+    console.log(text);
   });
-}
-
-export async function down(): Promise<void> {
-  const stop = async (): Promise<boolean> => {
-    if (!existsSync(paths.cluster)) return false;
-    await stopKeeper();
-    refuseStrangersFiles();
-    await removeCgroups(paths.node);
-    removeState();
-    return true;
-  };
-  const found = process.platform === 'linux' && (await exclusively(stop));
-  console.log(found ? 'The local cluster is stopped, and its data is removed.' : 'Nothing is running.');
 }
