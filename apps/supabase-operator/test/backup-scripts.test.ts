@@ -15,13 +15,6 @@ beforeAll(async () => {
   const start = () => startPostgres({ superuser: 'supabase_admin' });
   [source, target] = await Promise.all([start(), start()]);
   await source.psql('create role postgres login; create role anon; create role reporter');
-  // The restore gives a password to each role that the bootstrap makes.
-  await source.psql(
-    ['authenticator', 'pgbouncer', 'supabase_read_only_user']
-      .concat(['auth', 'storage', 'functions', 'replication'].map((service) => `supabase_${service}_admin`))
-      .map((role) => `create role ${role};`)
-      .join(''),
-  );
 });
 afterEach(async () => {
   await source.psql('drop database postgres with (force); create database postgres', 'template1');

@@ -1,11 +1,18 @@
-import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { startPostgres, type Postgres } from '@trimtab/testbed';
 import { bootstrapSql } from '../src/database/bootstrap-sql.ts';
+import { compatibilityOf } from '../src/database/external-limits.ts';
 import { passwordRoles } from '../src/database/roles.ts';
+import { newProject } from './support/project.ts';
 import { query, runBootstrap } from './support/psql.ts';
 
 const as = (server: Postgres, user: string, password: string, sql = 'select current_user') =>
   query({ host: server.host, port: server.port, database: 'postgres', user, password }, sql);
+
+const limitsIn = (printed: string) => printed.trim().split(' ').slice(1);
+
+const adminOptions = `select array_agg(distinct roleid::regrole::text)::text as roles from pg_auth_members
+  where member = 'supabase_admin'::regrole and admin_option`;
 
 describe("on a server whose superuser is supabase_admin, as the image's is", () => {
   let server: Postgres;
@@ -44,6 +51,11 @@ describe("on a server whose superuser is supabase_admin, as the image's is", () 
       { schema: '_supavisor' },
     ]);
     expect(await sql('postgres', 'select pubname from pg_publication')).toEqual([{ pubname: 'supabase_realtime' }]);
+  });
+
+  test('supabase_admin may pass the API roles on, as Realtime does', async () => {
+    await bootstrap(password);
+    expect(await sql('postgres', adminOptions)).toEqual([{ roles: '{anon,authenticated,service_role}' }]);
   });
 
   test.each(['p@ss%w$o\'rd\\ :"x"; `id` $(id)', '0123456789', 'pässwörd ✓'])(
@@ -110,30 +122,96 @@ describe("on a server whose superuser is supabase_admin, as the image's is", () 
 
 describe("on a server of the user's", () => {
   let server: Postgres;
-  beforeAll(async () => void (server = await startPostgres()));
+  const ours = { ROLE_PASSWORD: 'our-password', EXTERNAL_PROJECT: 'shop' };
+  beforeAll(async () => {
+    server = await startPostgres({ superuser: 'provider', settings: { wal_level: 'logical', log_statement: 'ddl' } });
+  });
+  // Roles belong to the whole server, so each test takes away all that it has made.
+  afterEach(() =>
+    server.psql(
+      String.raw`drop database postgres with (force); drop database if exists _supabase; create database postgres;
+      select format('revoke %s from %s granted by %s cascade', roleid::regrole, member::regrole, grantor::regrole)
+        from pg_auth_members where member >= 16384 \gexec
+      select format('drop owned by %1$I; drop role %1$I', rolname) from pg_roles where oid >= 16384 \gexec`,
+      'template1',
+    ),
+  );
   afterAll(() => server.stop());
 
-  test('a login that is no superuser is told so', async () => {
+  test('a login that cannot make roles is told what it needs', async () => {
     await server.psql("create role plain login password 'plain'");
-    const env = { PGUSER: 'plain', PGPASSWORD: 'plain', ROLE_PASSWORD: 'ours', EXTERNAL_PROJECT: 'shop' };
-    await expect(runBootstrap(server, env)).rejects.toThrow('Role plain is not a superuser');
+    await expect(runBootstrap(server, { ...ours, PGUSER: 'plain', PGPASSWORD: 'plain' })).rejects.toThrow(
+      'Role plain is not a superuser, so it needs CREATEROLE and CREATEDB, and must own the database postgres',
+    );
   });
 
-  test('the administrator keeps its password, and a second project is refused', async () => {
-    await server.psql("create role admin superuser login password 'admin'");
-    await runBootstrap(server, { ROLE_PASSWORD: 'ours', EXTERNAL_PROJECT: 'shop' });
-    await runBootstrap(server, {
-      PGUSER: 'admin',
-      PGPASSWORD: 'admin',
-      ROLE_PASSWORD: 'ours',
-      EXTERNAL_PROJECT: 'shop',
-    });
-    await expect(runBootstrap(server, { ROLE_PASSWORD: 'theirs', EXTERNAL_PROJECT: 'blog' })).rejects.toThrow(
+  test('the administrator keeps its password, a missing wal2json is named, and a second project is refused', async () => {
+    await server.psql(
+      "create role postgres superuser login password 'theirs'; create role admin superuser login password 'admin'",
+    );
+    await runBootstrap(server, { ...ours, PGUSER: 'postgres', PGPASSWORD: 'theirs' });
+    const printed = await runBootstrap(server, { ...ours, PGUSER: 'admin', PGPASSWORD: 'admin' });
+    await expect(runBootstrap(server, { ROLE_PASSWORD: 'other', EXTERNAL_PROJECT: 'blog' })).rejects.toThrow(
       'already holds Supabase project shop',
     );
-    expect(await as(server, 'postgres', server.password)).toEqual([{ current_user: 'postgres' }]);
-    expect(await as(server, 'supabase_auth_admin', 'ours', 'select current_schema')).toEqual([
+    expect(await as(server, 'postgres', 'theirs')).toEqual([{ current_user: 'postgres' }]);
+    expect(await as(server, 'supabase_auth_admin', ours.ROLE_PASSWORD, 'select current_schema')).toEqual([
       { current_schema: 'auth' },
     ]);
+
+    const conditionWith = async (enabled: boolean) =>
+      compatibilityOf(printed, (await newProject({ realtime: { enabled } })).components);
+    expect(limitsIn(printed)).toEqual(['wal2json']);
+    expect(await conditionWith(true)).toMatchObject({
+      status: false,
+      message: expect.stringContaining('lacks the wal2json'),
+    });
+    expect(await conditionWith(false)).toMatchObject({ status: true });
   });
+
+  const always = ['event-triggers', 'log-min-messages', 'password-hashes', 'query-statistics'];
+  test.each([
+    { admin: 'postgres', attributes: 'replication bypassrls', limits: [...always, 'wal2json'] },
+    { admin: 'owner', attributes: '', limits: [...always, 'bypass-rls', 'replication'] },
+    {
+      admin: 'owner',
+      attributes: 'bypassrls',
+      others: 'create role postgres superuser',
+      limits: [...always, 'replication'],
+    },
+  ])(
+    'a managed service works as far as it can, and the rest is named: %j',
+    async ({ admin, attributes, others = '', limits }) => {
+      await server.psql(`create role ${admin} login createrole createdb ${attributes} password 'admin';
+      alter database postgres owner to ${admin}; ${others}`);
+      const login = { ...ours, PGUSER: admin, PGPASSWORD: 'admin' };
+      await runBootstrap(server, { ...login, ROLE_PASSWORD: 'an-earlier-one' });
+      const printed = await runBootstrap(server, login);
+      expect(limitsIn(printed).sort()).toEqual(limits.toSorted());
+      const { message } = compatibilityOf(printed, (await newProject({ pooler: { enabled: true } })).components);
+      expect(message!.match(/\.( |$)/g)).toHaveLength(limits.length + 1);
+
+      const sql = (user: string, statement: string) => as(server, user, ours.ROLE_PASSWORD, statement);
+      await sql('supabase_auth_admin', 'create table users (id uuid primary key)');
+      await sql('supabase_storage_admin', 'create table objects (id uuid)');
+      await sql(
+        'supabase_admin',
+        `create table _realtime.tenants (); create role supabase_realtime_admin; grant anon to supabase_realtime_admin;
+       create schema private; create extension citext with schema extensions;
+       create table notes (owner uuid references auth.users, body text default gen_salt('md5'));
+       alter table notes enable row level security; create policy own on notes using (owner = auth.uid());
+       create policy own on storage.objects using (id = auth.uid()); alter publication supabase_realtime add table notes;
+       insert into auth.users values (gen_random_uuid()); insert into notes select id from auth.users`,
+      );
+      expect(await sql('authenticator', 'set role anon; table notes')).toEqual([]);
+      expect(await sql('authenticator', 'set role service_role; table notes')).toHaveLength(
+        limits.includes('bypass-rls') ? 0 : 1,
+      );
+      expect(await as(server, admin, 'admin')).toEqual([{ current_user: admin }]);
+
+      const log = await server.psql("select pg_read_file('../postgres.log')");
+      expect(log).toContain('statement: create table users');
+      expect(log).not.toContain(ours.ROLE_PASSWORD);
+    },
+  );
 });

@@ -1,3 +1,4 @@
+import { podFile } from '../stack/pod-files.ts';
 import { passwordRoles, roles, type Role } from './roles.ts';
 import { webhooksSql } from './webhooks-sql.ts';
 
@@ -16,29 +17,67 @@ function forNew(created: Role[], statements: string): string {
   return `  if created && array['${created.join("', '")}'] then\n    ${statements}\n  end if;`;
 }
 
-const createRoles = Object.entries(roles).map(
-  ([name, attributes]) => `  if to_regrole('${name}') is null then
-    create role ${name} ${attributes};
+/**
+ * A managed service gives its administrator some of a superuser's rights, and no two give the same. So a step that may
+ * need one is tried, and check-external-server.sql finds what came of it. A superuser is never refused.
+ */
+function ifAllowed(statements: string): string {
+  return `begin ${statements} exception when insufficient_privilege then null; end;`;
+}
+
+const privileged = ['superuser', 'replication', 'bypassrls'];
+
+const createRoles = Object.entries(roles).map(([name, attributes]) => {
+  const all = attributes.split(' ');
+  const tried = all.filter((one) => privileged.includes(one)).map((one) => ifAllowed(`alter role ${name} ${one};`));
+  return `  if to_regrole('${name}') is null then
+    create role ${name} ${all.filter((one) => !privileged.includes(one)).join(' ')};
+    ${tried.join('\n    ')}
     created := created || '${name}'::text;
-  end if;`,
-);
+  end if;`;
+});
+
+const serviceAdmins = 'supabase_auth_admin, supabase_storage_admin, supabase_functions_admin';
+const hasSuperuser = `(select rolsuper from pg_roles where rolname = 'supabase_admin')`;
+
+/** Who gets what the project's own migrations change. They run as supabase_admin on an external server. */
+const projectOwner = `case when ${hasSuperuser} then 'postgres' else 'supabase_admin' end`;
+
+/** What superusers have without a grant. To make objects for a role, the administrator must be a member of it. */
+const withoutSuperuserSql = `  if current_setting('is_superuser') <> 'on' then
+    grant supabase_admin, ${serviceAdmins}, pgbouncer to current_user;
+    if 'postgres' = any (created) then grant postgres to current_user; end if;
+  end if;
+  if 'supabase_admin' = any (created) and not ${hasSuperuser} then
+    grant ${apiRoles}, ${serviceAdmins} to supabase_admin;
+    execute format('grant all on database %I to supabase_admin', current_database());
+    grant all on schema public to supabase_admin;
+    ${ifAllowed('grant set on parameter log_min_messages to supabase_admin;')}
+    -- Amazon RDS has this role in place of the attribute REPLICATION.
+    if to_regrole('rds_replication') is not null then ${ifAllowed('grant rds_replication to supabase_admin;')} end if;
+  end if;`;
 
 const rolesSql = `
 do $roles$ declare created text[] := '{}'; begin
 ${createRoles.join('\n')}
+${withoutSuperuserSql}
   grant ${apiRoles} to authenticator;
   grant authenticator to supabase_storage_admin;
+  -- Realtime's migrations pass these roles on, and from version 16 that takes the admin option.
+  if current_setting('server_version_num')::int >= 160000 then
+    grant ${apiRoles} to supabase_admin with admin option;
+  end if;
 ${[
   forNew(
     ['postgres', 'anon'],
     `grant ${apiRoles}, supabase_auth_admin, supabase_storage_admin to postgres;
-    grant pg_monitor, pg_read_all_data, pg_signal_backend to postgres;
+    ${ifAllowed('grant pg_monitor, pg_read_all_data, pg_signal_backend to postgres;')}
     execute format('grant all on database %I to postgres', current_database());
     grant all on schema public to postgres;
     grant usage on schema public to ${apiRoles};
-    ${defaultPrivileges('postgres', 'public', apiRoles)}
+    ${ifAllowed(defaultPrivileges('postgres', 'public', apiRoles))}
     ${defaultPrivileges('supabase_admin', 'public', `postgres, ${apiRoles}`)}
-    execute format('alter role postgres in database %I set search_path = "$user", public, extensions', current_database());
+    ${ifAllowed(`execute format('alter role postgres in database %I set search_path = "$user", public, extensions', current_database());`)}
     alter role supabase_admin set search_path = "$user", public, auth, extensions;`,
   ),
   forNew(['anon'], `alter role anon set statement_timeout = '3s';`),
@@ -65,7 +104,7 @@ ${[
     `alter role supabase_functions_admin set search_path = supabase_functions;
     grant supabase_functions_admin to postgres;`,
   ),
-  forNew(['supabase_read_only_user'], 'grant pg_read_all_data to supabase_read_only_user;'),
+  forNew(['supabase_read_only_user'], ifAllowed('grant pg_read_all_data to supabase_read_only_user;')),
 ].join('\n')}
 end $roles$;
 `;
@@ -73,7 +112,11 @@ end $roles$;
 const usable = (schema: string): string => `grant usage on schema ${schema} to postgres, ${apiRoles};`;
 
 const schemas: [name: string, owner: Role, grants: string][] = [
-  ['extensions', 'postgres', usable('extensions')],
+  [
+    'extensions',
+    'supabase_admin',
+    `execute format('alter schema extensions owner to %I', ${projectOwner}); ${usable('extensions')}`,
+  ],
   ['auth', 'supabase_auth_admin', `${usable('auth')} ${defaultPrivileges('supabase_auth_admin', 'auth', 'postgres')}`],
   [
     'storage',
@@ -97,12 +140,17 @@ do $schema$ begin
 end $schema$;`,
 );
 
-const extensionsSql = String.raw`
-select format('create extension %I with schema extensions', name) from pg_available_extensions
-  where installed_version is null and (
-    name in ('pgcrypto', 'uuid-ossp', 'pg_stat_statements')
-    or name = 'pg_net' and current_setting('shared_preload_libraries') like '%pg_net%'
-  ) \gexec
+const extensionsSql = `
+do $extensions$ declare missing text; begin
+  for missing in select name from pg_available_extensions
+    where installed_version is null and (
+      name in ('pgcrypto', 'uuid-ossp', 'pg_stat_statements')
+      or name = 'pg_net' and exists (select from pg_settings where name = 'shared_preload_libraries' and setting like '%pg_net%')
+    )
+  loop
+    ${ifAllowed(`execute format('create extension %I with schema extensions', missing);`)}
+  end loop;
+end $extensions$;
 `;
 
 const claims = `nullif(current_setting('request.jwt.claims', true), '')::jsonb`;
@@ -127,7 +175,7 @@ const serviceHooksSql = `
 do $hooks$ begin
   if not exists (select from pg_publication where pubname = 'supabase_realtime') then
     create publication supabase_realtime;
-    alter publication supabase_realtime owner to postgres;
+    execute format('alter publication supabase_realtime owner to %I', ${projectOwner});
   end if;
 
   if to_regprocedure('pgbouncer.get_auth(text)') is null then
@@ -148,7 +196,7 @@ do $hooks$ begin
       end if;
     end $body$;
     alter function extensions.pgrst_ddl_watch() owner to supabase_admin;
-    create event trigger pgrst_ddl_watch on ddl_command_end execute function extensions.pgrst_ddl_watch();
+    ${ifAllowed('create event trigger pgrst_ddl_watch on ddl_command_end execute function extensions.pgrst_ddl_watch();')}
   end if;
   if not exists (select from pg_event_trigger where evtname = 'pgrst_drop_watch') then
     create or replace function extensions.pgrst_drop_watch() returns event_trigger language plpgsql as $body$ begin
@@ -157,45 +205,53 @@ do $hooks$ begin
       end if;
     end $body$;
     alter function extensions.pgrst_drop_watch() owner to supabase_admin;
-    create event trigger pgrst_drop_watch on sql_drop execute function extensions.pgrst_drop_watch();
+    ${ifAllowed('create event trigger pgrst_drop_watch on sql_drop execute function extensions.pgrst_drop_watch();')}
   end if;
 end $hooks$;
 `;
 
 /** Roles belong to a whole server, so a second project on an external one would take the first one's logins away. */
-const claimServerSql = String.raw`
+const refuseTakenServerSql = String.raw`
 \getenv project EXTERNAL_PROJECT
 \if :{?project}
-  set local trimtab.project = :'project';
-  do $claim$ declare
-    mark text := 'Supabase project ' || current_setting('trimtab.project');
+  select set_config('trimtab.mark', 'Supabase project ' || :'project', true) as mark \gset
+  do $taken$ declare
     holder text := shobj_description(to_regrole('authenticator'), 'pg_authid');
   begin
-    if holder like 'Supabase project %' and holder <> mark then
+    if holder like 'Supabase project %' and holder <> current_setting('trimtab.mark') then
       raise exception 'This server already holds %. Each project needs a server of its own.', holder;
     end if;
-    execute format('comment on role authenticator is %L', mark);
-  end $claim$;
+  end $taken$;
 \endif
 `;
 
+const onExternalServer = (sql: string): string => `\\if :{?project}\n${sql}\n\\endif`;
+
 /** On an external server, `postgres` keeps the password that its owner gave it. */
 export const passwordsSql = String.raw`
--- The password must reach neither the server's log nor its statistics.
-set log_statement = none;
-set log_min_error_statement = panic;
-set log_min_duration_statement = -1;
-set pg_stat_statements.track = none;
-set pgaudit.log = none;
+-- The password must reach neither the server's log nor its statistics. Only a superuser can switch those off, so it is
+-- also kept out of the text of any DDL statement, which is what most servers record.
+select count(set_config(name, value, false)) from (values
+  ('log_statement', 'none'), ('log_min_error_statement', 'panic'), ('log_min_duration_statement', '-1'),
+  ('pg_stat_statements.track', 'none'), ('pgaudit.log', 'none')
+) as quiet (name, value) where has_parameter_privilege(name, 'set') \gset
 \getenv password ROLE_PASSWORD
-select format('alter role %I password %L', name, :'password')
-  from unnest(array['${passwordRoles.join("', '")}']) as name
-  where not (:{?project} and name = 'postgres') \gexec
+select set_config('trimtab.password', :'password', false) as password,
+  set_config('trimtab.is_external', :{?project}::text, false) as is_external \gset
+do $passwords$ declare login text; begin
+  for login in select rolname from pg_roles where rolname in ('${passwordRoles.join("', '")}')
+    and not (rolname = 'postgres' and current_setting('trimtab.is_external')::boolean)
+  loop
+    execute format('alter role %I password %L', login, current_setting('trimtab.password'));
+  end loop;
+end $passwords$;
 `;
 
+/** For the project's own SQL to read. No service does. */
 const tokenLifeSql = String.raw`
 \getenv jwt_exp JWT_EXP
-select format('alter database %I set app.settings.jwt_exp = %L', current_database(), :'jwt_exp') \gexec
+select set_config('trimtab.jwt_exp', :'jwt_exp', true) as jwt_exp \gset
+do $life$ ${ifAllowed(`execute format('alter database %I set app.settings.jwt_exp = %L', current_database(), current_setting('trimtab.jwt_exp'));`)} $life$;
 `;
 
 const poolerDatabaseSql = String.raw`
@@ -211,21 +267,27 @@ create schema if not exists _analytics authorization supabase_admin;
  * A psql script that makes any PostgreSQL 15 or newer fit for Supabase: it creates what is missing, leaves the rest
  * alone, and sets the roles' password. It can be repeated, and stopped at any point. Values reach it through the
  * environment (`ROLE_PASSWORD`, `JWT_EXP`, and `EXTERNAL_PROJECT` for a server of the user's), never as text in it.
+ * On a server of the user's it prints one line, which names what that server cannot do.
  */
 export const bootstrapSql = [
   String.raw`\set ON_ERROR_STOP on
 \set VERBOSITY terse
 set client_min_messages = error;
 do $check$ begin
-  if current_setting('is_superuser') <> 'on' then
-    raise exception 'Role % is not a superuser, which Supabase''s roles and event triggers need.', session_user;
+  if not (
+    select rolsuper or rolcreaterole and rolcreatedb and pg_has_role(datdba, 'usage')
+    from pg_roles, pg_database where rolname = current_user and datname = current_database()
+  ) then
+    raise exception 'Role % is not a superuser, so it needs CREATEROLE and CREATEDB, and must own the database %.',
+      current_user, current_database();
   end if;
 end $check$;
 set statement_timeout = 0;
 select pg_advisory_lock(hashtext('supabase bootstrap')) \gset
 begin;`,
+  refuseTakenServerSql,
   rolesSql,
-  claimServerSql,
+  onExternalServer(`comment on role authenticator is :'mark';`),
   ...schemasSql,
   extensionsSql,
   ...claimFunctionsSql,
@@ -233,7 +295,9 @@ begin;`,
   webhooksSql,
   tokenLifeSql,
   'commit;',
+  onExternalServer(podFile(import.meta, 'check-external-server.sql')),
   poolerDatabaseSql,
   // Last, because the script could not log in again once its own password has changed.
   passwordsSql,
+  onExternalServer(String.raw`\echo limits: :limits`),
 ].join('\n');

@@ -13,6 +13,7 @@ import { imageSet } from '../stack/image-sets.ts';
 import type { Layout, Names } from '../stack/layout.ts';
 import { metadata } from '../stack/network.ts';
 import { eventFor } from './events.ts';
+import { reportExternalLimits } from './external-limits.ts';
 import { dataVolume, memberLabel, volumeSize } from './members.ts';
 import { observeMembers, type MemberViews } from './observe.ts';
 import { firstState, noteFirstStart, planDatabase } from './plan.ts';
@@ -90,6 +91,7 @@ export async function reconcileDatabase(
   const members = database.external
     ? new Map()
     : await observeMembers(run, before, { pods: operator.podsOf(names), isClaimLost: hadData && !claim });
+  if (database.external) reportExternalLimits(run, operator, layout.components);
   // The operator's own defaults can start an update, with no new generation.
   const occasion = `before-update-${generation}-${hash('sha256', JSON.stringify(wanted)).slice(0, 4)}`;
   const { state, outcome } = deletionTimestamp

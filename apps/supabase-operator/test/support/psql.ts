@@ -3,7 +3,7 @@ import type { Postgres } from '@trimtab/testbed';
 import pg from 'pg';
 import { bootstrapSql } from '../../src/database/bootstrap-sql.ts';
 
-/** Runs the bootstrap as its container does. */
+/** Runs the bootstrap as its container does, and returns what it printed. */
 export function runBootstrap(server: Postgres, env: Record<string, string>, sql = bootstrapSql) {
   const login = { PGHOST: server.host, PGPORT: String(server.port), PGUSER: server.user, PGPASSWORD: server.password };
   const all = {
@@ -14,8 +14,9 @@ export function runBootstrap(server: Postgres, env: Record<string, string>, sql 
     JWT_EXP: '3600',
     ...env,
   };
-  return new Promise<void>((resolve, reject) => {
-    const done = (error: Error | null, _: string, stderr: string) => (error ? reject(new Error(stderr)) : resolve());
+  return new Promise<string>((resolve, reject) => {
+    const done = (error: Error | null, stdout: string, stderr: string) =>
+      error ? reject(new Error(stderr)) : resolve(stdout);
     execFile('psql', ['--no-psqlrc', '--quiet', '--no-password', '--file', '-'], { env: all }, done).stdin!.end(sql);
   });
 }
