@@ -71,7 +71,8 @@ export function imageEnvironment({ env }: ImageRecipe): string[] {
 
 async function storeImage(recipe: ImageRecipe, cache: string): Promise<BuiltImage> {
   const layers: Descriptor[] = [];
-  for (const layer of recipe.layers) layers.push(await cachedLayer(cache, layer));
+  for (const layer of recipe.layers)
+    layers.push(await cachedLayer(cache, typeof layer === 'function' ? await layer(cache) : layer));
   const config = storeJson(cache, 'config', {
     os: 'linux',
     architecture: process.arch === 'x64' ? 'amd64' : process.arch,

@@ -25,8 +25,11 @@ export interface Layer {
 export interface ImageRecipe {
   /** As a manifest would write them, with a tag other than `latest`. */
   names: readonly string[];
-  /** Each is cached by itself, so what changes often goes last. */
-  layers: readonly Layer[];
+  /**
+   * Each is cached by itself, so what changes often goes last. A function makes its layer when the image is built, and may
+   * keep downloads in the cache's folder.
+   */
+  layers: readonly (Layer | ((cache: string) => Promise<Layer>))[];
   entrypoint?: readonly string[];
   command?: readonly string[];
   /** Numeric, as `runAsNonRoot` requires. Default root. */

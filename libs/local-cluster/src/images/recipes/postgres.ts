@@ -1,5 +1,7 @@
+import { ownFile } from '../../programs.ts';
 import { accountFiles, type ImageRecipe } from '../recipe.ts';
 import { shellLayer } from './busybox.ts';
+import { extensionsLayer } from './postgres-extensions.ts';
 
 // Upstream's id for this user changes between tags, so nothing may count on this one.
 const postgres = { uid: 105, gid: 106 };
@@ -46,7 +48,7 @@ chmod 700 "$PGDATA" || true
 if [ ! -s "$PGDATA/PG_VERSION" ]; then
   : "\${POSTGRES_PASSWORD:?must be set at the first start}"
   echo "$POSTGRES_PASSWORD" | initdb --username="$POSTGRES_USER" --pwfile=/dev/stdin --auth=scram-sha-256 \\
-    --encoding=UTF8 --locale=C --locale-provider=icu --icu-locale=en-US
+    --encoding=UTF8 --locale=C --locale-provider=icu --icu-locale=en-US \${POSTGRES_INITDB_ARGS:-}
 
   # This server has no TCP port, so no client takes a half-made database for a ready one.
   "$@" -c listen_addresses= &
@@ -65,16 +67,6 @@ if [ ! -s "$PGDATA/PG_VERSION" ]; then
   wait $server
 fi
 exec "$@"
-`;
-
-/** Upstream's script of this name also makes the Supabase roles and schemas. Here the operator makes them. */
-const firstStart = `#!/bin/sh
-psql --no-psqlrc --set=ON_ERROR_STOP=1 <<'SQL'
-\\getenv password POSTGRES_PASSWORD
-select format('create role postgres login createrole createdb replication bypassrls password %L', :'password')
-where not exists (select from pg_roles where rolname = 'postgres') \\gexec
-alter database postgres owner to postgres;
-SQL
 `;
 
 const gosu = `#!/bin/sh
@@ -102,6 +94,7 @@ export const postgresImage: ImageRecipe = {
         'share/{*.sql,*.sample,*.txt,postgres.bki}',
       ],
     },
+    extensionsLayer,
     {
       files: {
         ...accountFiles({ postgres }),
@@ -110,13 +103,13 @@ export const postgresImage: ImageRecipe = {
         '/etc/postgresql/pg_ident.conf': 'supabase_map postgres postgres\n',
         '/usr/local/bin/docker-entrypoint.sh': entrypoint,
         '/usr/local/bin/gosu': gosu,
-        '/docker-entrypoint-initdb.d/migrate.sh': firstStart,
       },
+      copies: { '/docker-entrypoint-initdb.d/supabase.sql': ownFile('images/recipes/postgres-first-start.sql') },
       folders: {
         '/etc/postgresql-custom/conf.d': postgres,
         '/var/lib/postgresql': postgres,
         [dataFolder]: postgres,
-        '/var/run/postgresql': { ...postgres, mode: 0o3777 },
+        '/var/run/postgresql': postgres,
       },
     },
   ],
