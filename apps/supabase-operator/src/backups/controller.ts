@@ -39,7 +39,7 @@ async function removeCopy(
   });
   // This ends a dump that is still running.
   await run.prune(kinds.Job, kinds.Secret);
-  if (job.type === 'running') return wait('Deleting', job.detail);
+  if (job.type === 'running') return wait('Deleting', job.detail, { recheckAfterMs: job.recheckAfterMs });
   if (job.type === 'succeeded') return undefined;
   // Retention deletes backups while their bucket is down too, and nobody should have to release those by hand.
   if (Date.now() - job.endTime > removalPauseMs) await run.remove(kinds.Job, { namespace: store.namespace, name });

@@ -1,5 +1,7 @@
 import { proxyEnvironment, type ProxySettings } from '@trimtab/controller-host';
 import { kinds, type KubeClient, type KubeObject, type Run } from '@trimtab/reconcile-kit';
+import type { Store } from '../api/supabase-backup.ts';
+import { withEventCauses } from '../lifecycle/event-causes.ts';
 import { whyNotReady, type Pod } from '../lifecycle/health.ts';
 import type { OperatorContext } from '../lifecycle/operator-context.ts';
 import { decodeSecret } from '../lifecycle/references.ts';
@@ -8,7 +10,7 @@ import { jobManifest, proxySecretOf, scriptCommand, type BackupJob, type JobStep
 import { scriptFiles } from './scripts.ts';
 
 export type JobState =
-  | { type: 'running'; detail: string }
+  | { type: 'running'; detail: string; recheckAfterMs: number }
   | { type: 'succeeded'; pod: Pod }
   | { type: 'failed'; cause: string; endTime: number };
 
@@ -50,6 +52,25 @@ export function resultOf({ status }: Pod, step: string): string {
   return all.find(({ name }) => name === step)?.state?.terminated?.message?.trim() ?? '';
 }
 
+/** What keeps a Job from having a pod that runs, if anything. */
+async function obstacleTo<T extends KubeObject>(
+  run: Run<T>,
+  job: KubeObject,
+  pods: Pod[],
+  { namespace, claim: name }: Store,
+): Promise<{ obstacle: string | undefined; recheckAfterMs: number }> {
+  const pending = pods.filter(({ status }) => status?.phase === 'Pending');
+  const claim =
+    pending.length > 0 && name !== undefined
+      ? await run.client.find(kinds.PersistentVolumeClaim, { namespace, name })
+      : undefined;
+  const { assessment, recheckAfterMs } = await withEventCauses(run, (causeOf) =>
+    // A quota or Pod Security can refuse the pod, and only the Job's Events say so.
+    pods.length === 0 ? causeOf(job) : whyNotReady(pending, claim ? [claim] : [], causeOf)?.message,
+  );
+  return { obstacle: assessment, recheckAfterMs };
+}
+
 /** Makes the Job if it is missing, and says how it is doing. Throws `NotOursError` while another object has one of this name. */
 export async function runJob<T extends KubeObject>(
   run: Run<T>,
@@ -77,11 +98,8 @@ export async function runJob<T extends KubeObject>(
   // Its pod has the result. If that was cleaned away unread, the work is done again.
   if (live.status?.completionTime && Date.now() - Date.parse(live.status.completionTime) > 60_000)
     await run.remove(kinds.Job, metadata);
-  const obstacle = whyNotReady(
-    pods.filter(({ status }) => status?.phase === 'Pending'),
-    [],
-  )?.message;
+  const { obstacle, recheckAfterMs } = await obstacleTo(run, live, pods, store);
   const earlier = lastError(pods);
   const detail = obstacle ?? (earlier === undefined ? 'is running' : `is trying again after: ${earlier}`);
-  return { type: 'running', detail: `Job ${store.namespace}/${name}${obstacle ? ':' : ''} ${detail}` };
+  return { type: 'running', detail: `Job ${store.namespace}/${name}${obstacle ? ':' : ''} ${detail}`, recheckAfterMs };
 }

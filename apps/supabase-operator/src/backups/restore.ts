@@ -116,7 +116,8 @@ export async function openBackup(context: InstanceContext): Promise<OpenedBackup
   await ensureNamespace(run.client, place.namespace);
   const step = { name: 'inspect', image, command: scriptCommand('inspect.sh') };
   const job = await read(context, { ...source, inputs: { ...source.inputs, pad, request } }, 'download-keys', step);
-  if (job.type === 'running') throw new OutcomeError(wait('Restoring', job.detail));
+  if (job.type === 'running')
+    throw new OutcomeError(wait('Restoring', job.detail, { recheckAfterMs: job.recheckAfterMs }));
   if (job.type === 'failed')
     throw new OutcomeError(stalled('RestoreFailed', `${location} cannot be restored: ${job.cause}`));
 
@@ -186,7 +187,7 @@ export async function load(context: InstanceContext, { names, keys, state }: Pro
   };
   const step = { name: 'restore', image: state.image, command: scriptCommand('restore.sh') };
   const job = await read(context, { ...source, inputs: { ...source.inputs, ...login } }, 'download', step);
-  if (job.type === 'running') return wait('Restoring', job.detail);
+  if (job.type === 'running') return wait('Restoring', job.detail, { recheckAfterMs: job.recheckAfterMs });
   if (job.type === 'failed') return failed(`The restore of ${location} failed: ${job.cause}`);
   run.status.database = {
     ...state,

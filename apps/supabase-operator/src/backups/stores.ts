@@ -8,6 +8,7 @@ import { volumeSize } from '../database/members.ts';
 import { growClaim } from '../lifecycle/grow-claims.ts';
 import { decodeSecret } from '../lifecycle/references.ts';
 import type { OperatorContext } from '../lifecycle/operator-context.ts';
+import { discardIfMisrequested, withRequestNoted } from '../lifecycle/unbound-claims.ts';
 import { managedBy, type Layout } from '../stack/layout.ts';
 import { claimManifest } from '../stack/render.ts';
 import { defaultCount } from './schedule.ts';
@@ -66,15 +67,41 @@ export async function ensureNamespace(client: KubeClient, name: string): Promise
     await client.apply(kinds.Namespace, { metadata: { name, labels: managedBy } });
 }
 
-/** Makes the volume, or the copy of the bucket's credentials, that all backups of an instance share and that outlives it. */
-export async function openStore(
+interface Target {
+  instance: SupabaseInstance;
+  layout: Layout;
+  store: Store;
+}
+
+/** Makes the PersistentVolumeClaim of a store that has one, grows it, or replaces it if it was requested wrongly. */
+export async function reconcileVolume(
   run: Run<SupabaseBackup>,
   operator: OperatorContext,
-  { instance, layout, store }: { instance: SupabaseInstance; layout: Layout; store: Store },
+  { instance, layout, store: { namespace, claim: name } }: Target,
 ): Promise<void> {
+  if (name === undefined) return;
+  const { volume, retention } = instance.spec.backup ?? {};
+  // Room for those that are kept and the next, each taken to be a quarter of a full volume.
+  const volumes = Math.max(2, Math.ceil(((retention?.count ?? defaultCount) + 1) / 4));
+  const wanted = { ...volume, name, size: volume?.size ?? volumes * bytesOf(volumeSize(layout)) };
+  const manifest = claimManifest({ names: { ...layout.names, namespace } }, layout.names.labels, wanted);
+  const live = await run.client.find(kinds.PersistentVolumeClaim, { namespace, name });
+  if (!live) {
+    await run.client.apply(kinds.PersistentVolumeClaim, withRequestNoted(manifest, undefined));
+  } else if (await discardIfMisrequested(run.client, live, manifest)) {
+    const message = `PersistentVolumeClaim ${namespace}/${name} was never bound, and is being replaced.`;
+    throw new OutcomeError(wait('ReplacingVolume', message, { recheckAfterMs: 1000 }));
+  } else {
+    await growClaim(run, operator, live, wanted);
+  }
+}
+
+/** Makes the volume, or the copy of the bucket's credentials, that all backups of an instance share and that outlives it. */
+export async function openStore(run: Run<SupabaseBackup>, operator: OperatorContext, target: Target): Promise<void> {
   const { client } = run;
-  const { namespace, claim, secret } = store;
-  const { s3, volume, retention } = instance.spec.backup ?? {};
+  const { instance, layout, store } = target;
+  const { namespace, secret } = store;
+  const s3 = instance.spec.backup?.s3;
   await ensureNamespace(client, namespace);
   if (secret !== undefined && s3) {
     const stringData = await bucketAccess(client, layout.names.namespace, s3);
@@ -83,15 +110,5 @@ export async function openStore(
       stringData,
     });
   }
-  if (claim === undefined) return;
-  // Room for those that are kept and the next, each taken to be a quarter of a full volume.
-  const volumes = Math.max(2, Math.ceil(((retention?.count ?? defaultCount) + 1) / 4));
-  const wanted = { ...volume, name: claim, size: volume?.size ?? volumes * bytesOf(volumeSize(layout)) };
-  const live = await client.find(kinds.PersistentVolumeClaim, { namespace, name: claim });
-  if (live) await growClaim(run, operator, live, wanted);
-  else
-    await client.apply(
-      kinds.PersistentVolumeClaim,
-      claimManifest({ names: { ...layout.names, namespace } }, layout.names.labels, wanted),
-    );
+  await reconcileVolume(run, operator, target);
 }

@@ -25,7 +25,7 @@ import { resultOf, runJob, transfer, type JobState } from './jobs.ts';
 import { manifestSchema, type Manifest } from './manifest.ts';
 import { whatIsMissing } from './schedule.ts';
 import { formatVersion } from './scripts.ts';
-import { locationOf, openStore, storeFor } from './stores.ts';
+import { locationOf, openStore, reconcileVolume, storeFor } from './stores.ts';
 
 type BackupRun = Run<SupabaseBackup>;
 
@@ -144,13 +144,16 @@ export async function takeBackup(backup: SupabaseBackup, run: BackupRun, operato
     // Whatever a Job may write must be known to whoever cleans up.
     Object.assign(run.status, { store, location: locationOf(store), startTime: now() });
     await run.saveStatus();
+  } else {
+    // The Job may be waiting for a volume whose class has been corrected since.
+    await reconcileVolume(run, operator, { instance, layout, store });
   }
   const job = await dump(run, operator, { instance, layout, state, store }).catch((error: unknown) => {
     if (!(error instanceof NotOursError)) throw error;
   });
   if (!job) return busy;
   run.status.phase = 'Running';
-  if (job.type === 'running') return wait('BackupRunning', job.detail);
+  if (job.type === 'running') return wait('BackupRunning', job.detail, { recheckAfterMs: job.recheckAfterMs });
   if (job.type === 'failed') return fail(run, withRemedy(job.cause, store));
   return finish(run, { phase: 'Completed', ...resultSchema.parse(JSON.parse(resultOf(job.pod, 'dump'))) });
 }
