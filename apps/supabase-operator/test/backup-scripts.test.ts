@@ -197,6 +197,19 @@ test('a GraphQL entry point that belongs to no extension keeps its grants', asyn
   expect(await target.psql(grants)).toBe(await source.psql(grants));
 });
 
+test('a backup of a newer major version is refused', async () => {
+  scratch.write({
+    'newer/manifest.json': '{"formatVersion": 1, "postgresVersion": "99.1"}',
+    'newer/keys.json': '{}',
+    'newer/vault-root-key': '',
+  });
+  execFileSync('sh', ['-c', 'sha256sum * >SHA256SUMS'], { cwd: join(scratch.path, 'newer') });
+  expect(await runScript('inspect.sh', { scratch, server: target, folder: 'newer' })).toMatchObject({
+    exitCode: hopelessExitCode,
+    errors: expect.stringContaining('The backup is of PostgreSQL 99'),
+  });
+});
+
 test('a dump that is cut off leaves no folder, and is tried again', async () => {
   const { exitCode, errors } = await duringDump(
     () => runScript('dump.sh', { scratch, server: source, folder: 'failed' }),

@@ -63,9 +63,12 @@ test.concurrent(
         checksum: expect.stringMatching(/^sha256:\w{64}$/),
         postgresVersion: expect.stringMatching(/^17/),
         location: expect.stringMatching(/^pvc:/),
+        leftOut: { count: 1, tables: ['postgres.information_schema.hidden'] },
       });
       expect(first.sizeBytes).toBeGreaterThan(100_000);
-      expect(await example('backups', 'Find the backup', 'sh')).toMatch(/shop-before-launch +shop +Completed/);
+      expect(await example('backups', 'Find the backup', 'sh', { INSTANCE: 'shop' })).toMatch(
+        /shop-before-launch +shop +Completed/,
+      );
 
       // It is read by its place alone, as far as its keys.
       const volume = { claim: first.store!.claim!, path: first.store!.path };
@@ -90,7 +93,7 @@ test.concurrent(
     expect(await missingRows('shop-copy', beforeBackup)).toBe('');
     const own = await cluster.keys('shop-copy');
     expect(['anon-key', 'postgres-password', 'api-url'].filter((name) => own[name] === keys[name])).toEqual([]);
-    const jobsAreActive = (project: string) => sql(project, 'table cron.job', 'supabase_admin');
+    const jobsAreActive = (project: string) => sql(project, 'select active from cron.job', 'supabase_admin');
     expect([await jobsAreActive('shop'), await jobsAreActive('shop-copy')]).toEqual(['t', 'f']);
 
     const lists = [kinds.Pod, kinds.Job, kinds.ConfigMap, SupabaseBackup, SupabaseInstance].map((kind) =>

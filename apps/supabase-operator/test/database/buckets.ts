@@ -11,6 +11,7 @@ import {
   conditionOf,
   credentials,
   ended,
+  eventsOf,
   example,
   holds,
   loseClaim,
@@ -59,10 +60,7 @@ const editManifest = (edit: string) =>
 test.concurrent(
   'scheduled backups go to S3, and restore after data is lost or elsewhere, unless they are damaged',
   async () => {
-    await eventually(() => inBucket('rclone mkdir :s3:backups --retries 1 --low-level-retries 1'), {
-      ...patiently,
-      intervalMs: 3000,
-    });
+    await eventually(() => inBucket('rclone lsf :s3:backups --retries 1 --low-level-retries 1'), patiently);
     await example('backups', 'Schedule and target', 'yaml');
     await giveAccess('blog');
     await cluster.inPhase('blog', 'Running');
@@ -75,7 +73,7 @@ test.concurrent(
     expect(await filesAt(first.store!.path)).toBe('');
     expect(await conditionOf('blog', 'BackedUp')).toMatchObject({
       status: 'True',
-      message: expect.stringContaining("Storage's files"),
+      message: expect.stringMatching(/postgres\.information_schema\.hidden.*Storage's files/),
     });
     await holds(
       () => metricOf('blog', 'supabase_backup_last_success_timestamp_seconds'),
@@ -105,7 +103,6 @@ test.concurrent(
     }
 
     async function refusals() {
-      await refused('newer', editManifest('s/"17\\./"99./'), 'The backup is of PostgreSQL 99');
       await refused(
         'format',
         editManifest('s/"formatVersion": 1/"formatVersion": 2/') + '; rm keys.json',
@@ -141,6 +138,7 @@ test.concurrent(
       afterLoss(),
     ]);
 
+    expect(await eventsOf(['blog', 'blog-copy'], 'Restored')).toContainEqual(expect.stringContaining('s3://backups/'));
     expect((await cluster.get('blog-copy')).status!.adopted).toEqual({ ...adopted, volumes: {} });
 
     await cluster.client.patch(SupabaseBackup, { name: second.name }, { spec: { deletionPolicy: 'Retain' } });

@@ -11,6 +11,7 @@ import {
   cluster,
   conditionOf,
   ended,
+  eventsOf,
   folderOf,
   holds,
   loseClaim,
@@ -112,6 +113,7 @@ test.concurrent('a replica that fell behind is cloned, and one that has the last
   await loseClaim('crm', 'db-1');
   await cluster.change('crm', { database: { replicas: 1, promote: { member: 0, force: null } } });
   await membersAre('crm', 'db-0 primary Ready');
+  expect(await eventsOf(['crm'], 'Promoted')).toContainEqual(expect.stringMatching(/^db-\d is the primary/));
   await sql('crm', 'create database closed allow_connections false');
   expect(await sql('crm', rows)).toBe('9');
 

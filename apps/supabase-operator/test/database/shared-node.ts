@@ -1,17 +1,27 @@
 import { basename, join } from 'node:path';
 import { afterAll, beforeAll, expect, jest } from '@jest/globals';
 import { findCondition, kinds } from '@trimtab/reconcile-kit';
-import { eventually, nodeStartTimeoutMs, shellLayer, tempFolder } from '@trimtab/testbed';
+import { eventually, images, nodeStartTimeoutMs, shellLayer, tempFolder } from '@trimtab/testbed';
 import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
 import { settingsSchema } from '../../src/settings.ts';
-import { startCluster, type Cluster } from '../support/cluster.ts';
+import { newerPostgres, startCluster, type Cluster } from '../support/cluster.ts';
 import { runExample } from '../support/examples.ts';
 import { fewComponents } from '../support/fleet.ts';
 
 jest.setTimeout(1_500_000);
 
 const rclone = { names: [settingsSchema.parse({}).BACKUP_S3_IMAGE], layers: [shellLayer, { programs: ['rclone'] }] };
-const seaweed = { names: ['seaweedfs:4'], layers: [shellLayer, { programs: ['weed'] }] };
+
+/** These tests kill processes and never the machine, so no write has to wait for the disk. */
+const thriftySettings = 'fsync = off\nshared_buffers = 16MB\nscram_iterations = 16\n';
+const { names, layers, env } = images.postgresImage;
+const postgres = {
+  ...images.postgresImage,
+  names: [...names, newerPostgres],
+  layers: [...layers, { files: { '/etc/postgresql-custom/conf.d/tests.conf': thriftySettings } }],
+  env: { ...env, POSTGRES_INITDB_ARGS: '--no-sync' },
+};
+
 export const credentials = { AWS_ACCESS_KEY_ID: 'test', AWS_SECRET_ACCESS_KEY: 'only-for-tests' };
 export const patiently = { intervalMs: 1000, timeoutMs: 600_000 };
 export const scratch = tempFolder('database');
@@ -20,33 +30,20 @@ export let cluster: Cluster;
 beforeAll(async () => {
   const defaults = { ...fewComponents, gateway: { enabled: false } };
   cluster = await startCluster({
-    images: [rclone, seaweed],
+    images: [rclone],
+    ipFamilies: ['IPv6'],
     env: { COMPONENT_DEFAULTS: JSON.stringify(defaults) },
   });
-  const env = Object.entries(credentials).map(([name, value]) => `--env=${name}=${value}`);
-  const weed = [
-    'weed',
-    'server',
-    '-s3',
-    '-dir=/tmp',
-    '-ip=127.0.0.1',
-    '-ip.bind=0.0.0.0',
-    '-master.volumeSizeLimitMB=16',
-    '-master.telemetry=false',
+  await cluster.node.load(postgres);
+  const key = `${credentials.AWS_ACCESS_KEY_ID},${credentials.AWS_SECRET_ACCESS_KEY}`;
+  const serve = `mkdir -p /tmp/s3/backups && exec rclone serve s3 /tmp/s3 --addr :8333 --auth-key ${key}`;
+  const pod = [
+    `--image=${rclone.names[0]}`,
+    '--port=8333',
+    '--expose',
+    '--overrides={"spec":{"enableServiceLinks":false}}',
   ];
-  await eventually(() =>
-    cluster.node.kubectl([
-      'run',
-      's3',
-      '--image=seaweedfs:4',
-      '--port=8333',
-      '--expose',
-      '--overrides={"spec":{"enableServiceLinks":false}}',
-      ...env,
-      '--',
-      ...weed,
-    ]),
-  );
+  await eventually(() => cluster.node.kubectl(['run', 's3', ...pod, '--', 'sh', '-c', serve]));
 }, nodeStartTimeoutMs);
 afterAll(() => cluster?.stop().finally(scratch.remove));
 
@@ -63,6 +60,17 @@ export const example = (page: string, heading: string, language: 'yaml' | 'sh', 
 export const conditionOf = async (name: string, type: string) => findCondition(await cluster.get(name), type);
 
 export const metricOf = (name: string, metric: string) => cluster.operator().metric(metric, { instance_name: name });
+
+/**
+ * The messages of the instances' Events with this reason. An operator that is killed just after a step loses that step's
+ * Event, and other tests kill it at any time, so a test looks for one of several.
+ */
+export async function eventsOf(instances: string[], reason: string): Promise<string[]> {
+  const events = await cluster.client.list(kinds.Event, { namespace: 'default' });
+  return events
+    .filter((event) => event.reason === reason && instances.includes(event.involvedObject.name!))
+    .map(({ message }) => message!);
+}
 
 export const membersAre = (name: string, ...expected: string[]) =>
   holds(

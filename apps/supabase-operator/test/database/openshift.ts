@@ -1,0 +1,81 @@
+import { expect, test } from '@jest/globals';
+import { kinds } from '@trimtab/reconcile-kit';
+import { jobManifest, scriptCommand } from '../../src/backups/job-manifest.ts';
+import { scriptFiles } from '../../src/backups/scripts.ts';
+import type { Project } from '../../src/stack/project.ts';
+import { claimManifest, renderStack } from '../../src/stack/render.ts';
+import { newProject } from '../support/project.ts';
+import { cluster, holds } from './shared-node.ts';
+
+const namespace = 'supa-okd';
+
+/**
+ * OPENSHIFT holds for all projects of an operator, and this node's operator has it off. So this test applies what one
+ * would render, with the ids that OpenShift adds, in a namespace that admits only restricted pods.
+ */
+function admitted(workload) {
+  Object.assign(workload.spec.template.spec.securityContext, {
+    runAsUser: 1_000_680_000,
+    runAsGroup: 0,
+    fsGroup: 1_000_680_000,
+  });
+  return workload;
+}
+
+async function apply(project: Project) {
+  const stack = renderStack(project, { databaseOnly: true });
+  for (const kind of ['ConfigMap', 'PersistentVolumeClaim', 'Service'])
+    for (const manifest of stack[kind]) await cluster.client.apply(kinds[kind], manifest);
+  for (const member of stack.StatefulSet) await cluster.client.apply(kinds.StatefulSet, admitted(member));
+}
+
+test.concurrent('as an arbitrary user, a primary starts, a replica is cloned, and a backup is restored', async () => {
+  const project = await newProject({ projectName: 'okd' }, { OPENSHIFT: 'true' });
+  const { names, keys, state } = project;
+  const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
+  await cluster.client.create(kinds.Namespace, { metadata: { name: namespace, labels } });
+  await cluster.client.create(kinds.Secret, { metadata: { namespace, name: names.keysSecret }, stringData: keys });
+  await apply(project);
+  const sql = (query: string) => cluster.sql('okd', query, 'supabase_admin');
+  await holds(() => sql('create table if not exists kept as select 1; table kept'), '1');
+
+  const systemIdentifier = await sql('select system_identifier from pg_control_system()');
+  await apply({ ...project, state: { ...state, systemIdentifier, memberNumbers: [0, 1] } });
+  await holds(() => sql('select application_name, state from pg_stat_replication'), 'member_1|streaming');
+  await cluster.client.delete(kinds.StatefulSet, { namespace, name: 'db-1' });
+
+  const inputs = {
+    PGHOST: project.database.host,
+    PGUSER: 'supabase_admin',
+    PGPASSWORD: keys['postgres-password'],
+    ROLE_PASSWORD: keys['postgres-password'],
+    SYSTEM_IDENTIFIER: systemIdentifier,
+    CHECKSUM: '',
+    IS_COPY: 'false',
+    'keys.json': '{}',
+    'manifest.json': '{}',
+  };
+  const steps = (['dump', 'restore'] as const).map((name) => ({
+    name,
+    image: state.image,
+    command: scriptCommand(`${name}.sh`),
+  }));
+  const job = {
+    name: 'there-and-back',
+    labels: {},
+    store: { namespace, claim: 'backups', path: 'one' },
+    steps,
+    inputs,
+  };
+  const metadata = { namespace, name: job.name };
+  const oldTable = await sql("select 'kept'::regclass::oid");
+  await cluster.client.create(
+    kinds.PersistentVolumeClaim,
+    claimManifest(project, {}, { name: 'backups', size: '1Gi' }),
+  );
+  await cluster.client.create(kinds.Secret, { metadata, stringData: { ...scriptFiles, ...inputs } });
+  await cluster.client.create(kinds.Job, admitted(jobManifest(job, project)));
+  await holds(async () => (await cluster.client.get(kinds.Job, metadata)).status?.succeeded, 1);
+  expect(await sql(`select *, 'kept'::regclass::oid = ${oldTable} from kept`)).toBe('1|f');
+  await cluster.client.delete(kinds.Namespace, { name: namespace });
+});
