@@ -19,7 +19,7 @@ export type Manifests = Partial<Record<string, HeldManifest>>;
 export function manifestsOf(stack: Stack): Manifests {
   return Object.fromEntries(
     heldKinds.flatMap((kind) => stack[kind].map((manifest) => [`${kind}/${manifest.metadata.name}`, manifest])),
-  ) as Manifests;
+  );
 }
 
 export function withManifests(stack: Stack, manifests: Manifests): Stack {
