@@ -115,6 +115,12 @@ test.concurrent(
       expect(Buffer.from(log, 'hex').toString()).not.toContain(keys['jwt-secret']);
     }
 
+    async function elsewhere() {
+      await cluster.inPhase('blog-copy', 'Running');
+      expect(await fingerprintOf('blog-copy')).toBe(expected);
+      await cluster.change('blog-copy', { paused: true });
+    }
+
     async function afterLoss() {
       await loseClaim('blog', 'db-0');
       await cluster.change('blog', { database: { replicas: 2 }, keys: { rotate: { dashboardPassword: 1 } } });
@@ -130,7 +136,7 @@ test.concurrent(
     }
 
     await Promise.all([
-      cluster.inPhase('blog-copy', 'Running').then(async () => expect(await fingerprintOf('blog-copy')).toBe(expected)),
+      elsewhere(),
       refused('cut', 'truncate --size=-100 databases/*.dump', '.dump is missing or has changed').then(() =>
         cluster.remove('cut'),
       ),
@@ -145,6 +151,6 @@ test.concurrent(
     await cluster.client.delete(SupabaseBackup, { name: second.name });
     await cluster.gone(SupabaseBackup, second.name);
     expect(await filesAt(path)).toContain('SHA256SUMS');
-    await Promise.all(['blog', 'blog-copy'].map((name) => cluster.change(name, { paused: true })));
+    await cluster.change('blog', { paused: true });
   },
 );

@@ -14,8 +14,8 @@ const openToPostgres = ['autoinc', 'bloom', 'earthdistance', 'insert_username', 
 /** Uses the machine's own Debian mirror with package lists of its own, so it installs and changes nothing. */
 async function unpackPackages(work: string): Promise<string> {
   const sources = ['indextargets', '--format', '$(REPO_URI)', 'Origin: Debian', 'Label: Debian'];
-  const [mirror] = (await execa('apt-get', sources, { lines: true })).stdout;
-  if (mirror === undefined) throw new Error('apt knows no Debian mirror on this machine');
+  const [mirror] = (await execa('apt-get', sources)).stdout.split('\n');
+  if (!mirror) throw new Error('apt knows no Debian mirror on this machine');
   const keyring = '/usr/share/keyrings/debian-archive-keyring.gpg';
   writeFileSync(join(work, 'sources.list'), `deb [signed-by=${keyring}] ${mirror} ${debian.suite} main\n`);
   writeFileSync(join(work, 'status'), '');
