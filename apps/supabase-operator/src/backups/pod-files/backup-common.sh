@@ -2,6 +2,7 @@
 #   FOLDER       the backup's folder: in the volume, or in scratch space on its way to or from a bucket
 #   HOME         scratch space
 #   RESULT_FILE  what a script writes there reaches the operator
+# shellcheck disable=SC2034 # The scripts that include this file use its variables.
 set -eu
 inputs=$(dirname "$0")
 

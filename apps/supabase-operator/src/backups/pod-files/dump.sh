@@ -84,9 +84,10 @@ from pg_database where oid::text = any (string_to_array(:'oids', E'\n'));
 SQL
 
 # The manifest is the last line, so that a list that was cut is noticed.
-sha256sum databases/* left-out.txt roles.sql keys.json vault-root-key manifest.json >SHA256SUMS
-sync . SHA256SUMS $(cut -d' ' -f3 SHA256SUMS)
-size=$(wc -c SHA256SUMS $(cut -d' ' -f3 SHA256SUMS) | awk 'END { print $1 }')
+set -- databases/* left-out.txt roles.sql keys.json vault-root-key manifest.json
+sha256sum "$@" >SHA256SUMS
+sync . SHA256SUMS "$@"
+size=$(wc -c SHA256SUMS "$@" | awk 'END { print $1 }')
 # Kubernetes keeps only 4096 bytes of a result.
 sql --set "size=$size" --set "checksum=sha256:$(sha256sum <SHA256SUMS | cut -d' ' -f1)" --set "version=$version" \
   --set "count=$(wc -l <left-out.txt)" --set "tables=$(head -n 10 left-out.txt)" >"$RESULT_FILE" <<'SQL'

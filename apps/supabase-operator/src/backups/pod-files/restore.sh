@@ -61,6 +61,7 @@ SQL
 }
 
 require_checksum
+# shellcheck disable=SC2046 # One word for each file. No name in a backup has a space.
 require_intact roles.sql $(cut -d' ' -f3 SHA256SUMS) databases/*
 export PGDATABASE=template1
 await_server
