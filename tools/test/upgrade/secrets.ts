@@ -90,11 +90,11 @@ test('no Secret is replaced, and none loses or changes a value', () => {
 });
 
 test.concurrent('the next commit updates and prunes what the release wrote to Vault', async () => {
-  const { before } = upgraded();
+  const { after } = upgraded();
   await commit('KEPT=one\nCHANGED=four\n');
   await patiently(async () =>
     expect(await inVault()).toMatchObject({
-      'app-KEPT': before.vault['app-KEPT'],
+      'app-KEPT': after.vault['app-KEPT'],
       'app-CHANGED': { value: 'four', version: 2 },
       'app-REMOVED': { value: undefined },
     }),
