@@ -936,7 +936,7 @@ crds:
               keys:
                 type: object
                 properties:
-                  secretRef: &a53 { type: object, required: [ name ], properties: &a95 { name: *a40 } }
+                  secretRef: &a53 { type: object, required: [ name ], properties: &a93 { name: *a40 } }
                   rotate: &a54
                     type: object
                     properties:
@@ -967,7 +967,7 @@ crds:
                     type: object
                     properties:
                       size:
-                        x-kubernetes-validations: &a87 [ { rule: quantity(string(self)).compareTo(quantity(string(oldSelf))) >= 0, message: a volume cannot shrink } ]
+                        x-kubernetes-validations: [ { rule: quantity(string(self)).compareTo(quantity(string(oldSelf))) >= 0, message: a volume cannot shrink } ]
                         type: [ integer, string ]
                       storageClassName: *a40
                   s3:
@@ -1004,7 +1004,7 @@ crds:
                         value: { type: string }
                         valueFrom: { type: object, properties: { secretKeyRef: *a41, configMapKeyRef: *a41 } }
                   volume: *a44
-                  allowFrom: &a88 { maxItems: 200, type: array, items: *a45 }
+                  allowFrom: &a87 { maxItems: 200, type: array, items: *a45 }
                   replicas: { type: integer, minimum: 1, maximum: 9 }
                   promote: { type: object, required: [ member ], properties: { member: { type: integer, minimum: 0, maximum: 8 }, force: { type: boolean } } }
                   restoreFrom:
@@ -1149,7 +1149,7 @@ crds:
                       type: object
                       required: [ name, configMapRef ]
                       properties:
-                        name: &a94
+                        name:
                           type: string
                           maxLength: 63
                           pattern: ^\w[\w-]*$
@@ -1607,7 +1607,7 @@ alert:
     properties:
       labels: &a70 { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
       annotations: { anyOf: [ *a70, { type: "null" } ] }
-      startsAt: &a99
+      startsAt: &a97
         type: string
         format: date-time
         pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|([+-](?:[01]\d|2[0-3]):[0-5]\d)))$
@@ -1756,9 +1756,9 @@ signal-controller:
     parsed:
       takes:
         properties:
-          SERVER_PORT: { default: 8092, anyOf: &a96 [ { type: string, enum: [ off ] }, { type: integer, maximum: 65535 } ] }
+          SERVER_PORT: { default: 8092, anyOf: &a94 [ { type: string, enum: [ off ] }, { type: integer, maximum: 65535 } ] }
           SERVER_HOST: { type: string }
-          TRUSTED_PROXIES: &a97
+          TRUSTED_PROXIES: &a95
             default: []
             type: array
             items:
@@ -1862,7 +1862,7 @@ supabase-operator:
         DB_NAME: { type: string }
         DB_SSLMODE: *a75
         JWT_SECRET: { type: string, minLength: 32 }
-        ADMIN_USERNAME: &a98 { default: admin, type: string, minLength: 1, maxLength: 255 }
+        ADMIN_USERNAME: &a96 { default: admin, type: string, minLength: 1, maxLength: 255 }
         ADMIN_PASSWORD: { type: string, minLength: 12 }
     parsed:
       takes:
@@ -1883,16 +1883,16 @@ supabase-operator:
                 type: object
                 properties:
                   image: { type: string, pattern: ^\S+$ }
-                  resources: &a89
+                  resources: &a88
                     type: object
                     properties:
                       requests: &a82
                         type: object
                         propertyNames: { type: string }
-                        additionalProperties: { anyOf: &a86 [ { type: string, pattern: "^[0-9]+(\\.[0-9]+)?([mkMGTP]|[KMGTP]i)?$" }, { type: integer, minimum: 0 } ] }
+                        additionalProperties: &a86 { anyOf: [ { type: string, pattern: "^[0-9]+(\\.[0-9]+)?([mkMGTP]|[KMGTP]i)?$" }, { type: integer, minimum: 0 } ] }
                       limits: *a82
                     additionalProperties: false
-                  placement: &a90
+                  placement: &a89
                     type: object
                     properties:
                       nodeSelector: *a70
@@ -1901,7 +1901,7 @@ supabase-operator:
                       topologySpreadConstraints: *a83
                       priorityClassName: *a40
                     additionalProperties: false
-                  env: &a91
+                  env: &a90
                     maxItems: 200
                     type: array
                     items:
@@ -1915,22 +1915,19 @@ supabase-operator:
                           additionalProperties: false
                       required: [ name ]
                       additionalProperties: false
-                  volume: &a93
-                    type: object
-                    properties: { size: { anyOf: *a86, x-kubernetes-validations: *a87 }, storageClassName: *a40 }
-                    additionalProperties: false
-                  allowFrom: *a88
+                  volume: &a92 { type: object, properties: { size: *a86, storageClassName: *a40 }, additionalProperties: false }
+                  allowFrom: *a87
                   replicas: { type: integer, minimum: 1, maximum: 9 }
                 additionalProperties: false
-              gateway: &a92
+              gateway: &a91
                 type: object
                 properties:
                   enabled: { type: boolean }
                   replicas: { type: integer, minimum: 1, maximum: 100 }
                   image: { type: string, pattern: ^\S+$ }
-                  resources: *a89
-                  placement: *a90
-                  env: *a91
+                  resources: *a88
+                  placement: *a89
+                  env: *a90
                 additionalProperties: false
               auth:
                 type: object
@@ -1938,9 +1935,9 @@ supabase-operator:
                   enabled: { type: boolean }
                   replicas: { type: integer, minimum: 1, maximum: 100 }
                   image: { type: string, pattern: ^\S+$ }
-                  resources: *a89
-                  placement: *a90
-                  env: *a91
+                  resources: *a88
+                  placement: *a89
+                  env: *a90
                   siteUrl: { type: string, maxLength: 2048 }
                   redirectUrls: *a56
                   disableSignup: { type: boolean }
@@ -1969,8 +1966,6 @@ supabase-operator:
                         url: { type: string, maxLength: 2048 }
                       required: [ name, clientId, clientSecretRef ]
                       additionalProperties: false
-                    x-kubernetes-list-type: map
-                    x-kubernetes-list-map-keys: [ name ]
                 additionalProperties: false
               rest:
                 type: object
@@ -1978,23 +1973,23 @@ supabase-operator:
                   enabled: { type: boolean }
                   replicas: { type: integer, minimum: 1, maximum: 100 }
                   image: { type: string, pattern: ^\S+$ }
-                  resources: *a89
-                  placement: *a90
-                  env: *a91
+                  resources: *a88
+                  placement: *a89
+                  env: *a90
                   schemas: *a57
                   maxRows: { type: integer, minimum: 1 }
                 additionalProperties: false
-              realtime: *a92
+              realtime: *a91
               storage:
                 type: object
                 properties:
                   enabled: { type: boolean }
                   replicas: { type: integer, minimum: 1, maximum: 100 }
                   image: { type: string, pattern: ^\S+$ }
-                  resources: *a89
-                  placement: *a90
-                  env: *a91
-                  volume: *a93
+                  resources: *a88
+                  placement: *a89
+                  env: *a90
+                  volume: *a92
                   fileSizeLimitBytes: { type: integer, minimum: 1 }
                   s3:
                     type: object
@@ -2010,19 +2005,19 @@ supabase-operator:
                 additionalProperties: false
               imgproxy:
                 type: object
-                properties: { enabled: { type: boolean }, image: { type: string, pattern: ^\S+$ }, resources: *a89, env: *a91 }
+                properties: { enabled: { type: boolean }, image: { type: string, pattern: ^\S+$ }, resources: *a88, env: *a90 }
                 additionalProperties: false
-              meta: *a92
+              meta: *a91
               studio:
                 type: object
                 properties:
                   enabled: { type: boolean }
                   replicas: { type: integer, minimum: 1, maximum: 100 }
                   image: { type: string, pattern: ^\S+$ }
-                  resources: *a89
-                  placement: *a90
-                  env: *a91
-                  volume: *a93
+                  resources: *a88
+                  placement: *a89
+                  env: *a90
+                  volume: *a92
                 additionalProperties: false
               functions:
                 type: object
@@ -2030,26 +2025,26 @@ supabase-operator:
                   enabled: { type: boolean }
                   replicas: { type: integer, minimum: 1, maximum: 100 }
                   image: { type: string, pattern: ^\S+$ }
-                  resources: *a89
-                  placement: *a90
-                  env: *a91
+                  resources: *a88
+                  placement: *a89
+                  env: *a90
                   verifyJwt: { type: boolean }
                   sources:
                     maxItems: 200
                     type: array
                     items:
                       type: object
-                      properties: { name: *a94, configMapRef: { type: object, properties: *a95, required: [ name ], additionalProperties: false } }
+                      properties:
+                        name: { type: string, maxLength: 63, pattern: "^\\w[\\w-]*$" }
+                        configMapRef: { type: object, properties: *a93, required: [ name ], additionalProperties: false }
                       required: [ name, configMapRef ]
                       additionalProperties: false
-                    x-kubernetes-list-type: map
-                    x-kubernetes-list-map-keys: [ name ]
                 additionalProperties: false
-              pooler: *a92
+              pooler: *a91
             additionalProperties: false
-          SERVER_PORT: { default: 8091, anyOf: *a96 }
+          SERVER_PORT: { default: 8091, anyOf: *a94 }
           SERVER_HOST: { type: string }
-          TRUSTED_PROXIES: *a97
+          TRUSTED_PROXIES: *a95
           DB_HOST: { type: string }
           DB_PORT: *a74
           DB_USER: { type: string }
@@ -2057,104 +2052,104 @@ supabase-operator:
           DB_NAME: { type: string }
           DB_SSLMODE: *a75
           JWT_SECRET: { type: string, minLength: 32 }
-          ADMIN_USERNAME: *a98
+          ADMIN_USERNAME: *a96
           ADMIN_PASSWORD: { type: string, minLength: 12 }
   routes:
     GET /healthz:
       "200":
         gives:
           type: object
-          properties: { status: { type: string, enum: [ healthy ] }, time: *a99 }
+          properties: { status: { type: string, enum: [ healthy ] }, time: *a97 }
           required: [ status, time ]
           additionalProperties: false
       query: { takes: { properties: {}, required: [] } }
       body: { takes: {} }
     GET /metrics: { "200": { gives: { type: string } }, query: { takes: { properties: {}, required: [] } }, body: { takes: {} } }
-    POST /api/v1/auth/login: &a101
+    POST /api/v1/auth/login: &a99
       "200":
         gives:
           type: object
           properties:
             token: { type: string }
-            user: &a102
+            user: &a100
               type: object
-              properties: { id: { type: integer }, username: { type: string }, role: { type: string }, created_at: *a99 }
+              properties: { id: { type: integer }, username: { type: string }, role: { type: string }, created_at: *a97 }
               required: [ id, username, role, created_at ]
               additionalProperties: false
           required: [ token, user ]
           additionalProperties: false
-      "400": &a100 { gives: { type: object, properties: { message: { type: string } }, required: [ message ], additionalProperties: false } }
-      "401": *a100
-      "429": *a100
-      "501": *a100
+      "400": &a98 { gives: { type: object, properties: { message: { type: string } }, required: [ message ], additionalProperties: false } }
+      "401": *a98
+      "429": *a98
+      "501": *a98
       query: { takes: { properties: {}, required: [] } }
       body:
         takes: { type: object, properties: { username: { type: string, minLength: 1, maxLength: 255 }, password: { type: string } }, required: [ username, password ] }
-    POST /api/auth/login: *a101
-    GET /api/v1/auth/me: &a103
-      "200": { gives: { type: object, properties: { user: *a102 }, required: [ user ], additionalProperties: false } }
-      "401": *a100
+    POST /api/auth/login: *a99
+    GET /api/v1/auth/me: &a101
+      "200": { gives: { type: object, properties: { user: *a100 }, required: [ user ], additionalProperties: false } }
+      "401": *a98
       query: { takes: { properties: {}, required: [] } }
       body: { takes: {} }
-    GET /api/auth/me: *a103
-    POST /api/v1/auth/api-keys: &a106
+    GET /api/auth/me: *a101
+    POST /api/v1/auth/api-keys: &a104
       "201":
         gives:
           type: object
           properties:
             message: { type: string }
             key: { type: string }
-            api_key: &a105
+            api_key: &a103
               type: object
               properties:
                 id: { type: integer }
                 user_id: { type: integer }
                 name: { type: string }
-                created_at: *a99
-                expires_at: &a104
+                created_at: *a97
+                expires_at: &a102
                   type: [ string, "null" ]
                   format: date-time
                   pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|([+-](?:[01]\d|2[0-3]):[0-5]\d)))$
-                last_used: *a104
+                last_used: *a102
               required: [ id, user_id, name, created_at, expires_at, last_used ]
               additionalProperties: false
           required: [ message, key, api_key ]
           additionalProperties: false
-      "400": *a100
-      "401": *a100
-      "403": *a100
-      "409": *a100
+      "400": *a98
+      "401": *a98
+      "403": *a98
+      "409": *a98
       query: { takes: { properties: {}, required: [] } }
-      body: { takes: { type: object, properties: { name: { type: string, minLength: 1, maxLength: 255 }, expires_at: *a104 }, required: [ name ] } }
-    GET /api/v1/auth/api-keys: &a107
+      body: { takes: { type: object, properties: { name: { type: string, minLength: 1, maxLength: 255 }, expires_at: *a102 }, required: [ name ] } }
+    GET /api/v1/auth/api-keys: &a105
       "200":
         gives:
           type: object
-          properties: { api_keys: { type: array, items: *a105 }, count: { type: integer } }
+          properties: { api_keys: { type: array, items: *a103 }, count: { type: integer } }
           required: [ api_keys, count ]
           additionalProperties: false
-      "401": *a100
-      "403": *a100
+      "401": *a98
+      "403": *a98
       query: { takes: { properties: {}, required: [] } }
       body: { takes: {} }
-    POST /api/auth/api-keys: *a106
-    GET /api/auth/api-keys: *a107
-    DELETE /api/v1/auth/api-keys/{}: &a108
-      "200": *a100
-      "400": *a100
-      "401": *a100
-      "403": *a100
-      "404": *a100
+    POST /api/auth/api-keys: *a104
+    GET /api/auth/api-keys: *a105
+    DELETE /api/v1/auth/api-keys/{}: &a106
+      "200": *a98
+      "400": *a98
+      "401": *a98
+      "403": *a98
+      "404": *a98
       query: { takes: { properties: {}, required: [] } }
       body: { takes: {} }
-    DELETE /api/auth/api-keys/{}: *a108
-    POST /api/v1/instances: &a110
+    DELETE /api/auth/api-keys/{}: *a106
+    POST /api/v1/instances: &a108
       "202":
         gives:
           type: object
           properties:
             message: { type: string }
-            instance: &a109
+            instance: &a107
               type: object
               properties:
                 project_name: { type: string }
@@ -2162,17 +2157,17 @@ supabase-operator:
                 status: { type: string, enum: [ provisioning, running, stopped, deleting, failed ] }
                 studio_url: { type: string }
                 api_url: { type: string }
-                created_at: *a99
-                updated_at: *a99
+                created_at: *a97
+                updated_at: *a97
                 error_message: { type: string }
               required: [ project_name, namespace, status, created_at, updated_at ]
               additionalProperties: false
           required: [ message, instance ]
           additionalProperties: false
-      "400": *a100
-      "401": *a100
-      "403": *a100
-      "409": *a100
+      "400": *a98
+      "401": *a98
+      "403": *a98
+      "409": *a98
       query: { takes: { properties: {}, required: [] } }
       body:
         takes:
@@ -2181,86 +2176,86 @@ supabase-operator:
             name: { type: string, minLength: 1, maxLength: 56, pattern: "^[a-z0-9]([a-z0-9-]*[a-z0-9])?$" }
             export_credentials_to: { type: array, items: { type: string, pattern: "^[a-z0-9-]{1,63}$" } }
           required: [ name ]
-    GET /api/v1/instances: &a111
+    GET /api/v1/instances: &a109
       "200":
         gives:
           type: object
-          properties: { instances: { type: array, items: *a109 }, count: { type: integer } }
+          properties: { instances: { type: array, items: *a107 }, count: { type: integer } }
           required: [ instances, count ]
           additionalProperties: false
-      "401": *a100
-      "403": *a100
+      "401": *a98
+      "403": *a98
       query: { takes: { properties: {}, required: [] } }
       body: { takes: {} }
-    POST /api/instances: *a110
-    GET /api/instances: *a111
-    GET /api/v1/instances/{}: &a112
-      "200": { gives: { type: object, properties: { instance: *a109 }, required: [ instance ], additionalProperties: false } }
-      "401": *a100
-      "403": *a100
-      "404": *a100
+    POST /api/instances: *a108
+    GET /api/instances: *a109
+    GET /api/v1/instances/{}: &a110
+      "200": { gives: { type: object, properties: { instance: *a107 }, required: [ instance ], additionalProperties: false } }
+      "401": *a98
+      "403": *a98
+      "404": *a98
       query: { takes: { properties: {}, required: [] } }
       body: { takes: {} }
-    DELETE /api/v1/instances/{}: &a113
-      "202": *a100
-      "401": *a100
-      "403": *a100
-      "404": *a100
+    DELETE /api/v1/instances/{}: &a111
+      "202": *a98
+      "401": *a98
+      "403": *a98
+      "404": *a98
       query: { takes: { properties: {}, required: [] } }
       body: { takes: {} }
-    GET /api/instances/{}: *a112
-    DELETE /api/instances/{}: *a113
-    POST /api/v1/instances/{}/start: &a114
+    GET /api/instances/{}: *a110
+    DELETE /api/instances/{}: *a111
+    POST /api/v1/instances/{}/start: &a112
       "200":
         gives:
           type: object
           properties: { message: { type: string }, status: { type: string, enum: [ Starting ] } }
           required: [ message, status ]
           additionalProperties: false
-      "401": *a100
-      "403": *a100
-      "404": *a100
-      "409": *a100
+      "401": *a98
+      "403": *a98
+      "404": *a98
+      "409": *a98
       query: { takes: { properties: {}, required: [] } }
       body: { takes: {} }
-    POST /api/instances/{}/start: *a114
-    POST /api/v1/instances/{}/stop: &a115
+    POST /api/instances/{}/start: *a112
+    POST /api/v1/instances/{}/stop: &a113
       "200":
         gives:
           type: object
           properties: { message: { type: string }, status: { type: string, enum: [ Stopped ] } }
           required: [ message, status ]
           additionalProperties: false
-      "401": *a100
-      "403": *a100
-      "404": *a100
-      "409": *a100
+      "401": *a98
+      "403": *a98
+      "404": *a98
+      "409": *a98
       query: { takes: { properties: {}, required: [] } }
       body: { takes: {} }
-    POST /api/instances/{}/stop: *a115
-    POST /api/v1/instances/{}/restart: &a116
+    POST /api/instances/{}/stop: *a113
+    POST /api/v1/instances/{}/restart: &a114
       "200":
         gives:
           type: object
           properties: { message: { type: string }, status: { type: string, enum: [ Restarting ] }, restarted: { type: integer } }
           required: [ message, status, restarted ]
           additionalProperties: false
-      "401": *a100
-      "403": *a100
-      "404": *a100
-      "500": *a100
+      "401": *a98
+      "403": *a98
+      "404": *a98
+      "500": *a98
       query: { takes: { properties: {}, required: [] } }
       body: { takes: {} }
-    POST /api/instances/{}/restart: *a116
-    GET /api/v1/instances/{}/logs: &a117
+    POST /api/instances/{}/restart: *a114
+    GET /api/v1/instances/{}/logs: &a115
       "200": { gives: { type: string } }
-      "400": *a100
-      "401": *a100
-      "403": *a100
-      "404": *a100
+      "400": *a98
+      "401": *a98
+      "403": *a98
+      "404": *a98
       query: { takes: { properties: { lines: { default: 100, type: number, maximum: 10000 } }, required: [] } }
       body: { takes: {} }
-    GET /api/instances/{}/logs: *a117
+    GET /api/instances/{}/logs: *a115
   metrics:
     leader_election_master_status: Gauge
     reconcile_kit_share_ratio: Gauge

@@ -51,6 +51,7 @@ describe('a CRD', () => {
     [text.regex(/^a/), text.regex(/^b/), 'field: has the pattern ^b'],
     [rule('size(self) < 9'), rule('size(self) < 8'), '(is too long)'],
     [z.object({}), z.object({ a: text }), 'field.a: is required'],
+    [z.looseObject({}), z.looseObject({ a: text.optional() }), 'for fields that were free-form'],
     [z.record(text, text), z.object({ a: text.optional() }), 'field: is no longer a map'],
   ])('fails for a changed field (%#)', (before, after, finding) => {
     expect(found(withField(before), withField(after))).toContainEqual(expect.stringContaining(finding));
@@ -63,6 +64,13 @@ describe('a CRD', () => {
     [{ version: 'v2' }, 'v1: is removed'],
   ])('fails with %j', (options, finding) => {
     expect(found(crd({}), crd(options))).toEqual([finding]);
+  });
+
+  it('may restate a pattern as a rule', () => {
+    const released = withField(text.regex(/^a\.b$/));
+    expect(found(released, withField(rule('self.matches("^a[.]b$")')))).toEqual([]);
+    expect(found(released, withField(rule('self.matches("^a[.]b$") && size(self) < 2')))).toHaveLength(1);
+    expect(found(released, withField(rule('self.matches("^a[.]c$")')))).toHaveLength(1);
   });
 
   it('may gain names, columns, descriptions, and fields that are optional or have a default', () => {
@@ -90,7 +98,7 @@ describe("the chart's values", () => {
     expect(found(released, values(schema, { replicas: 2 }))).toEqual([
       '.replicas: its default was 1, and is 2',
       expect.stringContaining('.settings: no longer takes the type array'),
-      expect.stringContaining('.settings.port: no longer takes the type array'),
+      expect.stringMatching(/^.settings: has the schemas \w+ for fields that were free-form$/),
       '.settings: refuses unknown fields',
     ]);
   });

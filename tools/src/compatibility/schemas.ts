@@ -6,6 +6,7 @@ export interface Schema {
   [keyword: string]: unknown;
   type?: string | string[];
   enum?: unknown[];
+  pattern?: string;
   required?: string[];
   properties?: Record<string, Schema>;
   additionalProperties?: Schema | boolean;
@@ -14,13 +15,14 @@ export interface Schema {
   'x-kubernetes-validations'?: { rule: string; message?: string }[];
 }
 
+const keepsUnknown = 'x-kubernetes-preserve-unknown-fields';
 const annotations = ['description', 'title', 'examples', 'deprecated', '$schema', 'id', '$comment'];
 const lowerBounds = ['minimum', 'exclusiveMinimum', 'minLength', 'minItems', 'minProperties'];
 const upperBounds = ['maximum', 'exclusiveMaximum', 'maxLength', 'maxItems', 'maxProperties'];
 /** Any keyword that is not among these, such as `pattern`, is taken to narrow a schema when it appears or changes. */
 const understood = new Set([
   ...['type', 'enum', 'default', 'required', 'properties', 'additionalProperties', 'items'],
-  ...['x-kubernetes-validations', 'x-kubernetes-preserve-unknown-fields', ...lowerBounds, ...upperBounds],
+  ...['x-kubernetes-validations', keepsUnknown, ...lowerBounds, ...upperBounds],
 ]);
 
 const show = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
@@ -36,6 +38,7 @@ export function essentials(original: object): Schema {
   const kept: Schema = Object.fromEntries(Object.entries(original).filter((entry) => !isNoise(entry)));
   const { const: constant, nullable, oneOf, 'x-kubernetes-int-or-string': isIntOrString, ...schema } = kept;
   const { properties, items, additionalProperties, anyOf = oneOf as Schema[] | undefined } = schema;
+  if (schema.pattern) schema.pattern = schema.pattern.replaceAll('[.]', '\\.');
   if (constant !== undefined) schema.enum = [constant];
   if (isIntOrString) schema.type = ['integer', 'string'];
   if (nullable && schema.type) schema.type = [schema.type, 'null'].flat();
@@ -66,6 +69,13 @@ function typesBeyond(first: Schema, second: Schema): string[] {
   );
 }
 
+/** A pattern may become a rule, which can say in words what is wrong. The rule may also spare a value that is stored. */
+function restatesPattern(rule: string, { pattern }: Schema): boolean {
+  if (pattern === undefined) return false;
+  const matches = `self.matches(${JSON.stringify(pattern)})`;
+  return [matches, `[optional.of(self)] == [oldSelf] || (${matches})`].includes(rule.replaceAll('[.]', '\\\\.'));
+}
+
 function* narrowedValues(released: Schema, current: Schema): Generator<string> {
   const lostTypes = typesBeyond(released, current);
   if (lostTypes.length > 0) yield `no longer takes the type ${lostTypes.join(' or ')}`;
@@ -87,22 +97,25 @@ function* narrowedValues(released: Schema, current: Schema): Generator<string> {
   }
   const releasedRules = released['x-kubernetes-validations']?.map(({ rule }) => rule) ?? [];
   for (const { rule, message = rule } of current['x-kubernetes-validations'] ?? []) {
-    if (!releasedRules.includes(rule)) yield `has the rule ${digestOf(rule)} (${message})`;
+    if (!releasedRules.includes(rule) && !restatesPattern(rule, released))
+      yield `has the rule ${digestOf(rule)} (${message})`;
   }
-  const keepsUnknown = 'x-kubernetes-preserve-unknown-fields';
   if (released[keepsUnknown] && !current[keepsUnknown]) yield 'drops unknown fields';
 }
 
 function* narrowedFields(released: Schema, current: Schema, path: string): Generator<string> {
   const { properties = {}, required = [], additionalProperties: others = true } = current;
   const releasedOthers = typeof released.additionalProperties === 'object' ? released.additionalProperties : {};
-  // In a map, or an object that named no fields, users could already write any field that gets a schema now.
-  const wasFreeForm = !released.properties && released.additionalProperties !== false;
-  const fields = wasFreeForm ? Object.keys(properties) : Object.keys(released.properties ?? {});
-  for (const name of fields) {
-    const field = properties[name];
-    if (field) yield* narrowings(released.properties?.[name] ?? releasedOthers, field, `${path}.${name}`);
+  for (const [name, before] of Object.entries(released.properties ?? {})) {
+    const after = properties[name];
+    if (after) yield* narrowings(before, after, `${path}.${name}`);
     else yield `${path}.${name}: is removed`;
+  }
+  // In a map, or an object that kept unknown fields, users could already write any field that gets a schema now.
+  const wasFreeForm = released[keepsUnknown] ?? released.additionalProperties ?? !released.properties;
+  const added = Object.entries(properties).filter(([name]) => !released.properties?.[name]);
+  if (wasFreeForm && added.some(([name, after]) => narrowings(releasedOthers, after, name).length > 0)) {
+    yield `${path}: has the schemas ${digestOf(added)} for fields that were free-form`;
   }
   for (const name of required) {
     if (!released.required?.includes(name) && properties[name]?.default === undefined)
