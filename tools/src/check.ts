@@ -1,4 +1,4 @@
-import { succeeds } from './workspace.ts';
+import { findFiles, succeeds } from './workspace.ts';
 
 const checks: Record<string, () => boolean> = {
   format: () => succeeds('prettier', ['--check', '--log-level=warn', '.']),
@@ -7,6 +7,12 @@ const checks: Record<string, () => boolean> = {
   lint: () =>
     succeeds('nx', ['graph', '--file=.local/cache/project-graph.json']) &&
     succeeds('eslint', ['--max-warnings=0', '.'], { NODE_OPTIONS: '--max-old-space-size=4096' }),
+  // Pods run these with BusyBox, or with a shell that can do more.
+  'shell scripts': () =>
+    succeeds('shellcheck', [
+      ...['--shell=busybox', '--severity=warning', '--external-sources', '--source-path=SCRIPTDIR'],
+      ...findFiles('{apps,libs}/*/src/**/*.sh'),
+    ]),
   'dead code': () => succeeds('knip', ['--no-progress', '--treat-config-hints-as-errors']),
   'generated files': () => succeeds('node', ['tools/src/generate.ts', '--check']),
   'released interfaces': () => succeeds('node', ['tools/src/compatibility/check.ts']),
