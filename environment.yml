@@ -27,5 +27,6 @@ dependencies:
   - flask=3
   - flask-cors=6
   - actionlint=1.7.12
+  - shellcheck=0.11.0
   - rclone=1.73.3
   - seaweedfs=4.18

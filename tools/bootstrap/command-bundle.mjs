@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { basename, join, relative } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { localFolder, root } from './environment.mjs';
 import { lockFile, runNpm } from './npm.mjs';
 
@@ -15,13 +16,13 @@ const folderOf = (name) => join(localFolder, 'commands', name);
 
 /** What to pass to `node` to run the command. Its worker threads inherit the `--import`. */
 export function bundleArguments({ name }) {
-  return ['--import', join(folderOf(name), 'language.js'), join(folderOf(name), 'main.js')];
+  return ['--import', pathToFileURL(join(folderOf(name), 'language.js')).href, join(folderOf(name), 'main.js')];
 }
 
 function digestOf(sources) {
   const hash = createHash('sha256');
-  for (const path of sources.map((source) => join(root, source)))
-    hash.update(existsSync(path) ? readFileSync(path) : path);
+  const paths = sources.map((source) => join(root, source));
+  for (const path of paths) hash.update(existsSync(path) ? readFileSync(path) : path);
   return hash.digest('hex');
 }
 
@@ -40,7 +41,7 @@ async function installPackages(versions, locked, cwd, progress) {
   const packages = Object.fromEntries(Object.entries(locked).filter(isFromRegistry));
   writeFileSync(join(cwd, 'package.json'), JSON.stringify({ dependencies: versions }));
   writeFileSync(join(cwd, 'package-lock.json'), JSON.stringify({ lockfileVersion: 3, packages }));
-  await runNpm(['install', `--prefix=${cwd}`], { cwd }, progress);
+  await runNpm(['install'], { cwd }, progress);
 }
 
 /**

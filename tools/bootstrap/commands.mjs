@@ -60,6 +60,7 @@ const fileCommands = {
 const typedIn = (!process.env.TRIMTAB_INSTALLED && process.env.INIT_CWD) || process.cwd();
 
 const hasLocalCluster = () => existsSync(resolve(typedIn, process.env.TRIMTAB_STATE_DIR || localFolder, 'cluster'));
+const namesContext = (args) => args.some((arg) => arg.startsWith('--context'));
 const asksForHelp = (args) => args.includes('--help') || args.includes('-h');
 
 const fromSource = (script, args, needs) => ({ needs, node: toolchainNode, args: [join(root, script), ...args] });
@@ -72,7 +73,7 @@ function cliWith(toolchain, args) {
 
 function up(args) {
   const isLocal = args.length === 0 && process.platform === 'linux';
-  if (!isLocal) return cliWith(asksForHelp(args) ? ['nodejs'] : clients, ['up', ...args]);
+  if (!isLocal) return cliWith(namesContext(args) ? clients : ['nodejs'], ['up', ...args]);
   const needs =
     process.getuid() === 0 ? { toolchain: forNode, debian: debianPackages.forCluster } : { toolchain: forProcesses };
   return fromSource(cli.main, ['up'], { ...needs, npm: 'production' });
@@ -90,7 +91,7 @@ function onCluster(verb, args) {
   // What follows the program's name is that program's.
   const own = verb === 'exec' ? args.slice(0, 1) : args;
   if (asksForHelp(own)) return cliWith(['nodejs'], [verb, ...args]);
-  if (!own.some((arg) => arg.startsWith('--context')) && !hasLocalCluster()) {
+  if (!namesContext(own) && !hasLocalCluster()) {
     const start = process.env.TRIMTAB_INSTALLED ? 'trimtab up' : 'npm start';
     throw new SetupError(`The local cluster is not running. \`${start}\` starts it.`);
   }
@@ -120,7 +121,7 @@ function help(args) {
 
 function trimtab(words) {
   const [verb, ...args] = words;
-  const fileCommand = fileCommands[words.slice(0, 2).join(' ')];
+  const fileCommand = fileCommands[`${verb} ${args[0]}`];
   if (fileCommand) {
     const needs = fileCommand(args);
     return { needs, node: process.execPath, args: [...bundleArguments(needs.bundle), verb, ...args.slice(1)] };
@@ -150,7 +151,7 @@ export const commands = {
   bench: (args) => development('bench.ts', args, everything(), debianPackages.forCluster),
   soak: (args) => development('soak/main.ts', args, everything(), debianPackages.forTests),
   build: (args) => development('build.ts', args, forBuild),
-  check: (args) => development('check.ts', args, forBuild),
+  check: (args) => development('check.ts', args, [...forBuild, 'shellcheck']),
   generate: (args) => development('generate.ts', args, forBuild),
   tool: (args) => development('tool.ts', args, everything()),
 };

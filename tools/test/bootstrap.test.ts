@@ -65,7 +65,7 @@ afterEach(() => files.remove());
 describe('what a command installs', () => {
   it('is no server for a build, nothing for tests at a start, and every pin for the tests', async () => {
     await run('check');
-    expect(installed()).toEqual(['nodejs', 'opa']);
+    expect(installed()).toEqual(['nodejs', 'opa', 'shellcheck']);
     expect(callsOf('apt-get')).toEqual([]);
 
     await run('start');
@@ -111,11 +111,11 @@ describe('what a command installs', () => {
 
   it('is only what has changed, and nothing twice for two commands at the same time', async () => {
     files.write({ 'hold-micromamba': '' });
-    const first = run('build');
+    const first = run('check');
     await eventually(() => expect(callsOf('micromamba')).toHaveLength(1));
-    const second = run('check');
+    const second = run('build');
     second.stderr.once('data', () => rmSync(at('hold-micromamba')));
-    expect(await second).toMatchObject({ stdout: 'check', stderr: 'Waiting for another command that is installing' });
+    expect(await second).toMatchObject({ stdout: 'build', stderr: 'Waiting for another command that is installing' });
     await first;
 
     expect(await run('build')).toMatchObject({ stdout: 'build', stderr: '' });

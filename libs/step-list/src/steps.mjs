@@ -93,11 +93,12 @@ export async function withSteps(options, work) {
     if (options.waitForSteps) await Promise.all(started);
     display.close();
     releaseWarnings();
+    // While the listeners are still there: one Ctrl-C may arrive twice, from the terminal and from a parent.
+    if (interruption) process.stderr.write(`\nInterrupted. ${options.whenInterrupted}\n`);
     for (const signal of interruptions) process.off(signal, interrupt);
   }
   if (interruption === undefined) throw new StepFailure(reportOf(failure, options), { cause: failure.error });
 
-  process.stderr.write(`\nInterrupted. ${options.whenInterrupted}\n`);
   // A shell stops its own script only if the command ended by the signal. Other listeners may delay that end.
   process.kill(process.pid, interruption);
   return new Promise(() => {});
