@@ -82,9 +82,12 @@ describe('as installed', () => {
   const inPod = (app, script) =>
     node.kubectl(['-n', namespace, 'exec', `deploy/trimtab-${app}`, '--', 'sh', '-ec', script]);
 
-  it.concurrent('it came from a registry of our own, under the restricted level, and passed `helm test`', () => {
-    expect(installOutput.match(/Phase: +Succeeded/g)).toHaveLength(apps.length);
-  });
+  it.concurrent(
+    'the release came from a registry of our own, under the restricted level, and passed `helm test`',
+    () => {
+      expect(installOutput.match(/Phase: +Succeeded/g)).toHaveLength(apps.length);
+    },
+  );
 
   it.concurrent('the controllers wait for events at the bundled Redis', async () => {
     await eventually(
