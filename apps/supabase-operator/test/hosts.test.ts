@@ -80,6 +80,7 @@ test('an instance that asks for a taken host goes on serving its old one', async
   await Promise.all(['holder', 'mover'].map((name) => fleet.running(name, fewComponents)));
   await fleet.change('mover', { ingress: { apiHost: 'holder-api.supabase.test' } });
   expect((await refused('mover')).status!.apiUrl).toBe('https://mover-api.supabase.test');
+  expect((await fleet.keys('mover'))['api-url']).toBe('https://mover-api.supabase.test');
   await create('newcomer', { apiHost: 'mover-api.supabase.test' });
   await refused('newcomer');
   expect(await routing('mover-api.supabase.test')).toEqual(['mover']);
@@ -95,7 +96,7 @@ test("a backup's hosts are refused like any other", async () => {
   expect(await routing(hosts.api)).toEqual(['original']);
 });
 
-test('hosts that version 0.1.0 gave out stay with the oldest that has them, and the other loses its Ingress', async () => {
+test('hosts that version 0.1.0 gave out stay with the oldest that has them, and the other stops naming them', async () => {
   const apiHost = 'shared.example.com';
   // It is older than both, and must still not get what they use.
   await create('bystander');
@@ -114,7 +115,11 @@ test('hosts that version 0.1.0 gave out stay with the oldest that has them, and 
   const status = { apiUrl: `https://${apiHost}`, endpoints };
   await fleet.client.patch(SupabaseInstance, { name: 'younger' }, { status }, 'status');
 
-  const operator = await start();
+  const secret = { namespace: 'supa-younger', name: 'younger-secrets' };
+  await fleet.client.patch(kinds.Secret, secret, { stringData: { 'api-url': status.apiUrl } });
+  const [keys, { credentialsVersion }] = [await fleet.keys('younger'), (await fleet.get('younger')).status!];
+
+  let operator = await start();
   const younger = await refused('younger');
   await refused('bystander');
   await settled(operator, 'elder');
@@ -122,6 +127,15 @@ test('hosts that version 0.1.0 gave out stay with the oldest that has them, and 
   expect(younger.status!.apiUrl).toBeUndefined();
   expect(younger.status!.endpoints).toEqual(endpoints.slice(1));
   expect(operator.proxy.writes.filter((write) => write.includes('supa-elder'))).toEqual([]);
+  expect(await fleet.keys('younger')).toEqual({ ...keys, 'api-url': 'http://younger-kong.supa-younger.svc:8000' });
+  expect(younger.status!.credentialsVersion).not.toBe(credentialsVersion);
+
+  await stopAll();
+  operator = await start();
+  await settled(operator, 'younger', 'bystander');
+  expect(operator.proxy.writes).toEqual([]);
+  await fleet.change('younger', { ingress: { apiHost: null } });
+  expect((await fleet.inPhase('younger', 'Running')).status!.credentialsVersion).toBe(credentialsVersion);
 });
 
 test('the host of an instance that vanished without its clean-up can be taken', async () => {

@@ -1,5 +1,6 @@
 import { kinds, OutcomeError, ownerUidOf, retry, type ObjectOf } from '@trimtab/reconcile-kit';
 import type { InstanceStatus, SupabaseInstance } from '../api/supabase-instance.ts';
+import { withdrawApiUrl } from '../keys/exported-values.ts';
 import type { Layout } from '../stack/layout.ts';
 import type { InstanceContext } from './reconcile.ts';
 
@@ -39,11 +40,14 @@ async function reserveHost(context: InstanceContext, host: string): Promise<Supa
   return run.read(operator.instances, oldest.metadata);
 }
 
-async function stopUsing({ run }: InstanceContext, host: string): Promise<void> {
-  for (const field of urlFields) if (hostOf(run.status[field] ?? '') === host) run.status[field] = undefined;
-  run.status.endpoints &&= run.status.endpoints.filter(({ hostname }) => hostname !== host);
+async function stopUsing(context: InstanceContext, host: string): Promise<void> {
+  const { run } = context;
+  // Only status remembers a host that is no longer wanted, so it forgets the host last.
   const ingresses = run.children(kinds.Ingress).filter((ingress) => routedHosts(ingress).includes(host));
   await Promise.all(ingresses.map(({ metadata }) => run.remove(kinds.Ingress, metadata)));
+  await withdrawApiUrl(context, host);
+  for (const field of urlFields) if (hostOf(run.status[field] ?? '') === host) run.status[field] = undefined;
+  run.status.endpoints &&= run.status.endpoints.filter(({ hostname }) => hostname !== host);
 }
 
 /** Frees the hosts that are neither `wanted`, nor published, nor still in an Ingress. */

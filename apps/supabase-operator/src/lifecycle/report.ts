@@ -5,9 +5,9 @@ import type { InstanceSpec, InstanceStatus, Phase, SupabaseInstance } from '../a
 import { exportedKeys } from '../keys/key-names.ts';
 import { keyWarning } from '../keys/key-warnings.ts';
 import type { ProjectKeys } from '../keys/keys-secret.ts';
+import { credentialsVersion } from '../keys/exported-values.ts';
 import { reportServices } from '../services/notices.ts';
 import { isEnabled } from '../stack/layout.ts';
-import { digest } from '../stack/pod-template.ts';
 import type { Project } from '../stack/project.ts';
 import type { LiveStack } from './apply-stack.ts';
 import type { Health } from './health.ts';
@@ -27,10 +27,7 @@ export function reportKeys(run: InstanceRun, spec: InstanceSpec, project: Projec
     studioUrl: project.studioUrl,
     credentialsSecretRef: { namespace: names.namespace, name: names.keysSecret },
     exportedKeys: exported,
-    credentialsVersion: digest(
-      project,
-      exported.map((name) => keys[name]),
-    ),
+    credentialsVersion: credentialsVersion(keys, exported),
   } satisfies InstanceStatus);
   run.condition({ type: 'SecretsReady', status: true, reason: 'SecretsExist' });
   const warning = keyWarning(keys, new Date());
