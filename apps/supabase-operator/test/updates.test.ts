@@ -1,4 +1,4 @@
-import { describe, expect, test } from '@jest/globals';
+import { afterEach, describe, expect, jest, test } from '@jest/globals';
 import { findCondition, kinds, type Kind } from '@trimtab/reconcile-kit';
 import { eventually } from '@trimtab/testbed';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
@@ -9,6 +9,8 @@ import { fewComponents } from './support/fleet.ts';
 import { useOperators } from './support/operators.ts';
 
 const { fleet, start, stopAll, settled } = useOperators();
+afterEach(() => void jest.restoreAllMocks());
+
 const token = { name: 'TOKEN', valueFrom: { secretKeyRef: { name: 'extra', key: 'token' } } };
 const small = { ...fewComponents, rest: { env: [token] } };
 
@@ -283,4 +285,37 @@ test('the rolling update takes one project at a time across shards and restarts,
   await fleet.client.delete(kinds.Lease, { namespace, name: name! });
   await fleet.change(await nextTurn(), { paused: true });
   await fleet.inPhase(await nextTurn(), 'Running');
+});
+
+test('the rolling update says that it has stopped at a project that is not ready in 15 minutes, and goes on once it is', async () => {
+  const names = ['fir', 'oak'];
+  await madeEarlier(names);
+  const lease = { durationMs: 600_000, renewDeadlineMs: 500_000 };
+  const operator = await start({ WORKLOAD_UPDATES: 'rolling' }, { lease });
+  const [slow, next] = await eventually(async () => {
+    const reasons = await Promise.all(names.map(async (name) => (await pending(name))?.reason));
+    expect(reasons.toSorted()).toEqual(['AwaitingTurn', 'WorkloadsCurrent']);
+    return reasons[0] === 'WorkloadsCurrent' ? names : names.toReversed();
+  });
+  // A turn's age is read from its Lease, so by the date. The manager's clock only brings the next recheck.
+  const now = Date.now.bind(Date);
+  async function afterMinutes(minutes: number) {
+    await operator.idle();
+    jest.spyOn(Date, 'now').mockImplementation(() => now() + minutes * 60_000);
+    const runs = () => operator.logs.filter((line) => line.object === next && 'reason' in line).length;
+    const before = runs();
+    operator.clock.skip(40_000);
+    await eventually(() => expect(runs()).toBeGreaterThan(before));
+    await operator.idle();
+    return pending(next!);
+  }
+  expect(await afterMinutes(10)).toMatchObject({ reason: 'AwaitingTurn' });
+  expect(await afterMinutes(16)).toMatchObject({
+    reason: 'RolloutStopped',
+    message: expect.stringContaining(`SupabaseInstance ${slow}`),
+  });
+  expect(await earlierObjects(next!)).not.toEqual([]);
+
+  await fleet.inPhase(slow!, 'Running');
+  await eventually(async () => expect(await earlierObjects(next!)).toEqual([]));
 });
