@@ -54,6 +54,9 @@ const storedInstances = {
   'half-core': { gateway: { resources: { limits: { cpu: '.5' } } } },
   'tiny-limit': limited({ memory: '512m' }),
   'tiny-request': { database: { resources: { requests: { memory: '512m' } } } },
+  empty: { rest: { resources: { limits: { memory: '1GB' } } } },
+  filled: { rest: { resources: { limits: { memory: '1GB' } } } },
+  'tiny-service': { rest: { resources: { limits: { memory: '512m' } } } },
   everything: {
     ingressClass: 'My Class',
     ingressDomain: 'Example.com.',
@@ -350,6 +353,42 @@ describe('an object that was stored before the rules', () => {
     expect(await patch('tiny-limit', limited({ memory: '512Mi' }))).toBe('accepted');
     await untilRolledOut('tiny-limit');
   });
+
+  /** Deletes the instance as the release would have left it, had it run before the mistake was made. */
+  async function deleteAfterRunning(name, database?) {
+    await untilInvalid(name, 'spec.rest.resources.limits.memory');
+    const metadata = { finalizers: ['supacontrol.qubitquilt.com/finalizer'] };
+    await cluster.request('PATCH', instancePath(name), { metadata, spec: { deletionPolicy: 'Retain' } });
+    if (database) await cluster.request('PATCH', `${instancePath(name)}/status`, { status: { database } });
+    await cluster.request('DELETE', instancePath(name));
+  }
+  const find = (name) => cluster.request('GET', instancePath(name));
+  const withRows = { primary: 0, memberNumbers: [0], chartVersion: '0.7.2', image: 'postgres', hasServed: true };
+
+  it('with an invalid spec can be deleted', async () => {
+    await deleteAfterRunning('empty');
+    await eventually(() => expect(find('empty')).rejects.toMatchObject({ status: 404 }));
+  });
+
+  it('with an invalid spec and rows is deleted only once its last backup is waived', async () => {
+    await cluster.request('POST', '/api/v1/namespaces', { metadata: { name: 'supa-filled' } });
+    await deleteAfterRunning('filled', withRows);
+    await eventually(async () =>
+      expect(findCondition(await find('filled'), 'Ready')).toMatchObject({
+        reason: 'FinalBackupFailed',
+        message: expect.stringMatching(/did you mean 1Gi.*"finalBackup":false/),
+      }),
+    );
+    expect(await workloadsOf('filled')).toEqual([]);
+    expect(await patch('filled', { backup: { finalBackup: false } })).toBe('accepted');
+    await eventually(() => expect(find('filled')).rejects.toMatchObject({ status: 404 }));
+  });
+
+  it("with a service's memory limit of 512m starts its database for the last backup", async () => {
+    await deleteAfterRunning('tiny-service', withRows);
+    await untilRolledOut('tiny-service');
+    expect((await find('tiny-service')).status.database.closing).toBe(true);
+  });
 });
 
 describe('every CRD', () => {
@@ -373,6 +412,16 @@ describe('every CRD', () => {
 
   it('fits the annotation in which a plain kubectl apply keeps a copy of it', () => {
     expect(crds.filter((crd) => JSON.stringify(crd).length > 250_000).map(({ metadata }) => metadata.name)).toEqual([]);
+  });
+
+  // Components are what makes this one large: each repeats the rules on resources, placement and variables.
+  it("leaves SupabaseInstance room for one more component, in that annotation and in the API server's budget for CEL", async () => {
+    const crd = structuredClone(crds.find(({ spec }) => spec.names.kind === 'SupabaseInstance'));
+    const { properties } = crd.spec.versions[0].schema.openAPIV3Schema.properties.spec;
+    properties.spare = properties.rest;
+    const options = { input: JSON.stringify(crd), env: { KUBECONFIG: cluster.kubeconfig } };
+    const { stdout } = await execa(options)`kubectl apply --dry-run=server --filename -`;
+    expect(stdout).toContain('configured');
   });
 
   it('has short names that no other resource has', async () => {

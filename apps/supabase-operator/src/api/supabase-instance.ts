@@ -79,6 +79,15 @@ const spec = z
     ),
   );
 
+/**
+ * The fields that decide what deleting an instance removes. `projectName` cannot be corrected, and SupaControl took longer
+ * ones than a run does. Any name is safe here, because a clean-up removes only objects that are marked as the instance's.
+ */
+export const deletionSpec = spec.pick({ deletionPolicy: true, adopt: true }).extend({
+  projectName: z.string(),
+  backup: backupPolicy.pick({ finalBackup: true }).optional(),
+});
+
 const phases = [
   'Pending',
   'Provisioning',

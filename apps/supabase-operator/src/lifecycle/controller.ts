@@ -1,6 +1,6 @@
 import type { AppContext } from '@trimtab/controller-host';
 import { isFailing, kinds, refOf, sameJson } from '@trimtab/reconcile-kit';
-import { SupabaseInstance, type InstanceStatus } from '../api/supabase-instance.ts';
+import { deletionSpec, SupabaseInstance, type InstanceStatus } from '../api/supabase-instance.ts';
 import { backupFigures } from '../backups/reconcile-backups.ts';
 import { stackKinds } from '../stack/render.ts';
 import { isInLine, updateFigures } from '../updates/rollout.ts';
@@ -23,6 +23,11 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
     finalizer: {
       name: 'supacontrol.qubitquilt.com/finalizer',
       cleanUp: (instance, run) => cleanUp({ instance, run, operator }),
+      // A mistake in any other field holds up only the last backup, which checks the whole spec.
+      cleanUpInvalid: (instance, run) =>
+        deletionSpec.safeParse(instance.spec).success
+          ? cleanUp({ instance: instance as SupabaseInstance, run, operator })
+          : undefined,
     },
     shardKey: ({ spec }) => spec.projectName,
     summarize,

@@ -1,8 +1,8 @@
-import { OutcomeError, stalled, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import { OutcomeError, parseSpec, stalled, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import { retire } from '../adoption/take-over.ts';
 import { memoryLimitProblem } from '../api/component-mistakes.ts';
 import { componentNames } from '../api/components.ts';
-import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { SupabaseInstance } from '../api/supabase-instance.ts';
 import { reconcileBackups } from '../backups/reconcile-backups.ts';
 import { load, openBackup } from '../backups/restore.ts';
 import { reconcileDatabase, recallState, removeSpareClaims, type Database } from '../database/reconcile-database.ts';
@@ -52,8 +52,9 @@ async function step<T>(run: Run<SupabaseInstance>, type: string, work: Promise<T
 }
 
 /** The API server refuses such a limit, but an instance may be older than that rule. It must not reach running pods. */
-function refuseUnusableLimits({ components }: Layout): void {
-  for (const name of componentNames.filter((each) => isEnabled(components, each))) {
+function refuseUnusableLimits({ metadata }: SupabaseInstance, { components }: Layout): void {
+  const running = metadata.deletionTimestamp ? ['database' as const] : componentNames;
+  for (const name of running.filter((each) => isEnabled(components, each))) {
     const problem = memoryLimitProblem(name, components[name]);
     if (problem !== undefined) throw new OutcomeError(stalled('InvalidSpec', problem));
   }
@@ -65,12 +66,17 @@ export async function settle(
 ): Promise<{ project: Project; database: Database; notices: string[] }> {
   const { instance, run, operator } = context;
   const { settings, references, reservations } = operator;
-  // The last backup comes here directly, and must not start a database in a namespace that is another's by now.
-  if (instance.metadata.deletionTimestamp) await claimNamespace(instance, namesOf(instance.spec), run);
+  // The last backup comes here directly. It must not start a database from an invalid spec, or in a namespace that is
+  // another's by now.
+  if (instance.metadata.deletionTimestamp) {
+    const { problem } = parseSpec(SupabaseInstance, instance);
+    if (problem !== undefined) throw new OutcomeError(stalled('InvalidSpec', `its spec is invalid (${problem}).`));
+    await claimNamespace(instance, namesOf(instance.spec), run);
+  }
   const state = await recallState(instance, namesOf(instance.spec), run);
   const backup = state ? undefined : await openBackup(context);
   const layout = layOut(instance.spec, settings, (state ?? backup)?.restore?.hosts);
-  refuseUnusableLimits(layout);
+  refuseUnusableLimits(instance, layout);
   await reserveHosts(context, layout);
   const kept = await step(
     run,
