@@ -110,6 +110,13 @@ function withRemedy(cause: string, { claim }: Store): string {
   return `${cause} Raise backup.volume.size, lower backup.retention.count, or delete backups that were made by hand.`;
 }
 
+/** A mistake elsewhere in the spec stalls the instance, but its database runs on and can be backed up. */
+export function problemForBackup(instance: SupabaseInstance): string | undefined {
+  const { projectName, backup, database } = instance.spec;
+  const spec = { projectName, backup, database: { volume: database?.volume } };
+  return parseSpec(SupabaseInstance, { ...instance, spec }).problem;
+}
+
 export async function takeBackup(backup: SupabaseBackup, run: BackupRun, operator: OperatorContext): Promise<Outcome> {
   if (run.status.completionTime !== undefined) return finish(run, {});
   run.status.phase ??= 'Pending';
@@ -119,7 +126,7 @@ export async function takeBackup(backup: SupabaseBackup, run: BackupRun, operato
   if (!instance || instance.metadata.uid !== (uid ?? instance.metadata.uid))
     return fail(run, `SupabaseInstance ${name} is gone.`);
   Object.assign(run.status, { instanceUid: instance.metadata.uid, projectName: instance.spec.projectName });
-  const { problem } = parseSpec(SupabaseInstance, instance);
+  const problem = problemForBackup(instance);
   if (problem !== undefined)
     return wait('InstanceInvalid', `The spec of SupabaseInstance ${name} must be corrected first: ${problem}`);
   if (instance.spec.database?.external) return fail(run, 'An external database is backed up by whoever runs it.');
