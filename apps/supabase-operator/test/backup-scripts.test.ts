@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { eventually, startPostgres, tempFolder, type Postgres } from '@trimtab/testbed';
@@ -28,10 +28,13 @@ async function backUp(folder: string) {
   return JSON.parse(result);
 }
 
+/** Returns what the restore says that it left out. */
 async function restore(folder: string) {
-  const { exitCode, errors, output } = await runScript('restore.sh', { scratch, server: target, folder });
+  const { exitCode, errors, result } = await runScript('restore.sh', { scratch, server: target, folder });
   expect({ exitCode, errors }).toEqual({ exitCode: 0, errors: '' });
-  return output;
+  const [identifier, ...leftOut] = result.trim().split('\n');
+  expect(identifier).toMatch(/^\d+$/);
+  return leftOut;
 }
 
 /** Format 1 as its first writer stored it: plain dumps, and nothing beside them. */
@@ -132,22 +135,23 @@ test("a table that its extension's script makes is named and not dumped, since a
   // A comment in a script of isn reads `create table test`, which is as near as stock Postgres comes to making one.
   const add = (table: string) => `create table ${table} (id serial); insert into ${table} default values;
     alter extension isn add table ${table}; alter extension isn add sequence ${table}_id_seq;`;
-  await source.psql(`create extension isn; ${add('test')} ${add('jobs')}`);
+  await source.psql(`create extension isn; ${add('test')} ${add('jobs')}
+    alter database postgres set standard_conforming_strings = off`);
   expect((await backUp('scripted')).leftOut).toEqual({ count: 1, tables: ['postgres.public.test'] });
   await restore('scripted');
   expect(await target.psql(`${members} table jobs`)).toBe('jobs\njobs_id_seq\n1');
 });
 
 /** Runs `meanwhile` while the dump that `begin` starts waits at a locked table. */
-async function duringDump<T>(begin: () => Promise<T>, meanwhile: () => Promise<unknown>) {
-  await source.psql('create table gate ()');
+async function duringDump<T>(begin: () => Promise<T>, meanwhile: (gate: pg.Client) => Promise<unknown>) {
+  await source.psql('create table if not exists gate ()');
   const gate = new pg.Client(source.url);
   await gate.connect();
   await gate.query('begin; lock gate');
   const dump = begin();
   try {
     await eventually(async () => expect(await source.psql(`select count(*) ${atTheGate}`)).toBe('1'));
-    await meanwhile();
+    await meanwhile(gate);
   } finally {
     await gate.end();
   }
@@ -167,15 +171,113 @@ test("tables are compared in the dump's own snapshot, and queues are back in the
   expect(result).not.toHaveProperty('leftOut');
 });
 
+test('a table that a migration rewrites as the dump begins is named, since the snapshot sees it empty', async () => {
+  await source.psql('create table gate as select 1 as id');
+  const { leftOut } = await duringDump(
+    () => backUp('rewritten'),
+    (gate) => gate.query('alter table gate alter id type bigint; commit'),
+  );
+  expect(leftOut).toEqual({ count: 1, tables: ['postgres.public.gate'] });
+});
+
+test('a table that is given a new file and keeps its rows, or has none, is not named', async () => {
+  await source.psql('create table gate (); create table packed as select 1; create table idle ()');
+  const result = await duringDump(
+    () => backUp('vacuumed'),
+    () => source.psql('vacuum full packed; truncate idle'),
+  );
+  expect(result).not.toHaveProperty('leftOut');
+});
+
+test('a backup that waits for one queue locks no other, and puts them back if it fails there', async () => {
+  await source.psql(`${queues} create table gate (); alter extension citext add table gate`);
+  const before = await source.psql(members);
+  const { exitCode, errors } = await duringDump(
+    () => runScript('dump.sh', { scratch, server: source, folder: 'waiting' }),
+    async () => {
+      await source.psql('begin; lock pgmq.q_jobs nowait; commit');
+      await source.psql(`select pg_cancel_backend(pid) ${atTheGate}`);
+    },
+  );
+  expect(errors).toContain('canceling statement');
+  expect([0, hopelessExitCode]).not.toContain(exitCode);
+  expect(await source.psql(members)).toBe(before);
+});
+
+test('a server that cannot write the file of a shared snapshot, as on a full disk, is still backed up', async () => {
+  await source.psql(queues);
+  const before = await source.psql(members);
+  const snapshots = join(await source.psql('show data_directory'), 'pg_snapshots');
+  renameSync(snapshots, `${snapshots}.away`);
+  const { exitCode, result } = await runScript('dump.sh', { scratch, server: source, folder: 'full' }).finally(() =>
+    renameSync(`${snapshots}.away`, snapshots),
+  );
+  expect([exitCode, await source.psql(members)]).toEqual([0, before]);
+  expect(JSON.parse(result)).not.toHaveProperty('leftOut');
+  await restore('full');
+  expect(await target.psql('select count(*) from pgmq.q_jobs')).toBe('2');
+});
+
 test('a released backup restores, with an event trigger, a wrapper, and grants on a queue that it lacks', async () => {
   await source.psql(`${queues} grant select on pgmq.q_jobs to anon; ${ownTriggerAndWrapper}`);
   backUpAsReleased('released');
   // As an attempt leaves it that was cut off.
   await target.psql('create role of_the_image superuser', 'template1');
-  expect(await restore('released')).toBe(
-    'The backup has grants for a table that it lacks: relation "pgmq.q_jobs" does not exist\n',
-  );
+  expect(await restore('released')).toEqual(['ACL pgmq TABLE q_jobs']);
   expect(await target.psql(ownership)).toBe(await source.psql(ownership));
+});
+
+test('a released backup restores without what depends on a queue that it lacks, and names that', async () => {
+  await source.psql(`${queues} create table orders as select 1 as id; grant select on orders to anon;
+    create view waiting as table pgmq.q_jobs; grant select on waiting to anon;
+    create materialized view totals as select count(*) from waiting;
+    create function peek() returns setof pgmq.q_jobs language sql as 'table pgmq.q_jobs';
+    grant execute on function peek to anon;
+    create table pgmq.q_parts (id int primary key) partition by range (id); alter extension citext add table pgmq.q_parts;
+    create table pgmq.q_parts_0 partition of pgmq.q_parts default; insert into pgmq.q_parts values (7)`);
+  backUpAsReleased('dependents');
+  const leftOut = await restore('dependents');
+  expect(leftOut).toEqual(
+    expect.arrayContaining([
+      'VIEW public waiting',
+      'MATERIALIZED VIEW public totals',
+      'FUNCTION public peek()',
+      'TABLE ATTACH pgmq q_parts_0',
+    ]),
+  );
+  expect(await target.psql('table pgmq.q_parts_0; set role anon; table orders')).toBe('7\n1');
+  // A repeated Job finds the work done.
+  expect(await restore('dependents')).toEqual(leftOut);
+});
+
+test.each([
+  ['a table', 'create table copies (message pgmq.q_jobs)'],
+  ['a policy', 'create table t (); create policy idle on t as restrictive using (not exists (table pgmq.q_jobs))'],
+])('a released backup is refused if %s would be lost with a queue', async (folder, dependent) => {
+  await source.psql(`${queues} ${dependent}`);
+  backUpAsReleased(folder);
+  expect(await runScript('restore.sh', { scratch, server: target, folder })).toMatchObject({
+    exitCode: hopelessExitCode,
+    errors: expect.stringContaining('"pgmq.q_jobs" does not exist'),
+  });
+});
+
+test('large objects, inherited rows and sequences come back, in a database whose name has a line break', async () => {
+  const name = ' two\nlines';
+  await source.psql(`create database "${name}"`);
+  try {
+    await source.psql(
+      `create table parent (id serial); create table "a\nchild" () inherits (parent); insert into "a\nchild" default values;
+      grant select on parent to anon; select lo_from_bytea(4242, 'large'); grant select on large object 4242 to anon`,
+      name,
+    );
+    expect(await backUp('line-break')).not.toHaveProperty('leftOut');
+  } finally {
+    await source.psql(`drop database "${name}"`);
+  }
+  await restore('line-break');
+  const state = `select nextval('parent_id_seq'); set role anon; table parent; select encode(lo_get(4242), 'escape')`;
+  expect(await target.psql(state, name)).toBe('2\n1\nlarge');
 });
 
 test('a restore gives up on any other grant that fails', async () => {

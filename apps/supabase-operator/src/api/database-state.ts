@@ -31,6 +31,10 @@ export const databaseStateSchema = z.object({
       location: z.string().describe('Where the backup is stored.'),
       postgresVersion: z.string().describe('Of the server that the backup was taken from.'),
       completed: z.boolean().describe('Until then nothing is served.'),
+      skipped: z
+        .array(z.string())
+        .optional()
+        .describe('Objects and grants that were not restored, because something that they depend on is missing.'),
       hosts: z
         .object({ api: z.string().describe("The API's."), studio: z.string().describe("Studio's.") })
         .optional()

@@ -189,12 +189,17 @@ export async function load(context: InstanceContext, { names, keys, state }: Pro
   const job = await read(context, { ...source, inputs: { ...source.inputs, ...login } }, 'download', step);
   if (job.type === 'running') return wait('Restoring', job.detail, { recheckAfterMs: job.recheckAfterMs });
   if (job.type === 'failed') return failed(`The restore of ${location} failed: ${job.cause}`);
+  const [systemIdentifier, ...skipped] = resultOf(job.pod, step.name).split('\n');
   run.status.database = {
     ...state,
-    systemIdentifier: resultOf(job.pod, step.name),
-    restore: { location, postgresVersion, hosts, completed: true },
+    systemIdentifier,
+    restore: { location, postgresVersion, hosts, completed: true, ...(skipped.length > 0 && { skipped }) },
   };
   await run.saveStatus();
   run.event({ type: 'Normal', reason: 'Restored', message: `The database was restored from ${location}.` });
+  if (skipped.length > 0) {
+    const message = `These were not restored, because something that they depend on is missing: ${skipped.join(', ')}.`;
+    run.event({ type: 'Warning', reason: 'RestoredInPart', message });
+  }
   return wait('Restoring', 'Postgres is being started on the restored data.', { recheckAfterMs: 1 });
 }

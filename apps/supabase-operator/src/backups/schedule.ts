@@ -14,7 +14,7 @@ export function whatIsMissing({ leftOut }: NonNullable<SupabaseBackup['status']>
   if (!leftOut) return storageCaveat;
   const { count, tables } = leftOut;
   const more = count > tables.length ? `, and ${count - tables.length} more in its file left-out.txt` : '';
-  return `The backup lacks the rows of these tables, which pg_dump does not store: ${tables.join(', ')}${more}. ${storageCaveat}`;
+  return `The backup lacks the rows of these tables: ${tables.join(', ')}${more}. ${storageCaveat}`;
 }
 
 /** How long after its time a backup may still be missing. */

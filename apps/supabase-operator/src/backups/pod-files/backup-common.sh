@@ -10,8 +10,8 @@ inputs=$(dirname "$0")
 give_up() { echo "$1" >&2; exit "$HOPELESS_EXIT_CODE"; }
 try_again() { echo "$1" >&2; exit 1; }
 
-# A project may have given its database or this role settings that would stop the work.
-export PGOPTIONS='-c statement_timeout=0 -c default_transaction_read_only=off'
+# A project may have given its database or this role settings that would stop the work, or change what its SQL means.
+export PGOPTIONS='-c statement_timeout=0 -c lock_timeout=0 -c default_transaction_read_only=off -c standard_conforming_strings=on'
 # With these options, a session fires none of the project's triggers or event triggers.
 no_triggers="$PGOPTIONS -c session_replication_role=replica"
 

@@ -2,35 +2,52 @@
 . "$(dirname "$0")/backup-common.sh"
 
 # Begins a transaction in a session of its own, which lasts until `end_snapshot` or this script's end.
+# To share its snapshot, the server must write a file. If its disk is full, $snapshot is empty and the backup goes on.
 begin_snapshot() {
   rm -f "$HOME/requests" "$HOME/answers"
   mkfifo "$HOME/requests" "$HOME/answers"
   sql <"$HOME/requests" >"$HOME/answers" &
   exec 3>"$HOME/requests" 4<"$HOME/answers"
   cat "$inputs/hold-snapshot.sql" >&3
-  read -r snapshot <&4
+  read -r snapshot <&4 || snapshot=
 }
 end_snapshot() { exec 3>&- 4<&-; wait; }
 
 in_snapshot() {
-  sql --command "begin isolation level repeatable read; set transaction snapshot '$snapshot'" \
+  sql --command "begin isolation level repeatable read; ${snapshot:+set transaction snapshot '$snapshot'}" \
     --command 'set search_path = pg_catalog' "$@"
+}
+
+# A table that stays outside its extension loses nothing, so a failure here is no reason to do without the backup.
+attach_tables() {
+  [ ! -s "$HOME/attach.sql" ] || sql --file "$HOME/attach.sql" --file "$inputs/attach-tables.sql" || true
+}
+
+# A table that ALTER TABLE or TRUNCATE rewrites after the snapshot, and before pg_dump has locked it, is dumped as empty.
+# This prints each table that has a new file, no rows in the dump $1, and rows now.
+find_rewritten() {
+  rewritten=$(in_snapshot --command "select oid from pg_class where relfilenode not in (0, pg_relation_filenode(oid))")
+  for table in $rewritten; do
+    grep "^[0-9]*; 0 $table TABLE DATA " "$HOME/contents" >"$HOME/entry" || continue
+    pg_restore --use-list "$HOME/entry" --file - "$1" | grep -m1 -A1 ' FROM stdin;$' | grep -qxF '\.' || continue
+    echo "select array_agg(oid) as stored from pg_class where oid <> $table \\gset" |
+      sql --file - --file "$inputs/find-left-out.sql"
+  done
 }
 
 # Stores the database $PGDATABASE as $1.dump and $1.sql, and notes each table with rows that is in neither.
 dump_database() {
   # pg_dump skips whatever belongs to an extension, such as each queue of pgmq. So the tables that were added to one
-  # leave it for the moment in which the snapshot is taken. The restore adds them again with the same SQL.
+  # leave it until the snapshot is taken. The restore adds them again with the same SQL.
   sql --command 'set search_path = pg_catalog' --file "$inputs/find-added-tables.sql" \
     --file "$inputs/detach-tables.sql" >"$HOME/attach.sql"
-  [ ! -s "$HOME/attach.sql" ] || cat "$inputs/attach-tables.sql" >>"$HOME/attach.sql"
-  begin_snapshot || snapshot=
-  [ ! -s "$HOME/attach.sql" ] || sql --file "$HOME/attach.sql"
-  [ -n "$snapshot" ] || exit 1
+  begin_snapshot
+  [ -z "$snapshot" ] || attach_tables
   latecomers=$(in_snapshot --file "$inputs/find-added-tables.sql" --command '\echo :added')
   [ "$latecomers" = '[]' ] || try_again 'A table was added to an extension just as the backup began.'
 
-  pg_dump --no-password --snapshot "$snapshot" --format custom --compress 1 --file "$1.dump"
+  pg_dump --no-password ${snapshot:+--snapshot "$snapshot"} --format custom --compress 1 --file "$1.dump"
+  [ -n "$snapshot" ] || attach_tables
   # Turning a dump back into SQL reads and unpacks every byte that was stored.
   pg_restore --file /dev/null "$1.dump"
 
@@ -38,9 +55,11 @@ dump_database() {
   awk 'BEGIN { printf "\\set stored {0" } $4 == "TABLE" && $5 == "DATA" && $2 == 0 { printf ",%s", $3 } END { print "}" }' \
     "$HOME/contents" >"$HOME/stored.sql"
   in_snapshot --file "$HOME/stored.sql" --file "$inputs/dump-omissions.sql" >"$1.sql"
-  cat "$HOME/attach.sql" >>"$1.sql"
+  [ ! -s "$HOME/attach.sql" ] || cat "$HOME/attach.sql" "$inputs/attach-tables.sql" >>"$1.sql"
+  rm "$HOME/attach.sql"
   [ -s "$1.sql" ] || rm "$1.sql"
   in_snapshot --file "$HOME/stored.sql" --file "$inputs/find-left-out.sql" >>left-out.txt
+  find_rewritten "$1.dump" >>left-out.txt
   end_snapshot
 }
 
@@ -57,7 +76,7 @@ closed=$(sql --command "select string_agg(quote_ident(datname), ', ') $wanted an
 rm -rf "$FOLDER"
 mkdir -p "$FOLDER/databases"
 cd "$FOLDER"
-trap '[ $? = 0 ] || rm -rf "$FOLDER"' EXIT
+trap '[ $? = 0 ] || { rm -rf "$FOLDER"; attach_tables; }' EXIT
 
 cp "$inputs/keys.json" keys.json
 sql --command "select pg_read_file('$ROOT_KEY_FILE', 0, 64, true)" >vault-root-key

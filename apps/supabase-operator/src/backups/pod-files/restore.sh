@@ -17,6 +17,30 @@ restore() {
   pg_restore --no-password --no-tablespaces --use-list "$HOME/$list" "$@" "$dump" 2>"$HOME/restore.log"
 }
 
+# A backup may lack tables, as older ones lack all queues, and hold views, functions and grants that depend on those.
+lacking='ERROR:  \(relation\|type\|function\) .* does not exist'
+
+# Like `restore`, but an entry that needs what the backup lacks is skipped, and noted in the file `skipped`.
+restore_rest() {
+  if restore "$@" --verbose; then return; fi
+  grep -q 'errors ignored on restore' "$HOME/restore.log" && ! grep 'error:' "$HOME/restore.log" | grep -qv "$lacking" ||
+    restore_failed "$lacking"
+  awk 'NR == FNR { if ($0 ~ /^pg_restore: from TOC entry /) failed[$5] = 1; next }
+    $1 in failed { sub(/^[0-9]+; [0-9]+ [0-9]+ /, ""); sub(/ [^ ]*$/, ""); print }' \
+    "$HOME/restore.log" "$HOME/contents" >>"$HOME/skipped"
+  # Without a table, stored rows would be lost. Without a policy, rows could be open to more roles than they were.
+  if grep -v '^TABLE ATTACH ' "$HOME/skipped" | grep -q '^\(TABLE\|POLICY\) '; then restore_failed '^$'; fi
+}
+
+# Drops the databases for which the condition $1 holds.
+drop_databases() {
+  sql <<SQL
+select case when datistemplate then format('alter database %I is_template false', datname) end,
+  format('drop database %I with (force)', datname)
+from pg_database where datname not in ('template0', 'template1') and $1 \gexec
+SQL
+}
+
 # Only a superuser can be given an event trigger or a foreign data wrapper, though Supabase's image lets any role keep
 # one that it has made. That image also wants a superuser to own the function of an event trigger that a superuser makes.
 # So all roles are superusers while the objects are made. Grants follow afterwards, because Postgres would record a
@@ -25,7 +49,6 @@ restore() {
 restore_database() {
   dump=$1
   pg_restore --create --list "$dump" >"$HOME/contents"
-  name=$(sed -n 's/^; *dbname: //p' "$HOME/contents")
   omissions=${dump%.dump}.sql
   [ ! -e "$omissions" ] || sed -i '/ ACL graphql_public FUNCTION graphql(/d' "$HOME/contents"
   for list in objects grants views; do : >"$HOME/$list"; done
@@ -41,22 +64,23 @@ restore_database() {
   sql <<'SQL'
 select format('alter role %I superuser', rolname) from pg_roles where not rolsuper and rolname !~ '^pg_' \gexec
 SQL
-  restore objects --create --exit-on-error --jobs 2 --dbname template1 || restore_failed '^$'
+  if ! restore objects --create --exit-on-error --jobs 2 --dbname template1; then
+    grep -q "$lacking" "$HOME/restore.log" || restore_failed '^$'
+    # It begins again with one process, since the lines that several write to the log can run into each other.
+    drop_databases 'oid = (select max(oid) from pg_database)'
+    restore_rest objects --create --dbname template1
+  fi
   sql --file "$HOME/demote.sql"
 
+  # The list of a dump's contents does not give every name as it is. This database is the one that was made last.
+  name=$(sql --command 'select datname from pg_database order by oid desc limit 1')
   (
     # In an argument, the name could pass for a connection string.
     export PGDATABASE="$name" PGOPTIONS="$no_triggers"
-    # An older backup has the grants on queues that it did not store.
-    lacking='relation ".*" does not exist'
-    if ! restore grants --dbname ''; then
-      grep -q 'errors ignored on restore' "$HOME/restore.log" && ! grep 'error:' "$HOME/restore.log" | grep -qv "$lacking" ||
-        restore_failed "$lacking"
-      grep -o "$lacking" "$HOME/restore.log" | sort -u | sed 's/^/The backup has grants for a table that it lacks: /'
-    fi
+    restore_rest grants --dbname ''
     [ ! -e "$omissions" ] || sql --file "$omissions"
     # Without this option, a view whose owner is subject to row-level security is an error.
-    [ ! -s "$HOME/views" ] || restore views --enable-row-security --exit-on-error --dbname '' || restore_failed '^$'
+    [ ! -s "$HOME/views" ] || restore_rest views --enable-row-security --dbname ''
   )
 }
 
@@ -65,16 +89,17 @@ require_checksum
 require_intact roles.sql $(cut -d' ' -f3 SHA256SUMS) databases/*
 export PGDATABASE=template1
 await_server
-# The mark keeps a late or repeated run from dropping what has been written since.
-mark=$(sql --command "select shobj_description(oid, 'pg_database') from pg_database where datname = 'template1'")
-finish() { sql --command 'select system_identifier from pg_control_system()' >"$RESULT_FILE"; exit; }
-[ "$mark" != restored ] || finish
+# The mark keeps a late or repeated run from dropping what has been written since. Its further lines name what was
+# skipped, and follow the server's identifier in the result.
+mark="shobj_description((select oid from pg_database where datname = 'template1'), 'pg_database')"
+finish() {
+  sql --command "select system_identifier || substr($mark, length('restored') + 1) from pg_control_system()" >"$RESULT_FILE"
+  exit
+}
+[ "$(sql --command "select starts_with($mark, 'restored')")" != t ] || finish
 
-sql <<'SQL'
-select case when datistemplate then format('alter database %I is_template false', datname) end,
-  format('drop database %I with (force)', datname)
-from pg_database where datname not in ('template0', 'template1') \gexec
-SQL
+drop_databases true
+: >"$HOME/skipped"
 # Roles and their passwords change in one transaction, or the script could not log in again.
 PGOPTIONS="$PGOPTIONS -c log_statement=none -c log_min_error_statement=panic -c pg_stat_statements.track=none" \
   sql --single-transaction --set ON_ERROR_STOP=0 --set ON_ERROR_ROLLBACK=on --set VERBOSITY=terse \
@@ -86,5 +111,10 @@ for each in databases/*.dump; do restore_database "$each"; done
 sql --dbname postgres --set "is_copy=$IS_COPY" <<'SQL'
 select 'update cron.job set active = false' where :is_copy and to_regclass('cron.job') is not null \gexec
 SQL
-sql --command "comment on database template1 is 'restored'"
+# Kubernetes keeps only 4096 bytes of a result, and a character can take four.
+sql --set "skipped=$(head -n 200 "$HOME/skipped")" <<'SQL'
+select format('comment on database template1 is %L', concat_ws(
+  E'\n', 'restored', nullif(left(:'skipped', 900), ''), case when length(:'skipped') > 900 then 'and more' end
+)) \gexec
+SQL
 finish

@@ -3802,6 +3802,11 @@ spec:
                         completed:
                           type: boolean
                           description: Until then nothing is served.
+                        skipped:
+                          description: Objects and grants that were not restored, because something that they depend on is missing.
+                          type: array
+                          items:
+                            type: string
                         hosts:
                           description: The backup's hosts, which are used unless the spec gives others.
                           type: object
