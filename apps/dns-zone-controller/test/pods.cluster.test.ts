@@ -218,6 +218,11 @@ it(
 
 describe('with the controller away', () => {
   beforeEach(async () => {
+    // A container's first process ignores SIGTERM until it has a handler, so one that is still loading takes 30 s to end.
+    await eventually(
+      async () => expect((await livePods(controllerLabels)).map(isServing)).not.toContain(false),
+      patiently,
+    );
     await scaleController(0);
     await eventually(async () => expect(await list(kinds.Pod, controllerLabels)).toEqual([]), patiently);
   }, SLOW_MS);
