@@ -8,7 +8,7 @@ function problemsOf(defaults) {
 
 it.each([
   [{ database: { volume: { size: '10GB' } } }, 'database.volume.size: 10GB is not a quantity: did you mean 10Gi?'],
-  [{ storage: { volume: { size: 20 } } }, 'storage.volume.size: 20 means bytes: did you mean 20Gi?'],
+
   [{ studio: { volume: { size: 0 } } }, 'studio.volume.size: must be a quantity of at least 1M, such as 10Gi'],
   [
     { auth: { resources: { limits: { memory: '512m' } } } },
@@ -25,6 +25,10 @@ it.each([
   [{ gateway: { trustedProxies: ['10.0.0.0/33'] } }, 'gateway.trustedProxies.0: must be an address range'],
 ])('COMPONENT_DEFAULTS of %j is refused once, in words', (defaults, words) => {
   expect(problemsOf(defaults)).toEqual([expect.stringContaining(words)]);
+});
+
+it('COMPONENT_DEFAULTS keeps taking the odd values that projects have been running with', () => {
+  expect(problemsOf({ storage: { volume: { size: 20 }, resources: { requests: { memory: '512m' } } } })).toEqual([]);
 });
 
 it('COMPONENT_DEFAULTS may spell a quantity in any way that Kubernetes reads', () => {

@@ -1,6 +1,6 @@
 // The API server refuses these mistakes on apply. They are looked for again in values that it has not checked: the
 // operator's settings, and instances that were stored before it had the rules.
-import { sizeProblem, type Quantity } from '@trimtab/reconcile-kit';
+import { parseQuantity, sizeProblem, type Quantity } from '@trimtab/reconcile-kit';
 import type { z } from 'zod';
 import { resourceProblems, type Resources } from './resources.ts';
 
@@ -9,12 +9,16 @@ interface Sized {
   volume?: { size?: Quantity | undefined } | undefined;
 }
 
-/** A `superRefine` for components by name. */
+/**
+ * A `superRefine` for the components' defaults. It stops the operator, so it refuses only what no project could run with.
+ * A volume of 20 bytes passes, since a storage class may round it up.
+ */
 export function refuseMistakes(components: Record<string, Sized | undefined>, context: z.RefinementCtx): void {
   for (const [name, { resources, volume } = {}] of Object.entries(components)) {
     for (const { path, message } of resourceProblems(resources))
       context.addIssue({ code: 'custom', path: [name, 'resources', ...path], message });
-    const message = volume?.size === undefined ? undefined : sizeProblem('volume', volume.size);
+    const { size = 1 } = volume ?? {};
+    const message = (parseQuantity(size) ?? 0n) > 0n ? undefined : sizeProblem('volume', size);
     if (message !== undefined) context.addIssue({ code: 'custom', path: [name, 'volume', 'size'], message });
   }
 }

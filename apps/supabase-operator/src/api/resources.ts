@@ -88,17 +88,19 @@ interface Problem {
   message: string;
 }
 
-function amountProblem(name: string, amount: Quantity): string | undefined {
-  if (name === 'memory') return sizeProblem('memory', amount);
+function amountProblem(list: string, name: string, amount: Quantity): string | undefined {
+  // A pod starts with a tiny request, though not with a tiny limit.
+  const isHarmless = list === 'requests' && parseQuantity(amount) !== undefined;
+  if (name === 'memory') return isHarmless ? undefined : sizeProblem('memory', amount);
   const isTooMany = name === 'cpu' && parseQuantity(amount) !== undefined && quantityValue(amount) > mostCores;
   return isTooMany ? coresRequirement : undefined;
 }
 
-/** The mistakes in amounts that the API server refuses on apply, for resources that do not come through it. */
+/** The amounts with which no pod could start, in resources that the API server has not checked. */
 export function resourceProblems({ requests = {}, limits = {} }: Resources = {}): Problem[] {
   const ofValues = Object.entries({ requests, limits }).flatMap(([list, amounts]) =>
     Object.entries(amounts).flatMap(([name, amount]) => {
-      const message = amountProblem(name, amount);
+      const message = amountProblem(list, name, amount);
       return message === undefined ? [] : { path: [list, name], message };
     }),
   );
