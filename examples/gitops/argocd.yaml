@@ -8,7 +8,7 @@ spec:
   destination: { server: https://kubernetes.default.svc, namespace: trimtab-system }
   source:
     repoURL: https://git.example.com/platform/trimtab.git
-    targetRevision: v0.1.0
+    targetRevision: v0.2.0
     path: charts/trimtab
     helm:
       releaseName: trimtab

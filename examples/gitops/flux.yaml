@@ -4,7 +4,7 @@ kind: GitRepository
 metadata: { name: trimtab, namespace: flux-system }
 spec:
   url: https://git.example.com/platform/trimtab.git
-  ref: { tag: v0.1.0 }
+  ref: { tag: v0.2.0 }
   interval: 1h
 ---
 apiVersion: helm.toolkit.fluxcd.io/v2

@@ -44,7 +44,7 @@ it.each([
   ['laptop', 'minikube image load --profile=laptop'],
 ])('builds and loads the images for %s, and calls nothing in another context', async (context, load) => {
   await trimtab.run('up', '--context', context);
-  expect(calls()).toContain(`${context}: ${load} localhost/trimtab/supabase-operator:0.1.0`);
+  expect(calls()).toContain(`${context}: ${load} localhost/trimtab/supabase-operator:0.2.0`);
   expect(calls().filter((call) => !call.startsWith(`${context}: `))).toEqual([]);
   expect(components().auth).toEqual({ enabled: false });
 });

@@ -1,5 +1,5 @@
 apiVersion: v2
 name: dns-zone-controller
 description: BIND 9 servers, zones and records
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0

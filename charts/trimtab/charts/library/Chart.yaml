@@ -1,5 +1,5 @@
 apiVersion: v2
 name: library
 description: Templates that the other charts share
-version: 0.1.0
+version: 0.2.0
 type: library

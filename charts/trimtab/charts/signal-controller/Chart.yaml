@@ -1,5 +1,5 @@
 apiVersion: v2
 name: signal-controller
 description: Classifies alerts and the other controllers' failures
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0

@@ -1,5 +1,5 @@
 apiVersion: v2
 name: supabase-operator
 description: Supabase projects
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0
