@@ -27,13 +27,7 @@ export default class NoLeaks extends TestEnvironment {
     await super.teardown();
     const left = () => without(process.getActiveResourcesInfo(), this.#before);
     for (let waited = 0; left().length > 0 && waited < graceMs; waited += 20) await sleep(20);
-    if (left().length === 0) return;
-    console.error(
-      `LEAK ${this.path}: This file left running: ${left().join(', ')}. Run it with --detectOpenHandles to see from where.`,
-    );
-  }
-  constructor(config, context) {
-    super(config, context);
-    this.path = context.testPath;
+    if (left().length > 0)
+      throw new Error(`This file left running: ${left().join(', ')}. Add --detectOpenHandles to see from where.`);
   }
 }
