@@ -112,7 +112,7 @@ function* narrowedFields(released: Schema, current: Schema, path: string): Gener
     else yield `${path}.${name}: is removed`;
   }
   // In a map, or an object that kept unknown fields, users could already write any field that gets a schema now.
-  const wasFreeForm = released[keepsUnknown] ?? released.additionalProperties ?? !released.properties;
+  const wasFreeForm = released[keepsUnknown] === true || (released.additionalProperties ?? !released.properties);
   const added = Object.entries(properties).filter(([name]) => !released.properties?.[name]);
   if (wasFreeForm && added.some(([name, after]) => narrowings(releasedOthers, after, name).length > 0)) {
     yield `${path}: has the schemas ${digestOf(added)} for fields that were free-form`;

@@ -4,7 +4,7 @@ import { waitForDeployments } from '@trimtab/local-cluster';
 import { images } from '@trimtab/testbed';
 import { execa } from 'execa';
 import { get, list, namespaceNamed, node, patiently, untilReady } from './cluster.ts';
-import { projectHost } from './project.ts';
+import { projectHost } from './ingress.ts';
 import { acrossUpgrade } from './upgrade.ts';
 
 const namespace = 'dns-system';

@@ -4,6 +4,7 @@ import { findCondition } from '@trimtab/reconcile-kit';
 import { images, shellLayer } from '@trimtab/testbed';
 import { bucket, giveBucketAccess, startBucket } from './bucket.ts';
 import { get, list, node, patch, patiently, secretValue, untilReady } from './cluster.ts';
+import { giveIngressesAddress } from './ingress.ts';
 import { acrossUpgrade, reconcileNow } from './upgrade.ts';
 
 const apiVersion = 'supacontrol.qubitquilt.com/v1alpha1';
@@ -11,8 +12,6 @@ const instances = `/apis/${apiVersion}/supabaseinstances`;
 const shop = `${instances}/shop`;
 const namespace = 'supa-shop';
 const rcloneImage = { names: ['rclone/rclone:1.73.3'], layers: [shellLayer, { programs: ['rclone'] }] };
-
-export const projectHost = { name: 'shop-api.supabase.test', address: '192.0.2.10' };
 
 const schema = `
   create table orders (id bigint generated always as identity primary key, body text);
@@ -78,20 +77,13 @@ async function backUp(name: string) {
   return { held, location: status.location };
 }
 
-/** Does the part of an ingress controller. */
-async function giveAddress() {
-  const ingress = `/apis/networking.k8s.io/v1/namespaces/${namespace}/ingresses`;
-  const status = { loadBalancer: { ingress: [{ ip: projectHost.address }] } };
-  for (const { metadata } of await list(ingress)) await patch(`${ingress}/${metadata.name}/status`, { status });
-}
-
 const upgraded = acrossUpgrade({
   images: [images.postgresImage, images.nginxImage, rcloneImage],
   async fill() {
     const spec = { database: { replicas: 2 }, backup: { suspend: true }, exportCredentialsTo: ['team-shop'] };
     await createInstance('shop', spec);
     await Promise.all([untilReady(shop), startBucket(), giveBucketAccess(namespace)]);
-    await giveAddress();
+    await giveIngressesAddress(namespace);
     await patiently(() => sql('shop', schema));
     const onVolume = await backUp('on-volume');
     await patch(shop, { spec: { backup: { s3: bucket } } });
