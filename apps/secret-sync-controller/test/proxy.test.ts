@@ -190,3 +190,13 @@ it('a Vault that the proxy refuses is reported with the proxy as a suspect, and 
     message: `cannot reach Vault at ${aws.url} (through the outbound proxy): Proxy response (403) !== 200 when HTTP Tunneling`,
   });
 });
+
+it.each(['STS and Secrets Manager', 'GCP Secret Manager', 'Azure Key Vault'])(
+  "a call to %s that the proxy refuses is reported without the proxy's password",
+  async (name) => {
+    const unexposed = () => 'https://127.0.0.1:1';
+    const error = await calls[name](unexposed, { HTTPS_PROXY: `${proxy.url}\n` }).catch((error) => error);
+    expect(error.message).toContain('403 Forbidden');
+    expect(`${error.message} ${error.stack}`).not.toContain(new URL(proxy.url).password);
+  },
+);

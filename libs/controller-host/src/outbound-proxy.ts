@@ -76,10 +76,26 @@ export function hasProxy(address: string | URL, settings: ProxySettings): boolea
   return proxyOfScheme(new URL(address).protocol, settings) !== undefined;
 }
 
+const withoutLogins = (text: string): string => text.replace(/(?<=:\/\/)[^\s/]*@/g, '');
+
+/** When a tunnel fails, Node quotes the proxy's URL with its password, and an SDK's error ends up in a tenant's status. */
+class RedactingHttpsAgent extends HttpsAgent {
+  override createConnection(
+    ...[options, done]: Parameters<HttpsAgent['createConnection']>
+  ): ReturnType<HttpsAgent['createConnection']> {
+    return super.createConnection(options, (error, socket) => {
+      if (error) [error.message, error.stack] = [withoutLogins(error.message), withoutLogins(error.stack ?? '')];
+      done?.(error, socket);
+    });
+  }
+}
+
 /** An agent of Node's that sends everything through `proxy`, or with none, everything direct. */
 export function createAgent(protocol: string, proxy: string | undefined, tls: AgentOptions = {}): HttpAgent {
-  const options = { keepAlive: true, proxyEnv: { HTTP_PROXY: proxy, HTTPS_PROXY: proxy } };
-  return protocol === 'https:' ? new HttpsAgent({ ...options, ...tls }) : new HttpAgent(options);
+  // A value from a Secret often ends in a line break, which Node would refuse, quoting the password. Parsing drops it.
+  const url = proxy && new URL(proxy).href;
+  const options = { keepAlive: true, proxyEnv: { HTTP_PROXY: url, HTTPS_PROXY: url } };
+  return protocol === 'https:' ? new RedactingHttpsAgent({ ...options, ...tls }) : new HttpAgent(options);
 }
 
 const sharedAgents = new Map<string, HttpAgent>();
