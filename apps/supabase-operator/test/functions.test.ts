@@ -13,13 +13,21 @@ const echo = `export default async (request, { envVars, ...options }) => Respons
   { headers: { 'Access-Control-Allow-Origin': 'https://app.example' } },
 );`;
 
+const sources = {
+  hello: echo,
+  _shared: echo,
+  broken: '(',
+  'no-cors': 'export default async (request) => Response.json(await request.json());',
+  'no-origin': `export default () => new Response('', { headers: { 'Access-Control-Allow-Methods': 'POST' } });`,
+};
+
 /** The rendered router on Deno, behind the real gateway. */
 async function startFunctions(verifyJwt?: boolean) {
-  const names = ['hello', 'broken', '_shared'];
+  const names = Object.keys(sources);
   const project = await newProject({
     functions: { verifyJwt, sources: names.map((name) => ({ name, configMapRef: { name } })) },
   });
-  for (const name of names) project.referenced.ConfigMap.set(name, { 'index.ts': name === 'broken' ? '(' : echo });
+  for (const name of names) project.referenced.ConfigMap.set(name, { 'index.ts': sources[name] });
   const folder = tempFolder('functions');
   const { env, command } = unpackContainer(project, 'functions', folder);
   const args = command.slice(4);
@@ -92,6 +100,28 @@ test('a function answers its own preflight, and chooses who may call it', async 
   const preflight = { origin: 'https://other.example', 'access-control-request-method': 'POST' };
   expect(await functions.call('/functions/v1/hello', preflight, 'OPTIONS')).toMatchObject(own);
   expect(await functions.call('/functions/v1/hello', bearer(functions.keys['anon-key']))).toMatchObject(own);
+  const denied = await functions.call('/functions/v1/no-origin', preflight, 'OPTIONS');
+  expect(denied.answered['access-control-allow-methods']).toBe('POST');
+  expect(denied.answered).not.toHaveProperty('access-control-allow-origin');
+});
+
+test.each([
+  ['no-cors', 200],
+  ['missing', 404],
+  ['broken', 500],
+])('with no CORS header from the function, any origin may call "%s" and read its %d', async (name, status) => {
+  const asked = { 'access-control-request-method': 'PUT', 'access-control-request-headers': 'apikey' };
+  expect(await functions.call(`/functions/v1/${name}`, asked, 'OPTIONS')).toMatchObject({
+    status: 204,
+    answered: {
+      'access-control-allow-origin': '*',
+      'access-control-allow-methods': 'PUT',
+      'access-control-allow-headers': 'apikey',
+    },
+  });
+  const { response } = await invoke(name, { method: 'PUT', body: { a: 1 } });
+  const allowed = ['allow-origin', 'expose-headers'].map((header) => response!.headers.get(`access-control-${header}`));
+  expect([response!.status, ...allowed]).toEqual([status, '*', '*']);
 });
 
 test.each([

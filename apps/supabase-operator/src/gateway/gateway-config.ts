@@ -72,6 +72,7 @@ const requestMaps = `  map $http_x_forwarded_proto $forwarded_proto { default $h
   map "$forwarded_proto $http_host" $client_port { default 80; "~:(?<port>[0-9]+)$" $port; "~^https " 443; }
   map $http_x_forwarded_port $forwarded_port { default $http_x_forwarded_port; '' $client_port; }
   map "$request_method $http_access_control_request_method" $preflight { default 0; "~^OPTIONS ." 1; }
+  map $preflight$upstream_http_access_control_allow_origin $cors_fallback { default ''; 0 *; }
   map $request_uri $verbatim_rest { default ''; "~^/+[a-z]+/+v1(?<rest>/.*)$" $rest; }
   map $uri $logged { default 1; ${healthPath} 0; }
   log_format request escape=json '{"time":"$time_iso8601","method":"$request_method","path":"$request_path",'
@@ -90,6 +91,12 @@ const cors = [
         add_header Access-Control-Max-Age 3600;
         return 204;
       }`,
+];
+
+/** For a response that names no origin. The answer to a preflight is spared, since naming none is how it refuses. */
+const fallbackCors = [
+  'add_header Access-Control-Allow-Origin $cors_fallback always;',
+  'add_header Access-Control-Expose-Headers $cors_fallback always;',
 ];
 
 const needsKey = `if ($key_role = '') { ${refuse(401, 'No valid API key in the apikey header or parameter')} }`;
@@ -163,7 +170,7 @@ export function gatewayConfig(gateway: Gateway): string {
     ...forbiddenPrefixes.map((prefix) => location(prefix, [refuse(403, 'This path is closed')])),
     ...routes.map((route) =>
       location(route.match, [
-        ...(route.ownCors ? [] : cors),
+        ...(route.ownCors ? fallbackCors : cors),
         ...accessChecks[route.access],
         ...forward(route, gateway),
       ]),

@@ -14,7 +14,7 @@ export interface Route {
   /** The query for the upstream, as an nginx expression. */
   query?: string;
   timeoutSeconds?: number;
-  /** The upstream answers preflights and sets CORS headers itself. Elsewhere the gateway allows every origin. */
+  /** The upstream answers preflights, and its CORS headers stand. Elsewhere the gateway allows every origin. */
   ownCors?: true;
 }
 

@@ -26,8 +26,7 @@ const bytes = (text) => new TextEncoder().encode(text);
 const decode = (part) => Uint8Array.from(atob(part.replaceAll('-', '+').replaceAll('_', '/')), (c) => c.charCodeAt(0));
 const parse = (part) => JSON.parse(new TextDecoder().decode(decode(part)));
 
-/** No function answered, so none has set CORS headers, and without this one a browser would hide the cause. */
-const refuse = (status, msg) => Response.json({ msg }, { status, headers: { 'Access-Control-Allow-Origin': '*' } });
+const refuse = (status, msg) => Response.json({ msg }, { status });
 
 async function isValid(token) {
   try {
@@ -79,7 +78,7 @@ async function callFunction(servicePath, request) {
   }
 }
 
-Deno.serve(async (request) => {
+async function route(request) {
   // A browser's preflight never has a token.
   const needsToken = env.VERIFY_JWT === 'true' && request.method !== 'OPTIONS';
   if (needsToken && !(await isValid(tokenOf(request)))) return refuse(401, 'No valid token or API key');
@@ -93,4 +92,23 @@ Deno.serve(async (request) => {
   } catch (error) {
     return refuse(error.name === 'WorkerRequestIdleTimeout' ? 504 : 500, String(error));
   }
+}
+
+// A function that sets no CORS header is open to every origin, like the project's other APIs. Its preflights are
+// answered here, and the gateway adds the headers to its other responses.
+Deno.serve(async (request) => {
+  const method = request.method === 'OPTIONS' && request.headers.get('access-control-request-method');
+  const headers = request.headers.get('access-control-request-headers') ?? '';
+  const response = await route(request);
+  if (!method || [...response.headers.keys()].some((name) => name.startsWith('access-control-'))) return response;
+  await response.body?.cancel();
+  return new Response(null, {
+    status: 204,
+    headers: {
+      'Access-Control-Allow-Origin': '*',
+      'Access-Control-Allow-Methods': method,
+      'Access-Control-Allow-Headers': headers,
+      'Access-Control-Max-Age': '3600',
+    },
+  });
 });
