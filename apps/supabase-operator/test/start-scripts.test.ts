@@ -31,7 +31,7 @@ async function start(name: string, { spec = {}, podAddress = '10.244.0.7', kerne
   execFileSync(shell[0]!, [...shell.slice(1), ...command.slice(1)], {
     cwd: folder.path,
     // A container may have more open files than a developer's shell allows.
-    env: { ...env, RLIMIT_NOFILE: '200', PATH: `${folder.path}/app/bin:/usr/bin:/bin` },
+    env: { ...env, RLIMIT_NOFILE: env.RLIMIT_NOFILE && '200', PATH: `${folder.path}/app/bin:/usr/bin:/bin` },
   });
   const calls = read('calls').replaceAll(folder.path, '').split('\n');
   const variables = read('env').split('\n');
@@ -72,6 +72,11 @@ test.each([
   expect(calls).toEqual(['migrate', 'realtime eval Realtime.Release.seeds(Realtime.Repo)', 'server']);
   expect([env.POD_IP, env.ERL_AFLAGS, env.GEN_RPC_SOCKET_IP]).toEqual([podAddress, flags, rpcAddress]);
   expect(env.REGION).toBe('local');
+});
+
+test('Realtime starts if its owner has emptied RLIMIT_NOFILE', async () => {
+  const spec = { realtime: { env: [{ name: 'RLIMIT_NOFILE', value: '' }] } };
+  expect((await start('realtime', { spec })).calls).toContain('server');
 });
 
 test('Realtime gets our tenant if the database needs TLS, and does not start if a step fails', async () => {

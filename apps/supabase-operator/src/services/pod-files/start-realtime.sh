@@ -1,6 +1,8 @@
 # Stands in for the image's own start script, which needs root for sudo, and whose tenant never uses TLS.
 set -e
-ulimit -Sn "$RLIMIT_NOFILE"
+
+# As in the image, an empty value keeps the limit, for a node whose hard limit is lower than the default.
+if [ -n "$RLIMIT_NOFILE" ]; then ulimit -Sn "$RLIMIT_NOFILE"; fi
 
 # Each server is named after its pod's address, and replicas reach each other there, in that address' IP family.
 case $POD_IP in *:*)
