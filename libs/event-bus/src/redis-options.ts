@@ -23,7 +23,8 @@ export function redisOptionsOf(url: URL, sentinel: SentinelOptions | undefined):
   const host = hostOf(url);
   // Node sends no server name unless it is given one, and a managed Redis may route by it. An address cannot be one.
   const tls = url.protocol === 'rediss:' ? { servername: isIP(host) === 0 ? host : undefined } : undefined;
-  const direct = { tls, retryStrategy: retryDelayMs };
+  // By default ioredis gives the server 2 s to close its end, on a timer that keeps a stopped process alive.
+  const direct = { tls, retryStrategy: retryDelayMs, disconnectTimeout: 0 };
   if (sentinel === undefined) return direct;
 
   const urls = [url, ...(sentinel.addresses ?? []).map((address) => new URL(`redis://${address}`))];

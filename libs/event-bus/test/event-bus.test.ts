@@ -325,12 +325,22 @@ describe('sweeps carry a change', () => {
     await expectConverged();
   });
 
-  it('while Redis is frozen, which holds up no shutdown either', async () => {
+  it('while Redis is frozen, which holds up no shutdown and leaves no timer running', async () => {
+    const [timers, { setTimeout }] = [[], globalThis];
+    jest.spyOn(globalThis, 'setTimeout').mockImplementation((...args) => {
+      const [timer, { stack }] = [setTimeout(...args), new Error()];
+      if (/ioredis|bullmq/.test(stack)) timers.push({ timer, stack });
+      return timer;
+    });
     const { sender, receiver, change, expectConverged } = await pair({ sweepEveryMs: 200 });
     redis.freeze();
     change('a');
     await expectConverged();
     await Promise.all([sender.stop(), receiver.stop()]);
+    // Sockets take a few turns of the event loop to close.
+    for (let turn = 0; turn < 10; turn += 1) await pause(1);
+    expect(timers).not.toEqual([]);
+    expect(timers.filter(({ timer }) => !timer._destroyed && timer.hasRef()).map(({ stack }) => stack)).toEqual([]);
   });
 });
 
