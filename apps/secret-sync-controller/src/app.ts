@@ -19,7 +19,7 @@ export const app: ControllerApp<Settings> = {
       secrets: new SecretCache(manager),
       sources: new WatchedSources(manager),
       archives: new ArchiveCache(),
-      limiters: new RateLimiters(),
+      limiters: new RateLimiters(manager.clock),
     });
     events.subscribe(credentialsSubscription(manager.client, informer));
   },

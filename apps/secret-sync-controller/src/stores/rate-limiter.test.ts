@@ -1,9 +1,10 @@
 import { afterEach, beforeEach, expect, it, jest } from '@jest/globals';
+import { systemClock } from '@trimtab/reconcile-kit';
 import * as fc from 'fast-check';
 import { RateLimiter, RateLimiters } from './rate-limiter.ts';
 import { StoreError } from './store.ts';
 
-const clock = { now: () => Date.now(), sleep: (ms) => new Promise((resolve) => setTimeout(resolve, Math.ceil(ms))) };
+const clock = { now: () => Date.now(), after: (ms, callback) => systemClock.after(Math.ceil(ms), callback) };
 const { signal } = new AbortController();
 
 beforeEach(() => void jest.useFakeTimers({ now: 0 }));
@@ -52,8 +53,17 @@ it('doubles its pause, and gives up in the end', async () => {
   expect([await failure, attempts]).toEqual(['throttled', [0, 250, 750, 1750, 3750, 7750]]);
 });
 
+it('sends nothing for a caller that gives up while it waits for its turn', async () => {
+  const [limiter, caller, send] = [new RateLimiter({ read: 0.1, write: 0.1 }, clock), new AbortController(), jest.fn()];
+  await limiter.run('write', signal, async () => undefined);
+  const waiting = limiter.run('write', caller.signal, send);
+  caller.abort(new Error('stopping'));
+  await expect(waiting).rejects.toThrow('stopping');
+  expect(send).not.toHaveBeenCalled();
+});
+
 it('is one for each account of a store', () => {
-  const limiters = new RateLimiters();
+  const limiters = new RateLimiters(clock);
   expect(limiters.of('aws-parameter-store', 'a')).toBe(limiters.of('aws-parameter-store', 'a'));
   expect(limiters.of('aws-parameter-store', 'a')).not.toBe(limiters.of('aws-parameter-store', 'b'));
 });

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause, systemClock, type Clock } from '@trimtab/reconcile-kit';
 import { LRUCache } from 'lru-cache';
 import { storeRules, type Rates, type StoreKind } from './rules.ts';
 import { StoreError } from './store.ts';
@@ -8,13 +8,6 @@ const firstPauseMs = 250;
 const longestPauseMs = 30_000;
 const maxAttempts = 6;
 
-export interface Clock {
-  now(): number;
-  sleep(ms: number, signal: AbortSignal): Promise<void>;
-}
-
-const realClock: Clock = { now: () => performance.now(), sleep: (ms, signal) => sleep(ms, undefined, { signal }) };
-
 /** Paces all requests to one account, from whichever config. When the store throttles one, all of them pause. */
 export class RateLimiter {
   readonly #rates: Rates;
@@ -22,7 +15,7 @@ export class RateLimiter {
   readonly #nextSlot = { read: -Infinity, write: -Infinity, access: -Infinity };
   #pausedUntil = -Infinity;
 
-  constructor(rates: Rates, clock = realClock) {
+  constructor(rates: Rates, clock = systemClock) {
     this.#rates = rates;
     this.#clock = clock;
   }
@@ -34,29 +27,36 @@ export class RateLimiter {
         return await send();
       } catch (error) {
         if (!(error instanceof StoreError) || error.failure !== 'throttled') throw error;
-        const pause = Math.min(Math.max(error.retryAfterMs ?? 0, firstPauseMs * 2 ** (attempt - 1)), longestPauseMs);
-        this.#pausedUntil = Math.max(this.#pausedUntil, this.#clock.now() + pause);
+        const pauseMs = Math.min(Math.max(error.retryAfterMs ?? 0, firstPauseMs * 2 ** (attempt - 1)), longestPauseMs);
+        this.#pausedUntil = Math.max(this.#pausedUntil, this.#clock.now() + pauseMs);
         if (attempt === maxAttempts) throw error;
       }
     }
   }
 
   async #takeSlot(kind: keyof Rates, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
     do {
-      signal.throwIfAborted();
       const now = this.#clock.now();
       const slot = Math.max(this.#nextSlot[kind], this.#pausedUntil, now - burstMs);
       this.#nextSlot[kind] = slot + 1000 / (this.#rates[kind] ?? this.#rates.read);
-      if (slot > now) await this.#clock.sleep(slot - now, signal);
+      if (slot > now) await pause(slot - now, signal, this.#clock);
+      // An abort ends the pause early, and the request must not go out then.
+      signal.throwIfAborted();
     } while (this.#pausedUntil > this.#clock.now());
   }
 }
 
 export class RateLimiters {
+  readonly #clock: Clock;
   readonly #byAccount = new LRUCache<string, RateLimiter, StoreKind>({
     max: 10_000,
-    memoMethod: (_key, _stale, { context: kind }) => new RateLimiter(storeRules[kind].rates),
+    memoMethod: (_key, _stale, { context: kind }) => new RateLimiter(storeRules[kind].rates, this.#clock),
   });
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
 
   of(kind: StoreKind, account: string): RateLimiter {
     return this.#byAccount.memo(`${kind} ${account}`, { context: kind });
