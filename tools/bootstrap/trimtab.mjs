@@ -2,7 +2,7 @@
 // The `trimtab` command of an installed package. Node strips no types under node_modules, and a global folder may be
 // read-only, so the package is copied to the user's data folder, and runs there as a checkout does.
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';

@@ -115,25 +115,6 @@ it.each([
   expect(sumMetric(metrics, 'trimtab_events_received_total', { event, result: 'handled' })).toBeGreaterThan(0);
 });
 
-it(
-  'gives a new project a database and a name as the README says, and at its deletion backs it up and removes both',
-  async () => {
-    const blocks = codeBlocks('README.md').filter(({ heading }) => heading === 'A project of your own');
-    const examples = await runShellExamples(blocks, { env: trimtab.env, cwd: workspaceRoot });
-    const shown = examples.filter((example) => example.shown !== undefined);
-    expect(shown).toHaveLength(2);
-    expect(shown.map((example) => example.printed)).toEqual(shown.map((example) => example.shown));
-
-    await kubectl('delete supabaseinstance blog');
-    expect(await kubectl('get namespace supa-blog --ignore-not-found')).toBe('');
-    await soon(async () => expect(await dig('blog-api.supabase.test')).toContain('NXDOMAIN'));
-    const last =
-      'get supabasebackups -l supacontrol.io/trigger=deletion -o jsonpath={.items[?(@.spec.instanceRef.name=="blog")].status.phase}';
-    expect(await kubectl(last)).toBe('Completed');
-  },
-  slow,
-);
-
 it('shows what is not ready and why, and follows it', async () => {
   const watch = trimtab.run('status', '--watch', '--json');
   let latest;
@@ -160,7 +141,7 @@ it('shows what is not ready and why, and follows it', async () => {
   }
 });
 
-describe('telemetry', () => {
+describe('with more projects', () => {
   let workload;
   beforeAll(async () => {
     await upUnlessRunning();
@@ -222,13 +203,18 @@ describe('telemetry', () => {
   );
 
   it('has Prometheus evaluate the alerts, on metrics that exist', async () => {
-    const { rules } = (await ask(node, 'rules')).groups[0];
-    expect(rules.filter(({ health }) => health !== 'ok')).toEqual([]);
-    const used = rules.flatMap(({ query }) => query.match(/\b(leader|reconcile|supabase|trimtab|signal)\w*_\w+/g));
-    expect(await ask(node, 'label/__name__/values')).toEqual(expect.arrayContaining(used));
-    expect(rules.find(({ name }) => name === 'TrimtabRecordsNotServed').alerts).toMatchObject([
-      { annotations: { summary: 'DNSZone dns-system/supabase-test leaves 1 of its records out of supabase.test.' } },
-    ]);
+    await workload.makeMistakes();
+    await workload.addReplicaAndBackup();
+    await soon(async () => {
+      await workload.doRoutineWork();
+      const { rules } = (await ask(node, 'rules')).groups[0];
+      expect(rules.filter(({ health }) => health !== 'ok')).toEqual([]);
+      const used = rules.flatMap(({ query }) => query.match(/\b(leader|reconcile|supabase|trimtab|signal)\w*_\w+/g));
+      expect(await ask(node, 'label/__name__/values')).toEqual(expect.arrayContaining(used));
+      expect(rules.find(({ name }) => name === 'TrimtabRecordsNotServed').alerts).toMatchObject([
+        { annotations: { summary: 'DNSZone dns-system/supabase-test leaves 1 of its records out of supabase.test.' } },
+      ]);
+    });
   });
 
   it("sends each controller's counters and gauges by OTLP too", async () => {
@@ -236,6 +222,29 @@ describe('telemetry', () => {
     const wanted = controllers().flatMap((app) => names.map((name) => `${app}: ${name}`));
     await soon(() => expect([...receiver.metrics]).toEqual(expect.arrayContaining(wanted)));
   });
+
+  it(
+    'gives a new project a database and a name as the README says, and at its deletion backs it up and removes both',
+    async () => {
+      const blocks = codeBlocks('README.md').filter(({ heading }) => heading === 'A project of your own');
+      // Deleting a project is mostly waiting, so those of the tests above go meanwhile.
+      const [examples] = await Promise.all([
+        runShellExamples(blocks, { env: trimtab.env, cwd: workspaceRoot }),
+        workload.remove(),
+      ]);
+      const shown = examples.filter((example) => example.shown !== undefined);
+      expect(shown).toHaveLength(2);
+      expect(shown.map((example) => example.printed)).toEqual(shown.map((example) => example.shown));
+
+      await kubectl('delete supabaseinstance blog');
+      expect(await kubectl('get namespace supa-blog --ignore-not-found')).toBe('');
+      await soon(async () => expect(await dig('blog-api.supabase.test')).toContain('NXDOMAIN'));
+      const last =
+        'get supabasebackups -l supacontrol.io/trigger=deletion -o jsonpath={.items[?(@.spec.instanceRef.name=="blog")].status.phase}';
+      expect(await kubectl(last)).toBe('Completed');
+    },
+    slow,
+  );
 });
 
 it("passes on a command's options and exit code", async () => {

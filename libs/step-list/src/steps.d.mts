@@ -11,7 +11,7 @@ export interface Progress {
 /** Adds a line to the list, and runs its work. Steps that are started together run side by side. */
 export type Step = <Result>(title: string, work: (progress: Progress) => Promise<Result>) => Promise<Result>;
 
-export interface StepOptions {
+interface StepOptions {
   /** The log's path. Each list starts it anew. */
   log: string;
   /** What to tell the user after Ctrl-C. */
@@ -22,11 +22,9 @@ export interface StepOptions {
   waitForSteps?: boolean;
 }
 
-/** Its message is for the user: the cause, the end of the step's output, and what to do. */
-export class StepFailure extends Error {}
-
 /**
- * Shows the steps that `work` starts on standard error. Rejects with a `StepFailure` at the first one that fails.
+ * Shows the steps that `work` starts on standard error. At the first one that fails, it rejects with a message
+ * for the user: the cause, the end of that step's output, and what to do.
  * After SIGINT, SIGTERM or SIGHUP, it ends the process by that signal.
  */
 export function withSteps<Result>(options: StepOptions, work: (step: Step) => Promise<Result>): Promise<Result>;

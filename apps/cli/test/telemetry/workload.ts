@@ -88,6 +88,7 @@ export async function workloadOn(node: LocalNode) {
     makeMistakes: () => node.apply(config('tokenless', examples, { basePath: 'demo' }, 'no-such-secret'), mistakes),
 
     async addReplicaAndBackup() {
+      if (projects.length === 0) await this.createProject('replicated');
       const name = projects.at(-1)!;
       const spec = { database: { replicas: 2 }, backup: { finalBackup: false } };
       await node.request('PATCH', `/apis/${supabaseGroup}/supabaseinstances/${name}`, { spec });
@@ -107,7 +108,8 @@ export async function workloadOn(node: LocalNode) {
     async remove() {
       const kinds = 'secretmanagerconfigs,arecords,dnszones,supabasebackups,supabaseinstances';
       await node.kubectl(['delete', kinds, '-A', '--selector=workload=test']);
-      for (const name of projects) await node.kubectl(['delete', 'supabaseinstance', name, '--ignore-not-found']);
+      for (const name of projects.splice(0))
+        await node.kubectl(['delete', 'supabaseinstance', name, '--ignore-not-found']);
     },
   };
 }
