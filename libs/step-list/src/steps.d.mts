@@ -1,4 +1,6 @@
-/** What a step's work can say while it runs. */
+// knip follows imports to steps.mjs and not to this file, so `@public` tells it that these are in use.
+
+/** What a step's work can say while it runs. @public */
 export interface Progress {
   /** Aborts when another step has failed, or the user has interrupted the command. */
   signal: AbortSignal;
@@ -8,7 +10,7 @@ export interface Progress {
   log: (line: string) => void;
 }
 
-/** Adds a line to the list, and runs its work. Steps that are started together run side by side. */
+/** Adds a line to the list, and runs its work. Steps that are started together run side by side. @public */
 export type Step = <Result>(title: string, work: (progress: Progress) => Promise<Result>) => Promise<Result>;
 
 interface StepOptions {
@@ -26,5 +28,6 @@ interface StepOptions {
  * Shows the steps that `work` starts on standard error. At the first one that fails, it rejects with a message
  * for the user: the cause, the end of that step's output, and what to do.
  * After SIGINT, SIGTERM or SIGHUP, it ends the process by that signal.
+ * @public
  */
 export function withSteps<Result>(options: StepOptions, work: (step: Step) => Promise<Result>): Promise<Result>;
