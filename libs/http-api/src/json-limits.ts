@@ -2,7 +2,7 @@
  * A limit in bytes does not bound the cost of parsing: `{},` is three bytes on the wire and dozens in memory.
  * The largest real body is a delivery of 5,000 alerts, with 15,000 objects and a few dozen labels in each alert.
  */
-export const jsonLimits = { depth: 64, containers: 50_000, values: 500_000 };
+const jsonLimits = { depth: 64, containers: 50_000, values: 500_000 };
 
 const [quote, backslash, comma, openList, closeList, openObject, closeObject] = Buffer.from('"\\,[]{}');
 

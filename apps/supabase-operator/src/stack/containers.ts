@@ -52,7 +52,7 @@ export function gatewayUrl({ names }: Project): string {
 }
 
 /** In a variable or a command, the kubelet would expand `$(NAME)` and halve `$$`. */
-export function literal(text: string): string {
+function literal(text: string): string {
   return text.replace(/\$(?=[$(])/g, () => '$$');
 }
 
