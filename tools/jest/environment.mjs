@@ -19,7 +19,7 @@ export default class NoLeaks extends TestEnvironment {
   async setup() {
     await super.setup();
     // Node opens these on first use, and never closes them.
-    void [process.stdout, process.stderr];
+    void [process.stdin, process.stdout, process.stderr];
     this.#before = process.getActiveResourcesInfo();
   }
 
