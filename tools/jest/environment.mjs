@@ -23,11 +23,12 @@ export default class NoLeaks extends TestEnvironment {
     this.#before = process.getActiveResourcesInfo();
   }
 
-  async teardown() {
-    await super.teardown();
+  async handleTestEvent({ name }, state) {
+    if (name !== 'run_finish') return;
     const left = () => without(process.getActiveResourcesInfo(), this.#before);
     for (let waited = 0; left().length > 0 && waited < graceMs; waited += 20) await sleep(20);
-    if (left().length > 0)
-      throw new Error(`This file left running: ${left().join(', ')}. Add --detectOpenHandles to see from where.`);
+    if (left().length === 0) return;
+    const message = `This file left running: ${left().join(', ')}. Add --detectOpenHandles to see from where.`;
+    state.unhandledErrors.push(new Error(message));
   }
 }
