@@ -8,7 +8,7 @@ import { componentNames } from '../src/api/components.ts';
 import { resources } from '../src/api/index.ts';
 import { SupabaseBackup } from '../src/api/supabase-backup.ts';
 import { SupabaseInstance, type InstanceSpec } from '../src/api/supabase-instance.ts';
-import { decodeSecret } from '../src/lifecycle/references.ts';
+import { decodeSecret } from '../src/operator/references.ts';
 import { startWriter } from '../test/support/writer.ts';
 import { startOperator, until } from './operator-process.ts';
 

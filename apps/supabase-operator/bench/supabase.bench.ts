@@ -18,9 +18,10 @@ import { benchOptions, inPool, interleave, Report, secondsOf } from '@trimtab/te
 import { pino } from 'pino';
 import { resources } from '../src/api/index.ts';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
+import { renderStack } from '../src/render/render.ts';
 import { instanceLabel } from '../src/stack/layout.ts';
 import { metadata } from '../src/stack/network.ts';
-import { renderStack, stackKinds } from '../src/stack/render.ts';
+import { stackKinds } from '../src/stack/objects.ts';
 import { newProject } from '../test/support/project.ts';
 import { startOperator, until } from './operator-process.ts';
 

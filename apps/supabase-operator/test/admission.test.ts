@@ -3,7 +3,7 @@ import { kinds, toCrd } from '@trimtab/reconcile-kit';
 import { installCrds, startOpenShiftControlPlane } from '@trimtab/testbed';
 import { externalDatabase } from '../src/api/external-database.ts';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
-import { renderStack } from '../src/stack/render.ts';
+import { renderStack } from '../src/render/render.ts';
 import { fleetOn, type Fleet } from './support/fleet.ts';
 import { newProject } from './support/project.ts';
 

@@ -4,7 +4,7 @@ import { eventually } from '@trimtab/testbed';
 import { SupabaseBackup } from '../src/api/supabase-backup.ts';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
 import { lastDue } from '../src/backups/schedule.ts';
-import { decodeSecret } from '../src/lifecycle/references.ts';
+import { decodeSecret } from '../src/operator/references.ts';
 import { fewComponents } from './support/fleet.ts';
 import { useOperators } from './support/operators.ts';
 

@@ -1,8 +1,8 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { startPostgres, type Postgres } from '@trimtab/testbed';
-import { bootstrapSql } from '../src/database/bootstrap-sql.ts';
+import { passwordRoles } from '../src/api/roles.ts';
+import { bootstrapSql } from '../src/bootstrap/bootstrap-sql.ts';
 import { compatibilityOf } from '../src/database/external-limits.ts';
-import { passwordRoles } from '../src/database/roles.ts';
 import { newProject } from './support/project.ts';
 import { query, runBootstrap } from './support/psql.ts';
 

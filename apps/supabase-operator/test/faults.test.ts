@@ -5,7 +5,7 @@ import { eventually, FaultHarness, faults } from '@trimtab/testbed';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
 import { app } from '../src/app.ts';
 import { isIssuedBy } from '../src/keys/tokens.ts';
-import { stackKinds } from '../src/stack/render.ts';
+import { stackKinds } from '../src/stack/objects.ts';
 import { fewComponents, operatorEnv, startFleet, type Fleet } from './support/fleet.ts';
 
 let fleet: Fleet;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { createClient } from '@supabase/supabase-js';
 import { onFreePort, startServerProcess, tempFolder } from '@trimtab/testbed';
-import type { Keys } from '../src/keys/key-names.ts';
+import type { Keys } from '../src/api/key-names.ts';
 import { signWithSecret } from '../src/keys/tokens.ts';
 import { unpackContainer } from './support/containers.ts';
 import { startGateway } from './support/gateway.ts';

@@ -1,10 +1,9 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { kinds, type KubeClient } from '@trimtab/reconcile-kit';
 import { parseDocument } from 'yaml';
-import { decodeSecret } from '../lifecycle/references.ts';
+import { decodeSecret } from '../operator/references.ts';
+import { keepPolicy } from '../volumes/claim-manifest.ts';
 import type { Release } from './release.ts';
-
-export const keepPolicy = { name: 'helm.sh/resource-policy', value: 'keep' };
 
 const dataKinds: unknown[] = ['PersistentVolumeClaim', 'PersistentVolume', 'Namespace'];
 const longestRecordBytes = 64 * 1024 * 1024;

@@ -1,6 +1,6 @@
 import { kinds, type Kind, type KubeClient, type ObjectOf } from '@trimtab/reconcile-kit';
 import type { InstanceSpec, InstanceStatus } from '../api/supabase-instance.ts';
-import { decodeSecret } from '../lifecycle/references.ts';
+import { decodeSecret } from '../operator/references.ts';
 import type { Container, PodSpec } from '../stack/project.ts';
 
 export const releaseLabel = 'app.kubernetes.io/instance';

@@ -1,7 +1,7 @@
 import type { Components } from '../api/components.ts';
 import type { Adopted, VolumeSource } from '../api/instance-record.ts';
-import { postgresDataPath } from '../database/address.ts';
-import type { KeyName, Keys } from '../keys/key-names.ts';
+import type { KeyName, Keys } from '../api/key-names.ts';
+import { postgresDataPath } from '../stack/database-address.ts';
 import type { LiveContainer } from './release.ts';
 
 /** The variables in which the chart's versions hand each key to a container. */

@@ -1,10 +1,10 @@
 import { kinds, messageOf, OutcomeError, retry, wait, type ObjectOf, type Run } from '@trimtab/reconcile-kit';
 import pg from 'pg';
 import { adoptedClaims, type Adopted } from '../api/instance-record.ts';
+import { generators, type Keys } from '../api/key-names.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import { postgresPort, rootKeyFile } from '../database/address.ts';
-import { generators, type Keys } from '../keys/key-names.ts';
-import type { Reservations } from '../lifecycle/reservations.ts';
+import type { Reservations } from '../operator/reservations.ts';
+import { postgresPort, rootKeyFile } from '../stack/database-address.ts';
 import { instanceLabel, type Layout } from '../stack/layout.ts';
 import { keepDataOnUninstall } from './helm-record.ts';
 import { containersOf, releaseLabel, workloadKind, workloadsOf, type Release } from './release.ts';

@@ -1,7 +1,7 @@
 import { admissionRules, celMatches, celRules, textMatching } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
-import { passwordRoles } from '../database/roles.ts';
 import { keyRef, port } from './fields.ts';
+import { passwordRoles } from './roles.ts';
 
 const serviceRoles = passwordRoles.filter((role) => role !== 'postgres');
 

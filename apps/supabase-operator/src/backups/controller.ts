@@ -1,6 +1,6 @@
 import { done, kinds, retry, wait, type Kind, type Manager, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import { SupabaseBackup, type Store } from '../api/supabase-backup.ts';
-import { projectOfPod, type OperatorContext } from '../lifecycle/operator-context.ts';
+import { projectOfPod, type OperatorContext } from '../operator/context.ts';
 import { imageSet, newestImageSet } from '../stack/image-sets.ts';
 import { instanceLabel, managedBy } from '../stack/layout.ts';
 import { runJob, transfer } from './jobs.ts';

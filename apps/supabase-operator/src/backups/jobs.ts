@@ -1,11 +1,12 @@
 import { proxyEnvironment, type ProxySettings } from '@trimtab/controller-host';
 import { kinds, type KubeClient, type KubeObject, type Run } from '@trimtab/reconcile-kit';
 import type { Store } from '../api/supabase-backup.ts';
-import { withEventCauses } from '../lifecycle/event-causes.ts';
-import { whyNotReady, type Pod } from '../lifecycle/health.ts';
-import type { OperatorContext } from '../lifecycle/operator-context.ts';
-import { decodeSecret } from '../lifecycle/references.ts';
+import { withEventCauses } from '../health/event-causes.ts';
+import { whyNotReady } from '../health/workloads.ts';
+import type { OperatorContext } from '../operator/context.ts';
+import { decodeSecret } from '../operator/references.ts';
 import type { Settings } from '../settings.ts';
+import type { Pod } from '../stack/objects.ts';
 import { jobManifest, proxySecretOf, scriptCommand, type BackupJob, type JobStep } from './job-manifest.ts';
 import { scriptFiles } from './scripts.ts';
 

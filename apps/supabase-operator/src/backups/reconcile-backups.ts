@@ -2,10 +2,8 @@ import { findCondition, hasCode, timestamp } from '@trimtab/reconcile-kit';
 import type { BackupPolicy } from '../api/backup-fields.ts';
 import { SupabaseBackup } from '../api/supabase-backup.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import { isIntact, type Database } from '../database/reconcile-database.ts';
-import type { Figure } from '../lifecycle/metrics.ts';
-import type { InstanceContext } from '../lifecycle/reconcile.ts';
-import type { OperatorContext } from '../lifecycle/operator-context.ts';
+import type { InstanceContext, OperatorContext } from '../operator/context.ts';
+import type { Figure } from '../operator/metrics.ts';
 import { instanceLabel } from '../stack/layout.ts';
 import { expired, judge, lastDue, retryTime, startOf, triggerLabel, type Verdict } from './schedule.ts';
 
@@ -52,11 +50,18 @@ function verdictOn(instance: SupabaseInstance, backups: SupabaseBackup[]): Verdi
   return judge(instance.spec.backup ?? {}, backups, { since, resting: isResting(instance), now: Date.now() });
 }
 
+/** What was just seen of the primary. */
+export interface PrimaryHealth {
+  isUp: boolean;
+  /** It serves the data that it should. */
+  isIntact: boolean;
+}
+
 /**
- * Asks for the backups that are due, removes those that have expired, and reports on them. There is no `database` if the
+ * Asks for the backups that are due, removes those that have expired, and reports on them. There is no `primary` if the
  * run did not get as far as its members, which is no reason to stop backing them up.
  */
-export async function reconcileBackups(context: InstanceContext, database: Database | undefined): Promise<void> {
+export async function reconcileBackups(context: InstanceContext, primary: PrimaryHealth | undefined): Promise<void> {
   const { instance, run, operator } = context;
   const state = run.status.database;
   if (!state?.hasServed) return;
@@ -67,13 +72,11 @@ export async function reconcileBackups(context: InstanceContext, database: Datab
   if (newestGood ?? run.status.backup)
     run.status.backup = { ...run.status.backup, lastCompleted: newestGood?.metadata.name };
 
-  const isUp = database
-    ? database.members.get(state.primary)?.ready
-    : findCondition(instance, 'DatabaseReady')?.status === 'True';
+  const isUp = primary?.isUp ?? findCondition(instance, 'DatabaseReady')?.status === 'True';
   if (!isUp) return;
   if (!isResting(instance) && finding.reason !== 'InvalidSchedule') await followSchedule(context, policy, backups);
   // Once the data is lost, old backups are all that is left. So none goes unless the data was just seen to be there.
-  if (!database || !isIntact(database)) return;
+  if (!primary?.isIntact) return;
   if (state.update?.members.length === 0 && policy.beforeUpdate !== false)
     await requestBackup(context, state.update.backup, 'update');
   for (const { metadata } of expired(backups, policy, Date.now()))

@@ -1,5 +1,5 @@
-import { rootKeyFile } from '../database/address.ts';
-import { passwordsSql } from '../database/bootstrap-sql.ts';
+import { passwordsSql } from '../bootstrap/bootstrap-sql.ts';
+import { rootKeyFile } from '../stack/database-address.ts';
 import { podFile } from '../stack/pod-files.ts';
 
 /** Of the stored layout, which docs/supabase/backups.md describes. A change that an older reader would misread raises it. */

@@ -1,7 +1,7 @@
 import type { KubeEvent } from '@trimtab/reconcile-kit';
 import type { DatabaseState } from '../api/database-state.ts';
 import type { Names } from '../stack/layout.ts';
-import { memberName } from './members.ts';
+import { memberName } from '../stack/member-names.ts';
 
 /** The Event that a step of the database earns, if any. `before` is absent for a new instance. */
 export function eventFor(names: Names, before: DatabaseState | undefined, after: DatabaseState): KubeEvent | undefined {

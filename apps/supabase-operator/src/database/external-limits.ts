@@ -1,7 +1,7 @@
 import { kinds, type Finding, type Run } from '@trimtab/reconcile-kit';
 import type { ComponentName, Components } from '../api/components.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import type { OperatorContext } from '../lifecycle/operator-context.ts';
+import type { OperatorContext } from '../operator/context.ts';
 import { componentLabel, isEnabled } from '../stack/layout.ts';
 
 const noRowChanges = 'Realtime delivers no row changes';

@@ -1,4 +1,4 @@
-import { postgresDataPath, rootKeyFile } from './address.ts';
+import { postgresDataPath, rootKeyFile } from '../stack/database-address.ts';
 
 /**
  * A `fenced` member runs no server, and tells how its last one ended. Only Jobs reach one that is `restoring` a backup,

@@ -1,6 +1,7 @@
-import type { ExternalDatabase } from '../api/external-database.ts';
 import type { DatabaseState } from '../api/database-state.ts';
+import type { ExternalDatabase } from '../api/external-database.ts';
 import { bytesOf } from '../api/fields.ts';
+import { bootstrapSql } from '../bootstrap/bootstrap-sql.ts';
 import { jwtExpirySeconds } from '../services/auth.ts';
 import {
   envVars,
@@ -12,23 +13,16 @@ import {
   unprivileged,
   type Env,
 } from '../stack/containers.ts';
+import { postgresDataPath, postgresPort, rootKeyFile } from '../stack/database-address.ts';
 import { databaseCaMounts, libpqTlsEnv } from '../stack/database-tls.ts';
-import { serviceHost, type Names } from '../stack/layout.ts';
+import { serviceHost } from '../stack/layout.ts';
+import { dataVolume, memberImage, volumeSize } from '../stack/member-names.ts';
 import type { Container, Part, Project, Volume } from '../stack/project.ts';
-import { postgresDataPath, postgresPort, rootKeyFile } from './address.ts';
 import { arbitraryUser } from './arbitrary-user.ts';
-import { bootstrapSql } from './bootstrap-sql.ts';
 import { filesPath, marksPath, memberScripts, runBootstrap, sidecarName, type MemberRole } from './member-scripts.ts';
 
-export const memberLabel = 'supacontrol.io/member';
-export const roleLabel = 'supacontrol.io/role';
 /** A pod's spec and status may name its image otherwise, after a mirror's webhook or the runtime. */
 export const imageAnnotation = 'supacontrol.io/image';
-
-/** A member of the database is a one-pod StatefulSet and a claim, both of this name. */
-export function memberName(names: Names, member: number): string {
-  return names.of(`db-${member}`);
-}
 
 export const slotOf = (member: number): string => `member_${member}`;
 
@@ -37,27 +31,6 @@ export function roleOf({ primary, promoting, restore, closing }: DatabaseState, 
   if (restore?.completed === false) return 'restoring';
   if (closing) return 'closing';
   return promoting === undefined ? 'primary' : 'fenced';
-}
-
-export function memberImage({ image, update }: DatabaseState, member: number): string {
-  return update?.members.includes(member) ? update.image : image;
-}
-
-export function volumeSize({ components }: Pick<Project, 'components'>): string | number {
-  return components.database.volume?.size ?? '10Gi';
-}
-
-/** A folder of its own, because initdb refuses one that holds lost+found. */
-export function dataVolume(
-  { names, adopted }: Pick<Project, 'names' | 'adopted'>,
-  member: number,
-): { claim: string; subPath?: string | undefined } {
-  return (
-    (member === 0 ? adopted?.volumes.database : undefined) ?? {
-      claim: memberName(names, member),
-      subPath: 'postgres-data',
-    }
-  );
 }
 
 /** What may change while a member runs. No change here restarts one. */

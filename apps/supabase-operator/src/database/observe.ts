@@ -1,11 +1,13 @@
-import { kinds, messageOf, objectPath, withQuery, type Run } from '@trimtab/reconcile-kit';
+import { messageOf, type Run } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import type { DatabaseState } from '../api/database-state.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import type { Pod } from '../lifecycle/health.ts';
+import { readLog } from '../health/pod-log.ts';
 import { componentLabel } from '../stack/layout.ts';
+import { memberImage, memberLabel, roleLabel } from '../stack/member-names.ts';
+import type { Pod } from '../stack/objects.ts';
 import { dataLostExitCode, sidecarName } from './member-scripts.ts';
-import { imageAnnotation, memberImage, memberLabel, roleLabel, roleOf } from './members.ts';
+import { imageAnnotation, roleOf } from './members.ts';
 
 const reportSchema = z
   .object({
@@ -34,16 +36,6 @@ export interface MemberView {
 }
 
 export type MemberViews = ReadonlyMap<number, MemberView>;
-
-export function readLog(
-  run: Pick<Run<SupabaseInstance>, 'client'>,
-  pod: Pod,
-  container: string,
-  tailLines: number,
-): Promise<string> {
-  const path = withQuery(objectPath(kinds.Pod, pod.metadata, 'log'), { container, tailLines, limitBytes: 256 * 1024 });
-  return run.client.with({ timeoutMs: 10_000 }).text({ method: 'GET', path });
-}
 
 /** A report that cannot be read is no report, on which no step is ever taken. */
 async function lastReport(run: Run<SupabaseInstance>, pod: Pod, container: string): Promise<Report | undefined> {

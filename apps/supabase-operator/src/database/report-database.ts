@@ -1,13 +1,14 @@
 import { stalled, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import type { MemberStatus } from '../api/database-state.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import type { Health } from '../lifecycle/health.ts';
-import type { Figure } from '../lifecycle/metrics.ts';
+import type { Health } from '../health/workloads.ts';
+import type { Figure } from '../operator/metrics.ts';
 import { newestImageSet } from '../stack/image-sets.ts';
+import { dataVolume, memberName } from '../stack/member-names.ts';
 import type { Project } from '../stack/project.ts';
-import type { Database } from './reconcile-database.ts';
 import { fullestShare } from './member-scripts.ts';
-import { dataVolume, memberName, roleOf, slotOf } from './members.ts';
+import { roleOf, slotOf } from './members.ts';
+import type { Database } from './reconcile-database.ts';
 
 type InstanceRun = Run<SupabaseInstance>;
 

@@ -1,11 +1,11 @@
 import { kinds } from '@trimtab/reconcile-kit';
-import type { InstanceContext } from '../lifecycle/reconcile.ts';
-import { decodeSecret } from '../lifecycle/references.ts';
+import type { KeyName, Keys } from '../api/key-names.ts';
+import type { InstanceContext } from '../operator/context.ts';
+import { decodeSecret } from '../operator/references.ts';
 import { entryService, namesOf } from '../stack/layout.ts';
 import { metadata } from '../stack/network.ts';
 import { digest } from '../stack/pod-template.ts';
 import { ports } from '../stack/project.ts';
-import type { KeyName, Keys } from './key-names.ts';
 
 /** Changes with any exported value, which is how the secret sync learns that it has to copy them again. */
 export function credentialsVersion(keys: Keys, exported: string[]): string {

@@ -1,5 +1,5 @@
 import { decodeJwt } from 'jose';
-import type { KeyName, Keys } from './key-names.ts';
+import type { KeyName, Keys } from '../api/key-names.ts';
 
 /** Values from Supabase's and the community chart's examples, which anyone can look up. */
 const publicValues: Partial<Record<KeyName, string[]>> = {

@@ -3,11 +3,11 @@ import type { KubeObject, ObjectOf } from '@trimtab/reconcile-kit';
 import { releaseToAdopt } from '../adoption/release.ts';
 import { inherit, type AdoptionContext } from '../adoption/take-over.ts';
 import { instanceRecordSchema, type Adopted, type InstanceRecord } from '../api/instance-record.ts';
+import type { Keys } from '../api/key-names.ts';
 import type { InstanceStatus } from '../api/supabase-instance.ts';
-import { mayTakeData } from '../lifecycle/claim-namespace.ts';
-import { decodeSecret, type ReferenceReader } from '../lifecycle/references.ts';
+import { mayTakeData } from '../operator/ownership.ts';
+import { decodeSecret, type ReferenceReader } from '../operator/references.ts';
 import { metadata } from '../stack/network.ts';
-import type { Keys } from './key-names.ts';
 import { planKeys } from './plan-keys.ts';
 import { readSuppliedKeys, type SuppliedKeys } from './supplied-keys.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { createLocalJWKSet, jwtVerify } from 'jose';
-import { databaseAddress } from '../database/address.ts';
+import { databaseAddress } from '../stack/database-address.ts';
 import { keyWarning } from './key-warnings.ts';
 import { planKeys, type KeyFacts } from './plan-keys.ts';
 import { readSuppliedKeys } from './supplied-keys.ts';

@@ -1,5 +1,4 @@
 import type { Rotations } from '../api/instance-record.ts';
-import { connectionUrl, encodePassword, type DatabaseAddress } from '../database/address.ts';
 import {
   asymmetricApiKeys,
   costlyKeys,
@@ -10,7 +9,8 @@ import {
   opaqueApiKeys,
   type KeyName,
   type Keys,
-} from './key-names.ts';
+} from '../api/key-names.ts';
+import { connectionUrl, encodePassword, type DatabaseAddress } from '../stack/database-address.ts';
 import { keyProblems } from './supplied-keys.ts';
 import { isIssuedBy, keySets, newOpaqueKey, newSigningKey, signWithKey, signWithSecret } from './tokens.ts';
 

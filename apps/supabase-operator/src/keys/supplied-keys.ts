@@ -1,4 +1,4 @@
-import type { KeyName, Keys } from './key-names.ts';
+import type { KeyName, Keys } from '../api/key-names.ts';
 
 type Rule = [pattern: RegExp, requirement: string];
 

@@ -1,18 +1,15 @@
-import { kinds, type Kind, type KubeObject, type ManifestMetadata, type ObjectOf } from '@trimtab/reconcile-kit';
+import { kinds, type Kind, type KubeObject, type ManifestMetadata } from '@trimtab/reconcile-kit';
 import { adoptedClaims } from '../api/instance-record.ts';
 import type { Database } from '../database/reconcile-database.ts';
-import { dataVolume } from '../database/members.ts';
+import type { InstanceContext } from '../operator/context.ts';
+import { hasLabelsOf, mayTakeData } from '../operator/ownership.ts';
 import { componentLabel, instanceLabel } from '../stack/layout.ts';
+import { dataVolume } from '../stack/member-names.ts';
+import { stackKinds, type StackKind, type PersistentVolumeClaim, type LiveStack } from '../stack/objects.ts';
 import type { Project } from '../stack/project.ts';
-import { stackKinds, type StackKind } from '../stack/render.ts';
 import { holdBackUpdate } from '../updates/hold-back.ts';
-import { hasLabelsOf, mayTakeData } from './claim-namespace.ts';
-import { growClaim, type PersistentVolumeClaim } from './grow-claims.ts';
-import type { InstanceContext } from './reconcile.ts';
-import { discardIfMisrequested, withRequestNoted } from './unbound-claims.ts';
-
-/** The stack's objects as the API server has them. */
-export type LiveStack = { [K in StackKind]: ObjectOf<(typeof kinds)[K]>[] };
+import { growClaim } from '../volumes/grow-claims.ts';
+import { discardIfMisrequested, withRequestNoted } from '../volumes/unbound-claims.ts';
 
 type Named = { metadata: ManifestMetadata };
 

@@ -1,7 +1,6 @@
 import {
   findCondition,
   kinds,
-  matchesSelector,
   NotOursError,
   OutcomeError,
   ownerKeyOf,
@@ -14,6 +13,7 @@ import {
 } from '@trimtab/reconcile-kit';
 import { releaseToAdopt } from '../adoption/release.ts';
 import { SupabaseInstance } from '../api/supabase-instance.ts';
+import { hasLabelsOf } from '../operator/ownership.ts';
 import type { Names } from '../stack/layout.ts';
 
 /** `unmarked` was never an instance's, and `retained` outlived its instance. */
@@ -39,11 +39,6 @@ function refusal(holder: Holder, { project, ownNamespace }: Names): Outcome {
     'NamespaceNotOurs',
     `Namespace ${ownNamespace} was not made for this instance. Use another projectName.`,
   );
-}
-
-/** SupaControl gives what it makes for a project the same labels as we do. */
-export function hasLabelsOf({ labels }: Names, { metadata }: KubeObject): boolean {
-  return matchesSelector({ matchLabels: labels }, metadata.labels);
 }
 
 function terminating({ metadata }: KubeObject): OutcomeError {
@@ -84,11 +79,6 @@ export async function claimNamespace(
     throw new OutcomeError(refusal(holder, names));
   });
   if (namespace.metadata.deletionTimestamp) throw terminating(namespace);
-}
-
-/** Which of the data-holding objects in an instance's namespace it may take as its own. */
-export function mayTakeData(instance: SupabaseInstance, names: Names): (existing: KubeObject) => boolean {
-  return (existing) => instance.spec.adopt?.namespace === undefined || hasLabelsOf(names, existing);
 }
 
 /** Until then, what carries its project's name is another instance's. */

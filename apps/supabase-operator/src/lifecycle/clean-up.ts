@@ -1,9 +1,9 @@
 import { done, kinds, wait, type Kind, type Outcome } from '@trimtab/reconcile-kit';
-import { takeFinalBackup } from '../backups/final-backup.ts';
+import type { InstanceContext } from '../operator/context.ts';
 import { namesOf } from '../stack/layout.ts';
-import { stackKinds } from '../stack/render.ts';
+import { stackKinds } from '../stack/objects.ts';
 import { updateTurn } from '../updates/rollout.ts';
-import type { InstanceContext } from './reconcile.ts';
+import { takeFinalBackup } from './final-backup.ts';
 
 /** Under `Retain` the namespace, the PersistentVolumeClaims and the keys stay. */
 async function removeObjects(context: InstanceContext): Promise<Outcome> {

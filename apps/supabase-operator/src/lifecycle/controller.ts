@@ -2,12 +2,12 @@ import type { AppContext } from '@trimtab/controller-host';
 import { isFailing, kinds, refOf, sameJson } from '@trimtab/reconcile-kit';
 import { deletionSpec, SupabaseInstance, type InstanceStatus } from '../api/supabase-instance.ts';
 import { backupFigures } from '../backups/reconcile-backups.ts';
-import { stackKinds } from '../stack/render.ts';
+import { projectOfPod, type OperatorContext } from '../operator/context.ts';
+import { stackKinds } from '../stack/objects.ts';
 import { isInLine, updateFigures } from '../updates/rollout.ts';
 import { cleanUp } from './clean-up.ts';
 import { reconcile } from './reconcile.ts';
 import { summarize } from './report.ts';
-import { projectOfPod, type OperatorContext } from './operator-context.ts';
 
 function credentialsOf({ spec, status = {} }: SupabaseInstance): unknown {
   const { credentialsSecretRef, exportedKeys, credentialsVersion }: InstanceStatus = status;

@@ -1,8 +1,8 @@
 import { kinds, OutcomeError, ownerUidOf, retry, type ObjectOf } from '@trimtab/reconcile-kit';
 import type { InstanceStatus, SupabaseInstance } from '../api/supabase-instance.ts';
 import { withdrawApiUrl } from '../keys/exported-values.ts';
+import type { InstanceContext } from '../operator/context.ts';
 import type { Layout } from '../stack/layout.ts';
-import type { InstanceContext } from './reconcile.ts';
 
 const prefix = 'host/';
 const urlFields = ['apiUrl', 'studioUrl'] as const;

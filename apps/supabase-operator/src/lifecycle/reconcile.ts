@@ -5,16 +5,23 @@ import { componentNames } from '../api/components.ts';
 import { SupabaseInstance } from '../api/supabase-instance.ts';
 import { reconcileBackups } from '../backups/reconcile-backups.ts';
 import { load, openBackup } from '../backups/restore.ts';
-import { reconcileDatabase, recallState, removeSpareClaims, type Database } from '../database/reconcile-database.ts';
+import {
+  reconcileDatabase,
+  recallState,
+  removeSpareClaims,
+  isIntact,
+  type Database,
+} from '../database/reconcile-database.ts';
 import { databaseFigures, dataLost, reportDatabase } from '../database/report-database.ts';
+import { withEventCauses } from '../health/event-causes.ts';
 import { reconcileKeys } from '../keys/keys-secret.ts';
+import type { InstanceContext } from '../operator/context.ts';
 import { isEnabled, layOut, namesOf, type Layout } from '../stack/layout.ts';
 import { projectOf, type Project } from '../stack/project.ts';
 import { recordExistingStack } from '../updates/existing-stack.ts';
 import { passTurn } from '../updates/rollout.ts';
 import { applyStack, growClaims } from './apply-stack.ts';
 import { claimNamespace } from './claim-namespace.ts';
-import { withEventCauses } from './event-causes.ts';
 import { assessHealth } from './health.ts';
 import { releaseUnusedHosts, reserveHosts } from './hosts.ts';
 import {
@@ -26,14 +33,7 @@ import {
   reportNotices,
   reportPaused,
 } from './report.ts';
-import type { OperatorContext } from './operator-context.ts';
 import { stopWorkloads } from './stop-workloads.ts';
-
-export interface InstanceContext {
-  instance: SupabaseInstance;
-  run: Run<SupabaseInstance>;
-  operator: OperatorContext;
-}
 
 /** Makes the outcome with which a step ended the run a value. */
 export function outcomeOf(error: unknown): Outcome {
@@ -116,7 +116,10 @@ async function converge(context: InstanceContext): Promise<Outcome> {
     await reconcileBackups(context, undefined);
     throw error;
   });
-  await reconcileBackups(context, database);
+  await reconcileBackups(context, {
+    isUp: database.members.get(project.state.primary)?.ready === true,
+    isIntact: isIntact(database),
+  });
   operator.metrics.noteFigures(instance, databaseFigures(project, database));
   const restoring =
     project.state.restore?.completed === false && !project.paused ? await load(context, project) : undefined;

@@ -1,16 +1,16 @@
 import { isIP } from 'node:net';
 import { done, retry, wait, timestamp, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import { componentNames } from '../api/components.ts';
+import { exportedKeys } from '../api/key-names.ts';
 import type { InstanceSpec, InstanceStatus, Phase, SupabaseInstance } from '../api/supabase-instance.ts';
-import { exportedKeys } from '../keys/key-names.ts';
+import type { Health } from '../health/workloads.ts';
+import { credentialsVersion } from '../keys/exported-values.ts';
 import { keyWarning } from '../keys/key-warnings.ts';
 import type { ProjectKeys } from '../keys/keys-secret.ts';
-import { credentialsVersion } from '../keys/exported-values.ts';
 import { reportServices } from '../services/notices.ts';
 import { isEnabled } from '../stack/layout.ts';
+import type { LiveStack } from '../stack/objects.ts';
 import type { Project } from '../stack/project.ts';
-import type { LiveStack } from './apply-stack.ts';
-import type { Health } from './health.ts';
 
 type InstanceRun = Run<SupabaseInstance>;
 

@@ -1,6 +1,6 @@
 import { kinds } from '@trimtab/reconcile-kit';
 import { workloadKind } from '../adoption/release.ts';
-import type { InstanceContext } from './reconcile.ts';
+import type { InstanceContext } from '../operator/context.ts';
 
 /** Pauses an instance whose objects cannot be rendered. */
 export async function stopWorkloads({ run }: InstanceContext): Promise<void> {

@@ -1,5 +1,4 @@
 import { isIP } from 'node:net';
-import { urlHost } from '../database/address.ts';
 import {
   httpCheck,
   imageUser,
@@ -10,12 +9,12 @@ import {
   shellCommand,
   withKey,
 } from '../stack/containers.ts';
+import { urlHost } from '../stack/database-address.ts';
 import { databaseCa, databaseCaFile, databaseCaMounts } from '../stack/database-tls.ts';
 import { podFile } from '../stack/pod-files.ts';
-import type { Part, Project } from '../stack/project.ts';
+import { poolerPorts, type Part, type Project } from '../stack/project.ts';
 import { elixirRelease } from './elixir-release.ts';
 
-export const poolerPorts = { session: 5432, transaction: 6543 };
 const apiPort = 4000;
 
 const startScript = podFile(import.meta, 'start-pooler.sh');

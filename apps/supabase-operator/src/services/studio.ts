@@ -1,6 +1,6 @@
-import { urlHost } from '../database/address.ts';
 import { guard, upstreamAddress } from '../gateway/gateway.ts';
 import { gatewayUrl, imageUser, key, mainContainer, asymmetricKey, probes } from '../stack/containers.ts';
+import { urlHost } from '../stack/database-address.ts';
 import { ports, type Part, type Project } from '../stack/project.ts';
 import { functionSources } from './functions.ts';
 import { exposureEnv } from './rest.ts';

@@ -1,8 +1,8 @@
 import type { ComponentName } from '../api/components.ts';
 import type { KeyRef } from '../api/fields.ts';
-import { connectionUrl } from '../database/address.ts';
-import type { Role } from '../database/roles.ts';
-import type { KeyName } from '../keys/key-names.ts';
+import type { KeyName } from '../api/key-names.ts';
+import type { Role } from '../api/roles.ts';
+import { connectionUrl } from './database-address.ts';
 import { entryService } from './layout.ts';
 import { imageOf, ports, type Container, type Project } from './project.ts';
 

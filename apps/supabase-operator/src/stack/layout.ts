@@ -1,7 +1,7 @@
 import { componentNames, type ComponentName, type Components } from '../api/components.ts';
 import type { InstanceSpec } from '../api/supabase-instance.ts';
-import { databaseAddress, type DatabaseAddress } from '../database/address.ts';
 import type { Settings } from '../settings.ts';
+import { databaseAddress, type DatabaseAddress } from './database-address.ts';
 
 export const managedBy = { 'app.kubernetes.io/managed-by': 'supacontrol' };
 export const instanceLabel = 'supacontrol.io/instance';

@@ -1,9 +1,8 @@
 import type { kinds, ManifestMetadata, ManifestOf } from '@trimtab/reconcile-kit';
-import { postgresPort } from '../database/address.ts';
-import { poolerPorts } from '../services/pooler.ts';
+import { postgresPort } from './database-address.ts';
 import { componentLabel, entryService, type Names } from './layout.ts';
 import { componentLabels } from './pod-template.ts';
-import { ports, type Project } from './project.ts';
+import { poolerPorts, ports, type Project } from './project.ts';
 
 type Service = ManifestOf<typeof kinds.Service>;
 type Ingress = ManifestOf<typeof kinds.Ingress>;

@@ -2,8 +2,8 @@ import type { kinds, ManifestOf } from '@trimtab/reconcile-kit';
 import type { ComponentName } from '../api/components.ts';
 import type { DatabaseState } from '../api/database-state.ts';
 import type { Adopted, InstanceRecord } from '../api/instance-record.ts';
+import type { Keys } from '../api/key-names.ts';
 import type { InstanceSpec } from '../api/supabase-instance.ts';
-import type { Keys } from '../keys/key-names.ts';
 import { imageSet, type ImageSet } from './image-sets.ts';
 import type { Layout } from './layout.ts';
 
@@ -59,6 +59,8 @@ export const ports = {
   studio: 3000,
   functions: 9000,
 } as const satisfies Partial<Record<ComponentName, number>>;
+
+export const poolerPorts = { session: 5432, transaction: 6543 };
 
 export function imageOf({ components, images }: Project, name: ComponentName): string {
   return components[name].image ?? images[name];

@@ -1,6 +1,6 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { kinds, messageOf, sameJson, type ManifestOf, type ObjectOf } from '@trimtab/reconcile-kit';
-import type { InstanceContext } from '../lifecycle/reconcile.ts';
+import type { InstanceContext } from '../operator/context.ts';
 import { namesOf } from '../stack/layout.ts';
 import type { Inputs } from './inputs.ts';
 import type { Manifests } from './plan-update.ts';

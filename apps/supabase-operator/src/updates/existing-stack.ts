@@ -1,12 +1,13 @@
 import { findCondition, kinds, marks, ownerUidOf } from '@trimtab/reconcile-kit';
 import type { Kind, KubeObject, ObjectOf } from '@trimtab/reconcile-kit';
 import { databaseStateSchema, type DatabaseState } from '../api/database-state.ts';
+import type { Keys } from '../api/key-names.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import { imageAnnotation, memberImage, memberName, roleLabel, roleOf } from '../database/members.ts';
-import type { Keys } from '../keys/key-names.ts';
-import type { InstanceContext } from '../lifecycle/reconcile.ts';
-import { decodeSecret } from '../lifecycle/references.ts';
+import { imageAnnotation, roleOf } from '../database/members.ts';
+import type { InstanceContext } from '../operator/context.ts';
+import { decodeSecret } from '../operator/references.ts';
 import { componentLabel, layOut, type Names } from '../stack/layout.ts';
+import { memberImage, memberName, roleLabel } from '../stack/member-names.ts';
 import { encode, secretOf } from './applied-stack.ts';
 import { heldKinds, type HeldManifest, type Manifests } from './plan-update.ts';
 

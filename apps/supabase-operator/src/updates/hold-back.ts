@@ -1,12 +1,19 @@
 import { isCopyOf, kinds, sameJson } from '@trimtab/reconcile-kit';
 import type { DatabaseState } from '../api/database-state.ts';
-import type { InstanceContext } from '../lifecycle/reconcile.ts';
+import type { InstanceContext } from '../operator/context.ts';
+import type { Stack } from '../stack/objects.ts';
 import type { Project } from '../stack/project.ts';
-import type { Stack } from '../stack/render.ts';
 import { decode, secretOf, store, type StoredStack } from './applied-stack.ts';
 import { completed, inputsOf, renderInputs, type Inputs } from './inputs.ts';
-import { changesWorkloads, manifestsOf, planUpdate, waitingWorkloads, withManifests } from './plan-update.ts';
-import type { Manifests, UpdateFacts } from './plan-update.ts';
+import {
+  changesWorkloads,
+  manifestsOf,
+  planUpdate,
+  waitingWorkloads,
+  withManifests,
+  type Manifests,
+  type UpdateFacts,
+} from './plan-update.ts';
 import { takeTurn, type Delay } from './rollout.ts';
 
 /** On an instance. Each new value asks for the update that waits at that moment. */

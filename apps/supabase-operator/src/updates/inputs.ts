@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import type { DatabaseState } from '../api/database-state.ts';
+import type { Keys } from '../api/key-names.ts';
 import type { InstanceSpec } from '../api/supabase-instance.ts';
-import type { Keys } from '../keys/key-names.ts';
-import type { InstanceContext } from '../lifecycle/reconcile.ts';
+import type { InstanceContext } from '../operator/context.ts';
 import { projectSettingsOf, type ProjectSettings } from '../settings.ts';
 import { layOut } from '../stack/layout.ts';
 import { projectOf, type Contents, type Project } from '../stack/project.ts';

@@ -2,8 +2,8 @@ import { beforeAll, expect, test } from '@jest/globals';
 import { renderEarlier } from '../../test/support/earlier-version.ts';
 import { newProject } from '../../test/support/project.ts';
 import type { DatabaseState } from '../api/database-state.ts';
+import { renderStack } from '../render/render.ts';
 import type { Project } from '../stack/project.ts';
-import { renderStack } from '../stack/render.ts';
 import { manifestsOf, planUpdate, waitingWorkloads, type Manifests, type UpdateFacts } from './plan-update.ts';
 
 let project: Project;

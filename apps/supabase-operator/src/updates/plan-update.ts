@@ -1,6 +1,6 @@
 import { sameJson, type ManifestMetadata } from '@trimtab/reconcile-kit';
 import { componentLabel } from '../stack/layout.ts';
-import type { Stack } from '../stack/render.ts';
+import type { Stack } from '../stack/objects.ts';
 
 const workloadKinds = ['StatefulSet', 'Job', 'Deployment'] as const;
 

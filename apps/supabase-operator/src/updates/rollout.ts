@@ -1,7 +1,7 @@
 import { findCondition, isFailing, isReady, ownerUidOf, type Outcome } from '@trimtab/reconcile-kit';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import type { Figure } from '../lifecycle/metrics.ts';
-import type { InstanceContext } from '../lifecycle/reconcile.ts';
+import type { InstanceContext } from '../operator/context.ts';
+import type { Figure } from '../operator/metrics.ts';
 
 /** The reservation that lets one instance of the whole fleet take its update. */
 export const updateTurn = 'update-turn';

@@ -2,8 +2,9 @@ import { expect, test } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
 import { jobManifest, scriptCommand } from '../../src/backups/job-manifest.ts';
 import { scriptFiles } from '../../src/backups/scripts.ts';
+import { renderStack } from '../../src/render/render.ts';
 import type { Project } from '../../src/stack/project.ts';
-import { claimManifest, renderStack } from '../../src/stack/render.ts';
+import { claimManifest } from '../../src/volumes/claim-manifest.ts';
 import { newProject } from '../support/project.ts';
 import { cluster, holds } from './shared-node.ts';
 

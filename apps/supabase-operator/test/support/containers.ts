@@ -1,7 +1,7 @@
 import { networkInterfaces } from 'node:os';
 import type { TempFolder } from '@trimtab/testbed';
+import { renderStack } from '../../src/render/render.ts';
 import type { Contents, Project } from '../../src/stack/project.ts';
-import { renderStack } from '../../src/stack/render.ts';
 
 /** The IPv6 loopback address, or on a machine that has none, the IPv4 one. */
 export const ipv6Loopback = Object.values(networkInterfaces())

@@ -2,7 +2,7 @@ import type { ControllerApp } from '@trimtab/controller-host';
 import { app } from '../../src/app.ts';
 import { controlInstances } from '../../src/lifecycle/controller.ts';
 import { operatorContextOf } from '../../src/lifecycle/operator-context.ts';
-import { renderStack } from '../../src/stack/render.ts';
+import { renderStack } from '../../src/render/render.ts';
 
 /** A rendering in which every pod, mounted file and Service differs from today's, and which has a ConfigMap more. */
 export const renderEarlier: typeof renderStack = (project, options) => {

@@ -3,7 +3,7 @@ import { findCondition, KubeClient, kinds, toCrd, type Kind, type ManifestOf } f
 import { eventually, startControlPlane, type ClusterAdmin } from '@trimtab/testbed';
 import { resources } from '../../src/api/index.ts';
 import { SupabaseInstance, type Phase } from '../../src/api/supabase-instance.ts';
-import { decodeSecret } from '../../src/lifecycle/references.ts';
+import { decodeSecret } from '../../src/operator/references.ts';
 import { managedBy } from '../../src/stack/layout.ts';
 
 type Spec = Partial<ManifestOf<typeof SupabaseInstance>['spec']>;

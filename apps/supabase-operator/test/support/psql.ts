@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import type { Postgres } from '@trimtab/testbed';
 import pg from 'pg';
-import { bootstrapSql } from '../../src/database/bootstrap-sql.ts';
+import { bootstrapSql } from '../../src/bootstrap/bootstrap-sql.ts';
 
 /** Runs the bootstrap as its container does, and returns what it printed. */
 export function runBootstrap(server: Postgres, env: Record<string, string>, sql = bootstrapSql) {

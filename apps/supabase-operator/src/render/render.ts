@@ -1,20 +1,7 @@
-import type { kinds, ManifestOf } from '@trimtab/reconcile-kit';
-import { keepPolicy } from '../adoption/helm-record.ts';
 import type { Component, ComponentName } from '../api/components.ts';
 import type { ExternalDatabase } from '../api/external-database.ts';
-import { postgresPort } from '../database/address.ts';
 import type { MemberRole } from '../database/member-scripts.ts';
-import {
-  databaseFiles,
-  externalBootstrap,
-  imageAnnotation,
-  memberImage,
-  memberLabel,
-  memberName,
-  memberPart,
-  roleLabel,
-  roleOf,
-} from '../database/members.ts';
+import { databaseFiles, externalBootstrap, imageAnnotation, memberPart, roleOf } from '../database/members.ts';
 import { gateway } from '../gateway/gateway.ts';
 import { auth } from '../services/auth.ts';
 import { functions } from '../services/functions.ts';
@@ -24,47 +11,18 @@ import { realtime } from '../services/realtime.ts';
 import { rest } from '../services/rest.ts';
 import { storage } from '../services/storage.ts';
 import { studio } from '../services/studio.ts';
-import { isEnabled } from './layout.ts';
-import { entryServices, ingresses, metadata, networkPolicies } from './network.ts';
-import { componentLabels, digest, podTemplate } from './pod-template.ts';
-import type { VolumeRequest, Part, Project } from './project.ts';
-
-export const stackKinds = [
-  'Secret',
-  'ConfigMap',
-  'PersistentVolumeClaim',
-  'Service',
-  'NetworkPolicy',
-  'Ingress',
-  'StatefulSet',
-  'Job',
-  'Deployment',
-] as const;
-
-export type StackKind = (typeof stackKinds)[number];
-
-/** An instance's objects, but for its namespace and its keys. */
-export type Stack = { [K in StackKind]: ManifestOf<(typeof kinds)[K]>[] };
+import { postgresPort } from '../stack/database-address.ts';
+import { isEnabled } from '../stack/layout.ts';
+import { memberImage, memberLabel, memberName, roleLabel } from '../stack/member-names.ts';
+import { entryServices, ingresses, metadata, networkPolicies } from '../stack/network.ts';
+import { stackKinds, type Stack } from '../stack/objects.ts';
+import { componentLabels, digest, podTemplate } from '../stack/pod-template.ts';
+import type { Part, Project } from '../stack/project.ts';
+import { claimManifest } from '../volumes/claim-manifest.ts';
 
 const deployed = { gateway, auth, rest, realtime, storage, meta, studio, functions, pooler };
 type Deployed = keyof typeof deployed;
 const deployedComponents = Object.keys(deployed) as Deployed[];
-
-export function claimManifest(
-  project: Pick<Project, 'names'>,
-  labels: Record<string, string>,
-  claim: VolumeRequest,
-): Stack['PersistentVolumeClaim'][number] {
-  return {
-    // Helm and Argo CD then leave the claim alone, also if it was theirs.
-    metadata: { ...metadata(project.names, claim.name, labels), annotations: { [keepPolicy.name]: keepPolicy.value } },
-    spec: {
-      accessModes: ['ReadWriteOnce'],
-      storageClassName: claim.storageClassName,
-      resources: { requests: { storage: String(claim.size) } },
-    },
-  };
-}
 
 function supportingObjects(project: Project, component: ComponentName, part: Part): Partial<Stack> {
   const { names } = project;

@@ -1,8 +1,7 @@
-import { kinds, type KubeObject, type ObjectOf, type Run } from '@trimtab/reconcile-kit';
+import { kinds, type KubeObject, type Run } from '@trimtab/reconcile-kit';
 import { bytesOf } from '../api/fields.ts';
-import type { OperatorContext } from './operator-context.ts';
-
-export type PersistentVolumeClaim = ObjectOf<typeof kinds.PersistentVolumeClaim>;
+import type { OperatorContext } from '../operator/context.ts';
+import type { PersistentVolumeClaim } from '../stack/objects.ts';
 
 /** Grows a bound PersistentVolumeClaim to the size asked, where its class allows. Returns why it stays unlike what was asked, if it does. */
 export async function growClaim(

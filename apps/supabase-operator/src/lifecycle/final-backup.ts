@@ -1,12 +1,13 @@
 import { kinds, messageOf, retry, wait, type Outcome } from '@trimtab/reconcile-kit';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { backupName, requestBackup } from '../backups/reconcile-backups.ts';
 import { dataLost } from '../database/report-database.ts';
-import { applyStack } from '../lifecycle/apply-stack.ts';
-import { assessHealth } from '../lifecycle/health.ts';
-import { outcomeOf, settle, type InstanceContext } from '../lifecycle/reconcile.ts';
-import { reportHealth } from '../lifecycle/report.ts';
+import type { InstanceContext } from '../operator/context.ts';
 import { namesOf } from '../stack/layout.ts';
-import { backupName, requestBackup } from './reconcile-backups.ts';
+import { applyStack } from './apply-stack.ts';
+import { assessHealth } from './health.ts';
+import { outcomeOf, settle } from './reconcile.ts';
+import { reportHealth } from './report.ts';
 
 /** Only Postgres runs, also for a paused instance, and only Jobs reach it. So no row is written after the backup has begun. */
 async function serveBackup(context: InstanceContext): Promise<Outcome> {

@@ -1,5 +1,5 @@
+import { passwordRoles, roles, type Role } from '../api/roles.ts';
 import { podFile } from '../stack/pod-files.ts';
-import { passwordRoles, roles, type Role } from './roles.ts';
 import { webhooksSql } from './webhooks-sql.ts';
 
 const apiRoles = 'anon, authenticated, service_role';

@@ -2,9 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
 import { newProject } from '../../test/support/project.ts';
 import type { ComponentName } from '../api/components.ts';
-import { referencesOf } from '../lifecycle/references.ts';
+import { referencesOf } from '../operator/references.ts';
 import { settingsSchema } from '../settings.ts';
-import { renderStack, type Stack } from './render.ts';
+import type { Stack } from '../stack/objects.ts';
+import { renderStack } from './render.ts';
 
 const render = async (...args: Parameters<typeof newProject>) => renderStack(await newProject(...args));
 const pods = (stack: Stack) => [...stack.StatefulSet, ...stack.Deployment].map(({ spec }) => spec!.template.spec!);

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { causeIn } from './event-causes.ts';
-import { whyNotReady } from './health.ts';
+import { whyNotReady } from './workloads.ts';
 
 const event = (second: number, reason: string, message: string) =>
   ({ metadata: { name: 'event', creationTimestamp: `2027-01-01T00:00:0${second}Z` }, reason, message }) as never;

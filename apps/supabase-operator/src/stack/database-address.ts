@@ -1,7 +1,7 @@
 import { isIPv6 } from 'node:net';
 import type { ExternalDatabase } from '../api/external-database.ts';
 import type { KeyRef } from '../api/fields.ts';
-import type { Role } from './roles.ts';
+import type { Role } from '../api/roles.ts';
 
 export const postgresPort = 5432;
 export const postgresDataPath = '/var/lib/postgresql/data';

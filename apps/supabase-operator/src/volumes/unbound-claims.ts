@@ -1,6 +1,6 @@
 import { isConflict, kinds, type KubeClient, type ManifestOf } from '@trimtab/reconcile-kit';
 import { bytesOf } from '../api/fields.ts';
-import type { PersistentVolumeClaim } from './grow-claims.ts';
+import type { PersistentVolumeClaim } from '../stack/objects.ts';
 
 type ClaimManifest = ManifestOf<typeof kinds.PersistentVolumeClaim>;
 

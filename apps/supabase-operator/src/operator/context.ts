@@ -1,0 +1,41 @@
+import type { Informer, kinds, ObjectOf, Run } from '@trimtab/reconcile-kit';
+import type { SupabaseBackup } from '../api/supabase-backup.ts';
+import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import type { Settings } from '../settings.ts';
+import { instanceLabel, type Names } from '../stack/layout.ts';
+import type { Pod, Stack } from '../stack/objects.ts';
+import type { Project } from '../stack/project.ts';
+import type { InstanceMetrics } from './metrics.ts';
+import type { ReferenceReader } from './references.ts';
+import type { Reservations } from './reservations.ts';
+
+/** What runs read beside their own object and its children. */
+export interface OperatorContext {
+  settings: Settings;
+  /** The operator's own. */
+  namespace: string;
+  /** Tests of an upgrade put another version's in its place. */
+  render: (project: Project, options?: { databaseOnly?: boolean }) => Stack;
+  reservations: Reservations<SupabaseInstance>;
+  references: ReferenceReader;
+  metrics: InstanceMetrics;
+  instances: Informer<SupabaseInstance>;
+  backups: Informer<SupabaseBackup>;
+  pods: Informer<Pod>;
+  storageClasses: Informer<ObjectOf<typeof kinds.StorageClass>>;
+  /** A project's pods in its namespace that have not ended. */
+  podsOf: (names: Names) => Pod[];
+  /** The instances whose status has this host. */
+  publishersOf: (host: string) => SupabaseInstance[];
+  podsOwnedBy: (uid: string) => Pod[];
+  /** The backups of this very instance, oldest first, but for those that are being deleted. */
+  backupsOf: (instanceUid: string) => SupabaseBackup[];
+}
+
+export interface InstanceContext {
+  instance: SupabaseInstance;
+  run: Run<SupabaseInstance>;
+  operator: OperatorContext;
+}
+
+export const projectOfPod = ({ metadata }: Pod): string => metadata.labels?.[instanceLabel] ?? '';
