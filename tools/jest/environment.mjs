@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TestEnvironment } from 'jest-environment-node';
 
-/** Sockets and processes that were told to end need a moment to do so, and longer on a busy machine. */
-const graceMs = 10_000;
+/** Sockets and processes that were told to end need a moment, and supabase-js keeps a timer for 10 s after it disconnects. */
+const graceMs = 30_000;
 
 function without(resources, earlier) {
   const rest = [...earlier];

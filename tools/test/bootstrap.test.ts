@@ -40,12 +40,15 @@ function standIn(name, script = '') {
   chmodSync(at(`bin/${name}`), 0o755);
 }
 
-/** Its Node is a shell, so the scripts that are handed over to are shell scripts. */
+/**
+ * Its Node is a shell, so the scripts that are handed over to are shell scripts. Like a real conda, it writes a package's
+ * record after its files, which matters because another installer's failure kills it at any point.
+ */
 const conda = `cd "$4" && [ -e conda-meta/history ] || exit 9
+  [ -e bin/node ] || { mkdir -p bin && cp /bin/sh bin/draft && mv bin/draft bin/node; }
   for spec; do case $spec in *=*)
     rm -f conda-meta/\${spec%=*}-[0-9]*; touch "conda-meta/\${spec%=*}-\${spec#*=}-0.json"
-  esac; done
-  [ -e bin/node ] || { mkdir -p bin && cp /bin/sh bin/node; }`;
+  esac; done`;
 
 beforeEach(async () => {
   files = tempFolder('bootstrap');
