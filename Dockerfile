@@ -1,5 +1,6 @@
 # One controller's image: docker build --build-arg APP=supabase-operator .
-# Its files are listed in libs/local-cluster/src/images/recipes/app.ts, from which the local cluster builds it too.
+# APP=database-tools gives Patroni and pgBackRest instead, which a pod only copies, with a command of its own.
+# The files are listed in libs/local-cluster/src/images/recipes, from which the local cluster builds the images too.
 FROM mambaorg/micromamba:2.3.2 AS micromamba
 
 FROM node:24.16.0-bookworm AS build

@@ -28,5 +28,6 @@ dependencies:
   - flask-cors=6
   - actionlint=1.7.12
   - shellcheck=0.11.0
+  - ruff=0.16.9
   - rclone=1.73.3
   - seaweedfs=4.18

@@ -16,4 +16,7 @@ jobs:
         with: { persist-credentials: false, fetch-depth: 0 }
       - uses: mamba-org/setup-micromamba@v2
       # The one-node cluster needs root.
-      - run: sudo env "PATH=$PATH" .ci/run
+      # Patroni and pgBackRest come from Debian, whose mirror an Ubuntu runner does not know.
+      - run: sudo env "PATH=$PATH" "TRIMTAB_DEBIAN_MIRROR=$MIRROR" .ci/run
+        env:
+          MIRROR: ${{ vars.DEBIAN_MIRROR }}

@@ -35,6 +35,11 @@ jobs:
             app=$(basename "$(dirname "$definitions")")
             docker build --build-arg "APP=$app" --tag "$REGISTRY/trimtab/$app:${GITHUB_REF_NAME#v}" --push .
           done
+      # Running databases name this tag, and Debian's packages move on, so a tag is published only once.
+      - name: Publish the database's tools
+        run: |
+          image=$REGISTRY/trimtab/database-tools:1
+          docker manifest inspect "$image" >/dev/null || docker build --build-arg APP=database-tools --tag "$image" --push .
       - name: Publish the chart, which then names those images
         run: |
           sed --in-place "s|registry: localhost,|registry: '$REGISTRY',|" charts/trimtab/values.yaml

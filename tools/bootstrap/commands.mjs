@@ -151,7 +151,7 @@ export const commands = {
   bench: (args) => development('bench.ts', args, everything(), debianPackages.forCluster),
   soak: (args) => development('soak/main.ts', args, everything(), debianPackages.forTests),
   build: (args) => development('build.ts', args, forBuild),
-  check: (args) => development('check.ts', args, [...forBuild, 'shellcheck']),
+  check: (args) => development('check.ts', args, [...forBuild, 'shellcheck', 'ruff']),
   generate: (args) => development('generate.ts', args, forBuild),
   tool: (args) => development('tool.ts', args, everything()),
 };

@@ -15,9 +15,11 @@ const forCluster = {
   conntrack: 'conntrack',
   containerd: 'containerd',
   'containernetworking-plugins': '/usr/lib/cni/bridge',
+  'debian-archive-keyring': '/usr/share/keyrings/debian-archive-keyring.gpg',
   git: 'git',
   iproute2: 'ip',
   iptables: 'iptables',
+  nftables: 'nft',
   'openssh-client': 'ssh',
   runc: 'runc',
 };

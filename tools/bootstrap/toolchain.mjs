@@ -17,7 +17,7 @@ import { findProgram, runInstaller, SetupError } from './programs.mjs';
 const records = join(toolchain, 'conda-meta');
 
 /** Kubernetes' servers exist only for Linux. Elsewhere it is enough to build, and to reach a cluster that the user has. */
-const offLinux = ['nodejs', 'kubernetes-client', 'kubernetes-helm', 'opa', 'kustomize', 'shellcheck'];
+const offLinux = ['nodejs', 'kubernetes-client', 'kubernetes-helm', 'opa', 'kustomize', 'shellcheck', 'ruff'];
 
 /** Each package's version. No YAML parser is installed yet, so the file keeps to lines of `- name=version`. */
 export function pins() {

@@ -13,6 +13,8 @@ const checks: Record<string, () => boolean> = {
       ...['--shell=busybox', '--severity=warning', '--external-sources', '--source-path=SCRIPTDIR'],
       ...findFiles('{apps,libs}/*/src/**/*.sh'),
     ]),
+  python: () =>
+    succeeds('ruff', ['check', '--quiet', 'apps']) && succeeds('ruff', ['format', '--check', '--quiet', 'apps']),
   'dead code': () => succeeds('knip', ['--no-progress', '--treat-config-hints-as-errors']),
   'generated files': () => succeeds('node', ['tools/src/generate.ts', '--check']),
   'released interfaces': () => succeeds('node', ['tools/src/compatibility/check.ts']),

@@ -68,7 +68,7 @@ afterEach(() => files.remove());
 describe('what a command installs', () => {
   it('is no server for a build, nothing for tests at a start, and every pin for the tests', async () => {
     await run('check');
-    expect(installed()).toEqual(['nodejs', 'opa', 'shellcheck']);
+    expect(installed()).toEqual(['nodejs', 'opa', 'ruff', 'shellcheck']);
     expect(callsOf('apt-get')).toEqual([]);
 
     await run('start');

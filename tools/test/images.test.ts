@@ -1,8 +1,8 @@
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, it } from '@jest/globals';
-import { appImage, imageEnvironment } from '@trimtab/local-cluster';
-import { tempFolder, workspaceRoot } from '@trimtab/testbed';
+import { appImage, imageEnvironment, images } from '@trimtab/local-cluster';
+import { databaseTools, tempFolder, workspaceRoot } from '@trimtab/testbed';
 import { validate } from 'dockerfile-utils';
 import { execa } from 'execa';
 
@@ -32,6 +32,31 @@ it('gives the Dockerfile a root with Node, the app, trusted certificates and no 
     'tls.getCACertificates().length > 100 && tls.getCACertificates().length === tls.rootCertificates.length';
   expect((await node`${program} --print ${bundled}`).stdout).toBe('true');
 });
+
+it("has the database's tools run from a copy of their folder, in versions that do what the operator needs", async () => {
+  const copy = join(files.path, 'copied tools');
+  await run`cp -R ${await databaseTools()} ${copy}`;
+  const version = async (program, flag) =>
+    /(\d+)\.(\d+)\.\d+$/
+      .exec((await run(join(copy, 'bin', program), [flag])).stdout)!
+      .slice(1)
+      .map(Number);
+  const [[patroni], [major, minor]] = [await version('patroni', '--version'), await version('pgbackrest', 'version')];
+  expect(patroni).toBe(4);
+  expect(major * 100 + minor).toBeGreaterThanOrEqual(259);
+
+  const listMapped = 'import psycopg2, ssl, yaml, psutil; print(open("/proc/self/maps").read())';
+  const mapped = (await run(join(copy, 'bin/python3'), ['-c', listMapped])).stdout.match(/\/.*\.so.*/g)!;
+  expect(mapped.filter((library) => !library.startsWith(copy))).toEqual([]);
+}, 600_000);
+
+it.each(['.github/workflows/release.yaml', 'docs/install.md', 'apps/supabase-operator/src/stack/image-sets.ts'])(
+  'names the tag of the tools that are built here in %s',
+  (file) => {
+    const name = images.databaseToolsImage.names[0].replace('localhost/', '');
+    expect(readFileSync(join(workspaceRoot, file), 'utf8')).toContain(name);
+  },
+);
 
 it('has workflows that pass actionlint', async () => {
   const workflows = globSync('.github/workflows/*.yaml', { cwd: workspaceRoot });

@@ -1,6 +1,6 @@
 // `trimtab up --context`: Trimtab on a cluster that the user already has.
 import { join } from 'node:path';
-import { chartFolder, chartNamespace, chartVersion, workspace } from '@trimtab/local-cluster';
+import { chartFolder, chartNamespace, chartVersion, images, workspace } from '@trimtab/local-cluster';
 import { withSteps, type Progress, type Step } from '@trimtab/step-list';
 import { execa } from 'execa';
 import { chosenCluster } from './contexts.ts';
@@ -43,8 +43,8 @@ function buildAndLoad(
   [loader, ...loaderArgs]: [string, ...string[]],
   run: Run,
   step: Step,
+  image = `localhost/trimtab/${app}:${chartVersion()}`,
 ): Promise<object> {
-  const image = `localhost/trimtab/${app}:${chartVersion()}`;
   return step(`Build and load ${app}`, async (progress) => {
     progress.status('docker build');
     const id = await run('docker', ['build', '--quiet', `--build-arg=APP=${app}`, `--tag=${image}`, workspace], {
@@ -103,6 +103,7 @@ export async function upOnOwnCluster({
   await withSteps(options, async (step) => {
     const ours: Record<string, object> = {};
     for (const app of apps) ours[app] = loader ? await buildAndLoad(app, loader, run, step) : { image: { registry } };
+    if (loader) await buildAndLoad('database-tools', loader, run, step, images.databaseToolsImage.names[0]);
     // Without --full, components are switched off only on a new cluster, since that stops them in every project.
     if (full || isNew) {
       const COMPONENT_DEFAULTS = Object.fromEntries(services.map((name) => [name, { enabled: full }]));

@@ -27,3 +27,4 @@ export { workspace } from './programs.ts';
 export { waitForDeployments } from './rollouts.ts';
 export type { IpFamilies } from './node/network.ts';
 export { findProgram } from './programs.ts';
+export { databaseToolsFolder } from './images/recipes/database-tools.ts';

@@ -22,7 +22,7 @@ export { codeBlocks, workspaceRoot } from './code-blocks.ts';
 export { apiUrlOf, callApi } from './apps/api-client.ts';
 export { runShellExamples } from './shell-examples.ts';
 export { images, nodeAddress, shellLayer, type ImageRecipe } from '@trimtab/local-cluster';
-export { nodeStartTimeoutMs, startNode, type TestNode } from './node.ts';
+export { databaseTools, nodeStartTimeoutMs, startNode, type TestNode } from './node.ts';
 export { startBundle, type RunningBundle } from './apps/start-bundle.ts';
 export { ourCrds, startBuiltApp } from './apps/built-apps.ts';
 export { kubeconfigToNowhere } from './apps/no-cluster.ts';

@@ -27,6 +27,11 @@ export interface TestNode extends local.RunningNode {
 
 const imageCache = join(local.workspace, '.local', 'cache', 'images');
 
+/** The folder whose `bin` has `patroni`, `patronictl`, `pgbackrest` and `python3`. The first call on a machine downloads them. */
+export function databaseTools(): Promise<string> {
+  return local.databaseToolsFolder(imageCache);
+}
+
 /** How long a `beforeAll` that starts a node may take on an overloaded machine. */
 export const nodeStartTimeoutMs = 600_000;
 

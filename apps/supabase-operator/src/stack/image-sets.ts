@@ -1,7 +1,8 @@
 import { OutcomeError, stalled } from '@trimtab/reconcile-kit';
 import type { ComponentName } from '../api/components.ts';
 
-export type ImageSet = Record<ComponentName, string>;
+/** `databaseTools` is an image of Trimtab's own, so it is named without its registry. */
+export type ImageSet = Record<ComponentName | 'databaseTools', string>;
 
 /** Oldest first. A released set never changes: instances that use it would be upgraded with the operator. */
 export const imageSets: ReadonlyMap<string, ImageSet> = new Map([
@@ -9,6 +10,7 @@ export const imageSets: ReadonlyMap<string, ImageSet> = new Map([
     '0.7.2',
     {
       database: 'supabase/postgres:17.6.1.136',
+      databaseTools: 'trimtab/database-tools:1',
       gateway: 'nginx:1.30.0-alpine',
       auth: 'supabase/gotrue:v2.189.0',
       rest: 'postgrest/postgrest:v14.12',
@@ -25,6 +27,7 @@ export const imageSets: ReadonlyMap<string, ImageSet> = new Map([
     '2026.09.0',
     {
       database: 'supabase/postgres:17.6.1.136',
+      databaseTools: 'trimtab/database-tools:1',
       gateway: 'nginx:1.30.0-alpine',
       auth: 'supabase/gotrue:v2.196.0',
       rest: 'postgrest/postgrest:v14.17',
@@ -46,4 +49,14 @@ export function imageSet(version: string): ImageSet {
   if (images) return images;
   const known = [...imageSets.keys()].join(', ');
   throw new OutcomeError(stalled('UnknownChartVersion', `chartVersion ${version} is not known. There are: ${known}.`));
+}
+
+/** The image with Patroni and pgBackRest. */
+export function databaseToolsImage(
+  images: ImageSet,
+  settings: { DATABASE_TOOLS_REGISTRY: string; DATABASE_TOOLS_IMAGE?: string | undefined },
+): string {
+  return (
+    settings.DATABASE_TOOLS_IMAGE ?? [settings.DATABASE_TOOLS_REGISTRY, images.databaseTools].filter(Boolean).join('/')
+  );
 }

@@ -2,9 +2,14 @@
 {{- if .Values.restApi.enabled }}
 ports: [{name: api, port: 8091, protocol: TCP}]
 portsFrom: {{ toJson .Values.restApi.from }}
-{{- else }}
-env: [{name: SERVER_PORT, value: "off"}]
 {{- end }}
+env:
+  {{- if not .Values.restApi.enabled }}
+  - {name: SERVER_PORT, value: "off"}
+  {{- end }}
+  {{- if not (hasKey (.Values.settings | default dict) "DATABASE_TOOLS_REGISTRY") }}
+  - {name: DATABASE_TOOLS_REGISTRY, value: {{ .Values.global.imageRegistry | default .Values.image.registry | trimSuffix "/" | quote }}}
+  {{- end }}
 rules:
   - apiGroups: [supacontrol.qubitquilt.com]
     resources: [supabaseinstances, supabasebackups]

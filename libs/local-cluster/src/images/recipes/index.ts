@@ -1,5 +1,6 @@
 import { bindImage } from './bind.ts';
 import { busyboxImage } from './busybox.ts';
+import { databaseToolsImage } from './database-tools.ts';
 import { nginxImage } from './nginx.ts';
 import { postgresMetaImage } from './postgres-meta.ts';
 import { postgresImage } from './postgres.ts';
@@ -12,6 +13,7 @@ import { vaultImage } from './vault.ts';
 export const images = {
   bindImage,
   busyboxImage,
+  databaseToolsImage,
   nginxImage,
   postgresMetaImage,
   postgresImage,
