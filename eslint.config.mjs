@@ -19,6 +19,16 @@ const layers = {
 /** Tests and benchmarks may import these, whatever their layer. */
 const testLibraries = ['@trimtab/testbed', '@trimtab/local-cluster'];
 
+/** These still throw outcomes or save status in the middle of a run. The list may only shrink. */
+const usersOfDeprecatedKit = [
+  'apps/dns-zone-controller/src/**',
+  'apps/secret-sync-controller/src/**',
+  'apps/signal-controller/src/**',
+  'apps/supabase-operator/src/{adoption,keys,lifecycle,stack,updates}/**',
+  'apps/supabase-operator/src/backups/**',
+  'apps/supabase-operator/src/database/**',
+];
+
 function boundaries(allow) {
   const depConstraints = Object.entries(layers).map(([layer, allowed]) => ({
     sourceTag: `layer:${layer}`,
@@ -59,6 +69,11 @@ export default defineConfig(
         },
       ],
     },
+  },
+  {
+    // The kit goes on honouring what it has deprecated.
+    files: [...usersOfDeprecatedKit, 'libs/reconcile-kit/src/{index,reconcile/lifecycle,children/children}.ts'],
+    rules: { '@typescript-eslint/no-deprecated': 'off' },
   },
   {
     files: ['**/bench/**/*.ts'],

@@ -22,7 +22,11 @@ export { reconcileNowAnnotation } from './reconcile/active-run.ts';
 export type { ControllerOptions, Reconciler, Run, StatusOf } from './reconcile/contract.ts';
 export type { Controller } from './reconcile/controller.ts';
 export { deferred, done, OutcomeError, retry, stalled, wait, type Outcome } from './reconcile/outcomes.ts';
+export { isOutcome, mergeOutcomes } from './reconcile/steps.ts';
 export { contextFrom, currentTraceparent, traceAnnotations, traceFields } from './reconcile/tracing.ts';
+export { SecretData, secretMissing } from './references/secret-data.ts';
+export { SecretReader } from './references/secret-reader.ts';
+export { Reservations } from './reservations/reservations.ts';
 export {
   admissionRules,
   celMatches,
@@ -93,7 +97,8 @@ export {
 export type { KubeEvent } from './status/event-recorder.ts';
 export { Alarm } from './time/alarm.ts';
 export { backoffMs, type BackoffRange } from './time/backoff.ts';
-export { systemClock, type Clock, type Timer } from './time/clock.ts';
+export { dateOf, systemClock, type Clock, type Timer } from './time/clock.ts';
+export { durationMs, durationSchema } from './time/duration.ts';
 export { timestamp } from './time/timestamp.ts';
 export { abandonOnAbort, deadline, DeadlineError, pause, settleWithin } from './time/waiting.ts';
 export { matchesNoProxy } from './client/no-proxy.ts';

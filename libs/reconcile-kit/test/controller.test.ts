@@ -1,72 +1,26 @@
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
+import { describe, expect, it } from '@jest/globals';
 import {
   deferred,
   done,
   findCondition,
-  KubeClient,
   kinds,
   marks,
   pause,
   reconcileNowAnnotation,
   retry,
   stalled,
-  toCrd,
   traceAnnotations,
   wait,
 } from '../src/index.ts';
-import { conditionViolations } from '../src/testing.ts';
-import { eventually, startApp, startControlPlane } from '@trimtab/testbed';
-import { appOf, reconcileWidget, untilReady, Widget } from './widgets.ts';
+import { eventually } from '@trimtab/testbed';
+import { useWidgetCluster } from './widget-cluster.ts';
+import { reconcileWidget, untilReady, Widget } from './widgets.ts';
 
-let cluster, client, namespace, ref;
-let replicas = [];
-let tests = 0;
+let client, namespace, ref;
+const { start, create, expectReason } = useWidgetCluster((test) => ({ client, namespace, ref } = test));
 
-beforeAll(async () => {
-  cluster = await startControlPlane({ crds: [toCrd(Widget)] });
-  client = KubeClient.connect({ name: 'test', kubeconfig: cluster.kubeconfig });
-});
-
-afterAll(async () => {
-  await client?.close();
-  await cluster?.stop();
-});
-
-beforeEach(async () => {
-  namespace = `test-${(tests += 1)}`;
-  ref = { name: 'w', namespace };
-  await client.create(kinds.Namespace, { metadata: { name: namespace } });
-});
-
-afterEach(async () => {
-  await Promise.all(replicas.map((replica) => replica.stop()));
-  replicas = [];
-});
-
-/** Starts a controller for this test's namespace. `options` may be a function of the manager. */
-async function start(options, more = () => undefined) {
-  const app = appOf(({ manager }) => {
-    const given = typeof options === 'function' ? options(manager) : options;
-    more(manager.control({ kind: Widget, namespace, owns: [kinds.ConfigMap], ...given }), manager);
-  });
-  const replica = await startApp(app, { kubeconfig: cluster.kubeconfig, env: { POD_NAMESPACE: namespace } });
-  replicas.push(replica);
-  await eventually(() => expect(replica.manager.leading).toBe(true));
-  return replica;
-}
-
-const create = (spec = {}, metadata = {}) => client.create(Widget, { metadata: { ...ref, ...metadata }, spec });
 const child = (name = 'w-main') => client.find(kinds.ConfigMap, { name, namespace });
 const expectText = (text) => eventually(async () => expect((await child())?.data.text).toBe(text));
-
-function expectReason(reason) {
-  return eventually(async () => {
-    const widget = await client.get(Widget, ref);
-    expect(findCondition(widget, 'Ready')?.reason).toBe(reason);
-    expect(conditionViolations(widget)).toEqual([]);
-    return widget;
-  });
-}
 
 describe('a converging object', () => {
   it('takes one run, with one write for its child and one for its status', async () => {

@@ -9,6 +9,10 @@ export class SkippingClock implements Clock {
     return systemClock.now() + this.#skippedMs;
   }
 
+  date(): Date {
+    return new Date(Date.now() + this.#skippedMs);
+  }
+
   after(ms: number, callback: () => void): Timer {
     const dueAt = this.now() + ms;
     let timer: Timer | undefined;

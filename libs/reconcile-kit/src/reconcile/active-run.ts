@@ -1,3 +1,4 @@
+import { trace } from '@opentelemetry/api';
 import type { Logger } from 'pino';
 import type { Informer } from '../cache/informer.ts';
 import { Children, type ApplyOptions, type Named } from '../children/children.ts';
@@ -9,6 +10,7 @@ import type { Kind } from '../resources/kind.ts';
 import { keyOf, type KubeObject, type ObjectRef } from '../resources/objects.ts';
 import { withCondition, withOutcome, type CommonStatus, type Finding } from '../status/conditions.ts';
 import type { EventRecorder, KubeEvent } from '../status/event-recorder.ts';
+import { dateOf, type Clock } from '../time/clock.ts';
 import type { ControllerOptions, Run, StatusOf } from './contract.ts';
 import type { Dependencies } from './dependencies.ts';
 import type { Outcome } from './outcomes.ts';
@@ -23,6 +25,7 @@ export interface RunSetting<T extends KubeObject> {
   ownedKinds: ReadonlyMap<string, OwnedKind>;
   dependencies: Dependencies;
   recorder: EventRecorder;
+  clock: Clock;
   onStatusWritten: (after: T, before: T) => void;
 }
 
@@ -44,6 +47,8 @@ export class ActiveRun<T extends KubeObject> implements Run<T> {
   readonly #subject: Subject<T>;
   readonly #children: Children;
   readonly #requestedAt: string | undefined;
+  /** Two checkpoints at once would each take the other's write for a sign that the object is stale. */
+  #lastCheckpoint: Promise<unknown> = Promise.resolve();
 
   constructor(setting: RunSetting<T>, { subject, signal, client, log, onWritten }: RunScope<T>) {
     const object = subject.current;
@@ -60,12 +65,22 @@ export class ActiveRun<T extends KubeObject> implements Run<T> {
 
   condition(finding: Finding): void {
     const { generation } = this.#subject.current.metadata;
-    this.status.conditions = withCondition(this.status.conditions ?? [], finding, generation);
+    this.status.conditions = withCondition(this.status.conditions ?? [], finding, generation, this.now());
   }
 
   dropConditions(...types: string[]): void {
     if (this.status.conditions)
       this.status.conditions = this.status.conditions.filter(({ type }) => !types.includes(type));
+  }
+
+  checkpoint(name: string, fields: Partial<StatusOf<T>> = {}): Promise<void> {
+    const checkpoint = this.#lastCheckpoint.then(() => this.#checkpoint(name, structuredClone(fields)));
+    this.#lastCheckpoint = checkpoint.catch(() => undefined);
+    return checkpoint;
+  }
+
+  now(): Date {
+    return dateOf(this.#setting.clock);
   }
 
   async saveStatus(): Promise<void> {
@@ -119,22 +134,40 @@ export class ActiveRun<T extends KubeObject> implements Run<T> {
     const { generation } = object.metadata;
     if (!isResourceDefinition(this.#setting.options.kind)) return;
     const common: CommonStatus = this.status;
-    common.conditions = withOutcome(common.conditions ?? [], outcome, generation);
+    common.conditions = withOutcome(common.conditions ?? [], outcome, generation, this.now());
     common.observedGeneration = generation;
     if (this.requested && outcome.type !== 'suspended') common.lastHandledReconcileAt = this.#requestedAt;
-    this.#setting.options.summarize?.(this.status, outcome, object);
+    this.#setting.options.summarize?.(this.status, outcome, object, this.now());
     await this.#writeStatus(client);
+  }
+
+  async #checkpoint(name: string, fields: Partial<StatusOf<T>>): Promise<void> {
+    const before = this.#subject.current;
+    const status = this.#stampedIfChanged({ ...before.status, ...fields });
+    if (status) await this.#subject.writeStatusIfCurrent(this.client, status);
+    else await this.#subject.confirmCurrent(this.client);
+    Object.assign(this.status, fields);
+    trace.getActiveSpan()?.addEvent('checkpoint', { name });
+    this.log.debug({ checkpoint: name }, 'passed a checkpoint');
+    if (status) this.#setting.onStatusWritten(this.#subject.current, before);
   }
 
   async #writeStatus(client: KubeClient): Promise<void> {
     const before = this.#subject.current;
+    const status = this.#stampedIfChanged(this.status);
+    if (status === undefined) return;
+    await this.#subject.writeStatus(client, status);
+    this.#setting.onStatusWritten(this.#subject.current, before);
+  }
+
+  /** What to write, or nothing if the stored status differs from `status` in no more than its `timestamps`. */
+  #stampedIfChanged(status: object): object | undefined {
     const { timestamps = [] } = this.#setting.options;
-    const stamped = (status: object | undefined, time?: string): object => ({
-      ...status,
+    const stamped = (unstamped: object | undefined, time?: string): object => ({
+      ...unstamped,
       ...Object.fromEntries(timestamps.map((field) => [field, time])),
     });
-    if (sameJson(stamped(this.status), stamped(before.status))) return;
-    await this.#subject.writeStatus(client, stamped(this.status, new Date().toISOString()));
-    this.#setting.onStatusWritten(this.#subject.current, before);
+    if (sameJson(stamped(status), stamped(this.#subject.current.status))) return undefined;
+    return stamped(status, this.now().toISOString());
   }
 }

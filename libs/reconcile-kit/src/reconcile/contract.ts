@@ -12,33 +12,11 @@ import type { Outcome } from './outcomes.ts';
 
 export type StatusOf<T> = (T extends { status?: infer Status } ? NonNullable<Status> : object) & CommonStatus;
 
-/** What a reconciler is given for one run on one object. */
+/**
+ * What a reconciler is given for one run on one object. Most need only its first five members: `apply`, `read`,
+ * `status`, `log` and `signal`.
+ */
 export interface Run<T extends KubeObject> {
-  /** Aborts at the run's end or deadline, on loss of the lease, and when a shutdown stops waiting. */
-  readonly signal: AbortSignal;
-  /** Carries the object's name and the run's id. */
-  readonly log: Logger;
-  /** Reads past the cache. Its calls fail once `signal` has aborted or the lease has lapsed. */
-  readonly client: KubeClient;
-  /** A draft, which starts as a copy of the object's status. It is written when the run ends, if it differs. */
-  readonly status: StatusOf<T>;
-  /** The annotation `reconcile.fluxcd.io/requestedAt` has a new value: skip any shortcut. */
-  readonly requested: boolean;
-
-  /** Sets a condition in the draft. `Ready`, `Reconciling` and `Stalled` follow from the outcome. */
-  condition(finding: Finding): void;
-  /** Removes conditions from the draft, once there is nothing to say about them. */
-  dropConditions(...types: string[]): void;
-  /** Writes the draft now, for a step that must be on record before the next. If the object was stale, the run restarts. */
-  saveStatus(): Promise<void>;
-  /** Restarts the run on the API server's copy, unless the object given to this run is still current. */
-  confirmCurrent(): Promise<void>;
-  /** Records a Kubernetes Event. To stay silent when converged, call it only on a change. */
-  event(event: KubeEvent): void;
-
-  /** Reads another object from a cache. Until the next run, its change, arrival or deletion wakes this object. */
-  read<Other extends KubeObject>(informer: Informer<Other>, ref: ObjectRef): Other | undefined;
-
   /**
    * Makes a child match its manifest, by server-side apply, and writes nothing if it already does.
    * The kind must be in `owns`. The namespace defaults to the owner's. Throws `NotOursError` for another's object.
@@ -48,6 +26,17 @@ export interface Run<T extends KubeObject> {
     manifest: NoInfer<M>,
     options?: ApplyOptions<C>,
   ): Promise<C>;
+  /** Reads another object from a cache. Until the next run, its change, arrival or deletion wakes this object. */
+  read<Other extends KubeObject>(informer: Informer<Other>, ref: ObjectRef): Other | undefined;
+  /** A draft, which starts as a copy of the object's status. It is written when the run ends, if it differs. */
+  readonly status: StatusOf<T>;
+  /** Carries the object's name and the run's id. */
+  readonly log: Logger;
+  /** Aborts at the run's end or deadline, on loss of the lease, and when a shutdown stops waiting. */
+  readonly signal: AbortSignal;
+
+  // More about children.
+
   /** As `apply`, but an existing child keeps its content, even if the cache lags. Use it for generated values. */
   applyOnce<C extends KubeObject, M extends Named>(
     kind: Kind<C, M>,
@@ -62,6 +51,43 @@ export interface Run<T extends KubeObject> {
   prune(...kinds: Kind[]): Promise<void>;
   /** Deletes a child, retained or not, if it is ours. Returns whether it is gone; if not, its end wakes this object. */
   remove(kind: Kind, ref: ObjectRef): Promise<boolean>;
+
+  // More about status.
+
+  /** Sets a condition in the draft. `Ready`, `Reconciling` and `Stalled` follow from the outcome. */
+  condition(finding: Finding): void;
+  /** Removes conditions from the draft, once there is nothing to say about them. */
+  dropConditions(...types: string[]): void;
+  /** Records a Kubernetes Event. To stay silent when converged, call it only on a change. */
+  event(event: KubeEvent): void;
+  /**
+   * Call it just before a step that cannot be undone, which `name` names in the log and the trace. When it returns, the
+   * API server has confirmed that the object is current, and `fields` are in the stored status and in the draft. The rest
+   * of the draft is not written. If the object was stale, the run starts again on the current one.
+   */
+  checkpoint(name: string, fields?: Partial<StatusOf<T>>): Promise<void>;
+
+  // The world outside.
+
+  /** Reads past the cache. Its calls fail once `signal` has aborted or the lease has lapsed. */
+  readonly client: KubeClient;
+  /** The date and time, by the manager's clock. */
+  now(): Date;
+  /** The annotation `reconcile.fluxcd.io/requestedAt` has a new value: skip any shortcut. */
+  readonly requested: boolean;
+
+  /**
+   * Writes the whole draft now. If the object was stale, the run restarts.
+   *
+   * @deprecated Use `checkpoint`, which names what is recorded and why.
+   */
+  saveStatus(): Promise<void>;
+  /**
+   * Restarts the run on the API server's copy, unless the object given to this run is still current.
+   *
+   * @deprecated Use `checkpoint` with no fields.
+   */
+  confirmCurrent(): Promise<void>;
 }
 
 export type Reconciler<T extends KubeObject> = (object: T, run: Run<T>) => Outcome | Promise<Outcome>;
@@ -101,7 +127,7 @@ export interface ControllerOptions<T extends KubeObject> {
   /** Objects with one key go to one replica. It must not change for an object. Default: namespace and name. */
   shardKey?: (object: T) => string;
   /** Derives status fields, such as a phase, from the outcome. It also sees throws, suspension and invalid specs. */
-  summarize?: (status: StatusOf<T>, outcome: Outcome, object: T) => void;
+  summarize?: (status: StatusOf<T>, outcome: Outcome, object: T, now: Date) => void;
   /** Status fields that are set to the time of each write, and so never cause one. */
   timestamps?: (keyof StatusOf<T> & string)[];
   /** Called after each status write, inside the run's span. */

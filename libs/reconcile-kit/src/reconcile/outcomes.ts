@@ -15,7 +15,7 @@ export type Outcome = Explained &
     | { type: 'suspended' }
   );
 
-const longestWaitMs = 30_000;
+export const longestWaitMs = 30_000;
 
 /** The object was seen working. It runs again on a change, or after `recheckAfterMs`. */
 export function done(options: Partial<Explained> & { recheckAfterMs?: number } = {}): Outcome {
@@ -30,8 +30,9 @@ export function wait(reason: string, message: string, options: { recheckAfterMs?
 }
 
 /** As `wait`, but with no status write and no warning: for a step so brief that reporting it would double the writes. */
-export function deferred(): Outcome {
-  return { type: 'deferred', reason: 'Progressing', message: '', recheckAfterMs: longestWaitMs };
+export function deferred(options: { recheckAfterMs?: number } = {}): Outcome {
+  const recheckAfterMs = Math.min(options.recheckAfterMs ?? longestWaitMs, longestWaitMs);
+  return { type: 'deferred', reason: 'Progressing', message: '', recheckAfterMs };
 }
 
 /** It failed, and trying again may help. The delay doubles up to 60 s. A throw means the same. */
@@ -49,7 +50,11 @@ export function stalled(reason: string, message: string, options: { recheckAfter
 
 export const suspended: Outcome = { type: 'suspended', reason: 'Suspended', message: 'Reconciling is suspended' };
 
-/** Ends a run with an outcome from deep inside it, where returning one would burden every caller. */
+/**
+ * Ends a run with an outcome from deep inside it.
+ *
+ * @deprecated Return the outcome from the step, and test for it with `isOutcome`.
+ */
 export class OutcomeError extends Error {
   override readonly name: string = 'OutcomeError';
   readonly outcome: Outcome;

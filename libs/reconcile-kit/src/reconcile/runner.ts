@@ -5,7 +5,6 @@ import type { Informer } from '../cache/informer.ts';
 import type { KubeClient } from '../client/client.ts';
 import { keyOf, type KubeObject } from '../resources/objects.ts';
 import { findCondition, type CommonStatus } from '../status/conditions.ts';
-import type { Clock } from '../time/clock.ts';
 import { abandonOnAbort, deadline } from '../time/waiting.ts';
 import { ActiveRun, type RunSetting } from './active-run.ts';
 import { advance, outcomeOfError } from './lifecycle.ts';
@@ -17,7 +16,6 @@ export interface RunnerParts<T extends KubeObject> extends RunSetting<T> {
   name: string;
   informer: Informer<T>;
   client: KubeClient;
-  clock: Clock;
   log: Logger;
   tracer: Tracer;
 }

@@ -48,6 +48,12 @@ export class Subject<T extends KubeObject> {
     this.#adopt(await this.#guarded(client, () => client.replace(kind, { ...this.#current, status }, 'status')));
   }
 
+  /** As `writeStatus`, but any change makes the object stale: a new annotation may forbid the step that follows. */
+  async writeStatusIfCurrent(client: KubeClient, status: object): Promise<void> {
+    const { kind } = this.#informer;
+    this.#adopt(await this.#guarded(client, () => client.replace(kind, { ...this.#current, status }, 'status'), 1));
+  }
+
   async confirmCurrent(client: KubeClient): Promise<void> {
     const fresh = await this.#reread(client);
     if (fresh?.metadata.resourceVersion !== this.#current.metadata.resourceVersion) throw new StaleObjectError();

@@ -43,7 +43,12 @@ export function isReady(object: { metadata: { generation?: number }; status?: Co
 }
 
 /** The time of transition moves only when `status` does. */
-export function withCondition(conditions: readonly Condition[], finding: Finding, generation?: number): Condition[] {
+export function withCondition(
+  conditions: readonly Condition[],
+  finding: Finding,
+  generation?: number,
+  now: Date = new Date(),
+): Condition[] {
   const { type, reason, message = '' } = finding;
   const status = finding.status === 'Unknown' ? 'Unknown' : finding.status ? 'True' : 'False';
   const before = conditions.find((condition) => condition.type === type);
@@ -53,7 +58,7 @@ export function withCondition(conditions: readonly Condition[], finding: Finding
     status,
     reason,
     message: (message.length > longestMessage ? `${message.slice(0, longestMessage)}…` : message).toWellFormed(),
-    lastTransitionTime: unmovedSince ?? timestamp(),
+    lastTransitionTime: unmovedSince ?? timestamp(now),
     observedGeneration: generation,
   };
   return before ? conditions.map((condition) => (condition === before ? after : condition)) : [...conditions, after];
@@ -67,16 +72,21 @@ function abnormalityOf({ type, reason, message }: Outcome): Finding | undefined 
 }
 
 /** Sets kstatus' `Ready`, `Reconciling` and `Stalled` from an outcome. */
-export function withOutcome(conditions: readonly Condition[], outcome: Outcome, generation?: number): Condition[] {
+export function withOutcome(
+  conditions: readonly Condition[],
+  outcome: Outcome,
+  generation?: number,
+  now: Date = new Date(),
+): Condition[] {
   const isDone = outcome.type === 'done';
   const abnormality = abnormalityOf(outcome);
   const ready = { type: 'Ready', status: isDone, reason: outcome.reason, message: outcome.message };
-  const kept = withCondition(conditions, ready, generation).filter(({ type, observedGeneration }) => {
+  const kept = withCondition(conditions, ready, generation, now).filter(({ type, observedGeneration }) => {
     if (type === 'Reconciling' || type === 'Stalled') return type === abnormality?.type;
     // After a complete run, what was found only for an earlier spec no longer holds.
     return !isDone || observedGeneration === generation;
   });
-  return abnormality ? withCondition(kept, abnormality, generation) : kept;
+  return abnormality ? withCondition(kept, abnormality, generation, now) : kept;
 }
 
 /** The last run failed: the object is stalled, or is retried after an error. Waiting is not failing. */

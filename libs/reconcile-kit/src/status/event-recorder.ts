@@ -3,6 +3,7 @@ import type { KubeClient } from '../client/client.ts';
 import { isNotFound, messageOf } from '../client/errors.ts';
 import { kinds } from '../resources/built-in.ts';
 import type { KubeObject } from '../resources/objects.ts';
+import { dateOf, systemClock, type Clock } from '../time/clock.ts';
 
 export interface KubeEvent {
   type: 'Normal' | 'Warning';
@@ -30,13 +31,15 @@ export class EventRecorder {
   readonly #client: KubeClient;
   readonly #component: string;
   readonly #log: Logger;
+  readonly #clock: Clock;
   readonly #histories = new Map<string, History>();
   #backlog = 0;
 
-  constructor(client: KubeClient, component: string, log: Logger) {
+  constructor(client: KubeClient, component: string, log: Logger, clock: Clock = systemClock) {
     this.#client = client;
     this.#component = component;
     this.#log = log;
+    this.#clock = clock;
   }
 
   record(object: KubeObject, event: KubeEvent): void {
@@ -51,7 +54,7 @@ export class EventRecorder {
   }
 
   #historyOf(uid: string): History {
-    const now = performance.now();
+    const now = this.#clock.now();
     const history = this.#histories.get(uid) ?? { tokens: burst, refilledAt: now, sending: Promise.resolve() };
     history.tokens = Math.min(burst, history.tokens + (now - history.refilledAt) / refillMs);
     history.refilledAt = now;
@@ -64,7 +67,7 @@ export class EventRecorder {
 
   async #send({ apiVersion, kind, metadata }: KubeObject, event: KubeEvent, history: History): Promise<void> {
     const namespace = metadata.namespace ?? 'default';
-    const now = new Date().toISOString();
+    const now = dateOf(this.#clock).toISOString();
     const { last } = history;
     if (last?.reason === event.reason && last.message === event.message) {
       try {

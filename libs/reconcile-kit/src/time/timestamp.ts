@@ -1,4 +1,4 @@
-/** A time, by default now, in the form that Kubernetes writes: RFC 3339, in whole seconds. */
-export function timestamp(epochMs: number = Date.now()): string {
-  return new Date(epochMs).toISOString().replace(/\.\d+Z$/, 'Z');
+/** A time as Kubernetes writes it: RFC 3339, in whole seconds. In a reconciler, pass `run.now()`. */
+export function timestamp(time: Date | number = Date.now()): string {
+  return new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
 }
