@@ -380,6 +380,50 @@ spec:
                             - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\/?[\\w-][\\w.-]*(\\/[\\w-][\\w.-]*)*\\/?$"))'
                               optionalOldSelf: true
                               message: must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot
+                    archive:
+                      description: Continuous archiving, for recovery to any moment.
+                      type: object
+                      properties:
+                        enabled:
+                          description: False archives no WAL, and takes no base backups.
+                          type: boolean
+                        retentionDays:
+                          description: How far back a restore can go. Default 7.
+                          type: integer
+                          minimum: 1
+                          maximum: 3650
+                        intervalHours:
+                          description: Between base backups. Default 24.
+                          type: integer
+                          minimum: 1
+                          maximum: 8760
+                        fullEveryDays:
+                          description: Other base backups are incremental. Default 7.
+                          type: integer
+                          minimum: 1
+                          maximum: 365
+                    encryptionKeySecretRef:
+                      description: Encrypts all that is stored from now on.
+                      type: object
+                      required:
+                        - name
+                        - key
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
+                        key:
+                          type: string
+                          maxLength: 253
+                          description: The entry that holds the value.
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                              optionalOldSelf: true
+                              message: must be letters, digits, "-", "_" and "."
                 database:
                   type: object
                   description: Postgres.
@@ -665,9 +709,27 @@ spec:
                       description: Fills a new instance from a backup.
                       type: object
                       x-kubernetes-validations:
-                        - rule: "[has(self.backup), has(self.s3), has(self.volume)].exists_one(given, given)"
-                          message: give one of backup, s3 and volume
+                        - rule: "[has(self.instance), has(self.backup), has(self.s3), has(self.volume), has(self.urlSecretRef)].exists_one(given, given)"
+                          message: give one of instance, backup, s3, volume and urlSecretRef
+                        - rule: "!has(self.time) || !(has(self.backup) || has(self.urlSecretRef))"
+                          message: time goes with instance, s3 or volume
                       properties:
+                        instance:
+                          description: A SupabaseInstance, which may be deleted. One that this cluster never had is sought in `backup.s3`.
+                          type: string
+                          maxLength: 253
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
+                        time:
+                          description: "The moment of the archive to copy. Default: the latest."
+                          type: string
+                          maxLength: 40
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:\\d\\d)$"))'
+                              optionalOldSelf: true
+                              message: must be a time with its zone, such as 2027-01-05T09:30:00Z or 2027-01-05T10:30:00.250+01:00
                         backup:
                           description: The name of a SupabaseBackup.
                           type: string
@@ -752,7 +814,7 @@ spec:
                             path:
                               type: string
                               maxLength: 700
-                              description: The backup's folder in the bucket, which holds `manifest.json`.
+                              description: The folder of a backup, which holds `manifest.json`, or of an archive.
                               x-kubernetes-validations:
                                 - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\/?[\\w-][\\w.-]*(\\/[\\w-][\\w.-]*)*\\/?$"))'
                                   optionalOldSelf: true
@@ -780,6 +842,50 @@ spec:
                                 - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\/?[\\w-][\\w.-]*(\\/[\\w-][\\w.-]*)*\\/?$"))'
                                   optionalOldSelf: true
                                   message: must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot
+                        urlSecretRef:
+                          description: The URL of a Postgres database to import.
+                          type: object
+                          required:
+                            - name
+                            - key
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                  optionalOldSelf: true
+                                  message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
+                            key:
+                              type: string
+                              maxLength: 253
+                              description: The entry that holds the value.
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                                  optionalOldSelf: true
+                                  message: must be letters, digits, "-", "_" and "."
+                        encryptionKeySecretRef:
+                          description: "The key that the source was encrypted with. Default: `backup.encryptionKeySecretRef`."
+                          type: object
+                          required:
+                            - name
+                            - key
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                  optionalOldSelf: true
+                                  message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
+                            key:
+                              type: string
+                              maxLength: 253
+                              description: The entry that holds the value.
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                                  optionalOldSelf: true
+                                  message: must be letters, digits, "-", "_" and "."
                     external:
                       description: Use this server instead of running one.
                       type: object
