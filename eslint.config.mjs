@@ -8,7 +8,7 @@ import typescript from 'typescript-eslint';
 /** Which layers each layer may import. A project names its layer in its package.json. */
 const layers = {
   kit: [],
-  local: ['kit'],
+  local: ['kit', 'local'],
   runtime: ['kit', 'runtime'],
   test: ['kit', 'runtime', 'local', 'test'],
   app: ['kit', 'runtime'],

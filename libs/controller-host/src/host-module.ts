@@ -5,14 +5,12 @@ import {
   type DynamicModule,
   type OnApplicationShutdown,
 } from '@nestjs/common';
-import { TerminusModule } from '@nestjs/terminus';
 import { Manager, settleWithin } from '@trimtab/reconcile-kit';
-import { Probes } from './probes.ts';
 import { Telemetry } from './telemetry.ts';
 
 const telemetryFlushMs = 2000;
 
-@Module({ imports: [TerminusModule.forRoot({ logger: false })], controllers: [Probes] })
+@Module({})
 export class HostModule implements BeforeApplicationShutdown, OnApplicationShutdown {
   @Inject(Manager) private readonly manager!: Manager;
   @Inject(Telemetry) private readonly telemetry!: Telemetry;

@@ -2,10 +2,10 @@ import 'reflect-metadata';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { messageOf } from '@trimtab/reconcile-kit';
+import { observeProcess, probes } from '@trimtab/reconcile-kit/probes';
 import { assemble, type ControllerApp } from './controller-app.ts';
 import { HostModule } from './host-module.ts';
 import { createLog, nestLogger } from './logging.ts';
-import { observeProcess } from './process-metrics.ts';
 import { hostSettings, readSettings, SettingsError } from './settings.ts';
 import { Telemetry, telemetrySettings } from './telemetry.ts';
 
@@ -21,6 +21,12 @@ async function serve<Settings>(app: ControllerApp<Settings>): Promise<void> {
   // Anyone may call this port and none of its routes takes a body, so no time or memory is spent on parsing one.
   const adapter = new FastifyAdapter({ forceCloseConnections: true });
   adapter.getInstance().removeAllContentTypeParsers();
+  for (const [path, answer] of probes(manager, telemetry)) {
+    adapter.getInstance().get(path, async (_request, reply) => {
+      const { status, contentType, body } = await answer();
+      return reply.code(status).type(contentType).send(body);
+    });
+  }
   const host = await NestFactory.create<NestFastifyApplication>(HostModule.around(manager, telemetry), adapter, {
     logger: nestLogger(log),
     bodyParser: false,

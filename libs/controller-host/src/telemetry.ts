@@ -4,7 +4,6 @@ import { context, propagation, trace, type Meter, type Tracer } from '@opentelem
 import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks';
 import { W3CTraceContextPropagator } from '@opentelemetry/core';
 import { OTLPMetricExporter } from '@opentelemetry/exporter-metrics-otlp-http';
-import { PrometheusExporter, PrometheusSerializer } from '@opentelemetry/exporter-prometheus';
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http';
 import {
   detectResources,
@@ -12,7 +11,7 @@ import {
   resourceFromAttributes,
   serviceNameEnvDetector,
 } from '@opentelemetry/resources';
-import { MeterProvider, PeriodicExportingMetricReader, type CollectionResult } from '@opentelemetry/sdk-metrics';
+import { MeterProvider, PeriodicExportingMetricReader } from '@opentelemetry/sdk-metrics';
 import {
   AlwaysOffSampler,
   AlwaysOnSampler,
@@ -21,10 +20,9 @@ import {
   TraceIdRatioBasedSampler,
   TracerProvider,
   type Sampler,
-  type SpanProcessor,
 } from '@opentelemetry/sdk-trace';
+import { Metrics } from '@trimtab/reconcile-kit/probes';
 import { z } from 'zod';
-import { LiveGauges } from './live-gauges.ts';
 import { createAgent, hasProxy, proxyFor, proxySettings } from './outbound-proxy.ts';
 
 const endpoint = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// URL' }).optional();
@@ -88,58 +86,48 @@ function exporterOptions(
 export class Telemetry {
   readonly meter: Meter;
   readonly tracer: Tracer;
-  readonly #prometheus = new PrometheusExporter({ preventServerStart: true });
-  readonly #gauges = new LiveGauges();
-  readonly #serializer = new PrometheusSerializer(undefined, false, undefined, false, true);
+  readonly #metrics: Metrics;
   readonly #providers: { shutdown(): Promise<void> }[] = [];
 
-  constructor(service: string, replica: string, settings: TelemetrySettings, moreProcessors: SpanProcessor[] = []) {
+  constructor(service: string, replica: string, settings: TelemetrySettings) {
     const resource = resourceFromAttributes({ 'service.name': service, 'service.instance.id': replica }).merge(
       detectResources({ detectors: [resourceAttributesEnvDetector, serviceNameEnvDetector] }),
     );
     const { OTEL_METRIC_EXPORT_INTERVAL: exportIntervalMillis, OTEL_BSP_SCHEDULE_DELAY: scheduledDelayMillis } =
       settings;
-    this.meter = this.#gauges.around(new MeterProvider({ resource, readers: [this.#prometheus] }).getMeter(service));
+    this.#metrics = new Metrics(service, resource);
+    this.meter = this.#metrics.meter;
     const [metricsExport, tracesExport] = [exporterOptions(settings, 'METRICS'), exporterOptions(settings, 'TRACES')];
     if (metricsExport) {
       // As a second reader it would make the SDK hoard every reading for the first, where nobody scrapes.
-      const metricProducers = [{ collect: () => this.#collect() }];
+      const metricProducers = [this.#metrics];
       const exporter = new OTLPMetricExporter(metricsExport);
       const pusher = new PeriodicExportingMetricReader({ exporter, exportIntervalMillis, metricProducers });
       this.#providers.push(new MeterProvider({ resource, readers: [pusher] }));
     }
 
-    const spanProcessors = tracesExport
-      ? [
-          new BatchSpanProcessor({ exporter: new OTLPTraceExporter(tracesExport), scheduledDelayMillis }),
-          ...moreProcessors,
-        ]
-      : moreProcessors;
-    if (spanProcessors.length === 0) {
+    if (!tracesExport) {
       // The API's own tracer records nothing, and costs next to nothing.
       this.tracer = trace.getTracer(service);
       return;
     }
     context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable());
     propagation.setGlobalPropagator(new W3CTraceContextPropagator());
+    const spanProcessors = [
+      new BatchSpanProcessor({ exporter: new OTLPTraceExporter(tracesExport), scheduledDelayMillis }),
+    ];
     const tracers = new TracerProvider({ resource, spanProcessors, sampler: samplerOf(settings) });
     this.tracer = tracers.getTracer(service);
     this.#providers.push(tracers);
   }
 
   /** All metrics in Prometheus' text format. */
-  async scrape(): Promise<string> {
-    return this.#serializer.serialize((await this.#collect()).resourceMetrics);
+  scrape(): Promise<string> {
+    return this.#metrics.scrape();
   }
 
   /** Sends what is left. A collector that is away is no reason to fail. */
   async shutDown(): Promise<void> {
     await Promise.allSettled(this.#providers.map((provider) => provider.shutdown()));
-  }
-
-  async #collect(): Promise<CollectionResult> {
-    const collected = await this.#prometheus.collect();
-    collected.resourceMetrics.scopeMetrics.push({ scope: { name: 'gauges' }, metrics: await this.#gauges.collect() });
-    return collected;
   }
 }

@@ -1,13 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { writePrivateFile, type ClusterAdmin } from '@trimtab/test-kit/servers';
 import { execa } from 'execa';
 import { parse } from 'yaml';
-import type { ClusterAdmin } from './cluster-admin.ts';
 import type { ImageRecipe } from './images/recipe.ts';
 import { appImage, bundleApp } from './images/recipes/app.ts';
 import { redisImage } from './images/recipes/redis.ts';
 import type { LocalNode } from './node/local-node.ts';
-import { writePrivateFile } from './private-files.ts';
 import { workspace } from './programs.ts';
 
 const chartIn = (checkout: string): string => join(checkout, 'charts', 'trimtab');

@@ -1,6 +1,5 @@
 import { dirname, join } from 'node:path';
-import type { ClusterAdmin } from './cluster-admin.ts';
-import { makePrivateFolder, writePrivateFile } from './private-files.ts';
+import { makePrivateFolder, writePrivateFile, type ClusterAdmin } from '@trimtab/test-kit/servers';
 import { describeArtifact, packFolder, type FluxArtifact } from './servers/artifact-server.ts';
 
 const group = 'source.toolkit.fluxcd.io';

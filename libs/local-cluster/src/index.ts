@@ -1,15 +1,28 @@
-export { clusterAdmin, writeKubeconfig, type ClusterAdmin, type ClusterCredentials } from './cluster-admin.ts';
-export { installCrds, type Crd } from './crds.ts';
-export { eventually } from './eventually.ts';
-export { whileLocked } from './folder-lock.ts';
+export {
+  clusterAdmin,
+  eventually,
+  installCrds,
+  makePrivateFolder,
+  onFreePort,
+  randomToken,
+  readOrCreate,
+  reservePort,
+  startControlPlaneIn as startControlPlane,
+  startServerProcess,
+  whileLocked,
+  writeKubeconfig,
+  writePrivateFile,
+  type ClusterAdmin,
+  type ClusterCredentials,
+  type ControlPlane,
+  type ControlPlaneOptions,
+  type Crd,
+  type ServerProcess,
+} from '@trimtab/test-kit/servers';
 export { gitRepositoryCrd, publishFolder, publishGitRepository, type ArtifactShelf } from './flux-source.ts';
-export { makePrivateFolder, randomToken, readOrCreate, writePrivateFile } from './private-files.ts';
 export { startArtifactServer, type FluxArtifact } from './servers/artifact-server.ts';
-export { startControlPlane, type ControlPlane, type ControlPlaneOptions } from './servers/control-plane.ts';
-export { onFreePort, reservePort } from './servers/ports.ts';
 export { startPostgres, type Postgres, type PostgresOptions } from './servers/postgres.ts';
 export { startRedis, type Redis } from './servers/redis.ts';
-export { startServerProcess, type ServerProcess } from './servers/server-process.ts';
 export { startVault, type Vault } from './servers/vault.ts';
 export type { ImageRecipe } from './images/recipe.ts';
 export { images } from './images/recipes/index.ts';

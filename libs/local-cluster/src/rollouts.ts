@@ -1,5 +1,4 @@
-import type { ClusterAdmin } from './cluster-admin.ts';
-import { eventually } from './eventually.ts';
+import { eventually, type ClusterAdmin } from '@trimtab/test-kit/servers';
 
 interface Deployment {
   metadata: { name: string; generation: number };

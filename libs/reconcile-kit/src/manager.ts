@@ -120,6 +120,11 @@ export class Manager {
     return [...this.#informers.problems, this.#coordinator.problem ?? []].flat();
   }
 
+  /** True from the call of `stop` on. */
+  get stopping(): boolean {
+    return this.#stopping !== undefined;
+  }
+
   get leading(): boolean {
     return this.#ownership.leading;
   }

@@ -11,13 +11,10 @@ export {
   startServerProcess,
 } from '@trimtab/local-cluster';
 export type { ClusterAdmin, ControlPlane, FluxArtifact, Postgres, Redis } from '@trimtab/local-cluster';
-export { databaseSettingsOf, startControlPlane, startPostgres, startRedis, startVault } from './servers.ts';
-export { tempFolder, type TempFolder } from './temp-folder.ts';
-export { proxyKubeconfig, seriesIn, startApp, sumMetric, type AppOptions, type RunningApp } from './apps/start-app.ts';
-export { FaultHarness } from './faults/fault-harness.ts';
-export { FaultProxy } from './faults/fault-proxy.ts';
-export { faults } from './faults/faults.ts';
-export { Fleet } from './faults/fleet.ts';
+export { FaultProxy, faults, proxyKubeconfig, seriesIn, startControlPlane, sumMetric } from '@trimtab/test-kit';
+export { tempFolder, type TempFolder } from '@trimtab/test-kit/servers';
+export { databaseSettingsOf, startPostgres, startRedis, startVault } from './servers.ts';
+export { FaultHarness, Fleet, startApp, type AppOptions, type RunningApp } from './apps/start-app.ts';
 export { codeBlocks, workspaceRoot } from './code-blocks.ts';
 export { apiUrlOf, callApi } from './apps/api-client.ts';
 export { runShellExamples } from './shell-examples.ts';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { tempFolder } from './temp-folder.ts';
+import { tempFolder } from '@trimtab/test-kit/servers';
 
 /** A key and a certificate, as PEM. The certificate is its own authority. `names` is its subjectAltName. */
 export function loopbackCertificate(names = 'IP:127.0.0.1,IP:127.0.0.2'): { key: string; cert: string } {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as local from '@trimtab/local-cluster';
+import { inTempFolder } from '@trimtab/test-kit/servers';
 import { applyOpenShiftAdmission, openShiftApiServerFlags } from './openshift.ts';
-import { inTempFolder } from './temp-folder.ts';
 
 export interface TestNodeOptions {
   /** Nothing can be pulled, so this names every image that the test's pods use. */

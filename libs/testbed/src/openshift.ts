@@ -2,8 +2,7 @@
 import { rejects, strictEqual } from 'node:assert';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { eventually, type ClusterAdmin, type ControlPlane } from '@trimtab/local-cluster';
-import { startControlPlane } from './servers.ts';
+import { eventually, startControlPlane, type ClusterAdmin, type ControlPlane } from '@trimtab/test-kit';
 
 /** The user that a pod runs as if it names none. No image's /etc/passwd has it. */
 export const openShiftUser = 1_000_650_000;

@@ -1,9 +1,5 @@
 import * as local from '@trimtab/local-cluster';
-import { inTempFolder } from './temp-folder.ts';
-
-export function startControlPlane(options: local.ControlPlaneOptions = {}): Promise<local.ControlPlane> {
-  return inTempFolder('control-plane', (folder) => local.startControlPlane(folder, options));
-}
+import { inTempFolder } from '@trimtab/test-kit/servers';
 
 export function startRedis(): Promise<local.Redis> {
   return inTempFolder('redis', local.startRedis);

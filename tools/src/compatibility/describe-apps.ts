@@ -9,6 +9,7 @@ import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
 import { transformSync } from '@swc/core';
 import { assemble, readSettings, Telemetry, telemetrySettings, type ControllerApp } from '@trimtab/controller-host';
 import { controllers, reservePort } from '@trimtab/local-cluster';
+import { observeProcess } from '@trimtab/reconcile-kit/probes';
 import { kubeconfigToNowhere, tempFolder } from '@trimtab/testbed';
 import { pino } from 'pino';
 import { root } from '../workspace.ts';
@@ -81,7 +82,6 @@ export async function describeApps(): Promise<Description> {
   compileDecorators();
   const processMetrics: Description = {};
   const host = 'libs/controller-host/src';
-  const observeProcess = await load<(meter: Meter) => void>(`${host}/process-metrics.ts`, 'observeProcess');
   observeProcess(recordingMeter(processMetrics));
   const apps: Description = {
     'every app': {

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { ClusterAdmin } from '@trimtab/test-kit/servers';
 import { chartFolder } from '../chart.ts';
-import type { ClusterAdmin } from '../cluster-admin.ts';
 import { ownFile } from '../programs.ts';
 
 /** What a real cluster would have already. Each lives in the namespace of its name. */

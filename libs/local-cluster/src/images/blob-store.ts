@@ -2,8 +2,7 @@
 // it, and fails on a file whose times change, or takes a reused inode for a hard link.
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
-import { whileLocked } from '../folder-lock.ts';
-import { makePrivateFolder } from '../private-files.ts';
+import { makePrivateFolder, whileLocked } from '@trimtab/test-kit/servers';
 
 /** An OCI descriptor of a blob in the cache. */
 export interface Descriptor {

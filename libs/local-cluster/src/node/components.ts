@@ -1,6 +1,6 @@
 import { statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { makePrivateFolder } from '../private-files.ts';
+import { makePrivateFolder } from '@trimtab/test-kit/servers';
 import { containerdSocket, stateInsideNode } from './layout.ts';
 import { commaSeparated, type NodeNetwork } from './network.ts';
 

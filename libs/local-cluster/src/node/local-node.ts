@@ -1,14 +1,18 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import {
+  clusterAdmin,
+  makePrivateFolder,
+  onFreePort,
+  writePrivateFile,
+  type ClusterAdmin,
+} from '@trimtab/test-kit/servers';
 import { execa } from 'execa';
-import { clusterAdmin, type ClusterAdmin } from '../cluster-admin.ts';
 import type { ArtifactShelf } from '../flux-source.ts';
 import { buildImage } from '../images/build-image.ts';
 import { importImages } from '../images/import-images.ts';
 import type { ImageRecipe } from '../images/recipe.ts';
 import { pauseImage } from '../images/recipes/busybox.ts';
-import { makePrivateFolder, writePrivateFile } from '../private-files.ts';
-import { onFreePort } from '../servers/ports.ts';
 import { snapshotterFor } from './components.ts';
 import { containerdSocket, dialSocket, stateInsideNode, withoutProxy } from './layout.ts';
 import { networkOf } from './network.ts';

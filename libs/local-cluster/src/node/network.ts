@@ -1,7 +1,7 @@
 // The node's addresses. They exist only inside its network namespace.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writePrivateFile } from '../private-files.ts';
+import { writePrivateFile } from '@trimtab/test-kit/servers';
 
 type IpFamily = 'IPv4' | 'IPv6';
 /** One family, or both for a dual-stack cluster. The first is the primary, which a Service gets unless it asks. */

@@ -1,9 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { makePrivateFolder, writePrivateFile } from '../private-files.ts';
+import { makePrivateFolder, onFreePort, startServerProcess, writePrivateFile } from '@trimtab/test-kit/servers';
 import { findProgram, ownFile, workspace } from '../programs.ts';
-import { onFreePort } from '../servers/ports.ts';
-import { startServerProcess } from '../servers/server-process.ts';
 import { createCgroups, removeCgroups } from './cgroups.ts';
 import { apiServer, dialSocket, readyLine, withoutProxy } from './layout.ts';
 import { connectToNode, pathIntoNode, type LocalNode } from './local-node.ts';

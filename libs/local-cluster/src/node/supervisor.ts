@@ -3,10 +3,13 @@
 import { chmodSync, globSync, statSync, watch, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import type { ClusterAdmin } from '../cluster-admin.ts';
-import { eventually } from '../eventually.ts';
-import { startControlPlane, type ControlPlane } from '../servers/control-plane.ts';
-import { startServerProcess } from '../servers/server-process.ts';
+import {
+  eventually,
+  startControlPlaneIn,
+  startServerProcess,
+  type ClusterAdmin,
+  type ControlPlane,
+} from '@trimtab/test-kit/servers';
 import { containerdFlags, corednsFlags, kubeletFlags, proxyFlags, schedulerFlags } from './components.ts';
 import { apiServer, apiServerPidFile, dialSocket, readyLine, stateInsideNode } from './layout.ts';
 import { networkOf } from './network.ts';
@@ -72,7 +75,7 @@ async function startKubernetes(hostPort: number, durable: boolean, apiServerFlag
   const [primary, ...others] = network;
   openNewVolumes();
   const [controlPlane] = await Promise.all([
-    startControlPlane(join(stateInsideNode, 'control-plane'), {
+    startControlPlaneIn(join(stateInsideNode, 'control-plane'), {
       nodeAddress: primary.nodeAddress,
       serviceRanges: [primary.serviceRange, ...others.map(({ serviceRange }) => serviceRange)],
       durable,

@@ -1,9 +1,13 @@
 import { chownSync } from 'node:fs';
 import { join } from 'node:path';
+import {
+  makePrivateFolder,
+  onFreePort,
+  randomToken,
+  startServerProcess,
+  writePrivateFile,
+} from '@trimtab/test-kit/servers';
 import { execa } from 'execa';
-import { makePrivateFolder, randomToken, writePrivateFile } from '../private-files.ts';
-import { onFreePort } from './ports.ts';
-import { startServerProcess } from './server-process.ts';
 
 export interface PostgresOptions {
   /** Default `postgres`. */

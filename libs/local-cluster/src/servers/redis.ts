@@ -1,8 +1,13 @@
 import { join } from 'node:path';
+import {
+  makePrivateFolder,
+  onFreePort,
+  randomToken,
+  startServerProcess,
+  writePrivateFile,
+  type ServerProcess,
+} from '@trimtab/test-kit/servers';
 import { execa } from 'execa';
-import { makePrivateFolder, randomToken, writePrivateFile } from '../private-files.ts';
-import { onFreePort } from './ports.ts';
-import { startServerProcess, type ServerProcess } from './server-process.ts';
 
 export interface Redis {
   /** Holds the password. */

@@ -1,7 +1,5 @@
 import { join } from 'node:path';
-import { makePrivateFolder, randomToken } from '../private-files.ts';
-import { onFreePort } from './ports.ts';
-import { startServerProcess } from './server-process.ts';
+import { makePrivateFolder, onFreePort, randomToken, startServerProcess } from '@trimtab/test-kit/servers';
 
 export interface Vault {
   /** Such as `http://127.0.0.1:10234`. */

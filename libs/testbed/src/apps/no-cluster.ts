@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { reservePort } from '@trimtab/local-cluster';
-import type { TempFolder } from '../temp-folder.ts';
+import type { TempFolder } from '@trimtab/test-kit/servers';
 
 /** Writes a kubeconfig for a loopback port where nothing listens, for the parts of an app that need no Kubernetes. */
 export async function kubeconfigToNowhere(folder: TempFolder): Promise<string> {

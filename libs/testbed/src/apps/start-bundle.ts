@@ -2,8 +2,8 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '@trimtab/controller-host';
 import { eventually } from '@trimtab/local-cluster';
+import { tempFolder } from '@trimtab/test-kit/servers';
 import { execa } from 'execa';
-import { tempFolder } from '../temp-folder.ts';
 
 export interface RunningBundle {
   pid: number;

@@ -1,43 +1,38 @@
 import type { ReadableSpan } from '@opentelemetry/sdk-trace';
-import type { ControllerApp } from '@trimtab/controller-host';
-import { eventually } from '@trimtab/local-cluster';
-import { startApp, type AppOptions, type RunningApp } from '../apps/start-app.ts';
+import type { Replica, ReplicaOptions } from '../replicas/replica.ts';
+import { eventually } from '../servers/eventually.ts';
 
-/** The live replicas of one app. It notes every time that two of them run one key at once. */
+/** What a fleet needs each replica to be started with. */
+export type Membership = Pick<ReplicaOptions, 'replica' | 'onSpan'>;
+
+/** The live replicas of one operator. It notes every time that two of them run one key at once. */
 export class Fleet {
-  readonly live = new Set<RunningApp>();
+  readonly live = new Set<Replica>();
   readonly overlaps: string[] = [];
-  readonly #app: ControllerApp;
-  readonly #options: () => AppOptions;
+  readonly #start: (membership: Membership) => Promise<Replica>;
   readonly #runningIn = new Map<string, string>();
   readonly #dead = new Set<string>();
   #started = 0;
 
-  /** `options` is asked for each new replica. */
-  constructor(app: ControllerApp, options: () => AppOptions) {
-    this.#app = app;
-    this.#options = options;
+  /** `start` is called for each new replica. */
+  constructor(start: (membership: Membership) => Promise<Replica>) {
+    this.#start = start;
   }
 
-  async add(): Promise<RunningApp> {
+  async add(): Promise<Replica> {
     this.#started += 1;
     const name = `replica-${this.#started}`;
-    const options = this.#options();
-    const replica = await startApp(this.#app, {
-      ...options,
-      env: { ...options.env, POD_NAME: name },
-      onSpan: (moment, span) => this.#track(name, moment, span),
-    });
+    const replica = await this.#start({ replica: name, onSpan: (moment, span) => this.#track(name, moment, span) });
     this.live.add(replica);
     return replica;
   }
 
-  async remove(replica: RunningApp): Promise<void> {
+  async remove(replica: Replica): Promise<void> {
     await replica.stop();
     this.live.delete(replica);
   }
 
-  crash(replica: RunningApp): Promise<void> {
+  crash(replica: Replica): Promise<void> {
     this.#dead.add(replica.manager.replica);
     this.live.delete(replica);
     return replica.crash();

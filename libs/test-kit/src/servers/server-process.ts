@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { closeSync, fstatSync, openSync, readFileSync } from 'node:fs';
-import { eventually } from '../eventually.ts';
+import { eventually } from './eventually.ts';
 
 export interface ServerCommand {
   /** What errors call it. Default: the program. */

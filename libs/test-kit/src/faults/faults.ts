@@ -1,7 +1,7 @@
 import { pause, type LeaseTiming, type Scaling } from '@trimtab/reconcile-kit';
-import type { RunningApp } from '../apps/start-app.ts';
+import type { FaultProxy } from '../replicas/fault-proxy.ts';
+import type { Replica } from '../replicas/replica.ts';
 import { writesToCrashAfter } from './crash-sample.ts';
-import type { FaultProxy } from './fault-proxy.ts';
 import type { Fleet } from './fleet.ts';
 
 /** What a fault may act on during one trial. */
@@ -19,7 +19,6 @@ export interface Stage {
 export interface Trial {
   name: string;
   replicas?: number;
-  /** `shard` becomes `leader` for an app that cannot shard. */
   scaling?: Scaling;
   lease?: LeaseTiming;
   /** Sets up each replica's proxy, and each upstream's, before its first request. */
@@ -110,7 +109,7 @@ async function dropEventsInBursts(stage: Stage): Promise<boolean> {
 async function replaceReplicas({ fleet, playing }: Stage): Promise<boolean> {
   let pauseMs = 300;
   do {
-    const oldest: RunningApp | undefined = fleet.live.values().next().value;
+    const oldest: Replica | undefined = fleet.live.values().next().value;
     await Promise.all([fleet.add(), oldest && fleet.remove(oldest)]);
     await pause(pauseMs, playing);
     pauseMs *= 1.25;

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import {
   createServer,
   type IncomingMessage,
@@ -10,6 +11,7 @@ import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool, type Dispatcher } from 'undici';
+import { parse, stringify } from 'yaml';
 
 export interface ProxiedRequest {
   method: string;
@@ -19,7 +21,7 @@ export interface ProxiedRequest {
   authorization: string | undefined;
   isWatch: boolean;
   isLease: boolean;
-  /** Anything but a GET, and apart from the upkeep of Leases. */
+  /** Anything but a GET, and apart from the upkeep of Leases and a replica's questions about its own rights. */
   isWrite: boolean;
 }
 
@@ -35,12 +37,19 @@ interface OpenWatch {
   silenced: boolean;
 }
 
+interface Kubeconfig {
+  clusters: [
+    { cluster: { server: string; 'certificate-authority-data'?: string; 'insecure-skip-tls-verify'?: boolean } },
+  ];
+}
+
 const expiredEvent = { type: 'ERROR', object: { kind: 'Status', code: 410, reason: 'Expired', message: 'too old' } };
 
 function describe({ method = 'GET', url: path = '/', headers }: IncomingMessage, body: Buffer): ProxiedRequest {
   const isLease = path.startsWith('/apis/coordination.k8s.io/');
   const isWatch = /[?&]watch=true/.test(path);
-  const isWrite = method !== 'GET' && !isLease;
+  const isOwnReview = path.startsWith('/apis/authorization.k8s.io/v1/selfsubject');
+  const isWrite = method !== 'GET' && !isLease && !isOwnReview;
   return { method, path, body: body.toString(), authorization: headers.authorization, isWatch, isLease, isWrite };
 }
 
@@ -188,4 +197,15 @@ export class FaultProxy {
 
 function resourceOf(path: string): string {
   return path.split('?', 1).join();
+}
+
+/** Starts a proxy in front of a kubeconfig's server, and writes a kubeconfig that goes through it. */
+export async function proxyKubeconfig(original: string, copy: (text: string) => void): Promise<FaultProxy> {
+  const config = parse(readFileSync(original, 'utf8')) as Kubeconfig;
+  const { server, 'certificate-authority-data': ca = '' } = config.clusters[0].cluster;
+  const proxy = await FaultProxy.start(server, Buffer.from(ca, 'base64').toString());
+  // client-node asks for this flag before it speaks plain HTTP.
+  config.clusters[0].cluster = { server: proxy.url, 'insecure-skip-tls-verify': true };
+  copy(stringify(config));
+  return proxy;
 }

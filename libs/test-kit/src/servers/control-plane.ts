@@ -2,11 +2,13 @@ import { generateKeyPairSync } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { clusterAdmin, type ClusterAdmin } from '../cluster-admin.ts';
-import { installCrds, type Crd } from '../crds.ts';
-import { makePrivateFolder, randomToken, readOrCreate, writePrivateFile } from '../private-files.ts';
+import { clusterAdmin, type ClusterAdmin } from './cluster-admin.ts';
+import { installCrds, type Crd } from './crds.ts';
+import { makePrivateFolder, randomToken, readOrCreate, writePrivateFile } from './private-files.ts';
 import { onFreePort, type ReservedPort } from './ports.ts';
+import { findOrInstallPrograms, type Programs } from './programs.ts';
 import { startServerProcess, type ServerCommand, type ServerProcess } from './server-process.ts';
+import { inTempFolder } from './temp-folder.ts';
 
 export interface ControlPlaneOptions {
   /** Installed and served before the control plane is returned. */
@@ -46,7 +48,11 @@ function privateKey(): string {
 }
 
 /** Made once, so that kubeconfigs and the tokens in pods outlive a restart. */
-async function credentialsIn(folder: string, options: ControlPlaneOptions): Promise<{ ca: string; token: string }> {
+async function credentialsIn(
+  folder: string,
+  openssl: string,
+  options: ControlPlaneOptions,
+): Promise<{ ca: string; token: string }> {
   const { nodeAddress = '127.0.0.1', serviceRanges = [ipv4ServiceRange] } = options;
   // The Service `kubernetes` gets the first address of the primary range.
   const apiServiceAddress = serviceRanges[0].replace(/0?\/\d+$/, '1');
@@ -58,7 +64,9 @@ async function credentialsIn(folder: string, options: ControlPlaneOptions): Prom
     ...['127.0.0.1', nodeAddress, apiServiceAddress].map((address) => `IP:${address}`),
     ...['localhost', 'kubernetes.default.svc', 'kubernetes.default.svc.cluster.local'].map((name) => `DNS:${name}`),
   ];
-  const { stdout } = await execa({ cwd: folder })`openssl req -x509 -key serving.key -days 3650 -subj /CN=trimtab-local
+  const { stdout } = await execa({
+    cwd: folder,
+  })`${openssl} req -x509 -key serving.key -days 3650 -subj /CN=trimtab-local
     -addext subjectAltName=${names.join(',')}`;
   readOrCreate(join(folder, 'serving.crt'), () => `${stdout}\n`);
   return { ca: readFileSync(join(folder, 'serving.crt'), 'utf8'), token };
@@ -118,12 +126,25 @@ function controllerManagerFlags({ controllerManager }: ControlPlaneOptions): str
   ];
 }
 
-/** Starts etcd and an API server with RBAC. Data, keys and logs stay in `folder`, and a later start reuses them. */
-export async function startControlPlane(folder: string, options: ControlPlaneOptions = {}): Promise<ControlPlane> {
-  const credentials = await credentialsIn(makePrivateFolder(folder), options);
+/** Starts etcd and an API server with RBAC, on loopback. `stop()` removes their data. */
+export function startControlPlane(options: ControlPlaneOptions = {}): Promise<ControlPlane> {
+  return inTempFolder('control-plane', (folder) => startControlPlaneIn(folder, options));
+}
+
+/** As `startControlPlane`, but data, keys and logs stay in `folder`, and a later start reuses them. */
+export async function startControlPlaneIn(folder: string, options: ControlPlaneOptions = {}): Promise<ControlPlane> {
+  // The folders that envtest installs have no controller manager.
+  const optional = options.controllerManager ? (['kube-controller-manager'] as const) : [];
+  const programs = await findOrInstallPrograms(['etcd', 'kube-apiserver', 'kubectl', 'openssl', ...optional]);
+  const credentials = await credentialsIn(makePrivateFolder(folder), programs.openssl, options);
   const servers: ServerProcess[] = [];
-  const start = async (program: string, args: string[], ready?: ServerCommand['ready']): Promise<ServerProcess> => {
-    const server = await startServerProcess({ program, args, ready, cwd: folder, log: join(folder, `${program}.log`) });
+  const start = async (
+    name: keyof Programs,
+    args: string[],
+    ready?: ServerCommand['ready'],
+  ): Promise<ServerProcess> => {
+    const log = join(folder, `${name}.log`);
+    const server = await startServerProcess({ name, program: programs[name], args, ready, cwd: folder, log });
     servers.push(server);
     return server;
   };
@@ -132,7 +153,8 @@ export async function startControlPlane(folder: string, options: ControlPlaneOpt
   };
 
   async function serve({ port, release }: ReservedPort): Promise<ControlPlane> {
-    const admin = clusterAdmin(join(folder, 'kubeconfig'), { ...credentials, server: `https://127.0.0.1:${port}` });
+    const server = `https://127.0.0.1:${port}`;
+    const admin = clusterAdmin(join(folder, 'kubeconfig'), { ...credentials, server }, programs.kubectl);
     const launchApiServer = (): Promise<ServerProcess> =>
       start('kube-apiserver', apiServerFlags(port, options), async () => {
         await admin.request('GET', '/readyz');
@@ -147,7 +169,7 @@ export async function startControlPlane(folder: string, options: ControlPlaneOpt
     return {
       ...admin,
       apiServer: () => apiServer,
-      ended: Promise.race(lasting.map((server) => server.ended)),
+      ended: Promise.race(lasting.map(({ ended }) => ended)),
       stopApiServer: () => apiServer.stop(),
       async startApiServer() {
         await apiServer.stop();

@@ -61,13 +61,17 @@ async function send(credentials: ClusterCredentials, method: string, path: strin
 }
 
 /** Writes the kubeconfig. Those of service accounts, and kubectl's cache, go beside it. */
-export function clusterAdmin(kubeconfig: string, credentials: ClusterCredentials): ClusterAdmin {
+export function clusterAdmin(
+  kubeconfig: string,
+  credentials: ClusterCredentials,
+  kubectlPath = 'kubectl',
+): ClusterAdmin {
   const folder = dirname(writeKubeconfig(kubeconfig, credentials));
   const env = { KUBECONFIG: kubeconfig, KUBECACHEDIR: join(folder, 'kubectl-cache') };
   const request = <T>(method: string, path: string, body?: unknown): Promise<T> =>
     send(credentials, method, path, body) as Promise<T>;
   const kubectl = async (args: readonly string[], input = ''): Promise<string> =>
-    (await execa('kubectl', args, { env, input })).stdout;
+    (await execa(kubectlPath, args, { env, input })).stdout;
 
   return {
     ...credentials,

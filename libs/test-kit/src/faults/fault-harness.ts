@@ -1,10 +1,10 @@
 import { deepStrictEqual } from 'node:assert';
 import { randomBytes } from 'node:crypto';
-import type { ControllerApp, Environment } from '@trimtab/controller-host';
-import type { EventBusOptions } from '@trimtab/event-bus';
-import { eventually, type ClusterAdmin } from '@trimtab/local-cluster';
 import { messageOf } from '@trimtab/reconcile-kit';
-import { FaultProxy } from './fault-proxy.ts';
+import { FaultProxy } from '../replicas/fault-proxy.ts';
+import { startReplica, type CreateManager } from '../replicas/replica.ts';
+import type { ClusterAdmin } from '../servers/cluster-admin.ts';
+import { eventually } from '../servers/eventually.ts';
 import { faults, type Stage, type Trial } from './faults.ts';
 import { Fleet } from './fleet.ts';
 
@@ -12,22 +12,25 @@ import { Fleet } from './fleet.ts';
 export interface Play {
   /** A DNS label of fixed length. Wherever it occurs in an end state, it is ignored. */
   id: string;
-  /** For each of the scenario's `upstreams`, the address to give the app. */
+  /** For each of the scenario's `upstreams`, the address to give the operator. */
   upstreams: Record<string, string>;
 }
 
 export interface Scenario {
-  app: ControllerApp;
+  /** Some trials ask for `scaling: 'shard'`. An operator that cannot shard overrides that option. */
+  createManager: CreateManager;
   cluster: ClusterAdmin;
-  env?: Environment;
-  events?: Omit<EventBusOptions, 'redisUrl'>;
-  /** Other HTTP servers that the app writes to, by name. It can crash after those writes too. */
+  /** Whose rights the replicas have. Default: the administrator's. */
+  kubeconfig?: string | undefined;
+  /** Where their Leases are. Default `default`. */
+  namespace?: string | undefined;
+  /** Other HTTP servers that the operator writes to, by name. It can crash after those writes too. */
   upstreams?: Record<string, string>;
-  /** Acts as a user would, and returns once the app has caught up. The app is already running. */
+  /** Acts as a user would, and returns once the operator has caught up. The operator is already running. */
   play: (play: Play) => Promise<void>;
   /** Everything that matters afterwards, as JSON, without what is random: uids, times, generated keys. */
   endState: (play: Play) => Promise<unknown>;
-  /** Removes what `play` left, so that later trials do not carry it along. The app is still running. */
+  /** Removes what `play` left, so that later trials do not carry it along. The operator is still running. */
   cleanUp?: (play: Play) => Promise<void>;
 }
 
@@ -76,21 +79,28 @@ export class FaultHarness {
   }
 
   async #runTrial(trial: Trial, reference?: TrialResult): Promise<TrialResult> {
-    const { app, cluster, env, events, upstreams = {} } = this.#scenario;
+    const { createManager, cluster, upstreams = {} } = this.#scenario;
+    const { kubeconfig = cluster.kubeconfig, namespace = 'default' } = this.#scenario;
     const proxies = await Promise.all(Object.values(upstreams).map((address) => FaultProxy.start(address)));
     const addresses = Object.keys(upstreams).map((name, index) => [name, proxies[index]?.url ?? ''] as const);
     const play: Play = { id: `t${randomBytes(4).toString('hex')}`, upstreams: Object.fromEntries(addresses) };
     const played = new AbortController();
-    const fleet: Fleet = new Fleet(app, () => ({
-      kubeconfig: cluster.kubeconfig,
-      env: { ...env, SCALING: app.leaderOnly ? 'leader' : trial.scaling },
-      lease: trial.lease,
-      events,
-      prepare: (proxy) => (played.signal.aborted ? undefined : trial.prepare?.(proxy, stage)),
-    }));
-    const leases = `/apis/coordination.k8s.io/v1/namespaces/${env?.POD_NAMESPACE ?? 'default'}/leases`;
+    let managerName = '';
+    const fleet: Fleet = new Fleet(async (membership) => {
+      const replica = await startReplica(createManager, {
+        ...membership,
+        kubeconfig,
+        namespace,
+        scaling: trial.scaling,
+        lease: trial.lease,
+        prepare: (proxy) => (played.signal.aborted ? undefined : trial.prepare?.(proxy, stage)),
+      });
+      managerName = replica.manager.name;
+      return replica;
+    });
+    const leases = `/apis/coordination.k8s.io/v1/namespaces/${namespace}/leases`;
     const releaseLeases = (): Promise<void> =>
-      cluster.request('DELETE', `${leases}?labelSelector=reconcile-kit/lease-group=${app.name}`);
+      cluster.request('DELETE', `${leases}?labelSelector=reconcile-kit/lease-group=${managerName}`);
     const stage: Stage = { fleet, upstreams: proxies, playing: played.signal, releaseLeases };
 
     try {
@@ -139,7 +149,7 @@ function writesOn({ fleet, upstreams }: Stage): string[] {
   return [...upstreams, ...[...fleet.live].map(({ proxy }) => proxy)].flatMap((proxy) => proxy.writes);
 }
 
-/** A restart runs every object again. A last honest write may be late, but a restless app writes every time. */
+/** A restart runs every object again. A last honest write may be late, but a restless operator writes every time. */
 async function expectSilenceAfterRestart(stage: Stage): Promise<void> {
   for (let restart = 1; ; restart += 1) {
     await stage.fleet.stop();

@@ -1,0 +1,12 @@
+export { FaultHarness, type FaultReport, type Play, type Scenario } from './faults/fault-harness.ts';
+export { faults } from './faults/faults.ts';
+export { Fleet, type Membership } from './faults/fleet.ts';
+export { FaultProxy, proxyKubeconfig, type CannedAnswer, type ProxiedRequest } from './replicas/fault-proxy.ts';
+export { seriesIn, sumMetric } from './replicas/metrics-text.ts';
+export { startReplica, type CreateManager, type Replica, type ReplicaOptions } from './replicas/replica.ts';
+export { SkippingClock } from './replicas/skipping-clock.ts';
+export type { ClusterAdmin } from './servers/cluster-admin.ts';
+export { startControlPlane, type ControlPlane, type ControlPlaneOptions } from './servers/control-plane.ts';
+export { installCrds } from './servers/crds.ts';
+export { eventually, type EventuallyOptions } from './servers/eventually.ts';
+export { findOrInstallPrograms, type Programs } from './servers/programs.ts';
