@@ -1,11 +1,11 @@
-import { kinds, messageOf, OutcomeError, retry, wait, type ObjectOf, type Run } from '@trimtab/reconcile-kit';
+import { isOutcome, kinds, messageOf, retry, wait } from '@trimtab/reconcile-kit';
+import type { ObjectOf, Outcome, Reservations, Run } from '@trimtab/reconcile-kit';
 import pg from 'pg';
 import { adoptedClaims, type Adopted } from '../api/instance-record.ts';
 import { generators, type Keys } from '../api/key-names.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import type { Reservations } from '../operator/reservations.ts';
 import { postgresPort, rootKeyFile } from '../stack/database-address.ts';
-import { instanceLabel, type Layout } from '../stack/layout.ts';
+import { instanceLabel, type Layout, type Names } from '../stack/layout.ts';
 import { keepDataOnUninstall } from './helm-record.ts';
 import { containersOf, releaseLabel, workloadKind, workloadsOf, type Release } from './release.ts';
 import { survey, type Survey } from './survey.ts';
@@ -23,8 +23,8 @@ export interface AdoptionContext {
   reservations: Reservations<SupabaseInstance>;
 }
 
-function refusal(reason: string, message: string): OutcomeError {
-  return new OutcomeError(retry(reason, `${message} The release was left as it is.`));
+function refusal(reason: string, message: string): Outcome {
+  return retry(reason, `${message} The release was left as it is.`);
 }
 
 async function podsUsing(run: InstanceRun, { name, namespace }: Release, claims: unknown[]): Promise<Pod[]> {
@@ -40,15 +40,20 @@ async function podsUsing(run: InstanceRun, { name, namespace }: Release, claims:
 }
 
 /** Whoever may create instances must not thereby get at another namespace's Secrets. */
-async function requireConsent(run: InstanceRun, namespace: string, project: string): Promise<void> {
+async function refuseWithoutConsent(run: InstanceRun, { namespace, project }: Names): Promise<Outcome | undefined> {
   const found = await run.client.find(kinds.Namespace, { name: namespace });
-  if (found?.metadata.annotations?.[consentAnnotation]?.split(',').some((name) => name.trim() === project)) return;
+  if (found?.metadata.annotations?.[consentAnnotation]?.split(',').some((name) => name.trim() === project))
+    return undefined;
   const command = `kubectl annotate namespace ${namespace} ${consentAnnotation}=${project}`;
-  throw refusal('AdoptionNotAllowed', `Namespace ${namespace} does not allow this adoption. Run \`${command}\`.`);
+  return refusal('AdoptionNotAllowed', `Namespace ${namespace} does not allow this adoption. Run \`${command}\`.`);
 }
 
 /** Older charts keep Vault's root key only in the running container, which is about to end. */
-async function readRootKey(run: InstanceRun, release: Release, { adopted, keys }: Survey): Promise<string | undefined> {
+async function readRootKey(
+  run: InstanceRun,
+  release: Release,
+  { adopted, keys }: Survey,
+): Promise<string | undefined | Outcome> {
   const pods = await podsUsing(run, release, [adopted.volumes.database?.claim]);
   const host = pods.find(({ status }) => status?.phase === 'Running')?.status?.podIP;
   if (host === undefined) return undefined;
@@ -68,7 +73,7 @@ async function readRootKey(run: InstanceRun, release: Release, { adopted, keys }
     return rows[0]?.key ?? undefined;
   } catch (error) {
     const choice = 'Supply it as vault-root-key through spec.keys.secretRef, or set spec.adopt.discardVaultKey';
-    throw refusal(
+    return refusal(
       'VaultKeyUnreadable',
       `Vault's root key is in no volume and cannot be read: ${messageOf(error)}. ${choice}.`,
     );
@@ -84,17 +89,16 @@ async function readRootKey(run: InstanceRun, release: Release, { adopted, keys }
 export async function inherit(
   { instance, layout, run, reservations }: AdoptionContext,
   { name, supplied }: { name: string; supplied: Partial<Keys> },
-): Promise<Omit<Survey, 'obstacles'> | undefined> {
+): Promise<Omit<Survey, 'obstacles'> | undefined | Outcome> {
   const [{ spec }, { names, components }] = [instance, layout];
   const release = { name, namespace: names.namespace };
-  if (spec.adopt?.namespace) await requireConsent(run, names.namespace, names.project);
+  const notAllowed = spec.adopt?.namespace ? await refuseWithoutConsent(run, names) : undefined;
+  if (notAllowed) return notAllowed;
   const workloads = await workloadsOf(run.client, release);
   if (workloads.length === 0) {
     const claims = await run.client.list(kinds.PersistentVolumeClaim, { namespace: names.namespace });
     if (!spec.adopt?.release && claims.length === 0) return undefined;
-    throw new OutcomeError(
-      retry('ReleaseNotFound', `Namespace ${names.namespace} has no workload of a Supabase release ${name}.`),
-    );
+    return retry('ReleaseNotFound', `Namespace ${names.namespace} has no workload of a Supabase release ${name}.`);
   }
   const found = survey(name, await containersOf(run.client, names.namespace, workloads), components);
   for (const claim of adoptedClaims(found.adopted)) {
@@ -103,21 +107,18 @@ export async function inherit(
     if (holder !== undefined) found.obstacles.push(`PersistentVolumeClaim ${claim} belongs to the project ${holder}`);
   }
   if (found.obstacles.length > 0)
-    throw refusal('CannotAdopt', `Release ${name} cannot be adopted: ${found.obstacles.join('; ')}.`);
+    return refusal('CannotAdopt', `Release ${name} cannot be adopted: ${found.obstacles.join('; ')}.`);
 
   const canDoWithout = found.adopted.volumes.databaseConfig ?? spec.adopt?.discardVaultKey;
-  const rootKey =
-    supplied['vault-root-key'] ??
-    (await readRootKey(run, release, found).catch((error: unknown) => {
-      if (!canDoWithout) throw error;
-    }));
+  const rootKey = supplied['vault-root-key'] ?? (await readRootKey(run, release, found));
+  if (isOutcome(rootKey) && !canDoWithout) return rootKey;
   // Until its PersistentVolumeClaims have our labels, nothing else shows that the release is taken.
   const rival = await reservations.reserve(run, instance, `release/${release.namespace}/${name}`);
-  if (rival) throw refusal('CannotAdopt', `Release ${name} belongs to the project ${rival.spec.projectName}.`);
+  if (rival) return refusal('CannotAdopt', `Release ${name} belongs to the project ${rival.spec.projectName}.`);
   await keepDataOnUninstall(run.client, release);
   return {
     adopted: found.adopted,
-    keys: { ...found.keys, 'vault-root-key': rootKey ?? generators['vault-root-key']() },
+    keys: { ...found.keys, 'vault-root-key': typeof rootKey === 'string' ? rootKey : generators['vault-root-key']() },
   };
 }
 
@@ -126,7 +127,7 @@ export async function retire(
   { release: name, volumes }: Adopted,
   { names, ingress }: Layout,
   run: InstanceRun,
-): Promise<void> {
+): Promise<Outcome | undefined> {
   const release = { name, namespace: names.namespace };
   const running = (await workloadsOf(run.client, release)).filter(({ spec }) => spec?.replicas !== 0);
   // A later `helm upgrade` starts them again, and writes a revision that keeps nothing.
@@ -140,7 +141,7 @@ export async function retire(
   }
 
   const [pod] = await podsUsing(run, release, adoptedClaims({ volumes }));
-  if (pod === undefined) return;
+  if (pod === undefined) return undefined;
   const message = `Pod ${pod.metadata.name} of release ${name} still uses its volume.`;
-  throw new OutcomeError(wait('ReleaseStopping', message, { recheckAfterMs: 2000 }));
+  return wait('ReleaseStopping', message, { recheckAfterMs: 2000 });
 }

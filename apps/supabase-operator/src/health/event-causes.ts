@@ -49,21 +49,23 @@ export function causeIn(events: Event[]): string | undefined {
  * listed only if it does ask. They wake no one either, so `recheckAfterMs` says when new ones are likely to be there.
  */
 export async function withEventCauses<T>(
-  { client, log }: Pick<Run<KubeObject>, 'client' | 'log'>,
+  run: Pick<Run<KubeObject>, 'client' | 'log' | 'now'>,
   assess: (causeOf: CauseOf) => T,
 ): Promise<{ assessment: T; recheckAfterMs: number }> {
   const suspects: KubeObject[] = [];
   const unexplained = assess((object) => void suspects.push(object));
-  const ageOf = ({ metadata }: KubeObject): number => Date.now() - Date.parse(metadata.creationTimestamp);
+  const ageOf = ({ metadata }: KubeObject): number => run.now().getTime() - Date.parse(metadata.creationTimestamp);
   const recheckAfterMs = suspects.some((object) => ageOf(object) < youngMs) ? patienceMs : Infinity;
   const overdue = suspects.find((object) => ageOf(object) >= patienceMs);
   if (!overdue) return { assessment: unexplained, recheckAfterMs };
 
-  const events = await client.list(kinds.Event, { namespace: overdue.metadata.namespace }).catch((error: unknown) => {
-    // They only explain. RBAC permissions that were written for version 0.1.0 do not allow listing them.
-    log.warn({ cause: messageOf(error) }, 'cannot list Events');
-    return [];
-  });
+  const events = await run.client
+    .list(kinds.Event, { namespace: overdue.metadata.namespace })
+    .catch((error: unknown) => {
+      // They only explain. RBAC permissions that were written for version 0.1.0 do not allow listing them.
+      run.log.warn({ cause: messageOf(error) }, 'cannot list Events');
+      return [];
+    });
   const eventsOf = Map.groupBy(events, ({ involvedObject }) => involvedObject.uid);
   return { assessment: assess(({ metadata }) => causeIn(eventsOf.get(metadata.uid) ?? [])), recheckAfterMs };
 }

@@ -1,5 +1,5 @@
-import { kinds, OutcomeError, ownerUidOf, retry, sameJson, stalled, wait } from '@trimtab/reconcile-kit';
-import type { KubeObject, ObjectOf } from '@trimtab/reconcile-kit';
+import { isOutcome, kinds, ownerUidOf, retry, sameJson, stalled } from '@trimtab/reconcile-kit';
+import type { KubeObject, ObjectOf, Outcome } from '@trimtab/reconcile-kit';
 import { releaseToAdopt } from '../adoption/release.ts';
 import { inherit, type AdoptionContext } from '../adoption/take-over.ts';
 import { instanceRecordSchema, type Adopted, type InstanceRecord } from '../api/instance-record.ts';
@@ -29,18 +29,16 @@ export interface KeysContext extends AdoptionContext {
   restored?: { keys: Partial<Keys>; record: InstanceRecord } | undefined;
 }
 
-async function suppliedKeys({ instance, layout, run, references }: KeysContext): Promise<SuppliedKeys> {
+async function suppliedKeys({ instance, layout, run, references }: KeysContext): Promise<SuppliedKeys | Outcome> {
   const name = instance.spec.keys?.secretRef?.name;
   if (name === undefined) return { keys: {}, ignored: [] };
   const { namespace, keysSecret } = layout.names;
   if (name === keysSecret) {
-    throw new OutcomeError(stalled('InvalidKeys', `${name} is the operator's. Give spec.keys.secretRef another name.`));
+    return stalled('InvalidKeys', `${name} is the operator's. Give spec.keys.secretRef another name.`);
   }
-  const data = await references.read(run, namespace, { kind: 'Secret', name });
-  if (data) return readSuppliedKeys(data);
-  throw new OutcomeError(
-    wait('KeysNotSupplied', `Create Secret ${namespace}/${name}, which spec.keys.secretRef names.`),
-  );
+  const secret = await references.secrets.get(run, namespace, name);
+  if (!isOutcome(secret)) return readSuppliedKeys(secret.texts());
+  return { ...secret, reason: 'KeysNotSupplied', message: `spec.keys.secretRef: ${secret.message}.` };
 }
 
 /** A Secret that was put back by hand has no record. Status then has the last one. */
@@ -55,7 +53,7 @@ async function decide(
   { instance, layout, run, restored }: KeysContext,
   content: Record<string, string>,
   { supplied, hasData, inherited }: { supplied: SuppliedKeys; hasData: boolean; inherited?: Adopted | undefined },
-): Promise<ProjectKeys> {
+): Promise<ProjectKeys | Outcome> {
   const { spec, status } = instance;
   const { [recordKey]: _, ...stored } = content;
   const before = recordIn(content, status);
@@ -73,22 +71,19 @@ async function decide(
     asymmetric: spec.keys?.asymmetric ?? adopted === undefined,
     apiUrl: layout.apiUrl,
     database: layout.database,
-    now: new Date(),
+    now: run.now(),
   });
-  if (plan.type === 'invalid')
-    throw new OutcomeError(stalled('InvalidKeys', `spec.keys.secretRef: ${plan.problems.join('; ')}.`));
+  if (plan.type === 'invalid') return stalled('InvalidKeys', `spec.keys.secretRef: ${plan.problems.join('; ')}.`);
   if (plan.type === 'lost') {
     const { namespace, keysSecret } = layout.names;
     if (status?.database?.systemIdentifier && run.children(kinds.PersistentVolumeClaim).length === 0) {
       const remedy = 'Put both back, or restore a backup into a new instance';
-      throw new OutcomeError(
-        stalled('DataLost', `The volumes and the keys in namespace ${namespace} are gone. ${remedy}.`),
-      );
+      return stalled('DataLost', `The volumes and the keys in namespace ${namespace} are gone. ${remedy}.`);
     }
     const problem = `The database has data, but Secret ${namespace}/${keysSecret} lacks ${plan.missing.join(', ')}.`;
     const remedy =
       'Nothing was changed. Restore the Secret, or supply these keys through spec.keys.secretRef. With spec.keys.replaceLost, the API and encryption keys are made anew, and clients need the new ones.';
-    throw new OutcomeError(stalled('KeysLost', `${problem} ${remedy}`));
+    return stalled('KeysLost', `${problem} ${remedy}`);
   }
   const ignored = supplied.ignored.map((name) => `keys.secretRef holds ${name}, which is no key that can be supplied`);
   if (spec.adopt?.release && !adopted)
@@ -112,11 +107,13 @@ async function hasDatabase({ instance, layout, run }: KeysContext): Promise<bool
 }
 
 /** Brings the instance's Secret to what it should hold. Each write is guarded by the version that it was planned from. */
-export async function reconcileKeys(context: KeysContext): Promise<ProjectKeys> {
+export async function reconcileKeys(context: KeysContext): Promise<ProjectKeys | Outcome> {
   const { instance, layout, run, references } = context;
   const { names } = layout;
   const secretMetadata = metadata(names, names.keysSecret);
-  const facts = { supplied: await suppliedKeys(context), hasData: await hasDatabase(context) };
+  const supplied = await suppliedKeys(context);
+  if (isOutcome(supplied)) return supplied;
+  const facts = { supplied, hasData: await hasDatabase(context) };
   const mark = (kept: ProjectKeys): Promise<Secret> =>
     run.applyOnce(
       kinds.Secret,
@@ -129,10 +126,11 @@ export async function reconcileKeys(context: KeysContext): Promise<ProjectKeys> 
   const cached = run.child(kinds.Secret, secretMetadata);
   if (cached?.data?.[recordKey]) {
     const kept = await decide(context, decodeSecret(cached), facts);
+    if (isOutcome(kept)) return kept;
     if (holds(cached, secretContent(kept))) return mark(kept).then(() => kept);
   }
   // A Secret that is put back has no mark, and only this makes its arrival wake the instance.
-  else references.watch(run, names.namespace, { kind: 'Secret', name: names.keysSecret });
+  else run.read(references.secrets.informer, secretMetadata);
 
   const release = releaseToAdopt(instance.spec, run.status);
   const mayExist = cached ?? (facts.hasData || (instance.spec.adopt ?? release));
@@ -140,18 +138,19 @@ export async function reconcileKeys(context: KeysContext): Promise<ProjectKeys> 
   const before = found ? decodeSecret(found) : {};
   const inheritance =
     release !== undefined && !facts.hasData && !recordIn(before, instance.status)
-      ? await inherit(context, { name: release, supplied: facts.supplied.keys })
+      ? await inherit(context, { name: release, supplied: supplied.keys })
       : undefined;
+  if (isOutcome(inheritance)) return inheritance;
   const restored = context.restored && secretContent(context.restored);
   const kept = await decide(context, inheritance?.keys ?? (found ? before : { ...restored }), {
     ...facts,
     inherited: inheritance?.adopted,
   });
+  if (isOutcome(kept)) return kept;
   const content = secretContent(kept);
   const secret = found && isOurs(found) ? found : await mark(kept);
   if (holds(secret, content)) return kept;
-  if (!holds(secret, before))
-    throw new OutcomeError(retry('KeysChanged', 'The Secret changed while it was being read.'));
+  if (!holds(secret, before)) return retry('KeysChanged', 'The Secret changed while it was being read.');
   await run.client.replace(kinds.Secret, { ...secret, data: undefined, stringData: content });
   const replaced = Object.keys(before).filter((name) => name !== recordKey && before[name] !== content[name]);
   const verb = sameJson(recordIn(before, instance.status)?.rotations, kept.record.rotations) ? 'Replaced' : 'Rotated';

@@ -1,13 +1,14 @@
 import {
   findCondition,
+  isOutcome,
   kinds,
   NotOursError,
-  OutcomeError,
   ownerKeyOf,
   ownerUidOf,
   retry,
   wait,
   type KubeObject,
+  type ManifestOf,
   type Outcome,
   type Run,
 } from '@trimtab/reconcile-kit';
@@ -41,44 +42,58 @@ function refusal(holder: Holder, { project, ownNamespace }: Names): Outcome {
   );
 }
 
-function terminating({ metadata }: KubeObject): OutcomeError {
-  return new OutcomeError(wait('NamespaceTerminating', `Namespace ${metadata.name} is still being deleted.`));
+function terminating({ metadata }: KubeObject): Outcome | undefined {
+  if (!metadata.deletionTimestamp) return undefined;
+  return wait('NamespaceTerminating', `Namespace ${metadata.name} is still being deleted.`);
 }
 
-/** Creating `supa-<project>` is atomic, so of all instances that claim a project name, one gets it. */
+const manifestOf = ({ ownNamespace, labels }: Names): ManifestOf<typeof kinds.Namespace> => ({
+  metadata: { name: ownNamespace, labels },
+});
+
+/** Takes a namespace that has the project's name and is not this instance's, if the instance has a right to it. */
+async function takeUp(
+  existing: KubeObject,
+  instance: SupabaseInstance,
+  names: Names,
+  run: Run<SupabaseInstance>,
+): Promise<KubeObject | Outcome> {
+  const holder = await holderOf(existing, instance, run);
+  // SupaControl leaves the namespaces of deleted instances behind, which a new instance must not inherit unasked.
+  const wasOurs =
+    run.status.namespace === names.ownNamespace || releaseToAdopt(instance.spec, run.status) !== undefined;
+  const fromSupaControl = holder.type === 'unmarked' && hasLabelsOf(names, existing) && wasOurs;
+  // Once the namespace has our mark, only this field tells that there is a release in it.
+  if (fromSupaControl)
+    await run.checkpoint('MarkNamespace', { helmReleaseName: run.status.helmReleaseName || names.project });
+  if (fromSupaControl || (holder.type === 'retained' && instance.spec.adopt?.retainedData === true)) {
+    const isUnchanged = (live: KubeObject): boolean =>
+      live.metadata.uid === existing.metadata.uid && ownerUidOf(live) === ownerUidOf(existing);
+    return run.apply(kinds.Namespace, manifestOf(names), { retain: true, adopt: isUnchanged });
+  }
+  // A release that happens to be in a namespace of this name is adopted there, and the namespace stays its owner's.
+  if (holder.type === 'unmarked' && instance.spec.adopt?.namespace === names.ownNamespace) return existing;
+  return refusal(holder, names);
+}
+
+/**
+ * Creating `supa-<project>` is atomic, so of all instances that claim a project name, one gets it.
+ * Returns nothing if this instance has it.
+ */
 export async function claimNamespace(
   instance: SupabaseInstance,
   names: Names,
   run: Run<SupabaseInstance>,
-): Promise<void> {
-  const manifest = { metadata: { name: names.ownNamespace, labels: names.labels } };
+): Promise<Outcome | undefined> {
+  const manifest = manifestOf(names);
   // A stale copy of an instance that is gone must not bring its namespace back.
-  if (!run.child(kinds.Namespace, manifest.metadata) && instance.status?.namespace) await run.confirmCurrent();
-  const namespace = await run.apply(kinds.Namespace, manifest, { retain: true }).catch(async (error: unknown) => {
+  if (!run.child(kinds.Namespace, manifest.metadata) && instance.status?.namespace)
+    await run.checkpoint('CreateNamespace');
+  const namespace = await run.apply(kinds.Namespace, manifest, { retain: true }).catch((error: unknown) => {
     if (!(error instanceof NotOursError)) throw error;
-    const { existing } = error;
-    if (existing.metadata.deletionTimestamp) throw terminating(existing);
-    const holder = await holderOf(existing, instance, run);
-    // SupaControl leaves the namespaces of deleted instances behind, which a new instance must not inherit unasked.
-    const wasOurs =
-      run.status.namespace === names.ownNamespace || releaseToAdopt(instance.spec, run.status) !== undefined;
-    const fromSupaControl = holder.type === 'unmarked' && hasLabelsOf(names, existing) && wasOurs;
-    if (fromSupaControl) {
-      // Once the namespace has our mark, only this tells that there is a release in it.
-      run.status.helmReleaseName ||= names.project;
-      await run.saveStatus();
-    }
-    const takenUp = holder.type === 'retained' && instance.spec.adopt?.retainedData === true;
-    if (fromSupaControl || takenUp) {
-      const isUnchanged = (live: KubeObject): boolean =>
-        live.metadata.uid === existing.metadata.uid && ownerUidOf(live) === ownerUidOf(existing);
-      return run.apply(kinds.Namespace, manifest, { retain: true, adopt: isUnchanged });
-    }
-    // A release that happens to be in a namespace of this name is adopted there, and the namespace stays its owner's.
-    if (holder.type === 'unmarked' && instance.spec.adopt?.namespace === names.ownNamespace) return existing;
-    throw new OutcomeError(refusal(holder, names));
+    return terminating(error.existing) ?? takeUp(error.existing, instance, names, run);
   });
-  if (namespace.metadata.deletionTimestamp) throw terminating(namespace);
+  return isOutcome(namespace) ? namespace : terminating(namespace);
 }
 
 /** Until then, what carries its project's name is another instance's. */

@@ -10,7 +10,7 @@ async function removeObjects(context: InstanceContext): Promise<Outcome> {
   const { instance, run } = context;
   const { ownNamespace, namespace, keysSecret, of } = namesOf(instance.spec);
   // Deleting data cannot be undone, so it must rest on the policy as it is now.
-  await run.confirmCurrent();
+  await run.checkpoint('DeleteData');
   run.status.endpoints = [];
   const backingUp = await takeFinalBackup(context);
   if (backingUp) return backingUp;

@@ -1,4 +1,4 @@
-import { kinds, messageOf, retry, wait, type Outcome } from '@trimtab/reconcile-kit';
+import { isOutcome, kinds, messageOf, retry, wait, type Outcome } from '@trimtab/reconcile-kit';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import { backupName, requestBackup } from '../backups/reconcile-backups.ts';
 import { dataLost } from '../database/report-database.ts';
@@ -6,13 +6,15 @@ import type { InstanceContext } from '../operator/context.ts';
 import { namesOf } from '../stack/layout.ts';
 import { applyStack } from './apply-stack.ts';
 import { assessHealth } from './health.ts';
-import { outcomeOf, settle } from './reconcile.ts';
 import { reportHealth } from './report.ts';
+import { outcomeIfNotOurs, settle } from './settle.ts';
 
 /** Only Postgres runs, also for a paused instance, and only Jobs reach it. So no row is written after the backup has begun. */
 async function serveBackup(context: InstanceContext): Promise<Outcome> {
   const { run, operator } = context;
-  const { project: asSpecified, database } = await settle(context);
+  const settled = await settle(context);
+  if (isOutcome(settled)) return settled;
+  const { project: asSpecified, database } = settled;
   const project = { ...asSpecified, paused: false };
   const live = await applyStack(context, project, database, { databaseOnly: true });
   if (database.members.get(project.state.primary)?.dataLost) return dataLost(project, database);
@@ -48,7 +50,7 @@ export async function takeFinalBackup(context: InstanceContext): Promise<Outcome
   // The garbage collector would remove the database's pod as often as it was made.
   if (metadata.finalizers?.includes('foregroundDeletion'))
     return wait('FinalBackup', `Waiting for the garbage collector. ${waiver}`, { recheckAfterMs: 2000 });
-  const serving = await serveBackup(context).catch(outcomeOf);
+  const serving = await serveBackup(context).catch(outcomeIfNotOurs);
   if (serving.type === 'retry' || serving.type === 'stalled') return failed(serving.message);
   if (serving.type !== 'done') return wait('FinalBackup', `The last backup waits for ${serving.message}. ${waiver}`);
   return requestBackup(context, name, 'deletion').then(

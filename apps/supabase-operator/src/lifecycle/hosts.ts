@@ -1,8 +1,9 @@
-import { kinds, OutcomeError, ownerUidOf, retry, type ObjectOf } from '@trimtab/reconcile-kit';
+import { kinds, ownerUidOf, retry, type ObjectOf, type Outcome } from '@trimtab/reconcile-kit';
 import type { InstanceStatus, SupabaseInstance } from '../api/supabase-instance.ts';
 import { withdrawApiUrl } from '../keys/exported-values.ts';
 import type { InstanceContext } from '../operator/context.ts';
 import type { Layout } from '../stack/layout.ts';
+import { reportFailure } from './report.ts';
 
 const prefix = 'host/';
 const urlFields = ['apiUrl', 'studioUrl'] as const;
@@ -64,9 +65,9 @@ export async function releaseUnusedHosts(
 }
 
 /** Two Ingresses for one host would send one project's keys to the other. So the run ends unless it has all its hosts. */
-export async function reserveHosts(context: InstanceContext, { ingress }: Layout): Promise<void> {
+export async function reserveHosts(context: InstanceContext, { ingress }: Layout): Promise<Outcome | undefined> {
   const { instance, run } = context;
-  if (instance.metadata.deletionTimestamp) return;
+  if (instance.metadata.deletionTimestamp) return undefined;
   const wanted = Object.values(ingress.hosts);
   const published = publishedHosts(run.status);
   const refusals: string[] = [];
@@ -81,8 +82,7 @@ export async function reserveHosts(context: InstanceContext, { ingress }: Layout
     if (wanted.includes(host)) refusals.push(`The host ${host} belongs to SupabaseInstance ${holder.metadata.name}.`);
   }
   await releaseUnusedHosts(context, refusals.length > 0 ? [] : wanted);
-  if (refusals.length === 0) return;
+  if (refusals.length === 0) return undefined;
   const refusal = retry('HostTaken', `${refusals.join(' ')} Set another in ingress.apiHost or ingress.studioHost.`);
-  run.condition({ ...refusal, type: 'IngressReady', status: false });
-  throw new OutcomeError(refusal);
+  return reportFailure(run, 'IngressReady', refusal);
 }

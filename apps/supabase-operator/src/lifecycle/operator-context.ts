@@ -1,10 +1,9 @@
-import { kinds, type Manager } from '@trimtab/reconcile-kit';
+import { kinds, Reservations, type Manager } from '@trimtab/reconcile-kit';
 import { SupabaseBackup } from '../api/supabase-backup.ts';
 import { SupabaseInstance } from '../api/supabase-instance.ts';
 import { projectOfPod, type OperatorContext } from '../operator/context.ts';
 import { InstanceMetrics } from '../operator/metrics.ts';
 import { ReferenceReader } from '../operator/references.ts';
-import { Reservations } from '../operator/reservations.ts';
 import { renderStack } from '../render/render.ts';
 import type { Settings } from '../settings.ts';
 import { managedBy } from '../stack/layout.ts';
@@ -29,7 +28,7 @@ export function operatorContextOf(manager: Manager, settings: Settings): Operato
     render: renderStack,
     reservations: new Reservations(manager, instances),
     references: new ReferenceReader(manager),
-    metrics: new InstanceMetrics(manager.meter),
+    metrics: new InstanceMetrics(manager.meter, manager.clock),
     instances,
     publishersOf: instances.index(({ status }) => publishedHosts(status)),
     backups,

@@ -19,6 +19,12 @@ const parts = [...componentNames, 'replicas'] as const;
 const conditionOf = (component: Health['component']): string =>
   `${component.charAt(0).toUpperCase()}${component.slice(1)}Ready`;
 
+/** Sets a part's condition from the outcome that its step ended with, and hands that outcome on. */
+export function reportFailure(run: InstanceRun, type: string, outcome: Outcome): Outcome {
+  run.condition({ ...outcome, type, status: false });
+  return outcome;
+}
+
 export function reportKeys(run: InstanceRun, spec: InstanceSpec, project: Project, { record }: ProjectKeys): void {
   const { names, keys, asymmetric } = project;
   const exported = exportedKeys({ asymmetric, jwtSecret: spec.keys?.exportJwtSecret ?? false });
@@ -30,7 +36,7 @@ export function reportKeys(run: InstanceRun, spec: InstanceSpec, project: Projec
     credentialsVersion: credentialsVersion(keys, exported),
   } satisfies InstanceStatus);
   run.condition({ type: 'SecretsReady', status: true, reason: 'SecretsExist' });
-  const warning = keyWarning(keys, new Date());
+  const warning = keyWarning(keys, run.now());
   run.condition({ type: 'KeysSafe', status: warning === undefined, reason: 'KeysPrivate', ...warning });
 }
 
@@ -113,21 +119,21 @@ export function reportHealth(run: InstanceRun, health: Health[], waiting: { rech
   return done({ reason: 'ProvisioningComplete', message: 'All components are ready.' });
 }
 
-export function enterPhase(status: InstanceStatus, phase: Phase): void {
-  if (status.phase !== phase) status.lastTransitionTime = timestamp();
-  status.phase = phase;
+/** SupaControl's clients see an instance `Pending` before anything is made for it. */
+export async function acknowledge(run: InstanceRun): Promise<void> {
+  if (run.status.phase !== undefined) return;
+  await run.checkpoint('BeginProvisioning', { phase: 'Pending', lastTransitionTime: timestamp(run.now()) });
 }
 
 /** The time is on record before the Event is sent. That write fails on an outdated instance, so there is no second Event. */
 export async function announceCreation(run: InstanceRun): Promise<void> {
   if (run.status.firstRunningTime !== undefined) return;
-  run.status.firstRunningTime = timestamp();
-  await run.saveStatus();
+  await run.checkpoint('AnnounceCreation', { firstRunningTime: timestamp(run.now()) });
   run.event({ type: 'Normal', reason: 'Created', message: `The project is running at ${run.status.apiUrl ?? ''}` });
 }
 
 /** SupaControl's view of the conditions. */
-export function summarize(status: InstanceStatus, outcome: Outcome, { metadata }: SupabaseInstance): void {
+export function summarize(status: InstanceStatus, outcome: Outcome, { metadata }: SupabaseInstance, now: Date): void {
   const waiting = status.credentialsSecretRef ? 'Provisioning' : 'Pending';
   const phases = {
     done: 'Running',
@@ -137,6 +143,8 @@ export function summarize(status: InstanceStatus, outcome: Outcome, { metadata }
     stalled: 'Failed',
     suspended: 'Paused',
   } as const;
-  enterPhase(status, metadata.deletionTimestamp ? 'Deleting' : phases[outcome.type]);
+  const phase: Phase = metadata.deletionTimestamp ? 'Deleting' : phases[outcome.type];
+  if (status.phase !== phase) status.lastTransitionTime = timestamp(now);
+  status.phase = phase;
   status.errorMessage = phases[outcome.type] === 'Failed' ? outcome.message.slice(0, 2000).toWellFormed() : undefined;
 }

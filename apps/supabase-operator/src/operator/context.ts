@@ -1,4 +1,4 @@
-import type { Informer, kinds, ObjectOf, Run } from '@trimtab/reconcile-kit';
+import type { Informer, kinds, ObjectOf, Reservations, Run } from '@trimtab/reconcile-kit';
 import type { SupabaseBackup } from '../api/supabase-backup.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import type { Settings } from '../settings.ts';
@@ -7,7 +7,6 @@ import type { Pod, Stack } from '../stack/objects.ts';
 import type { Project } from '../stack/project.ts';
 import type { InstanceMetrics } from './metrics.ts';
 import type { ReferenceReader } from './references.ts';
-import type { Reservations } from './reservations.ts';
 
 /** What runs read beside their own object and its children. */
 export interface OperatorContext {

@@ -1,5 +1,5 @@
 import type { Meter } from '@opentelemetry/api';
-import type { Informer, Reconciler } from '@trimtab/reconcile-kit';
+import { dateOf, type Clock, type Informer, type Reconciler } from '@trimtab/reconcile-kit';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 
 const figureDescriptions = {
@@ -22,10 +22,12 @@ const figuresLastMs = 150_000;
 /** Those that start with `supacontrol_` are what SupaControl's dashboards and alerts ask for. */
 export class InstanceMetrics {
   readonly #meter: Meter;
+  readonly #clock: Clock;
   readonly #creation;
   readonly #noted = new Map<string, { notedAt: number; figures: Figure[] }>();
 
-  constructor(meter: Meter) {
+  constructor(meter: Meter, clock: Clock) {
+    this.#clock = clock;
     this.#meter = meter;
     this.#creation = meter.createHistogram('supacontrol_instance_creation_duration_seconds', {
       description: 'From the creation of an instance until it is first Running',
@@ -63,7 +65,7 @@ export class InstanceMetrics {
     this.#meter.addBatchObservableCallback(
       (result) => {
         for (const [uid, { notedAt }] of this.#noted) {
-          if (performance.now() - notedAt > figuresLastMs) this.#noted.delete(uid);
+          if (this.#clock.now() - notedAt > figuresLastMs) this.#noted.delete(uid);
         }
         for (const instance of instances.list()) {
           const { metadata, spec } = instance;
@@ -83,12 +85,12 @@ export class InstanceMetrics {
 
   /** Figures that always move, which status therefore does not hold. */
   noteFigures({ metadata }: SupabaseInstance, figures: Figure[]): void {
-    this.#noted.set(metadata.uid, { notedAt: performance.now(), figures });
+    this.#noted.set(metadata.uid, { notedAt: this.#clock.now(), figures });
   }
 
   noteStatus(after: SupabaseInstance, before: SupabaseInstance): void {
     if (!after.status?.firstRunningTime || before.status?.firstRunningTime) return;
-    this.#creation.record((Date.now() - Date.parse(after.metadata.creationTimestamp)) / 1000);
+    this.#creation.record((dateOf(this.#clock).getTime() - Date.parse(after.metadata.creationTimestamp)) / 1000);
   }
 
   measured(reconcile: Reconciler<SupabaseInstance>): Reconciler<SupabaseInstance> {

@@ -1,4 +1,12 @@
-import { kinds, type Informer, type KubeObject, type Manager, type Run } from '@trimtab/reconcile-kit';
+import {
+  isOutcome,
+  kinds,
+  SecretReader,
+  type Informer,
+  type KubeObject,
+  type Manager,
+  type Run,
+} from '@trimtab/reconcile-kit';
 import { componentNames, type ComponentName, type Components } from '../api/components.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import { isEnabled, type Layout } from '../stack/layout.ts';
@@ -47,31 +55,29 @@ function identityOnly<T extends KubeObject>({ apiVersion, kind, metadata }: T): 
   return { apiVersion, kind, metadata: { name, namespace, uid, resourceVersion, creationTimestamp } } as T;
 }
 
-/** Reads the user's objects. Only their names and versions are watched, so no one else's secret is ever cached. */
+/** Reads the user's Secrets and ConfigMaps. The next change of one wakes the instance that read it. */
 export class ReferenceReader {
-  readonly #versions: Record<keyof Contents, Informer>;
+  readonly secrets: SecretReader;
+  readonly #configMaps: Informer;
 
   constructor(manager: Manager) {
-    const watch = (kind: keyof Contents): Informer =>
-      manager.informer<KubeObject>(kinds[kind], { metadataOnly: true, trim: identityOnly });
-    this.#versions = { Secret: watch('Secret'), ConfigMap: watch('ConfigMap') };
+    this.secrets = new SecretReader(manager);
+    this.#configMaps = manager.informer<KubeObject>(kinds.ConfigMap, { metadataOnly: true, trim: identityOnly });
   }
 
-  /** The object's next change wakes the instance. */
-  watch(run: Run<SupabaseInstance>, namespace: string, { kind, name }: Reference): void {
-    run.read(this.#versions[kind], { namespace, name });
-  }
-
-  /** The object's contents, if it exists. Its next change wakes the instance. */
+  /** The object's contents, if it exists. */
   async read(
     run: Run<SupabaseInstance>,
     namespace: string,
     { kind, name }: Reference,
   ): Promise<Record<string, string> | undefined> {
-    const ref = { namespace, name };
-    this.watch(run, namespace, { kind, name });
-    if (kind === 'Secret') return run.client.find(kinds.Secret, ref).then((secret) => secret && decodeSecret(secret));
-    return run.client.find(kinds.ConfigMap, ref).then((map) => map && { ...map.data, ...map.binaryData });
+    if (kind === 'Secret') {
+      const secret = await this.secrets.get(run, namespace, name);
+      return isOutcome(secret) ? undefined : secret.texts();
+    }
+    run.read(this.#configMaps, { namespace, name });
+    const map = await run.client.find(kinds.ConfigMap, { namespace, name });
+    return map && { ...map.data, ...map.binaryData };
   }
 
   async readAll(run: Run<SupabaseInstance>, { names, components }: Layout): Promise<Contents> {

@@ -1,4 +1,4 @@
-import { OutcomeError, stalled } from '@trimtab/reconcile-kit';
+import { stalled, type Outcome } from '@trimtab/reconcile-kit';
 import type { ComponentName } from '../api/components.ts';
 
 /** `databaseTools` is an image of Trimtab's own, so it is named without its registry. */
@@ -44,11 +44,18 @@ export const imageSets: ReadonlyMap<string, ImageSet> = new Map([
 
 export const newestImageSet = '2026.09.0';
 
+/** The refusal of a `chartVersion` that this operator has no images for. */
+export function refuseUnknownImageSet(version: string | undefined): Outcome | undefined {
+  if (version === undefined || imageSets.has(version)) return undefined;
+  const known = [...imageSets.keys()].join(', ');
+  return stalled('UnknownChartVersion', `chartVersion ${version} is not known. There are: ${known}.`);
+}
+
+/** A run calls `refuseUnknownImageSet` first, which tells the user what to correct. */
 export function imageSet(version: string): ImageSet {
   const images = imageSets.get(version);
-  if (images) return images;
-  const known = [...imageSets.keys()].join(', ');
-  throw new OutcomeError(stalled('UnknownChartVersion', `chartVersion ${version} is not known. There are: ${known}.`));
+  if (images === undefined) throw new Error(`chartVersion ${version} is not known`);
+  return images;
 }
 
 /** The image with Patroni and pgBackRest. */

@@ -101,7 +101,7 @@ export async function holdBackUpdate(
     delay = isDue ? undefined : await takeTurn(context);
     manifests = delay ? least : planUpdate({ ...facts, isDue: true });
     // An outdated spec or annotation would look like a change, and a restart cannot be taken back.
-    if (!sameJson(manifests, stored.manifests)) await run.confirmCurrent();
+    if (!sameJson(manifests, stored.manifests)) await run.checkpoint('RestartWorkloads');
   }
   await store(context, { manifests, inputs: now, request }, stored);
   report(context, waitingWorkloads(manifests, rendered), delay);

@@ -26,7 +26,7 @@ export async function takeTurn({ instance, run, operator }: InstanceContext): Pr
   const holder = await reservations.reserve(run, instance, updateTurn);
   if (!holder) return undefined;
 
-  const isOverdue = lease && Date.now() - Date.parse(lease.metadata.creationTimestamp) > longestTurnMs;
+  const isOverdue = lease && run.now().getTime() - Date.parse(lease.metadata.creationTimestamp) > longestTurnMs;
   // To name each holder in passing would write every instance's status once for every other instance.
   if (!isFailing(holder) && !isOverdue)
     return { reason: 'AwaitingTurn', explanation: 'The rolling update takes one instance at a time.' };
