@@ -131,7 +131,7 @@ export class Manager {
 
   /** The part of all keys that this replica owns, from 0 to 1. */
   get share(): number {
-    return this.#ownership.held.length / this.#ownership.partitionCount;
+    return this.#ownership.share;
   }
 
   /** A shared cache. Unless it is `optional`, nothing is reconciled before it has synced. */
@@ -142,6 +142,8 @@ export class Manager {
   control<T extends KubeObject>(options: ControllerOptions<T>): Controller<T> {
     this.#refuseOnceStarted();
     const controller = new Controller(options, {
+      managerName: this.name,
+      replica: this.replica,
       client: this.client,
       clock: this.clock,
       log: this.log,

@@ -32,9 +32,9 @@ export class InformerSet {
   }
 
   obtain<T extends KubeObject>(kind: Kind<T>, { optional, ...options }: SharedInformerOptions<T>): Informer<T> {
-    const { namespace, labelSelector, fieldSelector, metadataOnly = false, trim } = options;
+    const { namespace, labelSelector, fieldSelector, metadataOnly = false, trim, reselect } = options;
     const selection = [kind.apiVersion, kind.plural, namespace, labelSelector, fieldSelector, metadataOnly];
-    const key = trim ? Symbol() : JSON.stringify(selection);
+    const key = (trim ?? reselect) ? Symbol() : JSON.stringify(selection);
     let informer = this.#bySelection.get(key);
     if (informer === undefined) {
       informer = new Informer(this.#client, kind, this.#log, options, this.#clock);

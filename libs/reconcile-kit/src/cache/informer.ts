@@ -3,7 +3,7 @@ import type { KubeClient, Selection } from '../client/client.ts';
 import { hasCode, KubeError, messageOf } from '../client/errors.ts';
 import { qualifiedPlural, type Kind } from '../resources/kind.ts';
 import { keyOf, type KubeObject, type ObjectRef } from '../resources/objects.ts';
-import { matchesSelector } from '../resources/selectors.ts';
+import { matchesSelector, type LabelSelector } from '../resources/selectors.ts';
 import { backoffMs } from '../time/backoff.ts';
 import { systemClock, type Clock } from '../time/clock.ts';
 import { pause } from '../time/waiting.ts';
@@ -13,6 +13,15 @@ import { Store, type Change } from './store.ts';
 export interface InformerOptions<T> extends Selection {
   /** Returns what to keep of an object. It must keep `metadata`. `managedFields` is always dropped. */
   trim?: (object: T) => T;
+  /** For a selection that changes. It is asked before each list, so call `refresh` when it has a new answer. */
+  reselect?: () => Reselection<T>;
+}
+
+interface Reselection<T> {
+  /** Replaces the option of that name. */
+  labelSelector: LabelSelector | undefined;
+  /** For what no selector can say. An object that fails it counts as deleted. */
+  filter?: ((object: T) => boolean) | undefined;
 }
 
 /** The cache has no complete list yet. In a reconcile, this becomes a `wait` outcome. */
@@ -32,7 +41,6 @@ function cannotResume(error: unknown): boolean {
 /** A cache of one kind, kept current by a watch that outlives every failure. Treat its objects as read-only. */
 export class Informer<T extends KubeObject = KubeObject> {
   readonly kind: Kind<T>;
-  readonly #options: InformerOptions<T>;
   readonly #client: KubeClient;
   readonly #clock: Clock;
   readonly #log: Logger;
@@ -41,6 +49,7 @@ export class Informer<T extends KubeObject = KubeObject> {
   readonly #indexUpdates: ((key: string) => void)[] = [];
   readonly #firstList = Promise.withResolvers<undefined>();
   readonly #awaitingList: (() => void)[] = [];
+  #options: InformerOptions<T> & Partial<Reselection<T>>;
   #interruption = new AbortController();
   #lastFailure: string | undefined;
   #forbidden = false;
@@ -123,6 +132,7 @@ export class Informer<T extends KubeObject = KubeObject> {
     // The watch would never report the end of an object outside its selection.
     const inNamespace = namespace === undefined || namespace === object.metadata.namespace;
     if (fieldSelector || !inNamespace || !matchesSelector(labelSelector, object.metadata.labels)) return;
+    if (!this.#keeps(object)) return;
     const { apiVersion, kind, metadata } = object;
     this.#store.takeAnswer(this.#trim(metadataOnly ? ({ apiVersion, kind, metadata } as T) : object));
   }
@@ -153,9 +163,10 @@ export class Informer<T extends KubeObject = KubeObject> {
   async #list(client: KubeClient): Promise<void> {
     const listed: T[] = [];
     const awaiting = this.#awaitingList.length;
+    this.#options = { ...this.#options, ...this.#options.reselect?.() };
     this.#store.beginList();
     const version = await client.listPages(this.kind, this.#options, (page) => {
-      for (const object of page) listed.push(this.#trim(object));
+      for (const object of page) if (this.#keeps(object)) listed.push(this.#trim(object));
     });
     this.#lastFailure = undefined;
     this.#store.completeList(listed, version);
@@ -165,9 +176,10 @@ export class Informer<T extends KubeObject = KubeObject> {
 
   async #watch(client: KubeClient): Promise<void> {
     const selection = { ...this.#options, resourceVersion: this.#store.version ?? '' };
-    await client.watch(this.kind, { ...selection, onOpen: () => (this.#forbidden = false) }, ({ type, object }) =>
-      this.#store.takeEvent(type, type === 'BOOKMARK' ? object : this.#trim(object)),
-    );
+    await client.watch(this.kind, { ...selection, onOpen: () => (this.#forbidden = false) }, ({ type, object }) => {
+      if (type === 'BOOKMARK') this.#store.takeEvent(type, object);
+      else this.#store.takeEvent(this.#keeps(object) ? type : 'DELETED', this.#trim(object));
+    });
     this.#lastFailure = undefined;
   }
 
@@ -179,6 +191,10 @@ export class Informer<T extends KubeObject = KubeObject> {
     if (failure !== this.#lastFailure) this.#log.warn({ cause: failure }, 'cannot watch, and will keep trying');
     this.#lastFailure = failure;
     this.#forbidden = hasCode(error, 403);
+  }
+
+  #keeps(object: T): boolean {
+    return this.#options.filter?.(object) ?? true;
   }
 
   #trim(object: T): T {

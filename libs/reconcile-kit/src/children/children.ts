@@ -69,8 +69,7 @@ export class Children {
   }
 
   get<T extends KubeObject>(kind: Kind<T>, ref: ObjectRef): T | undefined {
-    const child = this.#owned(kind).informer.get(this.#placed(kind, ref));
-    return child && this.#isOurs(child) ? child : undefined;
+    return this.#owned(kind).childOf(this.#owner.metadata.uid, this.#placed(kind, ref));
   }
 
   async apply<T extends KubeObject>(
@@ -79,7 +78,9 @@ export class Children {
     { retain = false, adopt, mayBeCopy = false, once = false }: ApplyOptions<T> & { once?: boolean },
   ): Promise<T> {
     const owned = this.#owned(kind);
-    let wanted = this.#marked(kind, manifest, { retain, mayBeCopy });
+    const { label } = owned;
+    // A manifest may have copied that label from another object.
+    let wanted = this.#marked(kind, label ? withLabel(manifest, label.name) : manifest, { retain, mayBeCopy });
     let live = owned.trustedCopy(wanted.metadata);
     for (let attempt = 1; ; attempt += 1) {
       if (live && !this.#isOurs(live) && !adopt?.(live)) throw new NotOursError(live, this.#owner);
@@ -88,10 +89,9 @@ export class Children {
       try {
         // With the uid, an update that arrives after the child's deletion fails, and does not bring it back.
         const { uid, resourceVersion = onlyIfMissing } = live?.metadata ?? {};
-        const applied = await this.#client.apply(kind, {
-          ...wanted,
-          metadata: { ...wanted.metadata, uid, resourceVersion },
-        });
+        const guarded = { ...wanted, metadata: { ...wanted.metadata, uid, resourceVersion } };
+        const sent = label ? withLabel(guarded, label.name, label.valueFor(this.#owner)) : guarded;
+        const applied = await this.#client.apply(kind, sent);
         this.#onWritten(applied);
         owned.noteApplied(applied, wanted);
         return this.#keep(applied);
@@ -153,6 +153,13 @@ export class Children {
     }
     return withMarks({ ...manifest, metadata: placed }, this.#owner, options);
   }
+}
+
+/** With no value, the label is taken out. */
+function withLabel(manifest: Named, name: string, value?: string): Named {
+  const others = Object.entries(manifest.metadata.labels ?? {}).filter(([other]) => other !== name);
+  const labels = Object.fromEntries(value === undefined ? others : [...others, [name, value]]);
+  return { ...manifest, metadata: { ...manifest.metadata, labels } };
 }
 
 function withMarks(manifest: Named, owner: KubeObject, { retain, mayBeCopy }: Marking): Named {

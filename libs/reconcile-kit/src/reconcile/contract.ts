@@ -126,6 +126,12 @@ export interface ControllerOptions<T extends KubeObject> {
   isSuspended?: (object: T) => boolean;
   /** Objects with one key go to one replica. It must not change for an object. Default: namespace and name. */
   shardKey?: (object: T) => string;
+  /**
+   * Under `shard` scaling, a replica lists, watches and caches only its share of the objects and their children, and
+   * `controller.informer` holds only that share. Each object and child gets a label, which needs the right to patch it.
+   * Default false.
+   */
+  shardCache?: boolean;
   /** Derives status fields, such as a phase, from the outcome. It also sees throws, suspension and invalid specs. */
   summarize?: (status: StatusOf<T>, outcome: Outcome, object: T, now: Date) => void;
   /** Status fields that are set to the time of each write, and so never cause one. */

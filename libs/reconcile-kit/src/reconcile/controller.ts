@@ -10,6 +10,8 @@ import { isResourceDefinition } from '../resources/define-resource.ts';
 import { qualifiedPlural, type Kind } from '../resources/kind.ts';
 import { keyOf, refOf, type KubeObject, type ObjectRef } from '../resources/objects.ts';
 import type { Ownership } from '../scaling/ownership.ts';
+import { PartitionLabel } from '../scaling/partition-label.ts';
+import { ShardCache } from '../scaling/shard-cache.ts';
 import type { EventRecorder } from '../status/event-recorder.ts';
 import { observeReadiness } from '../status/readiness-metrics.ts';
 import { backoffMs } from '../time/backoff.ts';
@@ -23,6 +25,8 @@ import { currentTraceparent, traceparentOf } from './tracing.ts';
 
 /** What a manager lends to its controllers. */
 export interface ControllerParts {
+  managerName: string;
+  replica: string;
   client: KubeClient;
   clock: Clock;
   log: Logger;
@@ -49,10 +53,11 @@ function versionOf({ metadata }: KubeObject): string {
 
 /** Decides when each object of a kind is run. Made by `Manager.control`. */
 export class Controller<T extends KubeObject> {
-  /** The cache of the controller's own kind. */
+  /** The cache of the controller's own kind. With `shardCache`, an object that leaves the share counts as deleted. */
   readonly informer: Informer<T>;
   readonly #options: ControllerOptions<T>;
   readonly #ownership: Ownership;
+  readonly #shardCache: ShardCache<T> | undefined;
   readonly #queue: WorkQueue;
   readonly #runner: Runner<T>;
   readonly #metrics: ControllerMetrics;
@@ -65,14 +70,30 @@ export class Controller<T extends KubeObject> {
 
   constructor(options: ControllerOptions<T>, parts: ControllerParts) {
     const { kind, name = kind.kind.toLowerCase(), namespace, labelSelector, concurrency = 16 } = options;
-    this.informer = parts.informer(kind, { namespace, labelSelector });
+    this.#shardCache =
+      options.shardCache && parts.ownership.partitionCount > 1
+        ? new ShardCache(
+            kind,
+            { namespace, labelSelector },
+            {
+              ...parts,
+              label: new PartitionLabel(parts.managerName, name),
+              log: parts.log.child({ controller: name }),
+              shardKey: (object) => this.#shardKey(object),
+              wake: (owner) => this.wake(owner),
+            },
+          )
+        : undefined;
+    this.informer = this.#shardCache?.informer ?? parts.informer(kind, { namespace, labelSelector });
     this.#options = options;
     this.#ownership = parts.ownership;
     this.#queue = new WorkQueue((item) => this.#work(item), concurrency, parts.clock);
     this.#metrics = new ControllerMetrics(parts.meter, name, this.#queue, concurrency);
     if (isResourceDefinition(kind)) {
       const isLeading = (): boolean => parts.ownership.leading;
-      observeReadiness(parts.meter, this.informer, { isLeading, named: options.namedInMetrics ?? true });
+      const holds = (object: T): boolean => parts.ownership.holds(this.#shardKey(object));
+      const shard = this.#shardCache && { name: parts.replica, holds };
+      observeReadiness(parts.meter, this.informer, { isLeading, shard, named: options.namedInMetrics ?? true });
     }
     this.#runner = new Runner({
       ...parts,
@@ -125,6 +146,7 @@ export class Controller<T extends KubeObject> {
   stop(): void {
     this.#resync?.clear();
     this.#queue.stop();
+    this.#shardCache?.labeller.stop();
   }
 
   #planResync(clock: Clock): void {
@@ -137,12 +159,13 @@ export class Controller<T extends KubeObject> {
 
   #own(kind: Kind, parts: ControllerParts): OwnedKind {
     const { namespace, kind: ownerKind } = this.#options;
-    const informer = parts.informer(kind, { namespace, labelSelector: childrenSelector(ownerKind.kind) });
-    this.watch(informer, (child) => {
+    const selection = { namespace, labelSelector: childrenSelector(ownerKind.kind) };
+    const owned = this.#shardCache?.own(kind, selection) ?? new OwnedKind(parts.informer(kind, selection));
+    this.watch(owned.informer, (child) => {
       const ownerKey = ownerKeyOf(child);
       return ownerKey === undefined ? [] : [refOf(ownerKey)];
     });
-    return new OwnedKind(informer);
+    return owned;
   }
 
   #shardKey(object: T): string {
@@ -161,6 +184,7 @@ export class Controller<T extends KubeObject> {
   }
 
   #wakeFor(key: string, change: Change<KubeObject>): void {
+    if (this.#shardCache?.label.isAllOf(change)) return;
     const echoes = this.#running.get(key);
     if (echoes) echoes.changes.push(change);
     else this.#enqueue(key, change.initial ? 'background' : 'change', traceparentOf(change));
@@ -183,6 +207,7 @@ export class Controller<T extends KubeObject> {
 
   async #work(item: WorkItem): Promise<void> {
     const { key } = item;
+    if (this.#shardCache) await this.#shardCache.labeller.settle(key);
     const object = this.informer.get(refOf(key));
     const permit = object && this.#ownership.acquire(this.#shardKey(object));
     if (!object || !permit) {

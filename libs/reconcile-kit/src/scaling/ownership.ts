@@ -11,7 +11,8 @@ export interface Permit {
 /** One unbroken period of holding a partition. */
 interface Tenure {
   ending: AbortController;
-  draining: boolean;
+  /** Runs start only while it is `working`. */
+  phase: 'loading' | 'working' | 'draining';
   runs: Set<Promise<unknown>>;
   /** Work that lasts as long as the tenure, so a drain aborts it rather than wait for it. */
   duties: Set<Promise<unknown>>;
@@ -25,6 +26,7 @@ export class Ownership {
   readonly #tenures = new Map<number, Tenure>();
   readonly #listeners: ((wasGranted: (shardKey: string) => boolean) => void)[] = [];
   readonly #duties: ((signal: AbortSignal) => Promise<void>)[] = [];
+  readonly #loaders: ((held: readonly number[]) => Promise<void>)[] = [];
   readonly #clock: Clock;
   readonly #onLapse: () => void;
   #validUntil = -Infinity;
@@ -41,6 +43,11 @@ export class Ownership {
     return [...this.#tenures.keys()];
   }
 
+  /** The part of all partitions that is held and loaded, from 0 to 1. */
+  get share(): number {
+    return [...this.#tenures.values()].filter(({ phase }) => phase !== 'loading').length / this.partitionCount;
+  }
+
   /** Whoever holds the first partition leads, so that there is one leader under sharding too. */
   get leading(): boolean {
     return this.#tenures.has(0);
@@ -51,13 +58,22 @@ export class Ownership {
   }
 
   holds(shardKey: string): boolean {
-    return this.#tenures.get(this.#partitionOf(shardKey))?.draining === false;
+    return this.holdsPartition(this.partitionOf(shardKey));
+  }
+
+  holdsPartition(partition: number): boolean {
+    return this.#tenures.get(partition)?.phase === 'working';
+  }
+
+  /** Every release must hash alike, or replicas of two releases would claim one key during an upgrade. */
+  partitionOf(shardKey: string): number {
+    return crc32(shardKey) % this.partitionCount;
   }
 
   acquire(shardKey: string): Permit | undefined {
     this.enforceDeadline();
-    const tenure = this.#tenures.get(this.#partitionOf(shardKey));
-    if (tenure === undefined || tenure.draining) return undefined;
+    const tenure = this.#tenures.get(this.partitionOf(shardKey));
+    if (tenure?.phase !== 'working') return undefined;
     const { promise, resolve } = Promise.withResolvers<undefined>();
     tenure.runs.add(promise);
     return {
@@ -71,6 +87,11 @@ export class Ownership {
 
   onGranted(listener: (wasGranted: (shardKey: string) => boolean) => void): void {
     this.#listeners.push(listener);
+  }
+
+  /** `load` is called after each grant and hand-over. Work on new partitions waits for it. It must not reject. */
+  beforeWork(load: (held: readonly number[]) => Promise<void>): void {
+    this.#loaders.push(load);
   }
 
   /** `duty` is started each time this replica begins to lead. It must not reject. */
@@ -98,9 +119,9 @@ export class Ownership {
     for (const partition of granted) {
       const ending = new AbortController();
       const duties = new Set(partition === 0 ? this.#duties.map((duty) => duty(ending.signal)) : []);
-      this.#tenures.set(partition, { ending, draining: false, runs: new Set(), duties });
+      this.#tenures.set(partition, { ending, phase: 'loading', runs: new Set(), duties });
     }
-    for (const listener of this.#listeners) listener((shardKey) => granted.has(this.#partitionOf(shardKey)));
+    void this.#load();
   }
 
   /** Starts nothing more on the partitions, gives their runs `graceMs` to finish, and aborts the rest. */
@@ -109,13 +130,14 @@ export class Ownership {
       partitions.map(async (partition) => {
         const tenure = this.#tenures.get(partition);
         if (tenure === undefined) return;
-        tenure.draining = true;
+        tenure.phase = 'draining';
         await settleWithin(Promise.all(tenure.runs), graceMs);
         tenure.ending.abort(new Error('this replica is handing its work over'));
         await settleWithin(Promise.all([...tenure.runs, ...tenure.duties]), abortedWorkGraceMs);
         if (this.#tenures.get(partition) === tenure) this.#tenures.delete(partition);
       }),
     );
+    if (!this.#closed) void this.#load();
   }
 
   /** Drains everything, and takes nothing more. */
@@ -132,13 +154,22 @@ export class Ownership {
     for (const { ending } of tenures) ending.abort(new Error('this replica lost its lease'));
   }
 
+  async #load(): Promise<void> {
+    const tenures = [...this.#tenures];
+    if (this.#loaders.length > 0) await Promise.all(this.#loaders.map((load) => load(this.held)));
+    const loaded = new Set<number>();
+    for (const [partition, tenure] of tenures) {
+      // A partition that was lost meanwhile and granted again waits for a load of its own.
+      if (this.#tenures.get(partition) !== tenure || tenure.phase !== 'loading') continue;
+      tenure.phase = 'working';
+      loaded.add(partition);
+    }
+    if (loaded.size === 0) return;
+    for (const listener of this.#listeners) listener((shardKey) => loaded.has(this.partitionOf(shardKey)));
+  }
+
   #lapse(): void {
     if (this.#tenures.size > 0) this.#onLapse();
     this.revoke();
-  }
-
-  /** Every release must hash alike, or replicas of two releases would claim one key during an upgrade. */
-  #partitionOf(shardKey: string): number {
-    return crc32(shardKey) % this.partitionCount;
   }
 }

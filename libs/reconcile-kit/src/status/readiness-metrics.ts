@@ -1,6 +1,5 @@
 import type { Meter } from '@opentelemetry/api';
 import type { Informer } from '../cache/informer.ts';
-import type { KindNames } from '../resources/kind.ts';
 import type { KubeObject } from '../resources/objects.ts';
 import { findCondition, isFailing, type CommonStatus } from './conditions.ts';
 
@@ -21,16 +20,20 @@ function notReadySince(object: Reporting): number {
   return Date.parse(findCondition(object, 'Ready')?.lastTransitionTime ?? object.metadata.creationTimestamp) / 1000;
 }
 
-type Source = Pick<Informer<Reporting>, 'list'> & { kind: KindNames };
-
-interface Options {
+interface Options<T> {
   /** Only the leader reports. It has every object in its cache, also when the work is sharded. */
   isLeading: () => boolean;
+  /** Given when no replica has every object. Each then reports its own, under the label `shard`. */
+  shard: { name: string; holds: (object: T) => boolean } | undefined;
   named: boolean;
 }
 
 /** Counts a kind's objects by state, and names those that have been not ready for longest. */
-export function observeReadiness(meter: Meter, informer: Source, { isLeading, named }: Options): void {
+export function observeReadiness<T extends Reporting>(
+  meter: Meter,
+  informer: Informer<T>,
+  { isLeading, shard, named }: Options<T>,
+): void {
   const { kind } = informer.kind;
   const objects = meter.createObservableGauge('reconcile_kit_objects', { description: 'Objects, by kind and state' });
   const since = meter.createObservableGauge('reconcile_kit_not_ready_since_timestamp_seconds', {
@@ -38,10 +41,11 @@ export function observeReadiness(meter: Meter, informer: Source, { isLeading, na
   });
   meter.addBatchObservableCallback(
     (result) => {
-      if (!isLeading()) return;
-      const { ready = [], progressing = [], failing = [], suspended = [] } = Object.groupBy(informer.list(), stateOf);
+      if (!(shard ? informer.synced : isLeading())) return;
+      const ours = shard ? informer.list().filter(shard.holds) : informer.list();
+      const { ready = [], progressing = [], failing = [], suspended = [] } = Object.groupBy(ours, stateOf);
       for (const [state, { length }] of Object.entries({ ready, progressing, failing, suspended })) {
-        result.observe(objects, length, { kind, state });
+        result.observe(objects, length, { kind, state, ...(shard && { shard: shard.name }) });
       }
       const troubled = (named ? [...failing, ...progressing] : [])
         .map((object) => ({ object, time: notReadySince(object) }))
