@@ -167,18 +167,18 @@ describe('shards with `shardCache`', () => {
     const { fleet, ref, create, relabel, converge } = scene;
     await Promise.all([fleet.add(), fleet.add()]);
     await converge();
+    const foreign = Object.fromEntries(['w2', 'w3', 'w4'].map((name) => [name, foreignLabel(scene, name)]));
     for (const kind of [Widget, kinds.ConfigMap]) {
       await relabel(kind, 'w0', null);
       await relabel(kind, 'w1', '007');
-      await relabel(kind, 'w2', foreignLabel(scene, 'w2'));
+      await relabel(kind, 'w2', foreign.w2);
     }
-    await relabel(kinds.ConfigMap, 'w3', foreignLabel(scene, 'w3'));
-    await relabel(kinds.ConfigMap, 'w4-data', foreignLabel(scene, 'w4'));
+    await relabel(kinds.ConfigMap, 'w3', foreign.w3);
+    await relabel(kinds.ConfigMap, 'w4-data', foreign.w4);
     await create('copy', { [label]: String((Number(scene.rightLabel('copy')) + 120) % 240) });
     await client.patch(Widget, ref('w1'), { spec: { text: 'changed' } });
     await eventually(async () => expect((await client.get(kinds.ConfigMap, ref('w1'))).data.text).toBe('changed'));
-    // With both labels of w2 wrong at once, its owner may be back before its child: see the limits in the README.
-    await converge().catch(() => expect(new Set(scene.partial)).toEqual(new Set(['w2'])));
+    await converge();
     const warnings = [...fleet.live].flatMap(({ logs }) => logs).filter(({ msg }) => /^corrected/.test(msg));
     expect(warnings.map(({ object }) => object)).toContain(`${scene.namespace}/copy`);
   });
@@ -251,6 +251,19 @@ describe('shards with `shardCache`', () => {
     await fleet.settle();
     expect([writes(), partial, fleet.overlaps]).toEqual([[], [], []]);
     for (const replica of fleet.live) expect(scene.cachedBy(replica)).toHaveLength(13);
+  });
+
+  it("leave the children of an owner that they do not select, which may be another operator's", async () => {
+    const { fleet, next, ref, create, writes } = await stage(1, { shardCache: false });
+    const earlier = await fleet.add();
+    await untilReady(client, ref('w0'));
+    await fleet.remove(earlier);
+    Object.assign(next, { shardCache: true, labelSelector: { matchLabels: { team: 'a' } } });
+    await fleet.add();
+    await create('selected', { team: 'a' });
+    await untilReady(client, ref('selected'));
+    await fleet.settle();
+    expect(writes().filter((write) => !write.includes('/selected'))).toEqual([]);
   });
 
   it('label nothing under `leader`, where a standby caches everything', async () => {

@@ -6,6 +6,7 @@ import type { KubeClient } from '../client/client.ts';
 import { hasCode, messageOf } from '../client/errors.ts';
 import { WorkQueue } from '../queue/work-queue.ts';
 import { keyOf, refOf, type KubeObject, type ObjectRef } from '../resources/objects.ts';
+import { matchesSelector, type LabelSelector } from '../resources/selectors.ts';
 import { backoffMs } from '../time/backoff.ts';
 import type { Clock } from '../time/clock.ts';
 import type { Ownership } from './ownership.ts';
@@ -38,6 +39,7 @@ const retryBackoff = { firstMs: 250, longestMs: 60_000 };
  */
 export class Labeller<T extends KubeObject> {
   readonly #owners: Informer<T>;
+  readonly #ownerSelector: LabelSelector;
   readonly #parts: LabellerParts<T>;
   readonly #ownedKinds: OwnedKind[] = [];
   readonly #queue: WorkQueue;
@@ -46,8 +48,9 @@ export class Labeller<T extends KubeObject> {
   readonly #passes = new Map<string, Promise<void>>();
   readonly #failures = new Map<string, number>();
 
-  constructor(owners: Informer<T>, parts: LabellerParts<T>) {
+  constructor(owners: Informer<T>, ownerSelector: LabelSelector, parts: LabellerParts<T>) {
     this.#owners = owners;
+    this.#ownerSelector = ownerSelector;
     this.#parts = parts;
     this.#queue = new WorkQueue(({ key }) => this.settle(key), concurrency, parts.clock);
     owners.onChange(({ type, object }) => type !== 'deleted' && this.#noticeOwner(object));
@@ -96,11 +99,14 @@ export class Labeller<T extends KubeObject> {
 
   #noticeVanished(owned: OwnedKind, child: KubeObject): void {
     const key = ownerKeyOf(child);
-    const owner = key !== undefined && this.#owners.synced ? this.#owners.get(refOf(key)) : undefined;
+    if (key === undefined || !this.#owners.synced) return;
+    // The owner may have been given a wrong label too, and be back before its child.
+    const owner = this.#owners.get(refOf(key));
+    const partition = owner ? this.#partitionOf(owner) : this.#parts.label.of(child);
     // A partition that is being drained counts, since runs on it go on.
-    if (!owner || !this.#parts.ownership.held.includes(this.#partitionOf(owner))) return;
+    if (partition === undefined || !this.#parts.ownership.held.includes(partition)) return;
     owned.presume(child);
-    this.#plan(keyOf(owner.metadata), { owned, child, vanished: true });
+    this.#plan(key, { owned, child, vanished: true });
   }
 
   #plan(key: string, ...suspects: Suspect[]): void {
@@ -111,7 +117,7 @@ export class Labeller<T extends KubeObject> {
   /** The owner comes last, so that it never reaches a shard ahead of its children. */
   async #pass(key: string, suspects: Suspect[]): Promise<void> {
     const cached = this.#owners.get(refOf(key));
-    let lookUp = cached && Promise.resolve<T | undefined>(cached);
+    let lookUp: Promise<T | undefined> | undefined = cached && Promise.resolve(cached);
     const findOwner = (): Promise<T | undefined> => (lookUp ??= this.#parts.client.find(this.#owners.kind, refOf(key)));
     const errors: unknown[] = [];
     const left: Suspect[] = [];
@@ -157,7 +163,9 @@ export class Labeller<T extends KubeObject> {
       const owner = await findOwner();
       // A retained child outlives its owner, and then any one shard may have it.
       const partition = owner ? this.#partitionOf(owner) : (label.of(child) ?? ownership.partitionOf(key));
-      await this.#correct(informer, child, partition);
+      // An owner that this controller does not select may be another operator's, and so are its children.
+      const isOurs = !owner || matchesSelector(this.#ownerSelector, owner.metadata.labels);
+      if (isOurs) await this.#correct(informer, child, partition);
     }
     if (!vanished) return;
     owned.stopPresuming(lastSeen);

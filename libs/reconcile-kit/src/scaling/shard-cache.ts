@@ -24,7 +24,7 @@ export class ShardCache<T extends KubeObject> {
     this.label = parts.label;
     // The watch also brings other shards' objects that have no label yet. One with a wrong label is kept, to correct it.
     this.informer = this.#follow(kind, selection, (object) => this.label.of(object) ?? this.#partitionOf(object));
-    this.labeller = new Labeller(this.informer, parts);
+    this.labeller = new Labeller(this.informer, selection.labelSelector ?? {}, parts);
     // A list made after the grant has every write of the partitions' last holder.
     parts.ownership.beforeWork(async (held) => {
       this.#partitions = new Set(held);
