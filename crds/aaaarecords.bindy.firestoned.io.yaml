@@ -13,6 +13,8 @@ spec:
     singular: aaaarecord
     shortNames:
       - aaaa
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

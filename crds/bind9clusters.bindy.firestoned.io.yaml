@@ -14,6 +14,8 @@ spec:
     shortNames:
       - b9c
       - b9cs
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

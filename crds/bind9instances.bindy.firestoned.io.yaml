@@ -14,6 +14,8 @@ spec:
     shortNames:
       - b9
       - b9s
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

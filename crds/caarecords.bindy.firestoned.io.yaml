@@ -13,6 +13,8 @@ spec:
     singular: caarecord
     shortNames:
       - caa
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

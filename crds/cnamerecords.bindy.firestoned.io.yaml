@@ -13,6 +13,8 @@ spec:
     singular: cnamerecord
     shortNames:
       - cname
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

@@ -16,6 +16,8 @@ spec:
       - zones
       - dz
       - dzs
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

@@ -11,6 +11,8 @@ spec:
     listKind: NSRecordList
     plural: nsrecords
     singular: nsrecord
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

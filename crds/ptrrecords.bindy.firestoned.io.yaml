@@ -13,6 +13,8 @@ spec:
     singular: ptrrecord
     shortNames:
       - ptr
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

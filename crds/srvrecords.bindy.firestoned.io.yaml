@@ -13,6 +13,8 @@ spec:
     singular: srvrecord
     shortNames:
       - srv
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

@@ -13,6 +13,8 @@ spec:
     singular: supabasebackup
     shortNames:
       - sbb
+    categories:
+      - readiness-sources
   versions:
     - name: v1alpha1
       served: true

@@ -13,6 +13,8 @@ spec:
     singular: txtrecord
     shortNames:
       - txt
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

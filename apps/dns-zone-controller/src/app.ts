@@ -29,7 +29,7 @@ export const app: ControllerApp<Settings> = {
     const cacheRefresh = new CacheRefresh(caches);
     const context = { manager, settings, caches, primary, fleet, cacheRefresh, placement: new PlacementCache(caches) };
     const publications = new Publications(context);
-    const endpoints = new EndpointRecords(context);
+    const endpoints = new EndpointRecords(context, events.sources);
     const zoneContext = { ...context, publications, endpoints, throttle: new BurstThrottle() };
 
     controlProviders(context);

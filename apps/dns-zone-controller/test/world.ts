@@ -39,6 +39,7 @@ export const Supabase = defineResource({
   kind: 'SupabaseInstance',
   plural: 'supabaseinstances',
   scope: 'Cluster',
+  categories: ['endpoint-sources'],
   spec: z.object({}),
   status: z.object(endpointsStatusShape),
 });

@@ -2,7 +2,7 @@ import type { ControllerApp } from '@trimtab/controller-host';
 import { Metrics } from './metrics.ts';
 import { settings, type Settings } from './settings.ts';
 import { ArchiveCache } from './sources/archive-cache.ts';
-import { credentialsSubscription } from './sources/supabase.ts';
+import { credentialsSubscription } from './sources/credentials.ts';
 import { WatchedSources } from './sources/watched-sources.ts';
 import { RateLimiters } from './stores/rate-limiter.ts';
 import { controlConfigs } from './sync/controller.ts';
@@ -18,9 +18,10 @@ export const app: ControllerApp<Settings> = {
       metrics: new Metrics(manager.meter),
       secrets: new SecretCache(manager),
       sources: new WatchedSources(manager),
+      sourceKinds: events.sources,
       archives: new ArchiveCache(),
       limiters: new RateLimiters(manager.clock),
     });
-    events.subscribe(credentialsSubscription(manager.client, informer));
+    events.subscribe(credentialsSubscription(manager.client, events.sources, informer));
   },
 };

@@ -1,4 +1,5 @@
 import type { ProxySettings } from '@trimtab/controller-host';
+import type { SourceKinds } from '@trimtab/event-bus';
 import type { Manager } from '@trimtab/reconcile-kit';
 import type { Config, ConfigRun } from './api/config.ts';
 import type { Metrics } from './metrics.ts';
@@ -17,6 +18,7 @@ export interface Context {
   readonly metrics: Metrics;
   readonly secrets: SecretCache;
   readonly sources: WatchedSources;
+  readonly sourceKinds: SourceKinds;
   readonly archives: ArchiveCache;
   readonly limiters: RateLimiters;
 }

@@ -2,7 +2,6 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { SupabaseSource } from '@trimtab/event-bus';
 import { kinds } from '@trimtab/reconcile-kit';
 import { bundleApp, codeBlocks, eventually, runShellExamples, startBundle, workspaceRoot } from '@trimtab/testbed';
 import { execa } from 'execa';
@@ -11,7 +10,7 @@ import { SecretManagerConfig } from '../src/api/config.ts';
 import { Application } from '../src/sources/kinds.ts';
 import { startClouds } from './fixtures/clouds.ts';
 import { encrypt, profile } from './fixtures/sops.ts';
-import { containing, openCrd, ownNamespace, startWorld } from './fixtures/world.ts';
+import { containing, openCrd, ownNamespace, startWorld, SupabaseSource } from './fixtures/world.ts';
 import { clientSecret, tenantId } from './stand-ins/azure.ts';
 import { password, startGit } from './stand-ins/git.ts';
 import { claimsOf } from './stand-ins/server.ts';

@@ -1,18 +1,18 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { EventBus, SupabaseSource } from '@trimtab/event-bus';
+import { EventBus } from '@trimtab/event-bus';
 import { kinds } from '@trimtab/reconcile-kit';
 import { eventually, seriesIn, startApp, startRedis } from '@trimtab/testbed';
 import { z } from 'zod';
 import { SecretManagerConfig } from '../src/api/config.ts';
 import { encrypt, profile } from './fixtures/sops.ts';
-import { containing, startWorld } from './fixtures/world.ts';
+import { Broker, containing, openCrd, startWorld, SupabaseSource } from './fixtures/world.ts';
 
 /** Every value in this file holds it, and nothing else does. */
 const marker = 'canary';
 let world, redis, app, bus: EventBus;
 
 beforeAll(async () => {
-  world = await startWorld();
+  world = await startWorld([openCrd(Broker)]);
   redis = world.own(await startRedis());
   app = await world.startApp({ REDIS_URL: redis.url }, { events: { sweepEveryMs: 3_600_000 } });
   const operator = { name: 'supabase-operator', settings: z.object({}), setUp: ({ events }) => (bus = events) };
@@ -49,7 +49,44 @@ it("an event brings an instance's exported keys to the namespaces that it lists,
   await team.expectStatus({ reason: 'Forbidden' });
 });
 
+it("any kind of the category is a source, and a namespaced one cannot export another namespace's Secret", async () => {
+  const grant = (plural, body) =>
+    world.client.json({
+      method: 'POST',
+      path: `/apis/rbac.authorization.k8s.io/v1/${plural}`,
+      body: { metadata: { name: 'brokers' }, ...body },
+    });
+  await grant('clusterroles', {
+    rules: [{ apiGroups: ['example.com'], resources: ['brokers'], verbs: ['get', 'list'] }],
+  });
+  await grant('clusterrolebindings', {
+    roleRef: { kind: 'ClusterRole', name: 'brokers' },
+    subjects: [{ kind: 'ServiceAccount', namespace: 'trimtab-system', name: 'trimtab-secret-sync-controller' }],
+  });
+  const team = await world.team();
+  const metadata = { namespace: team.namespace, name: 'queue' };
+  await team.configure({ sourceRef: { kind: 'Broker', name: 'queue' }, reconcileInterval: '1d' });
+  await team.expectStatus({ phase: 'Pending', description: `the Broker ${team.namespace}/queue does not exist` });
+
+  const foreign = { namespace: 'default', name: 'queue' };
+  await world.client.apply(kinds.Secret, { metadata: foreign, stringData: { password: `${marker}-foreign` } });
+  await world.client.apply(kinds.Secret, { metadata, stringData: { password: `${marker}-own` } });
+  await world.client.apply(Broker, { metadata, spec: { exportCredentialsTo: [team.namespace] } });
+  const status = { credentialsSecretRef: foreign, exportedKeys: ['password'], credentialsVersion: '1' };
+  await world.client.patch(Broker, metadata, { status }, 'status');
+  await team.reconcileNow({ phase: 'Ready' });
+  expect(await team.stored()).toEqual({ 'queue-password': `${marker}-own` });
+});
+
+it.each(['GitRepo', 'Secret'])('%s is no kind of source, and status lists those that are', async (kind) => {
+  const team = await world.team();
+  await team.configure({ sourceRef: { kind, name: 'shop' } });
+  const kindsOfSource = /GitRepository, OCIRepository, Bucket, Application, .*SupabaseInstance/;
+  await team.expectStatus({ reason: 'SourceNotFound', description: expect.stringMatching(kindsOfSource) });
+});
+
 it('no value is in logs, status, events, spans, metrics or Redis, whatever goes wrong', async () => {
+  await redis.command('SADD', 'trimtab:subscribers:readiness.changed', 'signal-controller');
   const team = await world.team();
   const sealed = await encrypt(
     'a.env',

@@ -1,10 +1,8 @@
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it, jest } from '@jest/globals';
-import { readinessSources } from '@trimtab/event-bus';
 import { defineResource, done, retry, stalled, toCrd, wait } from '@trimtab/reconcile-kit';
 import {
   apiUrlOf,
@@ -18,7 +16,6 @@ import {
   startRedis,
   startServerProcess,
   tempFolder,
-  workspaceRoot,
 } from '@trimtab/testbed';
 import { parse } from 'yaml';
 import { z } from 'zod';
@@ -32,8 +29,10 @@ const Config = defineResource({
   version: 'v1beta1',
   kind: 'SecretManagerConfig',
   plural: 'secretmanagerconfigs',
+  categories: ['readiness-sources'],
   spec: z.object({ outcome: z.string() }),
 });
+const Unreadable = { ...Config, kind: 'Unreadable', plural: 'unreadables' };
 
 const token = 'webhook-token';
 const route = 'POST /api/v1/signals/alertmanager';
@@ -43,7 +42,7 @@ let site: Site;
 let postgres;
 
 beforeAll(async () => {
-  [site, postgres] = await Promise.all([startSite([toCrd(Config)]), startPostgres()]);
+  [site, postgres] = await Promise.all([startSite([toCrd(Config), toCrd(Unreadable)]), startPostgres()]);
   await site.namespace('shop', production);
 });
 afterEach(async () => {
@@ -306,25 +305,12 @@ describe("other controllers' failures", () => {
     await kept(startApp(source, { kubeconfig: site.plane.kubeconfig }));
     await Promise.all([put('broken', 'stalled'), put('patient', 'waiting')]);
     const prepare = (proxy) =>
-      (proxy.intercept = ({ path }) => (path.includes('supabaseinstances') ? { status: 403, body: 'no' } : undefined));
+      (proxy.intercept = ({ path }) => (path.includes('unreadables') ? { status: 403, body: 'no' } : undefined));
     const replica = await start({}, { prepare });
     await eventually(() =>
       expect(replica.logs.filter(({ msg }) => msg === 'a sweep failed').length).toBeGreaterThan(1),
     );
     expect([(await signalsFor('broken')).length, (await signalsFor('patient')).length]).toEqual([1, 0]);
-  });
-
-  it('are taken from every kind of the other controllers', () => {
-    const crds = readdirSync(join(workspaceRoot, 'crds')).map(
-      (name) => parse(readFileSync(join(workspaceRoot, 'crds', name), 'utf8')).spec,
-    );
-    const kinds = crds.map(({ group, versions, names: { kind, plural }, scope }) => ({
-      apiVersion: `${group}/${versions[0].name}`,
-      kind,
-      plural,
-      namespaced: scope === 'Namespaced',
-    }));
-    expect(readinessSources).toEqual(expect.arrayContaining(kinds.filter(({ kind }) => kind !== 'SignalProcessing')));
   });
 });
 

@@ -1,14 +1,16 @@
-import { defineKind, type KubeObject } from '@trimtab/reconcile-kit';
+import type { CommonStatus, KubeObject } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 
-/** Each event, and the app that receives it. BullMQ does not fan out, so each receiver has a queue of its own. */
-export const receivers = {
-  'endpoints.changed': ['dns-zone-controller'],
-  'credentials.changed': ['secret-sync-controller'],
-  'readiness.changed': ['signal-controller'],
-} as const satisfies Record<string, readonly string[]>;
+/** Each event, and the category that a kind lists in its CRD to say that it keeps that event's contract. */
+export const sourceCategories = {
+  'endpoints.changed': 'endpoint-sources',
+  'credentials.changed': 'credential-sources',
+  'readiness.changed': 'readiness-sources',
+} as const;
 
-export type EventType = keyof typeof receivers;
+export type EventType = keyof typeof sourceCategories;
+
+export const eventTypes = Object.keys(sourceCategories) as EventType[];
 
 /** An event names an object and says nothing about it. So it holds no secret, and a late or forged one is harmless. */
 export const eventSchema = z.object({
@@ -55,17 +57,11 @@ export const credentialsStatusShape = {
 
 type Fields<Shape extends z.ZodRawShape> = z.infer<z.ZodObject<Shape>>;
 
-interface SharedFields {
-  spec: Fields<typeof credentialsSpecShape>;
-  status?: Fields<typeof endpointsStatusShape & typeof credentialsStatusShape>;
+interface Contracts {
+  'endpoints.changed': { status?: Fields<typeof endpointsStatusShape> };
+  'credentials.changed': { spec?: Fields<typeof credentialsSpecShape>; status?: Fields<typeof credentialsStatusShape> };
+  'readiness.changed': { status?: CommonStatus };
 }
 
-/** A `SupabaseInstance` as other domains may know it. */
-export type SupabaseSource = KubeObject & SharedFields;
-
-export const SupabaseSource = defineKind<SharedFields>({
-  apiVersion: 'supacontrol.qubitquilt.com/v1alpha1',
-  kind: 'SupabaseInstance',
-  plural: 'supabaseinstances',
-  namespaced: false,
-});
+/** All that a subscriber may know of an object that sends the event. */
+export type SourceOf<Event extends EventType> = KubeObject & Contracts[Event];

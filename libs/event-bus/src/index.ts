@@ -1,4 +1,5 @@
-export { credentialsSpecShape, credentialsStatusShape, endpointsStatusShape, SupabaseSource } from './contracts.ts';
+export { credentialsSpecShape, credentialsStatusShape, endpointsStatusShape, type SourceOf } from './contracts.ts';
 export { EventBus, type EventBusOptions } from './event-bus.ts';
-export { failingSince, readinessSources } from './readiness.ts';
+export { failingSince } from './readiness.ts';
 export type { Subscription } from './receiver.ts';
+export type { SourceKinds } from './source-kinds.ts';

@@ -3,14 +3,13 @@ import { abandonOnAbort, Alarm, backoffMs, deadline, pause, type Logger } from '
 import { Queue, type JobsOptions } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { BusEvent, EventType } from './contracts.ts';
+import type { Subscribers } from './subscribers.ts';
 
-interface Posting {
-  type: EventType;
-  event: BusEvent;
-}
+type Batch = [id: string, event: BusEvent][];
 
 export interface PublisherParts {
-  receiver: string;
+  type: EventType;
+  subscribers: Subscribers;
   prefix: string;
   connection: Redis;
   log: Logger;
@@ -32,26 +31,21 @@ const jobOptions: JobsOptions = {
   removeOnFail: { count: 100 },
 };
 
-function idOf({ type, event }: Posting): string {
-  return [type, event.apiVersion, event.kind, event.namespace, event.name].join('|');
-}
-
-/** Posts events to one receiver's queue through an outbox in memory, so that the caller never waits for Redis. */
+/** Posts one type of event to its subscribers through an outbox in memory, so that the caller never waits for Redis. */
 export class Publisher {
   readonly #parts: PublisherParts;
-  readonly #outbox = new Map<string, Posting>();
+  readonly #outbox = new Map<string, BusEvent>();
   readonly #alarm = new Alarm();
-  #queue: Queue<BusEvent> | undefined;
+  readonly #queues = new Map<string, Queue<BusEvent>>();
 
   constructor(parts: PublisherParts) {
     this.#parts = parts;
   }
 
-  post(type: EventType, event: BusEvent): void {
-    const posting = { type, event };
-    const id = idOf(posting);
-    if (this.#outbox.size >= mostWaitingEvents && !this.#outbox.has(id)) this.#count(posting, 'dropped');
-    else this.#outbox.set(id, posting);
+  post(event: BusEvent): void {
+    const id = [this.#parts.type, event.apiVersion, event.kind, event.namespace, event.name].join('|');
+    if (this.#outbox.size >= mostWaitingEvents && !this.#outbox.has(id)) this.#count('dropped', 1);
+    else this.#outbox.set(id, event);
     this.#alarm.ring();
   }
 
@@ -86,45 +80,53 @@ export class Publisher {
     return true;
   }
 
-  /** False if the queue is full. That is no failure of Redis: the receiver may simply not be installed. */
-  async #send(batch: [string, Posting][]): Promise<boolean> {
-    const queue = this.#openQueue();
-    if ((await queue.getWaitingCount()) >= mostWaitingEvents) {
-      this.#parts.log.debug({ queue: queue.name }, 'the queue is full');
-      return false;
+  /**
+   * False if no subscriber has room. That is no failure of Redis: none may be installed. One whose queue is full must not
+   * hold up the others, so what they are sent is left to its sweep.
+   */
+  async #send(batch: Batch): Promise<boolean> {
+    const { type, subscribers, log } = this.#parts;
+    const queues = (await subscribers.of(type)).map((app) => this.#queueOf(app));
+    const withRoom = [];
+    for (const queue of queues) {
+      if ((await queue.getWaitingCount()) < mostWaitingEvents) withRoom.push(queue);
+      else log.debug({ queue: queue.name }, 'the queue is full');
     }
-    const jobs = batch.map(([id, { type, event }]) => ({
+    if (withRoom.length === 0) return false;
+    const jobs = batch.map(([id, event]) => ({
       name: type,
       data: event,
       // Without `keepLastIfActive`, an event that arrives while its predecessor is handled would be lost.
       opts: { ...jobOptions, deduplication: { id, keepLastIfActive: true } },
     }));
-    await queue.addBulk(jobs);
+    await Promise.all(withRoom.map((queue) => queue.addBulk(jobs)));
+    this.#count('sent', batch.length * withRoom.length);
+    this.#count('dropped', batch.length * (queues.length - withRoom.length));
     return true;
   }
 
-  #noteSent(batch: [string, Posting][]): void {
-    for (const [id, posting] of batch) {
-      // A newer event for the object may have come meanwhile.
-      if (this.#outbox.get(id) === posting) this.#outbox.delete(id);
-      this.#count(posting, 'sent');
-    }
+  #noteSent(batch: Batch): void {
+    // A newer event for the object may have come meanwhile.
+    for (const [id, event] of batch) if (this.#outbox.get(id) === event) this.#outbox.delete(id);
   }
 
   /** Made only on a live connection, with no start-up checks: BullMQ keeps a failed start for good. */
-  #openQueue(): Queue<BusEvent> {
-    const { receiver, prefix, connection, onFailure } = this.#parts;
-    this.#queue ??= new Queue<BusEvent>(receiver, {
-      connection,
-      prefix,
-      skipVersionCheck: true,
-      skipWaitingForReady: true,
-      streams: { events: { maxLen: 100 } },
-    }).on('error', onFailure);
-    return this.#queue;
+  #queueOf(app: string): Queue<BusEvent> {
+    const { prefix, connection, onFailure } = this.#parts;
+    const queue =
+      this.#queues.get(app) ??
+      new Queue<BusEvent>(app, {
+        connection,
+        prefix,
+        skipVersionCheck: true,
+        skipWaitingForReady: true,
+        streams: { events: { maxLen: 100 } },
+      }).on('error', onFailure);
+    this.#queues.set(app, queue);
+    return queue;
   }
 
-  #count({ type }: Posting, result: 'sent' | 'dropped'): void {
-    this.#parts.outcomes.add(1, { event: type, result });
+  #count(result: 'sent' | 'dropped', count: number): void {
+    this.#parts.outcomes.add(count, { event: this.#parts.type, result });
   }
 }

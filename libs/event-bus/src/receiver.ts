@@ -7,25 +7,24 @@ import {
   messageOf,
   settleWithin,
   traceFields,
-  type KindNames,
+  type Kind,
   type Manager,
 } from '@trimtab/reconcile-kit';
 import { UnrecoverableError, Worker, type Job } from 'bullmq';
 import { once } from 'node:events';
-import { eventSchema, type BusEvent, type EventType } from './contracts.ts';
+import { eventSchema, type BusEvent, type EventType, type SourceOf } from './contracts.ts';
 import type { RedisConnections } from './redis-connections.ts';
+import type { SourceKinds } from './source-kinds.ts';
 
-export interface Subscription {
-  event: EventType;
-  /** The kinds that such an event may name. Any other is set aside unread. */
-  sources: readonly KindNames[];
+export interface Subscription<Event extends EventType = EventType> {
+  event: Event;
   /**
    * Runs on any replica, and perhaps twice. So it reads the named object from the API server,
-   * and its only effect is an idempotent write to Kubernetes.
+   * and its only effect is an idempotent write to Kubernetes. An event whose kind is not registered never gets here.
    */
-  handle: (event: BusEvent, signal: AbortSignal) => Promise<void>;
+  handle(kind: Kind<SourceOf<Event>>, event: BusEvent, signal: AbortSignal): Promise<void>;
   /** Does for all sources what `handle` does for one. The leader runs it at its start and then every 60 s. */
-  sweep: (signal: AbortSignal) => Promise<void>;
+  sweep(signal: AbortSignal): Promise<void>;
 }
 
 const handlerDeadlineMs = 30_000;
@@ -37,11 +36,13 @@ const socketTimeoutMs = 20_000;
 export class Receiver {
   readonly #manager: Manager;
   readonly #subscriptions: readonly Subscription[];
+  readonly #sources: SourceKinds;
   readonly #outcomes: Counter;
 
-  constructor(manager: Manager, subscriptions: readonly Subscription[]) {
+  constructor(manager: Manager, subscriptions: readonly Subscription[], sources: SourceKinds) {
     this.#manager = manager;
     this.#subscriptions = subscriptions;
+    this.#sources = sources;
     this.#outcomes = manager.meter.createCounter('trimtab_events_received_total', {
       description: 'Events taken from Redis: handled, retried or set_aside',
     });
@@ -93,10 +94,8 @@ export class Receiver {
   async #process(job: Job<unknown>, stopping: AbortSignal): Promise<void> {
     const subscription = this.#subscriptionFor(job);
     const event = eventSchema.safeParse(job.data).data;
-    const isSource = ({ apiVersion, kind }: KindNames): boolean =>
-      apiVersion === event?.apiVersion && kind === event.kind;
-    if (!event || !subscription?.sources.some(isSource))
-      throw new UnrecoverableError('not an event that this app takes');
+    const kind = event && subscription && (await this.#sources.ofEvent(subscription.event, event));
+    if (!kind) throw new UnrecoverableError('not an event that this app takes');
 
     const options = { kind: SpanKind.CONSUMER, attributes: { 'event.kind': event.kind, 'event.key': keyOf(event) } };
     await this.#manager.tracer.startActiveSpan(
@@ -106,7 +105,7 @@ export class Receiver {
       async (span) => {
         const { signal, clear } = deadline(handlerDeadlineMs, `handling ${job.name}`, stopping);
         try {
-          await abandonOnAbort(subscription.handle(event, signal), signal);
+          await abandonOnAbort(subscription.handle(kind, event, signal), signal);
         } catch (error) {
           span.setStatus({ code: SpanStatusCode.ERROR, message: messageOf(error) });
           const fields = { event: job.name, object: keyOf(event), cause: messageOf(error), ...traceFields(span) };

@@ -2,7 +2,7 @@ import dns from 'node:dns';
 import { join } from 'node:path';
 import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, jest } from '@jest/globals';
-import { kinds, pause } from '@trimtab/reconcile-kit';
+import { defineResource, kinds, pause, toCrd } from '@trimtab/reconcile-kit';
 import {
   eventually,
   loopbackCertificate,
@@ -20,6 +20,12 @@ import { sharedPassword, startEndpoint, startReplicatedPair, startSentinel } fro
 
 const receiverName = 'dns-zone-controller';
 const event = 'endpoints.changed';
+const Site = defineResource({
+  ...{ group: 'example.com', version: 'v1', kind: 'Site', plural: 'sites' },
+  categories: ['endpoint-sources'],
+  spec: z.object({}),
+});
+const site = { apiVersion: Site.apiVersion, kind: Site.kind };
 const [tls, trusted] = [loopbackCertificate('DNS:localhost,IP:::1'), getCACertificates()];
 const servers = [];
 let cluster, redis;
@@ -28,7 +34,7 @@ let tests = 0;
 
 beforeAll(async () => {
   setDefaultCACertificates([tls.cert]);
-  cluster = await startControlPlane();
+  cluster = await startControlPlane({ crds: [toCrd(Site)] });
 });
 afterAll(async () => {
   setDefaultCACertificates(trusted);
@@ -74,8 +80,7 @@ async function pair({
   let sweeps = 0;
   const subscription = {
     event,
-    sources: [kinds.ConfigMap],
-    async handle({ name }, signal) {
+    async handle(_kind, { name }, signal) {
       const value = source.get(name);
       handled.push(name);
       await beforeCopy(name, signal);
@@ -96,14 +101,15 @@ async function pair({
     await eventually(() => expect(sweeps).toBeGreaterThan(before));
     return replica;
   };
+  // As a receiver leaves it that has run before, and is stopped now.
+  if (!receiving) await redis.command('sadd', `trimtab:subscribers:${event}`, receiverName);
   const sender = await start('sender', ({ events }) => (bus = events), { env });
   return {
     ...{ sender, startReceiver, source, copied, handled, receiver: receiving ? await startReceiver() : undefined },
     change(name, value = 1) {
       source.set(name, value);
       bus.publish(event, {
-        apiVersion: 'v1',
-        kind: 'ConfigMap',
+        ...site,
         metadata: { namespace: 'n', name, uid: 'u' },
         data: { value },
       });
@@ -148,6 +154,25 @@ describe('an event', () => {
     ]);
   });
 
+  it('reaches every app that subscribes to it, and waits for the first', async () => {
+    let bus;
+    await start('sender', ({ events }) => (bus = events));
+    const publish = (name) => bus.publish(event, { ...site, metadata: { namespace: 'n', name, uid: 'u' } });
+    const heard = new Set();
+    const subscribe = (app) =>
+      start(app, ({ events }) =>
+        events.subscribe({ event, handle: async (_, { name }) => heard.add(`${app} ${name}`), sweep: async () => {} }),
+      );
+
+    publish('early');
+    await subscribe('first');
+    await eventually(() => expect([...heard]).toEqual(['first early']));
+    await subscribe('second');
+    await eventually(async () => expect(await redis.command('scard', `trimtab:subscribers:${event}`)).toMatch(/^2/));
+    publish('late');
+    await eventually(() => expect(heard).toEqual(new Set(['first early', 'first late', 'second late'])));
+  });
+
   it('names its object and holds nothing of it, and merges with those waiting for that object', async () => {
     const { change, expectPublished } = await pair({ receiving: false });
     for (let round = 1; round <= 5; round += 1) {
@@ -156,7 +181,7 @@ describe('an event', () => {
     }
     const waiting = await openQueue().getWaiting(0, -1);
     expect(waiting.map(({ data }) => data).sort((left, right) => left.name.localeCompare(right.name))).toEqual(
-      ['a', 'b'].map((name) => ({ apiVersion: 'v1', kind: 'ConfigMap', namespace: 'n', name, uid: 'u' })),
+      ['a', 'b'].map((name) => ({ ...site, namespace: 'n', name, uid: 'u' })),
     );
   });
 
@@ -192,7 +217,6 @@ describe('an event', () => {
       const cache = manager.informer(kinds.ConfigMap);
       events.subscribe({
         event,
-        sources: [kinds.ConfigMap],
         handle: async () => void cache.list(),
         sweep: async () => {},
       });
@@ -245,10 +269,11 @@ describe('a poisonous job', () => {
     const forged = { apiVersion: 'v1', kind: 'Secret', namespace: 'kube-system', name: 'a', uid: 'u' };
     await openQueue().addBulk([
       { name: event, data: forged },
+      { name: event, data: { ...forged, apiVersion: 'other.example.com/v1', kind: Site.kind } },
       { name: event, data: 'text' },
-      { name: 'unknown.event', data: { ...forged, kind: 'ConfigMap' } },
+      { name: 'unknown.event', data: { ...forged, ...site } },
     ]);
-    await eventually(async () => expect(await received(receiver, 'set_aside')).toBe(3));
+    await eventually(async () => expect(await received(receiver, 'set_aside')).toBe(4));
     expect(handled).toEqual([]);
   });
 });

@@ -61,6 +61,20 @@ it('holds every CRD, marked so that neither Helm, Argo CD nor Flux removes it', 
   }
 });
 
+it('registers the kinds of the other controllers as sources of signals, and lets signal-controller read each', async () => {
+  const objects = documentsOf(await template(everyController({})));
+  const isSource = ({ spec }) => spec.names.categories?.includes('readiness-sources') ?? false;
+  const crds = Object.groupBy(ofKind(objects, 'CustomResourceDefinition'), isSource);
+  const readable = ofKind(objects, 'ClusterRole')
+    .filter(({ metadata }) => metadata.name.includes('signal-controller'))
+    .flatMap(({ rules }) => rules.filter(({ verbs }) => verbs.includes('get') && verbs.includes('list')))
+    .flatMap(({ apiGroups, resources }) => resources.map((plural) => `${plural}.${apiGroups[0]}`));
+  expect(readable).toEqual(expect.arrayContaining(crds.true.map(({ metadata }) => metadata.name)));
+  // A database's failure is also its instance's, which raises the signal.
+  const others = crds.false.map(({ spec }) => spec.names.kind).filter((kind) => kind !== 'SupabaseDatabase');
+  expect(others).toEqual(['SignalProcessing']);
+});
+
 it('leaves `selectableFields` out for Kubernetes 1.30, which would drop them, and changes nothing else', async () => {
   const values = { ...everyController({ enabled: false }), 'signal-controller': { enabled: true } };
   const crdOn = async (version) =>

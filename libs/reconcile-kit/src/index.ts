@@ -12,6 +12,7 @@ export {
   type DeleteOptions,
   type Selection,
 } from './client/client.ts';
+export { discoverKinds, type ServedKind } from './client/discovery.ts';
 export { ConnectionError, hasCode, isConflict, isNotFound, KubeError, messageOf } from './client/errors.ts';
 export { collectionPath, objectPath, withQuery } from './client/paths.ts';
 export type { ApiRequest } from './client/transport.ts';

@@ -48,7 +48,7 @@ export interface ManagerOptions {
 /** Long-lived work. It is aborted through `signal`; if it throws before that, it is started again after a delay. */
 export type Task = (signal: AbortSignal) => void | Promise<void>;
 
-type StatusListener = (after: KubeObject, before: KubeObject) => void;
+type StatusListener = (after: KubeObject, before: KubeObject, kind: Kind) => void;
 
 const defaultTiming: LeaseTiming = { durationMs: 15_000, renewDeadlineMs: 10_000, renewEveryMs: 2000 };
 const taskStopMs = 5000;
@@ -155,7 +155,7 @@ export class Manager {
       onStatusWritten: (after, before) => {
         const event = readinessEvent(after, before);
         if (event) this.#recorder.record(after, event);
-        for (const listener of this.#statusListeners) listener(after, before);
+        for (const listener of this.#statusListeners) listener(after, before, options.kind);
       },
     });
     this.#controllers.push(controller);

@@ -2,7 +2,8 @@ import { labelSelectorSchema, type KubeObject } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 
 export const GROUP = 'bindy.firestoned.io';
-export const groupVersion = { group: GROUP, version: 'v1beta1' };
+/** What the definitions of all kinds share. */
+export const groupVersion = { group: GROUP, version: 'v1beta1', categories: ['readiness-sources'] };
 
 /** On an instance: the other namespaces whose zones it may serve, separated by commas, or `*`. */
 export const ALLOW_ZONE_NAMESPACES = `${GROUP}/allow-zone-namespaces`;

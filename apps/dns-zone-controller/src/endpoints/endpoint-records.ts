@@ -1,4 +1,4 @@
-import { SupabaseSource, type Subscription } from '@trimtab/event-bus';
+import type { SourceKinds, SourceOf, Subscription } from '@trimtab/event-bus';
 import {
   isNotFound,
   messageOf,
@@ -16,19 +16,24 @@ import type { Context } from '../context.ts';
 import { endpointOf, isLive, isOwnedBy } from '../zones/selection.ts';
 import { planRecords, sourceId, type PlannedRecord } from './plan.ts';
 
+type Source = SourceOf<'endpoints.changed'>;
+type SourceRef = Parameters<typeof sourceId>[0];
+
 const GENERATED_TYPES = ['A', 'AAAA', 'CNAME'] as const;
 
 /** Keeps the record objects for zones' `endpointsFrom`. All it does is write to Kubernetes, so any replica may. */
 export class EndpointRecords {
   readonly #caches: Caches;
   readonly #client: KubeClient;
+  readonly #sourceKinds: SourceKinds;
   readonly #indexes: ((zoneUid: string) => DnsRecord[])[];
   /** Zones, by uid, whose generated records someone has edited or deleted. */
   readonly #disturbed = new Set<string>();
   /** A pass that read its sources earlier must not write after one that read them later. */
   readonly #inTurn = pLimit(1);
 
-  constructor({ caches, manager }: Context) {
+  constructor({ caches, manager }: Context, sourceKinds: SourceKinds) {
+    this.#sourceKinds = sourceKinds;
     this.#caches = caches;
     this.#client = manager.client;
     this.#indexes = GENERATED_TYPES.map((type) =>
@@ -38,11 +43,10 @@ export class EndpointRecords {
     );
   }
 
-  get subscription(): Subscription {
+  get subscription(): Subscription<'endpoints.changed'> {
     return {
       event: 'endpoints.changed',
-      sources: [SupabaseSource],
-      handle: ({ name }, signal) => this.#sync(() => this.#caches.zones.list(), this.#client.with({ signal }), name),
+      handle: (_, source, signal) => this.#sync(() => this.#caches.zones.list(), this.#client.with({ signal }), source),
       sweep: (signal) => this.#sync(() => this.#caches.zones.list(), this.#client.with({ signal })),
     };
   }
@@ -76,9 +80,9 @@ export class EndpointRecords {
   }
 
   /** Brings zones in line with one source, or with all. */
-  #sync(zonesToSync: () => Zone[], client: KubeClient, sourceName?: string): Promise<void> {
+  #sync(zonesToSync: () => Zone[], client: KubeClient, source?: SourceRef): Promise<void> {
     return this.#inTurn(async () => {
-      const only = sourceName === undefined ? undefined : sourceId({ kind: SupabaseSource.kind, name: sourceName });
+      const only = source && sourceId(source);
       // Taken before the sources are read, so that a record made meanwhile for a new source is not thought stale.
       const zones = zonesToSync()
         .filter((zone) => this.#isConcerned(zone))
@@ -86,22 +90,36 @@ export class EndpointRecords {
           zone,
           existing: this.#generatedFor(zone).filter((record) => only === undefined || endpointOf(record) === only),
         }));
-      const sources = zones.some(({ zone }) => zone.spec.endpointsFrom?.length)
-        ? await readSources(client, sourceName)
-        : [];
+      const sourcesByKind = new Map<string, Source[] | undefined>();
+      for (const kind of new Set(zones.flatMap(({ zone }) => sourceKindsOf(zone)))) {
+        sourcesByKind.set(kind, await this.#readSources(client, kind, source));
+      }
       const writes = zones
-        .filter(({ zone }) => sources !== undefined || !zone.spec.endpointsFrom?.length)
-        .flatMap(({ zone, existing }) =>
-          this.#writesFor(
+        .filter(({ zone }) => sourceKindsOf(zone).every((kind) => sourcesByKind.get(kind)))
+        .flatMap(({ zone, existing }) => {
+          const sources = [...sourcesByKind.values()].flatMap((ofKind) => ofKind ?? []);
+          return this.#writesFor(
             client,
             existing,
-            (sources ?? []).flatMap((source) => planRecords(zone, source)),
-          ),
-        );
+            sources.flatMap((each) => planRecords(zone, each)),
+          );
+        });
       const failures: unknown[] = [];
       for (const write of writes) await write().catch((error: unknown) => failures.push(error));
       if (failures.length > 0) throw failures[0];
     });
+  }
+
+  /** Undefined if their CRD is not installed, which says nothing of the sources and so deletes nothing. */
+  async #readSources(client: KubeClient, kindName: string, only: SourceRef | undefined): Promise<Source[] | undefined> {
+    if (only && (only.kind !== kindName || !/^[a-z0-9.-]+$/.test(only.name))) return [];
+    const kind = await this.#sourceKinds.named('endpoints.changed', kindName);
+    try {
+      return kind && (await client.list(kind, { fieldSelector: only && `metadata.name=${only.name}` }));
+    } catch (error) {
+      if (isNotFound(error)) return undefined;
+      throw error;
+    }
   }
 
   #writesFor(
@@ -130,15 +148,6 @@ export class EndpointRecords {
   }
 }
 
-/** Undefined if their CRD is not installed, which says nothing of the sources and so deletes nothing. */
-async function readSources(client: KubeClient, name: string | undefined): Promise<SupabaseSource[] | undefined> {
-  if (name !== undefined && !/^[a-z0-9.-]+$/.test(name)) return [];
-  try {
-    return await client.list(SupabaseSource, {
-      fieldSelector: name === undefined ? undefined : `metadata.name=${name}`,
-    });
-  } catch (error) {
-    if (isNotFound(error)) return undefined;
-    throw error;
-  }
+function sourceKindsOf({ spec }: Zone): string[] {
+  return (spec.endpointsFrom ?? []).map(({ kind }) => kind);
 }

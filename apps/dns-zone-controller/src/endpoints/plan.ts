@@ -1,7 +1,7 @@
 // The record objects that a zone keeps for other objects' endpoints. Pure.
 import { hash } from 'node:crypto';
 import { isIP } from 'node:net';
-import type { SupabaseSource } from '@trimtab/event-bus';
+import type { SourceOf } from '@trimtab/event-bus';
 import { matchesSelector, type ManifestOf } from '@trimtab/reconcile-kit';
 import type { RecordKind, RecordSpec, RecordType } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
@@ -29,10 +29,10 @@ function specsFor(name: string, targets: readonly string[]): [RecordType, Record
     : specs;
 }
 
-export function planRecords(zone: Zone, source: SupabaseSource): PlannedRecord[] {
+export function planRecords(zone: Zone, source: SourceOf<'endpoints.changed'>): PlannedRecord[] {
   const origin = apexOf(zone).apex?.name;
-  const isSelected = zone.spec.endpointsFrom?.some(({ selector = {} }) =>
-    matchesSelector(selector, source.metadata.labels),
+  const isSelected = zone.spec.endpointsFrom?.some(
+    ({ kind, selector = {} }) => kind === source.kind && matchesSelector(selector, source.metadata.labels),
   );
   if (origin === undefined || !isSelected || !isLive(source)) return [];
   const { name, namespace, uid } = zone.metadata;

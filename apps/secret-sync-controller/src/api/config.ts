@@ -84,8 +84,11 @@ const spec = z.object({
   sourceRef: reference
     .extend({
       kind: z
-        .enum(['GitRepository', 'OCIRepository', 'Bucket', 'Application', 'SupabaseInstance'])
-        .default('GitRepository'),
+        .string()
+        .default('GitRepository')
+        .describe(
+          "Flux's `GitRepository`, `OCIRepository` or `Bucket`, Argo CD's `Application`, or a kind that exports credentials. `kubectl api-resources --categories credential-sources` lists those.",
+        ),
       gitCredentials: reference
         .optional()
         .describe("For an Application: a Secret, by default in the Application's namespace. Default: Argo CD's own."),
@@ -142,6 +145,7 @@ export const SecretManagerConfig = defineResource({
   group,
   version: 'v1beta1',
   kind: 'SecretManagerConfig',
+  categories: ['readiness-sources'],
   plural: 'secretmanagerconfigs',
   shortNames: ['smc'],
   description: 'Keeps the secrets of one source in one secret store.',

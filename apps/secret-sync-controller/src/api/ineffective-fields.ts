@@ -1,11 +1,12 @@
 import type { Spec } from './config.ts';
+import { isFileSource } from './source-kinds.ts';
 
 /** The fields that are set and have no effect, each with the reason. */
 export function ineffectiveFields(spec: Spec): string[] {
   const { sourceRef, provider, secrets, configs, notifications } = spec;
   const fromArgo = sourceRef.kind === 'Application';
-  const fromSupabase = sourceRef.kind === 'SupabaseInstance';
-  const fromFlux = !fromArgo && !fromSupabase;
+  const hasNoFiles = !isFileSource(sourceRef.kind);
+  const fromFlux = !fromArgo && !hasNoFiles;
   const perKey = configs?.enabled;
   const checks: [unknown, string][] = [
     [spec.gitRepositoryPullInterval, 'gitRepositoryPullInterval (sources are watched)'],
@@ -14,9 +15,9 @@ export function ineffectiveFields(spec: Spec): string[] {
     [spec.hotReload?.enabled, 'hotReload (settings are read at start)'],
     [provider.type && !provider[provider.type], 'provider.type (the block beside it decides)'],
     [sourceRef.gitCredentials && !fromArgo, 'sourceRef.gitCredentials (only for an Application)'],
-    [sourceRef.namespace && fromSupabase, 'sourceRef.namespace (a SupabaseInstance has none)'],
-    [secrets.basePath && (fromSupabase || secrets.kustomizePath), 'secrets.basePath (no files are discovered)'],
-    [secrets.kustomizePath && fromSupabase, 'secrets.kustomizePath (a SupabaseInstance has no files)'],
+    [sourceRef.namespace && hasNoFiles, 'sourceRef.namespace (credentials come from no other namespace)'],
+    [secrets.basePath && (hasNoFiles || secrets.kustomizePath), 'secrets.basePath (no files are discovered)'],
+    [secrets.kustomizePath && hasNoFiles, `secrets.kustomizePath (a ${sourceRef.kind} has no files)`],
     [configs?.store && !(perKey && provider.gcp), 'configs.store (only with configs.enabled, on GCP)'],
     [configs?.parameterPath && !(perKey && provider.aws), 'configs.parameterPath (only with configs.enabled, on AWS)'],
     [

@@ -1,12 +1,13 @@
 import { OutcomeError, retry, stalled, type ObjectRef } from '@trimtab/reconcile-kit';
 import type { Config } from '../api/config.ts';
+import { isFileSource } from '../api/source-kinds.ts';
 import type { Pass } from '../context.ts';
 import { checkOutApplication } from './argo.ts';
+import { readCredentials } from './credentials.ts';
 import { checkOutFlux } from './flux.ts';
 import { readArchive } from './read-archive.ts';
 import type { Snapshot } from './snapshot.ts';
 import { SourceError } from './source-error.ts';
-import { readSupabase } from './supabase.ts';
 
 export function sourceRefOf({ metadata, spec: { sourceRef } }: Config): ObjectRef & { namespace: string } {
   return { name: sourceRef.name, namespace: sourceRef.namespace ?? metadata.namespace ?? '' };
@@ -15,7 +16,7 @@ export function sourceRefOf({ metadata, spec: { sourceRef } }: Config): ObjectRe
 export function requireSourceAccess({ config, settings, tenant }: Pass): void {
   const { namespace } = sourceRefOf(config);
   const { kind } = config.spec.sourceRef;
-  if (settings.CROSS_NAMESPACE_SOURCES || kind === 'SupabaseInstance' || namespace === tenant.namespace) return;
+  if (settings.CROSS_NAMESPACE_SOURCES || !isFileSource(kind) || namespace === tenant.namespace) return;
   const message = `the source is in the namespace ${namespace}, and the controller's setting CROSS_NAMESPACE_SOURCES is false`;
   throw new OutcomeError(stalled('Forbidden', message));
 }
@@ -25,7 +26,7 @@ export async function readSource(pass: Pass): Promise<Snapshot> {
   const { kind } = pass.config.spec.sourceRef;
   const ref = sourceRefOf(pass.config);
   try {
-    if (kind === 'SupabaseInstance') return await readSupabase(pass);
+    if (!isFileSource(kind)) return await readCredentials(pass);
     const checkout = await (kind === 'Application' ? checkOutApplication(pass, ref) : checkOutFlux(pass, kind, ref));
     return { ...checkout, content: await readArchive(pass, checkout) };
   } catch (error) {

@@ -1,5 +1,6 @@
 import { isReady } from '@trimtab/reconcile-kit';
 import type { Config } from '../api/config.ts';
+import { isFileSource } from '../api/source-kinds.ts';
 import type { Wanted } from '../plan/plan.ts';
 import type { KeyResult } from './sync-store.ts';
 
@@ -49,7 +50,7 @@ export class Ledger {
 
   constructor(config: Config) {
     this.revision = config.status?.sourceRevision;
-    this.#inSyncAt = isReady(config) && config.spec.sourceRef.kind !== 'SupabaseInstance' ? this.revision : undefined;
+    this.#inSyncAt = isReady(config) && isFileSource(config.spec.sourceRef.kind) ? this.revision : undefined;
     for (const group of ['secrets', 'properties'] as const) {
       for (const [name, { updateCount = 0 }] of Object.entries(config.status?.sync?.[group] ?? {})) {
         this.#updateCounts.set(`${group} ${name}`, updateCount);

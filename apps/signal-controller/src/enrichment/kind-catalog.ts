@@ -1,39 +1,13 @@
-import type { KindNames, KubeClient } from '@trimtab/reconcile-kit';
+import { discoverKinds, type KindNames, type KubeClient } from '@trimtab/reconcile-kit';
 import type { Share } from './shared-reads.ts';
 
-interface GroupList {
-  items: {
-    metadata?: { name?: string };
-    versions?: {
-      version: string;
-      resources?: { resource: string; scope: string; responseKind?: { kind: string } }[];
-    }[];
-  }[];
-}
-
-const accept = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
 const rediscoverMs = 10 * 60_000;
 
 const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(apiVersion.indexOf('/'), 0));
 
-/** By lower-case name, in the server's order of preference: built-in groups first, and in each the best version. */
+/** By lower-case name, in the server's order of preference. */
 async function discover(client: KubeClient): Promise<Map<string, KindNames[]>> {
-  const lists = await Promise.all(
-    ['/api', '/apis'].map((path) => client.json<GroupList>({ method: 'GET', path, accept })),
-  );
-  const served = lists
-    .flatMap(({ items }) => items)
-    .flatMap(({ metadata, versions = [] }) =>
-      versions.flatMap(({ version, resources = [] }) =>
-        resources.map(({ resource, scope, responseKind }) => ({
-          apiVersion: metadata?.name ? `${metadata.name}/${version}` : version,
-          kind: responseKind?.kind ?? '',
-          plural: resource,
-          namespaced: scope === 'Namespaced',
-        })),
-      ),
-    );
-  return Map.groupBy(served, ({ kind }) => kind.toLowerCase());
+  return Map.groupBy(await discoverKinds(client), ({ kind }) => kind.toLowerCase());
 }
 
 /** Where the API server keeps each kind, custom ones too. */

@@ -1,14 +1,14 @@
 import type { AppContext } from '@trimtab/controller-host';
-import { failingSince, readinessSources } from '@trimtab/event-bus';
-import { findCondition, isNotFound, type ObjectOf } from '@trimtab/reconcile-kit';
+import { failingSince, type SourceOf } from '@trimtab/event-bus';
+import { findCondition, isNotFound, type Kind } from '@trimtab/reconcile-kit';
 import { episodeId, type Episode, type Intake } from './intake.ts';
 
-type SourceKind = (typeof readinessSources)[number];
+type Source = SourceOf<'readiness.changed'>;
 
 const episodesPerCall = 500;
 
 /** One if the object is failing, and else none. */
-function episodesOf(object: ObjectOf<SourceKind>): Episode[] {
+function episodesOf(object: Source): Episode[] {
   const since = failingSince(object);
   if (since === undefined) return [];
   const {
@@ -31,15 +31,15 @@ function episodesOf(object: ObjectOf<SourceKind>): Episode[] {
   return [{ id: episodeId('failure', [uid, since]), signal }];
 }
 
-/** Opens a signal whenever an object of Trimtab's other controllers starts to fail. */
+/** Opens a signal whenever an object of a registered kind starts to fail. */
 export function subscribeToFailures({ manager: { client }, events }: AppContext<unknown>, intake: Intake): void {
-  async function sweepKind(kind: SourceKind, signal: AbortSignal): Promise<void> {
+  async function sweepKind(kind: Kind<Source>, signal: AbortSignal): Promise<void> {
     const episodes: Episode[] = [];
     await client
       .with({ signal })
       .listPages(kind, {}, (page) => episodes.push(...page.flatMap(episodesOf)))
       .catch((error: unknown) => {
-        // That controller is not installed.
+        // Its CRD has just been removed.
         if (!isNotFound(error)) throw error;
       });
     while (episodes.length > 0) await intake.open(episodes.splice(0, episodesPerCall));
@@ -47,14 +47,13 @@ export function subscribeToFailures({ manager: { client }, events }: AppContext<
 
   events.subscribe({
     event: 'readiness.changed',
-    sources: readinessSources,
-    async handle(event, signal) {
-      const kind = readinessSources.find((source) => source.kind === event.kind);
-      const object = kind && (await client.with({ signal }).find(kind, event));
+    async handle(kind, event, signal) {
+      const object = await client.with({ signal }).find(kind, event);
       if (object) await intake.open(episodesOf(object));
     },
     async sweep(signal) {
-      const results = await Promise.allSettled(readinessSources.map((kind) => sweepKind(kind, signal)));
+      const kinds = await events.sources.all('readiness.changed');
+      const results = await Promise.allSettled(kinds.map((kind) => sweepKind(kind, signal)));
       for (const result of results) if (result.status === 'rejected') throw result.reason;
     },
   });

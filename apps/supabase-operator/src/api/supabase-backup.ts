@@ -20,6 +20,7 @@ export const SupabaseBackup = defineResource({
   version: 'v1alpha1',
   kind: 'SupabaseBackup',
   plural: 'supabasebackups',
+  categories: ['readiness-sources'],
   scope: 'Cluster',
   shortNames: ['sbb'],
   description: "A copy of an instance's databases, roles and keys. It outlives the instance.",

@@ -132,6 +132,7 @@ export const SupabaseInstance = defineResource({
   plural: 'supabaseinstances',
   scope: 'Cluster',
   shortNames: ['sbi', 'sbinst'],
+  categories: ['endpoint-sources', 'credential-sources', 'readiness-sources'],
   description: 'A Supabase project: its database, services, keys and host names.',
   spec,
   status,

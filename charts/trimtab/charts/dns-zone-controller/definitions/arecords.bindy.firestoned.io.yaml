@@ -17,6 +17,8 @@ spec:
     singular: arecord
     shortNames:
       - a
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

@@ -18,6 +18,8 @@ spec:
     shortNames:
       - b9
       - b9s
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

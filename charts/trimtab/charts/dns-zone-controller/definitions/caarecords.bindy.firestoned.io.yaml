@@ -17,6 +17,8 @@ spec:
     singular: caarecord
     shortNames:
       - caa
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

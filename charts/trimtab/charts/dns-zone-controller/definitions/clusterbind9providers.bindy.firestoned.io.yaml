@@ -18,6 +18,8 @@ spec:
     shortNames:
       - cb9p
       - cb9ps
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

@@ -17,6 +17,8 @@ spec:
     singular: cnamerecord
     shortNames:
       - cname
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

@@ -20,6 +20,8 @@ spec:
       - zones
       - dz
       - dzs
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

@@ -17,6 +17,8 @@ spec:
     singular: mxrecord
     shortNames:
       - mx
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

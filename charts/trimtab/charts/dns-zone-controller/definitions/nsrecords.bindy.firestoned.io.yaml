@@ -15,6 +15,8 @@ spec:
     listKind: NSRecordList
     plural: nsrecords
     singular: nsrecord
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

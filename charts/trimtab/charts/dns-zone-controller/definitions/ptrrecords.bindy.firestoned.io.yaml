@@ -17,6 +17,8 @@ spec:
     singular: ptrrecord
     shortNames:
       - ptr
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

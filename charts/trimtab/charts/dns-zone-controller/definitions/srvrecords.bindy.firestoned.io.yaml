@@ -17,6 +17,8 @@ spec:
     singular: srvrecord
     shortNames:
       - srv
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

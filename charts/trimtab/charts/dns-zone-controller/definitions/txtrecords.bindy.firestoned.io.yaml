@@ -17,6 +17,8 @@ spec:
     singular: txtrecord
     shortNames:
       - txt
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true

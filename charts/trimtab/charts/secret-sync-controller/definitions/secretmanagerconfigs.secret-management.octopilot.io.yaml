@@ -17,6 +17,8 @@ spec:
     singular: secretmanagerconfig
     shortNames:
       - smc
+    categories:
+      - readiness-sources
   versions:
     - name: v1beta1
       served: true
@@ -72,13 +74,8 @@ spec:
                           message: must be lower-case letters, digits and "-", with a letter or digit at both ends
                     kind:
                       default: GitRepository
+                      description: Flux's `GitRepository`, `OCIRepository` or `Bucket`, Argo CD's `Application`, or a kind that exports credentials. `kubectl api-resources --categories credential-sources` lists those.
                       type: string
-                      enum:
-                        - GitRepository
-                        - OCIRepository
-                        - Bucket
-                        - Application
-                        - SupabaseInstance
                     gitCredentials:
                       description: "For an Application: a Secret, by default in the Application's namespace. Default: Argo CD's own."
                       type: object

@@ -17,6 +17,8 @@ spec:
     singular: supabasebackup
     shortNames:
       - sbb
+    categories:
+      - readiness-sources
   versions:
     - name: v1alpha1
       served: true

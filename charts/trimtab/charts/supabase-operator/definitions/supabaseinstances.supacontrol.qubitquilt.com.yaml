@@ -18,6 +18,10 @@ spec:
     shortNames:
       - sbi
       - sbinst
+    categories:
+      - endpoint-sources
+      - credential-sources
+      - readiness-sources
   versions:
     - name: v1alpha1
       served: true
