@@ -87,8 +87,8 @@ describe('with its CRD', () => {
     await client.create(kinds.ServiceAccount, { metadata });
     const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name: 'sample' };
     await client.create(kinds.RoleBinding, { metadata, roleRef, subjects: [{ kind: 'ServiceAccount', ...metadata }] });
-    const grant = (...verbs) =>
-      client.apply(kinds.Role, { metadata, rules: [{ apiGroups: ['*'], resources: ['chores', 'leases'], verbs }] });
+    const resources = ['chores', 'leases'];
+    const grant = (...verbs) => client.apply(kinds.Role, { metadata, rules: [{ apiGroups: ['*'], resources, verbs }] });
 
     const app = start({ KUBECONFIG: await cluster.kubeconfigFor(namespace, 'sample') });
     await expectReadiness(app, 503, 'cannot list resource \\"chores\\"');
@@ -96,6 +96,9 @@ describe('with its CRD', () => {
     await expectReadiness(app, 503, 'cannot watch resource \\"chores\\"');
     await grant('get', 'list', 'watch');
     await expectReadiness(app, 503, 'cannot create resource \\"leases\\"');
+    await grant('get', 'list', 'watch', 'create', 'update');
+    await expectReadiness(app, 503, 'cannot update resource \\"chores/status\\"');
+    resources.push('chores/status', 'events');
     await grant('get', 'list', 'watch', 'create', 'update');
     await expectReadiness(app, 200, '"leading":true');
   });

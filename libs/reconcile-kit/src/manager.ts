@@ -6,10 +6,13 @@ import type { Informer } from './cache/informer.ts';
 import { KubeClient } from './client/client.ts';
 import { podNamespace } from './client/credentials.ts';
 import { messageOf } from './client/errors.ts';
+import { controllerNeeds, electionNeed, informerNeed } from './rbac/controller-rights.ts';
+import { NeededRights } from './rbac/needed-rights.ts';
+import type { Right, RightOptions } from './rbac/rights.ts';
 import type { ControllerOptions } from './reconcile/contract.ts';
 import { Controller } from './reconcile/controller.ts';
 import { kinds } from './resources/built-in.ts';
-import type { Kind } from './resources/kind.ts';
+import type { Kind, KindNames } from './resources/kind.ts';
 import type { KubeObject } from './resources/objects.ts';
 import { Coordinator, type Scaling } from './scaling/coordinator.ts';
 import type { LeaseTiming } from './scaling/election.ts';
@@ -31,6 +34,8 @@ export interface ManagerOptions {
   replica?: string;
   /** Default: `KUBECONFIG`, else the pod's account, else `~/.kube/config`. */
   kubeconfig?: string | undefined;
+  /** Needs no kubeconfig, and cannot be started. It is for writing manifests, as with `toRbac`. */
+  offline?: boolean;
   /** Default `leader`. */
   scaling?: Scaling;
   lease?: Partial<LeaseTiming> | undefined;
@@ -64,15 +69,18 @@ export class Manager {
   readonly meter: Meter;
   readonly tracer: Tracer;
   readonly #informers: InformerSet;
+  readonly #rights: NeededRights;
   readonly #ownership: Ownership;
   readonly #coordinator: Coordinator;
   readonly #recorder: EventRecorder;
   readonly #controllers: { stop(): void }[] = [];
   readonly #statusListeners: StatusListener[] = [];
+  readonly #problemSources: (() => string[])[] = [];
   readonly #preparations: (() => Promise<void>)[] = [];
   readonly #tasks: (() => Promise<void>)[] = [];
   readonly #lifetime = new AbortController();
   readonly #synced = Promise.withResolvers<undefined>();
+  readonly #offline: boolean;
   #runningTasks: Promise<unknown> | undefined;
   #stopping: Promise<void> | undefined;
 
@@ -90,9 +98,16 @@ export class Manager {
     this.log = log;
     this.meter = meter;
     this.tracer = tracer;
-    this.client = KubeClient.connect({ name, kubeconfig }).with({ guard: () => this.#ownership.enforceDeadline() });
+    this.#offline = options.offline ?? false;
+    this.client = (this.#offline ? KubeClient.offline() : KubeClient.connect({ name, kubeconfig })).with({
+      guard: () => this.#ownership.enforceDeadline(),
+      onForbidden: (error) => this.#rights.noteForbidden(error),
+    });
+    this.#rights = new NeededRights(log);
+    this.needs(...electionNeed(namespace));
+    this.whileRunning('RBAC review', (signal) => this.#rights.watch(this.client, clock, signal));
     this.#informers = new InformerSet(this.client, log, clock);
-    this.#recorder = new EventRecorder(this.client, name, log);
+    this.#recorder = new EventRecorder(this.client, name, log, clock);
 
     const timing = { ...defaultTiming, ...options.lease };
     const ownership = new Ownership(scaling === 'shard' ? shardPartitions : 1, clock, () =>
@@ -117,7 +132,13 @@ export class Manager {
 
   /** Why this replica is not ready: a cache still loading, a missing CRD or right. Empty on a healthy standby too. */
   get problems(): string[] {
-    return [...this.#informers.problems, this.#coordinator.problem ?? []].flat();
+    const added = this.#problemSources.flatMap((read) => read());
+    return [this.#informers.problems, this.#coordinator.problem ?? [], this.#rights.problems, added].flat();
+  }
+
+  /** The RBAC permissions for its Leases, caches and controllers, and those given to `needs`. `toRbac` grants them. */
+  get rights(): Right[] {
+    return this.#rights.all;
   }
 
   /** True from the call of `stop` on. */
@@ -136,7 +157,18 @@ export class Manager {
 
   /** A shared cache. Unless it is `optional`, nothing is reconciled before it has synced. */
   informer<T extends KubeObject>(kind: Kind<T>, options: SharedInformerOptions<T> = {}): Informer<T> {
+    this.needs(...informerNeed(kind, options));
     return this.#informers.obtain(kind, options);
+  }
+
+  /** Declares an RBAC permission that the kit cannot derive: one for your own calls to `client` or `run.client`. */
+  needs(kind: KindNames, verbs: readonly string[], options: RightOptions = {}): void {
+    this.#rights.declare(kind, verbs, options);
+  }
+
+  /** Adds reasons of your own to `problems`, and so to the readiness probe. */
+  addProblems(read: () => string[]): void {
+    this.#problemSources.push(read);
   }
 
   control<T extends KubeObject>(options: ControllerOptions<T>): Controller<T> {
@@ -158,6 +190,7 @@ export class Manager {
         for (const listener of this.#statusListeners) listener(after, before, options.kind);
       },
     });
+    for (const need of controllerNeeds(options)) this.needs(...need);
     this.#controllers.push(controller);
     return controller;
   }
@@ -193,6 +226,7 @@ export class Manager {
   /** Returns at once. Caches fill, and only then does the replica stand for election, so standbys are warm. */
   start(): void {
     this.#refuseOnceStarted();
+    if (this.#offline) throw new Error('an offline manager cannot be started');
     if (this.#preparations.length > 0) throw new Error('await `prepare()` first: steps were given to `beforeStart`');
     this.#runningTasks = Promise.all(this.#tasks.map((task) => task()));
     void this.#informers.start(this.#lifetime.signal).then(() => {

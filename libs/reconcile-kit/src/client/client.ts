@@ -5,7 +5,7 @@ import type { Clock } from '../time/clock.ts';
 import { deadline } from '../time/waiting.ts';
 import { Connections, type Lane } from './connections.ts';
 import { CredentialSource } from './credentials.ts';
-import { isNotFound } from './errors.ts';
+import { hasCode, isNotFound, type KubeError } from './errors.ts';
 import { collectionPath, objectPath, withQuery, type Query } from './paths.ts';
 import { describeRequest, Transport, type ApiRequest, type ResponseBody } from './transport.ts';
 import { readWatchEvents, type WatchEvent } from './watch-stream.ts';
@@ -26,6 +26,8 @@ export interface CallOptions {
   lane?: Lane;
   /** Runs just before each request leaves, and may throw or abort `signal` to stop it. */
   guard?: () => void;
+  /** Sees each 403 before the call rejects with it. */
+  onForbidden?: (error: KubeError) => void;
 }
 
 export interface Selection {
@@ -88,6 +90,12 @@ export class KubeClient {
   /** Throws if there is no usable configuration. Connections open on first use. */
   static connect({ name, kubeconfig = process.env.KUBECONFIG }: ClientOptions): KubeClient {
     return new KubeClient(new Transport(new Connections(new CredentialSource(kubeconfig)), name), name, {});
+  }
+
+  /** A client with no cluster, whose every call fails. */
+  static offline(): KubeClient {
+    const source = { read: () => Promise.reject(new Error('this client is offline')) };
+    return new KubeClient(new Transport(new Connections(source), 'offline'), 'offline', {});
   }
 
   /** A client on the same connections, whose calls use these options. */
@@ -220,6 +228,9 @@ export class KubeClient {
     try {
       const givesUpAt = performance.now() + timeoutMs;
       return await this.#transport.send(request, { lane, signal, guard, givesUpAt }, consume);
+    } catch (error) {
+      if (hasCode(error, 403)) this.#call.onForbidden?.(error);
+      throw error;
     } finally {
       clear();
     }

@@ -31,13 +31,13 @@ function sameEndpoint(left: Credentials, right: Credentials): boolean {
 
 /** Keeps pools open with current credentials, and replaces them when a certificate or the address changes. */
 export class Connections {
-  readonly #source: CredentialSource;
+  readonly #source: Pick<CredentialSource, 'read'>;
   #current: Connection | undefined;
   #refreshing: Promise<Connection> | undefined;
   #staleAt = 0;
   #closed = false;
 
-  constructor(source: CredentialSource) {
+  constructor(source: Pick<CredentialSource, 'read'>) {
     this.#source = source;
   }
 

@@ -30,8 +30,9 @@ export class SecretReader {
   readonly informer: Informer;
   readonly #fetched = new LRUCache<string, { secret: SecretData; resourceVersion: string }>({ maxSize: keptBytes });
 
-  constructor(manager: Pick<Manager, 'informer'>, { namespace }: { namespace?: string } = {}) {
+  constructor(manager: Pick<Manager, 'informer' | 'needs'>, { namespace }: { namespace?: string } = {}) {
     this.informer = manager.informer<KubeObject>(kinds.Secret, { namespace, metadataOnly: true, trim: withoutValues });
+    manager.needs(kinds.Secret, ['get'], { namespace });
     this.informer.onChange(({ object }) => this.#fetched.delete(keyOf(object.metadata)));
   }
 

@@ -31,6 +31,7 @@ export class Reservations<T extends KubeObject> {
   constructor(manager: Manager, owners: Informer<T>) {
     const labelSelector = { matchLabels: { [reservationMark]: manager.name } };
     this.leases = manager.informer(kinds.Lease, { namespace: manager.namespace, labelSelector });
+    manager.needs(kinds.Lease, ['get', 'create', 'delete'], { namespace: manager.namespace, check: 'whenRefused' });
     this.#manager = manager;
     this.#owners = owners;
     this.#heldBy = this.leases.index((lease) => [ownerUidOf(lease) ?? '']);
