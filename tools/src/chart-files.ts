@@ -92,5 +92,6 @@ export async function valuesSchema(): Promise<string> {
   for (const [name, defaults] of Object.entries(charts)) {
     properties[name] = schemaOf(defaults, { global: {}, ...(await appValues(name)) });
   }
-  return `${JSON.stringify({ $schema: 'http://json-schema.org/draft-07/schema#', ...strict(properties) }, null, 2)}\n`;
+  const $comment = "Generated from values.yaml and the apps' settings by `npm run generate`.";
+  return `${JSON.stringify({ $schema: 'http://json-schema.org/draft-07/schema#', $comment, ...strict(properties) }, null, 2)}\n`;
 }
