@@ -15,6 +15,8 @@ const checks: Record<string, () => boolean> = {
     ]),
   python: () =>
     succeeds('ruff', ['check', '--quiet', 'apps']) && succeeds('ruff', ['format', '--check', '--quiet', 'apps']),
+  'import cycles': () =>
+    succeeds('depcruise', ['--config=.dependency-cruiser.mjs', ...findFiles('{apps/*,libs/*,tools}/src')]),
   'dead code': () => succeeds('knip', ['--no-progress', '--treat-config-hints-as-errors']),
   'generated files': () => succeeds('node', ['tools/src/generate.ts', '--check']),
   'released interfaces': () => succeeds('node', ['tools/src/compatibility/check.ts']),

@@ -5,10 +5,10 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { nestLogger } from '@trimtab/controller-host';
 import type { Manager } from '@trimtab/reconcile-kit';
+import type { ApiOptions } from './api-options.ts';
 import { ErrorFilter } from './error-filter.ts';
 import { InputPipe } from './input-pipe.ts';
 import { observeRequests } from './observe-requests.ts';
-import type { ApiOptions } from './serve-api.ts';
 
 /** A caller's own id is kept, so that both sides log the same one. */
 function requestId({ headers }: Pick<IncomingMessage, 'headers'>): string {

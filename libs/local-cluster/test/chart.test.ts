@@ -61,6 +61,13 @@ it('holds every CRD, marked so that neither Helm, Argo CD nor Flux removes it', 
   }
 });
 
+it('has the CRDs that crds/ gives, as files and as a Kustomize base', async () => {
+  const names = (objects) => objects.map(({ metadata }) => metadata.name).sort();
+  const linked = globSync(join(workspace, 'crds/*.yaml')).map((file) => parse(readFileSync(file, 'utf8')));
+  const { stdout } = await execa`kubectl kustomize ${join(workspace, 'crds')}`;
+  expect(names(documentsOf(stdout))).toEqual(names(linked));
+});
+
 it('registers the kinds of the other controllers as sources of signals, and lets signal-controller read each', async () => {
   const objects = documentsOf(await template(everyController({})));
   const isSource = ({ spec }) => spec.names.categories?.includes('readiness-sources') ?? false;
