@@ -2,7 +2,7 @@ import { celRules, defineResource, type ObjectOf } from '@trimtab/reconcile-kit'
 import { z } from 'zod';
 import { dnsName } from './fields.ts';
 
-const storeSchema = z.object({
+export const storeSchema = z.object({
   namespace: z.string().describe('Of the PersistentVolumeClaim or the Secret, and of the Jobs.'),
   claim: z.string().optional().describe('The PersistentVolumeClaim that holds it.'),
   secret: z.string().optional().describe('The Secret that opens the bucket that holds it.'),

@@ -1,0 +1,44 @@
+"""Runs pgBackRest on the archive that the mounted Secret names."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+SETTINGS = Path(os.environ.get("ARCHIVE_SETTINGS", "/etc/archive"))
+TOOLS = Path(sys.prefix, "bin")
+SCRATCH = Path(os.environ.get("TMPDIR", "/tmp"))
+
+# pgBackRest's exit codes.
+STANZA_MISMATCH = 28
+DUPLICATE_SEGMENT = 45
+
+
+class PgBackRestError(Exception):
+    def __init__(self, code: int, log: str) -> None:
+        # The lines after the first quote whole requests.
+        found = re.search(r"ERROR: \[\d+\]: (.*)(\n\s+\S+Error: .*)?", log)
+        cause = " ".join("".join(found.groups("")).split()) if found else f"exit code {code}"
+        super().__init__(f"pgBackRest: {cause[:400]}")
+        self.code = code
+
+
+def read_settings() -> dict:
+    """The kubelet keeps the file current, so it is read for each use. It is missing until the Secret is made."""
+    try:
+        return json.loads((SETTINGS / "archive.json").read_text())
+    except FileNotFoundError:
+        return {}
+
+
+def command(*arguments: str) -> list[str]:
+    return [str(TOOLS / "pgbackrest"), f"--config={SETTINGS}/pgbackrest.conf", "--stanza=db", *arguments]
+
+
+def pgbackrest(*arguments: str) -> str:
+    done = subprocess.run(command(*arguments), input="", capture_output=True, errors="replace", check=False)
+    if done.returncode != 0:
+        raise PgBackRestError(done.returncode, done.stderr + done.stdout)
+    return done.stdout
