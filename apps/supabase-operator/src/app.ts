@@ -1,5 +1,6 @@
 import type { ControllerApp } from '@trimtab/controller-host';
 import { controlBackups } from './backups/controller.ts';
+import { controlDatabases } from './database/controller.ts';
 import { controlInstances } from './lifecycle/controller.ts';
 import { operatorContextOf } from './lifecycle/operator-context.ts';
 import { serveRestApi } from './rest-api/serve.ts';
@@ -11,6 +12,7 @@ export const app: ControllerApp<Settings> = {
   setUp(context) {
     const operator = operatorContextOf(context.manager, context.settings);
     controlInstances(context, operator);
+    controlDatabases(context.manager, operator);
     controlBackups(context.manager, operator);
     serveRestApi(context);
   },

@@ -1,4 +1,5 @@
 import { SupabaseBackup } from './supabase-backup.ts';
+import { SupabaseDatabase } from './supabase-database.ts';
 import { SupabaseInstance } from './supabase-instance.ts';
 
-export const resources = [SupabaseInstance, SupabaseBackup];
+export const resources = [SupabaseInstance, SupabaseDatabase, SupabaseBackup];

@@ -112,7 +112,10 @@ const status = z.object({
   ...instanceRecordSchema.shape,
   chartVersion: z.string().describe('The set of images in use.'),
   database: databaseStateSchema
-    .extend({ members: z.array(memberSchema).optional().describe('The primary and its replicas.') })
+    .extend({
+      phase: z.string().optional().describe('The step that the database is at, such as `Running` or `SwitchingOver`.'),
+      members: z.array(memberSchema).optional().describe('The primary and its replicas.'),
+    })
     .describe('What was decided for the database, and how its members are doing.'),
   backup: z
     .object({

@@ -1,89 +1,101 @@
-import { messageOf, type Run } from '@trimtab/reconcile-kit';
-import { z } from 'zod';
-import type { DatabaseState } from '../api/database-state.ts';
-import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import { readLog } from '../health/pod-log.ts';
+import { kinds, type KubeObject } from '@trimtab/reconcile-kit';
+import type { DatabaseSpec } from '../api/supabase-database.ts';
+import { reportOf, positionOf } from '../members/report.ts';
 import { componentLabel } from '../stack/layout.ts';
-import { memberImage, memberLabel, roleLabel } from '../stack/member-names.ts';
+import { memberLabel, memberName } from '../stack/member-names.ts';
 import type { Pod } from '../stack/objects.ts';
-import { dataLostExitCode, sidecarName } from './member-scripts.ts';
-import { imageAnnotation, roleOf } from './members.ts';
+import type { DatabaseContext } from './context.ts';
+import { memberOf, revisionAnnotation, statefulSetOf, volumeOf } from './desired-members.ts';
+import { hasData, type MemberView, type Progress } from './facts.ts';
 
-const reportSchema = z
-  .object({
-    systemIdentifier: z.string().regex(/^-?\d+$/, 'must be a whole number'),
-    version: z.string().max(32),
-    streaming: z.boolean(),
-    ahead: z.boolean(),
-    /** In the WAL: how far a replica has received it, or where a fenced member's last checkpoint starts. */
-    position: z.string().nullable(),
-    sizeBytes: z.number().nullable(),
-    walBytes: z.number().nullable(),
-    lagBytes: z.record(z.string(), z.number().nullable()).nullable(),
-    ended: z.enum(['clean', 'unclean', 'lost']),
-  })
-  .partial();
-
-type Report = z.infer<typeof reportSchema>;
-
-export interface MemberView {
-  /** Its pod has the role and image that the state gives it. Every earlier one has then ended. */
-  isCurrent: boolean;
-  ready: boolean;
-  readyForMs: number;
-  dataLost: boolean;
-  report: Report | undefined;
+export function numberOf({ metadata: { labels = {} } }: KubeObject): number | undefined {
+  return labels[componentLabel] === 'database' && memberLabel in labels ? Number(labels[memberLabel]) : undefined;
 }
 
-export type MemberViews = ReadonlyMap<number, MemberView>;
-
-/** A report that cannot be read is no report, on which no step is ever taken. */
-async function lastReport(run: Run<SupabaseInstance>, pod: Pod, container: string): Promise<Report | undefined> {
-  try {
-    return reportSchema.parse(JSON.parse(await readLog(run, pod, container, 1)));
-  } catch (error) {
-    run.log.debug({ pod: pod.metadata.name, cause: messageOf(error) }, 'a member gave no report');
-    return undefined;
-  }
+export function podOf({ operator, names }: DatabaseContext, member: number): Pod | undefined {
+  return operator.podsOf(names).find(({ metadata }) => metadata.name === `${memberName(names, member)}-0`);
 }
 
-function refusedItsData({ status }: Pod): boolean {
-  const { started, state, lastState } = status?.containerStatuses?.find(({ name }) => name === 'database') ?? {};
-  return !started && (state?.terminated ?? lastState?.terminated)?.exitCode === dataLostExitCode;
+const isReady = ({ metadata, status }: Pod): boolean =>
+  !metadata.deletionTimestamp &&
+  (status?.conditions ?? []).some(({ type, status }) => type === 'Ready' && status === 'True');
+
+/** What matters of a pod. Patroni also notes its position in the WAL there, which moves with every write. */
+export function substanceOf(pod: Pod): unknown {
+  const { labels, deletionTimestamp } = pod.metadata;
+  return [labels, deletionTimestamp, pod.status, reportOf(pod)];
 }
 
-function podsOfMember(pods: Pod[], member: number): Pod[] {
-  return pods.filter(
-    ({ metadata: { labels = {} } }) => labels[componentLabel] === 'database' && labels[memberLabel] === String(member),
-  );
+function postgresOf(pod: Pod | undefined): MemberView['postgres'] {
+  const { role, state } = (pod && reportOf(pod)) ?? {};
+  // An annotation outlives the process that wrote it.
+  const isAlive = pod?.status?.containerStatuses?.some(({ name, state }) => name === 'database' && state?.running);
+  if (!isAlive || (state !== 'running' && state !== 'streaming')) return undefined;
+  if (role === 'primary') return 'primary';
+  return state === 'streaming' ? 'streaming' : 'standby';
 }
 
-export async function observeMembers(
-  run: Run<SupabaseInstance>,
-  state: DatabaseState,
-  { pods, isClaimLost }: { pods: Pod[]; isClaimLost: boolean },
-): Promise<MemberViews> {
-  const view = async (member: number): Promise<[number, MemberView]> => {
-    const [role, own] = [roleOf(state, member), podsOfMember(pods, member)];
-    const pod = own.find(
-      ({ metadata: { labels, annotations, deletionTimestamp } }) =>
-        !deletionTimestamp &&
-        labels?.[roleLabel] === role &&
-        annotations?.[imageAnnotation] === memberImage(state, member),
-    );
-    const since = pod?.status?.conditions?.find(
-      ({ type, status }) => type === 'Ready' && status === 'True',
-    )?.lastTransitionTime;
-    const reports = pod && since !== undefined && role !== 'restoring';
-    const report = reports ? await lastReport(run, pod, role === 'fenced' ? 'database' : sidecarName) : undefined;
-    const { systemIdentifier: ours } = state;
-    const signs = [pod && refusedItsData(pod), report?.ended === 'lost', (report?.systemIdentifier ?? ours) !== ours];
-    const dataLost = member === state.primary && (isClaimLost || (ours !== undefined && signs.some(Boolean)));
-    const readyForMs = since === undefined ? 0 : Date.now() - Date.parse(since);
-    return [
-      member,
-      { isCurrent: pod !== undefined, ready: since !== undefined && !dataLost, readyForMs, dataLost, report },
-    ];
+async function hasClaim(
+  { database: { spec }, run }: DatabaseContext,
+  { state }: Progress,
+  member: number,
+): Promise<boolean> {
+  const ref = { namespace: spec.namespace, name: volumeOf(spec, state, member).claim };
+  if (run.child(kinds.PersistentVolumeClaim, ref)) return true;
+  // One that was put back by hand, or that a release left, is not our child yet.
+  return hasData(state) && (await run.client.find(kinds.PersistentVolumeClaim, ref)) !== undefined;
+}
+
+async function observeMember(context: DatabaseContext, progress: Progress, member: number): Promise<MemberView> {
+  const { database, names, run, operator } = context;
+  const { spec, status: { renderedFrom } = {} } = database;
+  const workload = run.child(kinds.StatefulSet, { namespace: names.namespace, name: memberName(names, member) });
+  const revision = workload?.spec?.template.metadata?.annotations?.[revisionAnnotation];
+  const revisionFor = (from: DatabaseSpec): string => statefulSetOf(from, memberOf(from, progress, member)).revision;
+  const wanted = revisionFor(spec);
+  const differs = workload !== undefined && revision !== wanted;
+  // If this operator makes the same pod of the earlier spec, the difference is its own, and waits to be asked for.
+  const awaitsUpdate =
+    differs &&
+    renderedFrom !== undefined &&
+    renderedFrom.updateRequest === spec.updateRequest &&
+    revisionFor(renderedFrom) === wanted;
+
+  const pod = podOf(context, member);
+  const report = pod && reportOf(pod);
+  const nodeName = pod?.spec?.nodeName;
+  const isWanted = workload !== undefined && workload.spec?.replicas !== 0;
+  return {
+    hasClaim: await hasClaim(context, progress, member),
+    isStopped: !pod && !isWanted,
+    isWanted,
+    isOutdated: differs && !awaitsUpdate,
+    awaitsUpdate,
+    isSettled:
+      pod !== undefined &&
+      !pod.metadata.deletionTimestamp &&
+      revision !== undefined &&
+      pod.metadata.annotations?.[revisionAnnotation] === revision,
+    isReady: pod !== undefined && isReady(pod),
+    isOnCordonedNode: nodeName !== undefined && operator.nodes.get({ name: nodeName })?.spec?.unschedulable === true,
+    postgres: postgresOf(pod),
+    systemIdentifier: report?.systemIdentifier,
+    isAhead: report?.isAhead === true,
+    refusesData: report?.refusesData === true,
+    version: report?.version,
+    problem: report?.problem,
+    position: pod && positionOf(pod),
   };
-  return new Map(await Promise.all(state.memberNumbers.map(view)));
+}
+
+/** The members, and the former ones that have left a pod or a volume behind. */
+export async function observeMembers(context: DatabaseContext, progress: Progress): Promise<Map<number, MemberView>> {
+  const { names, run, operator } = context;
+  const { memberNumbers, unverified = [] } = progress.state;
+  const left = [...run.children(kinds.StatefulSet), ...operator.podsOf(names)].flatMap(
+    (object) => numberOf(object) ?? [],
+  );
+  const numbers = new Set([...memberNumbers, ...unverified, ...left.filter(Number.isInteger)]);
+  const views = [...numbers].map(async (member) => [member, await observeMember(context, progress, member)] as const);
+  return new Map(await Promise.all(views));
 }

@@ -1,177 +1,167 @@
-import { retry, stalled, wait, type Outcome } from '@trimtab/reconcile-kit';
-import type { Components } from '../api/components.ts';
-import type { DatabaseState, Versions } from '../api/database-state.ts';
-import type { SupabaseBackup } from '../api/supabase-backup.ts';
-import type { MemberView, MemberViews } from './observe.ts';
-import { sameVersions, updateRefusal } from './versions.ts';
+import { isOutcome, stalled, suspended, timestamp, wait, type Outcome } from '@trimtab/reconcile-kit';
+import type { DatabaseState } from '../api/database-state.ts';
+import type { DatabasePhase, DatabaseSpec } from '../api/supabase-database.ts';
+import { hasData, leads, primaryServes, replicasOf, type Facts, type Plan, type Progress } from './facts.ts';
+import {
+  followSwitchover,
+  notePromotion,
+  pendingPromotion,
+  planPromotion,
+  successor,
+  switchOver,
+} from './plan-promotion.ts';
+import { beginFilling, dueReplacement, failUpgrade, followFilling, isUpgrading } from './plan-replacement.ts';
+import { planRoll, withUpdateFor } from './plan-roll.ts';
+import { noteUnverified, scale } from './plan-scaling.ts';
+import { planVersions } from './plan-versions.ts';
 
-export interface DatabaseFacts {
-  wanted: Versions;
-  database: Pick<Components['database'], 'replicas' | 'promote' | 'external'>;
-  /** Whether the services may have migrated their tables. */
-  hasRun: boolean;
-  members: MemberViews;
-  /** `backup.beforeUpdate` is false. */
-  isBackupWaived: boolean;
-  /** The name for the backup of an update that starts now. */
-  updateBackupName: string;
-  backupNamed: (name: string) => SupabaseBackup | undefined;
+type StopCause = Extract<DatabasePhase, { name: 'Stopping' }>['cause'];
+
+/** Whatever runs on the seed's volumes was not started by this object, so it begins by stopping that. */
+export function firstProgress({ seed }: DatabaseSpec): Progress {
+  const state = {
+    ...seed,
+    engine: 'Patroni',
+    promoting: undefined,
+    closing: undefined,
+    removedNumbers: undefined,
+  } as const;
+  return { phase: { name: 'Stopping', cause: 'restart' }, state, mode: undefined };
 }
 
-/** The next state, and what the instance waits for or is refused, if anything. */
-export interface Step {
-  state: DatabaseState;
-  outcome?: Outcome;
+function wantedMode(state: DatabaseState, { spec }: Facts): Progress['mode'] {
+  return spec.activity === 'closing' || isUpgrading(state) ? 'private' : 'serving';
 }
 
-/** How long a replica may take to get the last of the WAL, before the old primary is started again. */
-const catchUpMs = 20_000;
-const soon = { recheckAfterMs: 1000 };
-
-export function firstState(versions: Versions): DatabaseState {
-  return { ...versions, primary: 0, memberNumbers: [0] };
+function causeToStop({ phase, state, mode }: Progress, facts: Facts): StopCause | undefined {
+  if (facts.spec.activity === 'paused') return 'pause';
+  if (dueReplacement(state, facts)) return 'replace';
+  if (phase.name === 'Stopping' && phase.cause === 'promote' && pendingPromotion(state, facts)) return 'promote';
+  return mode === wantedMode(state, facts) ? undefined : 'restart';
 }
 
-const serves = (view: MemberView | undefined): boolean =>
-  view?.ready === true && view.report?.systemIdentifier !== undefined;
-const streams = (view: MemberView | undefined): boolean => serves(view) && view?.report?.streaming === true;
-
-function position(view: MemberView | undefined): bigint | undefined {
-  const [, high, low = ''] = /^([\dA-F]+)\/([\dA-F]+)$/.exec(view?.report?.position ?? '') ?? [];
-  return high === undefined ? undefined : BigInt(`0x${high}${low.padStart(8, '0')}`);
-}
-
-/** The old primary is stopped, and the candidate has all that it wrote, or that can never be had. */
-function finishPromotion(state: DatabaseState, candidate: number, { members, database }: DatabaseFacts): Step {
-  const [old, next] = [members.get(state.primary), members.get(candidate)];
-  const calledOff = { ...state, promoting: undefined };
-  if (database.promote?.member !== candidate) return { state: calledOff };
-  const [written, received] = [position(old), position(next)];
-  const hasAll =
-    old?.report?.ended === 'clean' && written !== undefined && received !== undefined && received > written;
-  if (old?.isCurrent && serves(next) && (hasAll || old.dataLost || database.promote.force))
-    return { state: { ...calledOff, primary: candidate } };
-  const inVain = old?.report?.ended === 'unclean' || (old?.readyForMs ?? 0) > catchUpMs;
-  if (inVain && !database.promote.force && !old?.dataLost) return { state: calledOff };
-  return {
-    state,
-    outcome: wait('Promoting', `The primary is being stopped, so that member ${candidate} can take over.`, soon),
-  };
-}
-
-function promote(state: DatabaseState, facts: DatabaseFacts): Step | undefined {
-  if (state.promoting !== undefined) return finishPromotion(state, state.promoting, facts);
-  const { member = state.primary, force = false } = facts.database.promote ?? {};
-  if (member === state.primary) return undefined;
-  if (!state.memberNumbers.includes(member)) {
-    return {
-      state,
-      outcome: retry(
-        'PromotionRefused',
-        `database.promote names member ${member}. There are: ${state.memberNumbers.join(', ')}.`,
-      ),
-    };
+function start({ state }: Progress, facts: Facts): Plan {
+  // An empty database would pass for the project that was to be restored.
+  if (state.restore?.completed === false) {
+    const remedy = 'Nothing is served. Delete this instance, and create it again to try another backup.';
+    const outcome = stalled('RestoreFailed', `${state.lastRestore?.error ?? 'The restore was called off.'} ${remedy}`);
+    return { phase: { name: 'Paused' }, state, mode: undefined, outcome };
   }
-  const [old, next] = [facts.members.get(state.primary), facts.members.get(member)];
-  const further = state.memberNumbers.find(
-    (other) => other !== state.primary && (position(facts.members.get(other)) ?? 0n) > (position(next) ?? 0n),
-  );
-  if (old?.dataLost && !force && serves(next) && further !== undefined) {
-    const message = `Member ${further} has rows that member ${member} lacks. Promote that one, or give them up with promote.force.`;
-    return { state, outcome: retry('PromotionRefused', message) };
-  }
-  if ((serves(old) && streams(next)) || (serves(next) && (force || old?.dataLost)))
-    return { state: { ...state, promoting: member } };
-  const message = `Member ${member} is promoted once it streams from the primary. With promote.force it need only be running.`;
-  return { state, outcome: wait('Promoting', message, { recheckAfterMs: 3000 }) };
+  return { phase: { name: 'Starting', since: timestamp(facts.now) }, state, mode: wantedMode(state, facts) };
 }
 
-function scale(state: DatabaseState, { members, database }: DatabaseFacts): DatabaseState {
-  // While the primary is in doubt, a replica may hold the only copy, and there is nothing to clone.
-  if (!serves(members.get(state.primary)) || state.promoting !== undefined) return state;
-  const { replicas: count = 1, promote: { member: asked = state.primary } = {} } = database;
-  const first = state.memberNumbers.includes(asked) ? [state.primary, asked] : [state.primary];
-  const byMerit = new Set([...first, ...state.memberNumbers, ...Array(count).keys()]);
-  // One that runs and does not stream may have rows that the primary lacks.
-  const inDoubt = state.memberNumbers.filter((member) => members.get(member)?.ready && !streams(members.get(member)));
-  const wanted = [...byMerit].slice(0, Math.max(count, new Set(first).size));
-  const memberNumbers = [...new Set([...wanted, ...inDoubt])].sort();
-  const removed = [...(state.removedNumbers ?? []), ...state.memberNumbers].filter(
-    (member) => !memberNumbers.includes(member),
-  );
-  return { ...state, memberNumbers, removedNumbers: removed.length > 0 ? removed : undefined };
+function stopping(progress: Progress, cause: StopCause, facts: Facts): Plan {
+  const { state } = progress;
+  // For a restart, the primary's StatefulSet replaces its pod by itself, and never has two at once.
+  const awaited = cause === 'restart' ? replicasOf(state) : [...facts.members.keys()];
+  const running = awaited.filter((member) => facts.members.get(member)?.isStopped === false);
+  if (running.length > 0) {
+    const message = `Waiting for the end of member ${running.join(' and ')}.`;
+    const outcome = wait(cause === 'pause' ? 'Pausing' : 'Stopping', message, { recheckAfterMs: 2000 });
+    return { ...progress, phase: { name: 'Stopping', cause }, outcome };
+  }
+  if (cause === 'pause') return { phase: { name: 'Paused' }, state, mode: undefined, outcome: suspended };
+  const replacement = dueReplacement(state, facts);
+  if (replacement) return beginFilling(progress, replacement, facts);
+  const promotion = cause === 'promote' ? pendingPromotion(state, facts) : undefined;
+  if (!promotion) return start(progress, facts);
+  const promoted = { ...state, primary: promotion.member, promotion };
+  return { ...start({ ...progress, state: promoted }, facts), resetsPatroni: true };
 }
 
-/** After the backup, one member at a time gets the image, the primary last, and only while all before it are healthy. */
-function roll(
-  state: DatabaseState,
-  update: NonNullable<DatabaseState['update']>,
-  { members, backupNamed, isBackupWaived }: DatabaseFacts,
-): Step {
-  const { phase, errorMessage = '' } = backupNamed(update.backup)?.status ?? {};
-  const needsBackup = update.members.length === 0 && !isBackupWaived;
-  const waiver = 'To update with no backup, set backup.beforeUpdate to false';
-  if (needsBackup && phase === 'Failed') {
-    const remedy = `Delete SupabaseBackup ${update.backup} to try again. ${waiver}`;
-    return {
-      state,
-      outcome: retry('UpdateBackupFailed', `The backup before the update failed: ${errorMessage} ${remedy}.`),
-    };
-  }
-  if (needsBackup && phase !== 'Completed') {
-    return { state, outcome: wait('Updating', `The update waits for SupabaseBackup ${update.backup}. ${waiver}.`) };
-  }
-  const order = [...state.memberNumbers.filter((member) => member !== state.primary), state.primary];
-  const unhealthy = order.find((member) => !(member === state.primary ? serves : streams)(members.get(member)));
-  const next = order.find((member) => !update.members.includes(member));
-  // A primary that cannot run on its image would never become healthy.
-  const isRepair = isBackupWaived && update.members.length === 0 && !members.get(state.primary)?.ready;
-  if (state.image === update.image || isRepair || (next === undefined && serves(members.get(state.primary)))) {
-    return { state: { ...state, chartVersion: update.chartVersion, image: update.image, update: undefined } };
-  }
-  const moved =
-    unhealthy === undefined && next !== undefined ? { ...update, members: [...update.members, next] } : update;
-  const message = `The update to ${update.image} waits for member ${unhealthy ?? next ?? state.primary} to be healthy.`;
-  return { state: { ...state, update: moved }, outcome: wait('Updating', message, { recheckAfterMs: 2000 }) };
+/** Takes the first step of a promotion if one is due. Otherwise it is `rest`, which also says what holds one up. */
+function promoteOr(progress: Progress, facts: Facts, rest: () => Plan): Plan {
+  const step = facts.spec.activity === 'closing' ? undefined : planPromotion(progress, facts);
+  if (step && !isOutcome(step)) return step.phase.name === 'Stopping' ? stopping(step, 'promote', facts) : step;
+  const plan = rest();
+  return { ...plan, outcome: step ?? plan.outcome };
 }
 
-function update(state: DatabaseState, facts: DatabaseFacts): Step {
-  const { wanted, database, hasRun } = facts;
-  // Going back before an update has ended is no downgrade: it is how a bad image is undone.
-  if (sameVersions(state, wanted)) return { state: { ...state, update: undefined } };
-  const hasData = database.external ? hasRun : state.hasServed === true || state.systemIdentifier !== undefined;
-  const refusal = hasData
-    ? updateRefusal(database.external ? { ...state, image: wanted.image } : state, wanted)
-    : undefined;
-  if (refusal) return { state, outcome: stalled('UpdateRefused', refusal) };
-  if (!hasData || database.external) return { state: { ...state, ...wanted } };
-  if (state.update && sameVersions(state.update, wanted)) return roll(state, state.update, facts);
-  const begun = { ...wanted, backup: facts.updateBackupName, members: [] };
-  return roll({ ...state, update: begun }, begun, facts);
+function running(before: Progress, facts: Facts): Plan {
+  const progress = { ...before, phase: { name: 'Running' }, state: scale(before.state, facts) } as const;
+  const { state } = progress;
+  // Nothing has been seen of the new members.
+  if (state.memberNumbers.some((member) => !before.state.memberNumbers.includes(member))) return progress;
+  return promoteOr(progress, facts, () => {
+    const isDraining = facts.members.get(state.primary)?.isOnCordonedNode && primaryServes(state, facts);
+    const to = isDraining ? successor(state, facts) : undefined;
+    return to === undefined ? (planRoll(progress, facts) ?? progress) : switchOver(progress, to, 'drain', facts);
+  });
 }
 
-/** What is learnt from the primary's first start is never replaced. */
-export function noteFirstStart(state: DatabaseState, members: MemberViews): DatabaseState {
-  if (state.restore?.completed === false) return state;
-  const primary = members.get(state.primary);
-  return {
-    ...state,
-    systemIdentifier: state.systemIdentifier ?? primary?.report?.systemIdentifier,
-    hasServed: primary?.ready ? true : state.hasServed,
-  };
+function securing(progress: Progress, facts: Facts): Plan {
+  const { state } = progress;
+  const plan = { ...progress, phase: { name: 'Securing' } } as const;
+  if (!state.upgrade || facts.spec.activity === 'closing') return plan;
+  const { backup, image } = state.upgrade;
+  const { phase, errorMessage = '' } = facts.backupNamed(backup)?.status ?? {};
+  if (phase === 'Failed')
+    return stopping({ ...progress, state: failUpgrade(state, `Its backup failed: ${errorMessage}`) }, 'restart', facts);
+  return { ...plan, outcome: wait('Upgrading', `The upgrade to ${image} waits for SupabaseBackup ${backup}.`) };
+}
+
+function starting(progress: Progress, facts: Facts): Plan {
+  const { state, mode } = progress;
+  const view = facts.members.get(state.primary);
+  if (primaryServes(state, facts) && view?.isSettled && !view.isOutdated)
+    return mode === 'private' ? securing(progress, facts) : running(progress, facts);
+  // A primary that cannot run on its image would never get as far as a roll.
+  return promoteOr(progress, facts, () => ({ ...progress, state: withUpdateFor([state.primary], state, facts) }));
+}
+
+function advance(progress: Progress, facts: Facts): Plan {
+  const { phase, state } = progress;
+  const cause = causeToStop(progress, facts);
+  if (cause) return stopping(progress, cause, facts);
+  switch (phase.name) {
+    case 'Stopping':
+    case 'Paused':
+    case 'Filling':
+      return start(progress, facts);
+    case 'Starting':
+      return starting(progress, facts);
+    case 'Securing':
+      return securing(progress, facts);
+    case 'Running':
+      return running(progress, facts);
+    case 'SwitchingOver': {
+      const ended = followSwitchover(phase, state, facts);
+      if (isOutcome(ended)) return { ...progress, outcome: ended };
+      const outcome = wait('Promoting', 'The members are changing their roles.', { recheckAfterMs: 1000 });
+      return { ...progress, phase: { name: 'Running' }, state: ended, outcome };
+    }
+  }
+}
+
+/** Patroni chooses the primary. What is learnt from the first one is never replaced. */
+function learn(before: DatabaseState, facts: Facts): DatabaseState {
+  const leader = before.memberNumbers.find((member) => leads(member, before, facts));
+  let state = before;
+  if (leader !== undefined && leader !== before.primary)
+    state = { ...state, primary: leader, unverified: [...(state.unverified ?? []), before.primary] };
+  if (primaryServes(state, facts) && state.restore?.completed !== false)
+    state = { ...state, hasServed: true, systemIdentifier: facts.members.get(state.primary)?.systemIdentifier };
+  return notePromotion(hasData(state) ? noteUnverified(state, facts) : state, facts);
+}
+
+/** A refusal is graver than a wait. Of two waits, the step that is being taken says more than the change that it serves. */
+function graver(step: Outcome | undefined, change: Outcome | undefined): Outcome | undefined {
+  if (step?.type === 'suspended') return step;
+  return change && change.type !== 'wait' && step?.type !== 'stalled' ? change : (step ?? change);
 }
 
 /** Decides the database's next step from what its members were seen to do. Where it saw nothing, it changes nothing. */
-export function planDatabase(before: DatabaseState, facts: DatabaseFacts): Step {
-  if (before.restore?.completed === false) return { state: before };
-  const scaled = scale(noteFirstStart(before, facts.members), facts);
-  if (scaled.hasServed && scaled.systemIdentifier === undefined) {
-    const message =
-      "The primary's log cannot be read, and until it can nothing is backed up. The operator needs pods/log.";
-    return { state: scaled, outcome: wait('NoReport', message, { recheckAfterMs: 3000 }) };
+export function planDatabase(before: Progress, facts: Facts): Plan {
+  const { phase } = before;
+  if (phase.name === 'Filling') {
+    const ended = followFilling(phase, before.state, facts);
+    if (isOutcome(ended)) return { ...before, outcome: ended };
+    const next = { ...before, state: ended.state };
+    if (ended.isReplaced) return { ...start(next, facts), resetsPatroni: true };
+    return advance(next, facts);
   }
-  const promotion = facts.database.external ? undefined : promote(scaled, facts);
-  if (promotion === undefined) return update(scaled, facts);
-  // The members were seen in their old roles, so nothing more may be concluded from that.
-  return { outcome: wait('Promoting', 'The members are changing their roles.', soon), ...promotion };
+  const learnt = learn(before.state, facts);
+  const { state, outcome } = facts.spec.activity === 'closing' ? { state: learnt } : planVersions(learnt, facts);
+  const plan = advance({ ...before, state }, facts);
+  return { ...plan, outcome: graver(plan.outcome, outcome) };
 }

@@ -10,15 +10,20 @@ export function sameVersions(one: Versions, other: Versions): boolean {
   return one.chartVersion === other.chartVersion && one.image === other.image;
 }
 
-/** Why existing data cannot be taken from one to the other. A tag that names no version is left for Postgres to judge. */
+/** A tag that names no version is taken for a minor update, and left for Postgres to judge. */
+export function isMajorUpgrade(from: Versions, to: Versions): boolean {
+  const [[before], [after]] = [versionOf(from.image), versionOf(to.image)];
+  return before !== undefined && after !== undefined && after > before;
+}
+
+/** Why existing data cannot be taken from one to the other. */
 export function updateRefusal(from: Versions, to: Versions): string | undefined {
   const sets = [...imageSets.keys()];
   const [before, after] = [versionOf(from.image), versionOf(to.image)];
   const firstChange = before.findIndex((part, index) => part !== (after[index] ?? part));
-  const images = `${from.image} to ${to.image}`;
   const byRestore = 'Put it back. To get there, create another instance of that version with database.restoreFrom';
-  if (firstChange === 0) return `${images} is a change of Postgres' major version. ${byRestore}.`;
-  if ((after[firstChange] ?? 0) < (before[firstChange] ?? 0)) return `${images} is a downgrade. ${byRestore}.`;
+  if ((after[firstChange] ?? 0) < (before[firstChange] ?? 0))
+    return `${from.image} to ${to.image} is a downgrade. ${byRestore}.`;
   if (sets.indexOf(to.chartVersion) >= sets.indexOf(from.chartVersion)) return undefined;
   const sense = 'and the services cannot undo their migrations';
   return `chartVersion ${from.chartVersion} to ${to.chartVersion} is a downgrade, ${sense}. ${byRestore}, from a backup of that time.`;

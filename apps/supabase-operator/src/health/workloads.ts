@@ -1,5 +1,5 @@
-import type { KubeObject } from '@trimtab/reconcile-kit';
-import type { ComponentName } from '../api/components.ts';
+import { done, retry, wait, type KubeObject, type Outcome } from '@trimtab/reconcile-kit';
+import type { Health } from '../api/health.ts';
 import { scriptFailures } from '../stack/containers.ts';
 import type { LiveStack, Pod } from '../stack/objects.ts';
 import type { CauseOf } from './event-causes.ts';
@@ -7,16 +7,6 @@ import type { CauseOf } from './event-causes.ts';
 type ContainerStatus = NonNullable<NonNullable<Pod['status']>['containerStatuses']>[number];
 
 type Workload = LiveStack['Deployment' | 'StatefulSet'][number];
-
-export interface Health {
-  component: ComponentName | 'replicas';
-  /** Of the database. */
-  member?: number | undefined;
-  /** `failing` will not pass by waiting alone, as far as can be seen. */
-  state: 'ready' | 'starting' | 'failing';
-  reason: string;
-  message: string;
-}
 
 export type Cause = Omit<Health, 'component' | 'member'>;
 
@@ -105,13 +95,13 @@ export function whyNotReady(
 }
 
 /** A quota or Pod Security can refuse a pod. A Deployment then has a condition, but a StatefulSet or Job only Events. */
-export function refusedPod(workload: KubeObject, pods: Pod[], causeOf: CauseOf): Cause | undefined {
+function refusedPod(workload: KubeObject, pods: Pod[], causeOf: CauseOf): Cause | undefined {
   const message = workload.kind !== 'Deployment' && pods.length === 0 ? causeOf(workload) : undefined;
   return message === undefined ? undefined : { state: 'failing', reason: 'PodsRefused', message };
 }
 
 /** Ready only once every pod is of the current template, so that a change is never reported done before it is. */
-export function rollout({ metadata, spec, status }: Workload): Cause {
+function rollout({ metadata, spec, status }: Workload): Cause {
   const wanted = spec?.replicas ?? 1;
   const { observedGeneration, replicas = 0, updatedReplicas = 0, readyReplicas = 0, conditions = [] } = status ?? {};
   const isCurrent = observedGeneration === metadata.generation && updatedReplicas === wanted && replicas === wanted;
@@ -122,4 +112,42 @@ export function rollout({ metadata, spec, status }: Workload): Cause {
   return readyReplicas >= wanted
     ? { state: 'starting', reason: 'RollingOut', message: 'its pods are being replaced' }
     : { state: 'starting', reason: 'PodsNotReady', message };
+}
+
+/** `cause` is what the workload's own status says. Where that is only "not yet", its pods, claims and Events know why. */
+export function explained(
+  cause: Cause,
+  workload: KubeObject,
+  { pods, claims, causeOf }: { pods: Pod[]; claims: LiveStack['PersistentVolumeClaim']; causeOf: CauseOf },
+): Cause {
+  if (cause.state !== 'starting') return cause;
+  const staying = <T extends KubeObject>(all: T[]): T[] => all.filter(({ metadata }) => !metadata.deletionTimestamp);
+  return refusedPod(workload, staying(pods), causeOf) ?? whyNotReady(staying(pods), staying(claims), causeOf) ?? cause;
+}
+
+export function workloadHealth(
+  workload: Workload,
+  pods: Pod[],
+  claims: LiveStack['PersistentVolumeClaim'],
+  causeOf: CauseOf,
+): Cause {
+  return explained(rollout(workload), workload, { pods, claims, causeOf });
+}
+
+/** The reasons of the outcomes that say no more than the parts' health does. */
+export const healthReasons = ['ProvisioningFailed', 'ProvisioningInProgress'];
+
+export function outcomeOfHealth(health: Health[], waiting: { recheckAfterMs?: number } = {}): Outcome {
+  const unready = health.filter(({ state }) => state !== 'ready');
+  // A service that crashes while its database is away is no news.
+  const telling = unready.filter(
+    ({ component, reason }) =>
+      component === 'database' || reason !== 'CrashLoop' || unready[0]?.component !== 'database',
+  );
+  const failing = telling.filter(({ state }) => state === 'failing');
+  const describe = (parts: Health[]): string =>
+    parts.map(({ component, message }) => `${component}: ${message}`).join('; ');
+  if (failing.length > 0) return retry('ProvisioningFailed', describe(failing));
+  if (telling.length > 0) return wait('ProvisioningInProgress', describe(telling), waiting);
+  return done({ reason: 'ProvisioningComplete', message: 'All components are ready.' });
 }

@@ -50,10 +50,11 @@ function recordIn(content: Record<string, string>, status: InstanceStatus | unde
 }
 
 async function decide(
-  { instance, layout, run, restored }: KeysContext,
+  context: KeysContext,
   content: Record<string, string>,
   { supplied, hasData, inherited }: { supplied: SuppliedKeys; hasData: boolean; inherited?: Adopted | undefined },
 ): Promise<ProjectKeys | Outcome> {
+  const { instance, layout, run, restored } = context;
   const { spec, status } = instance;
   const { [recordKey]: _, ...stored } = content;
   const before = recordIn(content, status);
@@ -76,7 +77,7 @@ async function decide(
   if (plan.type === 'invalid') return stalled('InvalidKeys', `spec.keys.secretRef: ${plan.problems.join('; ')}.`);
   if (plan.type === 'lost') {
     const { namespace, keysSecret } = layout.names;
-    if (status?.database?.systemIdentifier && run.children(kinds.PersistentVolumeClaim).length === 0) {
+    if (status?.database?.systemIdentifier && !(await hasClaims(context))) {
       const remedy = 'Put both back, or restore a backup into a new instance';
       return stalled('DataLost', `The volumes and the keys in namespace ${namespace} are gone. ${remedy}.`);
     }
@@ -96,14 +97,22 @@ function secretContent({ keys, record }: { keys: Partial<Keys>; record: Instance
   return { ...keys, [recordKey]: JSON.stringify(instanceRecordSchema.parse(record)) };
 }
 
-async function hasDatabase({ instance, layout, run }: KeysContext): Promise<boolean> {
-  const { names, components } = layout;
+/** On this answer keys would be made anew, so the cache's word is not enough. */
+async function hasClaims({ layout: { names }, run }: KeysContext): Promise<boolean> {
+  const selection = { namespace: names.namespace, labelSelector: { matchLabels: names.labels } };
+  return (await run.client.list(kinds.PersistentVolumeClaim, selection)).length > 0;
+}
+
+async function hasDatabase(context: KeysContext): Promise<boolean> {
+  const {
+    instance,
+    layout: { components },
+    run,
+  } = context;
   if (components.database.external) return instance.status?.credentialsSecretRef !== undefined;
   if (instance.status?.database?.systemIdentifier ?? run.children(kinds.PersistentVolumeClaim).length > 0) return true;
   if (!instance.status?.credentialsSecretRef && !instance.spec.adopt) return false;
-  // On this answer keys would be made anew, so the cache's word is not enough.
-  const selection = { namespace: names.namespace, labelSelector: { matchLabels: names.labels } };
-  return (await run.client.list(kinds.PersistentVolumeClaim, selection)).length > 0;
+  return hasClaims(context);
 }
 
 /** Brings the instance's Secret to what it should hold. Each write is guarded by the version that it was planned from. */

@@ -1,15 +1,15 @@
 import { kinds, type Kind, type KubeObject, type ManifestMetadata } from '@trimtab/reconcile-kit';
 import { adoptedClaims } from '../api/instance-record.ts';
-import type { Database } from '../database/reconcile-database.ts';
+import { replicasOf } from '../database/facts.ts';
 import type { InstanceContext } from '../operator/context.ts';
 import { hasLabelsOf, mayTakeData } from '../operator/ownership.ts';
 import { componentLabel, instanceLabel } from '../stack/layout.ts';
-import { dataVolume } from '../stack/member-names.ts';
-import { stackKinds, type StackKind, type PersistentVolumeClaim, type LiveStack } from '../stack/objects.ts';
+import { dataVolume, memberLabel, volumeSize } from '../stack/member-names.ts';
+import type { StackKind, PersistentVolumeClaim, LiveStack, Stack } from '../stack/objects.ts';
 import type { Project } from '../stack/project.ts';
-import { holdBackUpdate } from '../updates/hold-back.ts';
+import { applyClaim } from '../volumes/apply-claim.ts';
+import { claimManifest } from '../volumes/claim-manifest.ts';
 import { growClaim } from '../volumes/grow-claims.ts';
-import { discardIfMisrequested, withRequestNoted } from '../volumes/unbound-claims.ts';
 
 type Named = { metadata: ManifestMetadata };
 
@@ -19,45 +19,40 @@ const waves: StackKind[][] = [
   ['StatefulSet', 'Job', 'Deployment', 'Ingress'],
 ];
 
-async function applyClaim(
-  { instance, run }: InstanceContext,
-  { names, adopted }: Project,
-  manifest: Named,
-): Promise<PersistentVolumeClaim> {
-  const isAdopted = adoptedClaims(adopted).includes(manifest.metadata.name);
-  const live = run.child(kinds.PersistentVolumeClaim, manifest.metadata);
-  // Its end wakes the instance, and the next run makes the new one.
-  if (live && !isAdopted && (await discardIfMisrequested(run.client, live, manifest))) return live;
-  const isOurData = (claim: KubeObject): boolean =>
-    mayTakeData(instance, names)(claim) || (isAdopted && !claim.metadata.labels?.[instanceLabel]);
-  return run.applyOnce(kinds.PersistentVolumeClaim, withRequestNoted(manifest, live), {
-    retain: true,
-    adopt: isOurData,
+/** The claims that a replica of version 0.1.0 is cloned onto. The primary's is never made again, as it would be empty. */
+function replicaClaims({ names, state, components, adopted }: Project): Stack['PersistentVolumeClaim'] {
+  const { database } = components;
+  return replicasOf(state).map((member) => {
+    const { claim: name } = dataVolume(names, member, { adopted: adopted?.volumes.database });
+    const labels = { ...names.labels, [componentLabel]: 'database', [memberLabel]: String(member) };
+    return claimManifest({ names }, labels, {
+      name,
+      size: volumeSize(database),
+      storageClassName: database.volume?.storageClassName,
+    });
   });
 }
 
-/** Applies the stack, and removes what is no longer in it. Within a wave, one object's failure stops no other. */
+/** Within a wave, one object's failure stops no other. */
 export async function applyStack(
-  context: InstanceContext,
+  { instance, run }: InstanceContext,
   project: Project,
-  { state, members, filledClaim }: Database,
-  options: { databaseOnly: boolean },
+  given: Stack,
+  { isReleased }: { isReleased: boolean },
 ): Promise<LiveStack> {
-  const { instance, run, operator } = context;
-  const rendered = operator.render(project, options);
-  // For its last backup the primary is restarted and all else is stopped, so there are no pods to spare.
-  const stack = instance.metadata.deletionTimestamp
-    ? rendered
-    : await holdBackUpdate(context, project, rendered, options);
-  if (filledClaim ?? members.get(state.primary)?.dataLost) {
-    // Applying it would make an empty one if it has gone, which stands in the way of whoever puts the lost one back.
-    const { claim } = dataVolume(project, state.primary);
-    stack.PersistentVolumeClaim = stack.PersistentVolumeClaim.filter(({ metadata }) => metadata.name !== claim);
-  }
+  const missing = (isReleased ? replicaClaims(project) : []).filter(
+    ({ metadata }) => !run.child(kinds.PersistentVolumeClaim, metadata),
+  );
+  const stack = { ...given, PersistentVolumeClaim: [...given.PersistentVolumeClaim, ...missing] };
   const isFromSupaControl = (object: KubeObject): boolean => hasLabelsOf(project.names, object);
   const apply = (name: StackKind, manifest: Named): Promise<KubeObject> => {
     const kind = kinds[name] as Kind<KubeObject, Named>;
-    if (name === 'PersistentVolumeClaim') return applyClaim(context, project, manifest);
+    if (name === 'PersistentVolumeClaim') {
+      const isAdopted = adoptedClaims(project.adopted).includes(manifest.metadata.name);
+      const mayTake = (claim: KubeObject): boolean =>
+        mayTakeData(instance, project.names)(claim) || (isAdopted && !claim.metadata.labels?.[instanceLabel]);
+      return applyClaim(run, manifest, { isAdopted, mayTake });
+    }
     return run[name === 'Job' ? 'applyOnce' : 'apply'](kind, manifest, { adopt: isFromSupaControl, mayBeCopy: true });
   };
 
@@ -72,8 +67,6 @@ export async function applyStack(
     });
     for (const kind of wave) live[kind] = applied.filter((object) => object.kind === kind);
   }
-  if (filledClaim) live.PersistentVolumeClaim?.unshift(filledClaim);
-  await run.prune(...stackKinds.map((kind) => kinds[kind]));
   return live as LiveStack;
 }
 
@@ -85,7 +78,7 @@ export async function growClaims(
 ): Promise<string[]> {
   const notices = live.PersistentVolumeClaim.map((claim) => {
     const component = claim.metadata.labels?.[componentLabel];
-    const sized = component === 'database' || component === 'storage' || component === 'studio';
+    const sized = component === 'storage' || component === 'studio';
     return growClaim(run, operator, claim, (sized ? components[component].volume : undefined) ?? {});
   });
   return (await Promise.all(notices)).flat();

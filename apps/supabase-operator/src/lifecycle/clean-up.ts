@@ -1,9 +1,19 @@
 import { done, kinds, wait, type Kind, type Outcome } from '@trimtab/reconcile-kit';
+import { SupabaseDatabase } from '../api/supabase-database.ts';
+import { numberOf } from '../database/observe.ts';
+import { copyState, databaseOf } from '../database/state-record.ts';
 import type { InstanceContext } from '../operator/context.ts';
+import { hasLabelsOf } from '../operator/ownership.ts';
 import { namesOf } from '../stack/layout.ts';
 import { stackKinds } from '../stack/objects.ts';
 import { updateTurn } from '../updates/rollout.ts';
 import { takeFinalBackup } from './final-backup.ts';
+
+/** Whoever takes up retained data must start the member that was the primary last. */
+async function keepLastState(context: InstanceContext): Promise<void> {
+  const { state } = databaseOf(context)?.status ?? {};
+  if (state && context.instance.spec.deletionPolicy === 'Retain') await copyState(context, state);
+}
 
 /** Under `Retain` the namespace, the PersistentVolumeClaims and the keys stay. */
 async function removeObjects(context: InstanceContext): Promise<Outcome> {
@@ -14,13 +24,20 @@ async function removeObjects(context: InstanceContext): Promise<Outcome> {
   run.status.endpoints = [];
   const backingUp = await takeFinalBackup(context);
   if (backingUp) return backingUp;
-  await run.prune(...stackKinds.map((kind) => kinds[kind]));
+  await keepLastState(context);
+  await run.prune(SupabaseDatabase, ...stackKinds.map((kind) => kinds[kind]));
   if (instance.spec.deletionPolicy === 'Retain') return done();
 
   // In an adopted release's namespace, which stays, the data is deleted piece by piece.
   const claims = instance.spec.adopt?.namespace
     ? await run.client.list(kinds.PersistentVolumeClaim, { namespace })
     : [];
+  const ofMembers = claims.filter(
+    (claim) => numberOf(claim) !== undefined && hasLabelsOf(namesOf(instance.spec), claim),
+  );
+  // Those are marked as the SupabaseDatabase's.
+  for (const { metadata } of ofMembers.filter((claim) => !claim.metadata.deletionTimestamp))
+    await run.client.delete(kinds.PersistentVolumeClaim, metadata, { uid: metadata.uid });
   const data: [Kind, string][] = [
     ...claims.map(({ metadata }): [Kind, string] => [kinds.PersistentVolumeClaim, metadata.name]),
     [kinds.ConfigMap, of('database-state')],

@@ -1,7 +1,9 @@
 import type { AppContext } from '@trimtab/controller-host';
 import { isFailing, kinds, refOf, sameJson } from '@trimtab/reconcile-kit';
+import { SupabaseDatabase } from '../api/supabase-database.ts';
 import { deletionSpec, SupabaseInstance, type InstanceStatus } from '../api/supabase-instance.ts';
 import { backupFigures } from '../backups/reconcile-backups.ts';
+import { isNews } from '../database/controller.ts';
 import { projectOfPod, type OperatorContext } from '../operator/context.ts';
 import { stackKinds } from '../stack/objects.ts';
 import { isInLine, updateFigures } from '../updates/rollout.ts';
@@ -18,7 +20,7 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
   const { metrics, pods, backups, reservations } = operator;
   const controller = manager.control({
     kind: SupabaseInstance,
-    owns: [kinds.Namespace, ...stackKinds.map((kind) => kinds[kind])],
+    owns: [kinds.Namespace, SupabaseDatabase, ...stackKinds.map((kind) => kinds[kind])],
     reconcile: metrics.measured((instance, run) => reconcile({ instance, run, operator })),
     finalizer: {
       name: 'supacontrol.qubitquilt.com/finalizer',
@@ -61,6 +63,8 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
       previous && isFailing(previous) !== isFailing(object) ? inLine('in line').map(({ metadata }) => metadata) : [],
     )
     .watch(reservations.leases, ({ spec }) => [refOf(spec?.holderIdentity ?? '')])
-    .watch(pods, (pod) => instancesOf(projectOfPod(pod)).map(({ metadata }) => metadata))
+    .watch(pods, (pod, change) =>
+      isNews(change) ? instancesOf(projectOfPod(pod)).map(({ metadata }) => metadata) : [],
+    )
     .watch(backups, ({ spec }) => [{ name: spec.instanceRef.name }]);
 }

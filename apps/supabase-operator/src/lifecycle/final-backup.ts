@@ -1,28 +1,26 @@
-import { isOutcome, kinds, messageOf, retry, wait, type Outcome } from '@trimtab/reconcile-kit';
+import { isOutcome, kinds, mergeOutcomes, messageOf, retry, wait, type Outcome } from '@trimtab/reconcile-kit';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import { backupName, requestBackup } from '../backups/reconcile-backups.ts';
-import { dataLost } from '../database/report-database.ts';
+import { mirrorDatabase } from '../database/state-record.ts';
 import type { InstanceContext } from '../operator/context.ts';
 import { namesOf } from '../stack/layout.ts';
-import { applyStack } from './apply-stack.ts';
-import { assessHealth } from './health.ts';
+import { recordExistingStack } from '../updates/existing-stack.ts';
+import { applyProject } from './apply-project.ts';
 import { reportHealth } from './report.ts';
 import { outcomeIfNotOurs, settle } from './settle.ts';
 
 /** Only Postgres runs, also for a paused instance, and only Jobs reach it. So no row is written after the backup has begun. */
 async function serveBackup(context: InstanceContext): Promise<Outcome> {
-  const { run, operator } = context;
+  await recordExistingStack(context);
+  await mirrorDatabase(context);
   const settled = await settle(context);
   if (isOutcome(settled)) return settled;
-  const { project: asSpecified, database } = settled;
-  const project = { ...asSpecified, paused: false };
-  const live = await applyStack(context, project, database, { databaseOnly: true });
-  if (database.members.get(project.state.primary)?.dataLost) return dataLost(project, database);
-  const health = assessHealth(project, live, operator.podsOf(project.names));
-  return reportHealth(
-    run,
-    health.filter(({ component }) => component === 'database'),
+  const { database } = await applyProject(context, { ...settled.project, paused: false });
+  const health = reportHealth(
+    context.run,
+    database.health.filter(({ component }) => component === 'database'),
   );
+  return mergeOutcomes(database.outcome, health);
 }
 
 function mayHoldRows({ spec, status }: SupabaseInstance): boolean {
@@ -52,6 +50,7 @@ export async function takeFinalBackup(context: InstanceContext): Promise<Outcome
     return wait('FinalBackup', `Waiting for the garbage collector. ${waiver}`, { recheckAfterMs: 2000 });
   const serving = await serveBackup(context).catch(outcomeIfNotOurs);
   if (serving.type === 'retry' || serving.type === 'stalled') return failed(serving.message);
+  if (serving.type === 'deferred') return serving;
   if (serving.type !== 'done') return wait('FinalBackup', `The last backup waits for ${serving.message}. ${waiver}`);
   return requestBackup(context, name, 'deletion').then(
     () => wait('FinalBackup', `Waiting for SupabaseBackup ${name}. ${waiver}`),

@@ -1,10 +1,11 @@
 import type { ComponentName } from '../api/components.ts';
-import { noEvents, refusedPod, rollout, whyNotReady, type Cause, type Health } from '../health/workloads.ts';
+import type { Health } from '../api/health.ts';
+import { noEvents, explained, workloadHealth, type Cause } from '../health/workloads.ts';
 import { isMissing, referencesOf } from '../operator/references.ts';
 import { componentLabel } from '../stack/layout.ts';
-import { memberLabel } from '../stack/member-names.ts';
 import type { LiveStack, Pod } from '../stack/objects.ts';
 import type { Project } from '../stack/project.ts';
+import type { AppliedProject } from './apply-project.ts';
 
 function completion({ metadata, status }: LiveStack['Job'][number]): Cause {
   return status?.succeeded
@@ -30,29 +31,30 @@ function missingReference(project: Project, component: ComponentName): Cause | u
 type Labelled = Pick<Pod, 'metadata'>;
 
 const componentOf = ({ metadata }: Labelled): ComponentName => metadata.labels?.[componentLabel] as ComponentName;
-const memberOf = ({ metadata }: Labelled): string | undefined => metadata.labels?.[memberLabel];
 
-/** The health of each workload, the database first. */
-export function assessHealth(project: Project, live: LiveStack, pods: Pod[], causeOf = noEvents): Health[] {
-  const progress = [
-    ...live.Job.map((job) => [job, completion(job)] as const),
-    ...[...live.StatefulSet, ...live.Deployment].map((workload) => [workload, rollout(workload)] as const),
+/** The health of each part, the database first. */
+export function assessHealth(
+  project: Project,
+  { live, database }: Pick<AppliedProject, 'live' | 'database'>,
+  pods: Pod[],
+  causeOf = noEvents,
+): Health[] {
+  const ofPart = <T extends Labelled>(all: T[], workload: Labelled): T[] =>
+    all.filter((object) => componentOf(object) === componentOf(workload));
+  const own = [
+    ...live.Job.map((job) => ({
+      ...explained(completion(job), job, { pods: ofPart(pods, job), claims: [], causeOf }),
+      component: componentOf(job),
+    })),
+    ...live.Deployment.map((workload) => ({
+      ...workloadHealth(workload, ofPart(pods, workload), ofPart(live.PersistentVolumeClaim, workload), causeOf),
+      component: componentOf(workload),
+    })),
   ];
-  const health = progress.map(([workload, cause]): Health => {
-    const isPart = (object: Labelled): boolean =>
-      componentOf(object) === componentOf(workload) &&
-      memberOf(object) === memberOf(workload) &&
-      !object.metadata.deletionTimestamp;
-    const own = pods.filter(isPart);
-    const obstacle =
-      cause.state === 'starting'
-        ? (refusedPod(workload, own, causeOf) ?? whyNotReady(own, live.PersistentVolumeClaim.filter(isPart), causeOf))
-        : undefined;
-    const found = missingReference(project, componentOf(workload)) ?? obstacle ?? cause;
-    const member = memberOf(workload) === undefined ? undefined : Number(memberOf(workload));
-    if (member === undefined || member === project.state.primary)
-      return { ...found, component: componentOf(workload), member };
-    return { ...found, component: 'replicas', member, message: `${workload.metadata.name}: ${found.message}` };
-  });
-  return health.toSorted((one, other) => Number(other.component === 'database') - Number(one.component === 'database'));
+  return [...database.health, ...own]
+    .map((part) => ({
+      ...part,
+      ...missingReference(project, part.component === 'replicas' ? 'database' : part.component),
+    }))
+    .toSorted((one, other) => Number(other.component === 'database') - Number(one.component === 'database'));
 }

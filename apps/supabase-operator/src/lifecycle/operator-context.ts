@@ -12,7 +12,7 @@ import { publishedHosts } from './hosts.ts';
 export function operatorContextOf(manager: Manager, settings: Settings): OperatorContext {
   const pods = manager.informer(kinds.Pod, {
     labelSelector: { matchLabels: managedBy },
-    trim: (pod) => ({ ...pod, spec: undefined }),
+    trim: (pod) => ({ ...pod, spec: { containers: [], nodeName: pod.spec?.nodeName } }),
   });
   const podsOfProject = pods.index((pod) => [projectOfPod(pod)]);
   const instances = manager.informer(SupabaseInstance);
@@ -33,6 +33,12 @@ export function operatorContextOf(manager: Manager, settings: Settings): Operato
     publishersOf: instances.index(({ status }) => publishedHosts(status)),
     backups,
     pods,
+    nodes: manager.informer(kinds.Node, {
+      trim: ({ apiVersion, kind, metadata: { name, uid, resourceVersion, creationTimestamp }, spec }) => ({
+        ...{ apiVersion, kind, metadata: { name, uid, resourceVersion, creationTimestamp } },
+        spec: { unschedulable: spec?.unschedulable },
+      }),
+    }),
     storageClasses: manager.informer(kinds.StorageClass),
     podsOf: ({ project, namespace }) =>
       podsOfProject(project)

@@ -1,15 +1,14 @@
-import { done, isOutcome, mergeOutcomes, type Outcome } from '@trimtab/reconcile-kit';
+import { done, isOutcome, mergeOutcomes, wait, type Outcome } from '@trimtab/reconcile-kit';
 import { reconcileBackups } from '../backups/reconcile-backups.ts';
-import { load } from '../backups/restore.ts';
-import { isIntact, removeSpareClaims, type Database } from '../database/reconcile-database.ts';
-import { databaseFigures, dataLost, reportDatabase } from '../database/report-database.ts';
+import { isIntact } from '../database/reconcile-database.ts';
+import { databaseOf, mirrorDatabase } from '../database/state-record.ts';
 import { withEventCauses } from '../health/event-causes.ts';
 import type { InstanceContext } from '../operator/context.ts';
 import { namesOf } from '../stack/layout.ts';
-import type { LiveStack } from '../stack/objects.ts';
 import { recordExistingStack } from '../updates/existing-stack.ts';
 import { passTurn } from '../updates/rollout.ts';
-import { applyStack, growClaims } from './apply-stack.ts';
+import { applyProject, type AppliedProject } from './apply-project.ts';
+import { growClaims } from './apply-stack.ts';
 import { claimNamespace } from './claim-namespace.ts';
 import { assessHealth } from './health.ts';
 import { releaseUnusedHosts } from './hosts.ts';
@@ -21,6 +20,8 @@ import {
   reportIngresses,
   reportNotices,
   reportPaused,
+  reportParts,
+  reportVersion,
 } from './report.ts';
 import { outcomeIfNotOurs, settle, type Settled } from './settle.ts';
 import { stopWorkloads } from './stop-workloads.ts';
@@ -34,40 +35,44 @@ async function settleOrCarryOn(context: InstanceContext): Promise<Settled | Outc
   } finally {
     if (settled === undefined || isOutcome(settled)) {
       if (context.instance.spec.paused) await stopWorkloads(context);
+      reportParts(context.run, databaseOf(context)?.status?.health ?? []);
       await reconcileBackups(context, undefined);
     }
   }
 }
 
-/** Members are looked at again every half minute, since their reports wake no one. */
-function pollMembers({ state, members }: Database): Outcome {
-  const isCatchingUp = [...members].some(
-    ([member, { ready, report }]) => ready && member !== state.primary && !report?.streaming,
-  );
-  return done({ recheckAfterMs: isCatchingUp ? 3000 : 30_000 });
-}
-
-/** Says in status how the applied stack is doing. `change` is what a restore or a change of the database waits for. */
+/** Says in status how the applied project is doing. */
 async function assess(
   context: InstanceContext,
-  { project, database, notices }: Settled,
-  live: LiveStack,
-  change: Outcome | undefined,
+  { project, notices }: Settled,
+  applied: AppliedProject,
 ): Promise<Outcome> {
   const { instance, run, operator } = context;
+  const { live, database, areServicesStopped } = applied;
   const pods = operator.podsOf(project.names);
   const { assessment: health, recheckAfterMs } = await withEventCauses(run, (causeOf) =>
-    assessHealth(project, live, pods, causeOf),
+    assessHealth(project, applied, pods, causeOf),
   );
   run.status.provisioningJobName = live.Job[0]?.metadata.name;
   reportIngresses(run, live.Ingress);
-  reportNotices(run, instance.spec, project, [...notices, ...(await growClaims(context, project, live))]);
-  reportDatabase(run, project, database, health);
+  reportNotices(run, instance.spec, project, [
+    ...notices,
+    ...database.notices,
+    ...(await growClaims(context, project, live)),
+  ]);
+  reportVersion(run, project, database.outcome);
 
   const outcome = project.paused ? reportPaused(run, pods.length) : reportHealth(run, health, { recheckAfterMs });
-  if (database.members.get(project.state.primary)?.dataLost && project.state.promoting === undefined)
-    return reportFailure(run, 'DatabaseReady', dataLost(project, database));
-  return project.paused ? outcome : mergeOutcomes(change, outcome, pollMembers(database));
+  const isUp =
+    health[0]?.component === 'database' && health[0].state === 'ready' && database.outcome?.reason !== 'DataLost';
+  const isServing = isUp && !project.paused && !areServicesStopped;
+  await reconcileBackups(context, { isUp: isServing, isIntact: isServing });
+  if (database.outcome?.reason === 'DataLost') return reportFailure(run, 'DatabaseReady', database.outcome);
+  if (project.paused) return outcome;
+  const stopped =
+    areServicesStopped && !database.outcome ? wait('Restoring', 'The services wait for the data.') : undefined;
+  // The schedule of backups wakes no one.
+  return mergeOutcomes(database.outcome, stopped, outcome, done({ recheckAfterMs: 30_000 }));
 }
 
 async function converge(context: InstanceContext): Promise<Outcome> {
@@ -80,22 +85,14 @@ async function converge(context: InstanceContext): Promise<Outcome> {
   run.status.namespace = names.namespace;
   run.condition({ type: 'NamespaceReady', status: true, reason: 'NamespaceExists' });
   await recordExistingStack(context);
+  await mirrorDatabase(context);
 
   const settled = await settleOrCarryOn(context);
   if (isOutcome(settled)) return settled;
-  const { project, database } = settled;
-  await reconcileBackups(context, {
-    isUp: database.members.get(project.state.primary)?.ready === true,
-    isIntact: isIntact(database),
-  });
-  operator.metrics.noteFigures(instance, databaseFigures(project, database));
-
-  const restoring =
-    project.state.restore?.completed === false && !project.paused ? await load(context, project) : undefined;
-  const live = await applyStack(context, project, database, { databaseOnly: restoring !== undefined });
-  await removeSpareClaims(run, database);
+  const applied = await applyProject(context, settled.project);
   await releaseUnusedHosts(context, []);
-  return assess(context, settled, live, restoring ?? database.outcome);
+  // Until the database has answered, its status is about an earlier spec.
+  return applied.database.outcome?.type === 'deferred' ? applied.database.outcome : assess(context, settled, applied);
 }
 
 export async function reconcile(context: InstanceContext): Promise<Outcome> {

@@ -1,13 +1,15 @@
 import { isIP } from 'node:net';
 import { done, retry, wait, timestamp, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import { componentNames } from '../api/components.ts';
+import type { Health } from '../api/health.ts';
 import { exportedKeys } from '../api/key-names.ts';
 import type { InstanceSpec, InstanceStatus, Phase, SupabaseInstance } from '../api/supabase-instance.ts';
-import type { Health } from '../health/workloads.ts';
+import { outcomeOfHealth } from '../health/workloads.ts';
 import { credentialsVersion } from '../keys/exported-values.ts';
 import { keyWarning } from '../keys/key-warnings.ts';
 import type { ProjectKeys } from '../keys/keys-secret.ts';
 import { reportServices } from '../services/notices.ts';
+import { newestImageSet } from '../stack/image-sets.ts';
 import { isEnabled } from '../stack/layout.ts';
 import type { LiveStack } from '../stack/objects.ts';
 import type { Project } from '../stack/project.ts';
@@ -91,32 +93,41 @@ export function reportNotices(run: InstanceRun, spec: InstanceSpec, project: Pro
   else run.condition({ type: 'FieldsIgnored', status: true, reason: 'NoEffect', message: notices.join('; ') });
 }
 
+/** `change` is what the database waits for, or is refused. */
+export function reportVersion(run: InstanceRun, { state }: Project, change: Outcome | undefined): void {
+  const newer = state.chartVersion !== newestImageSet && {
+    reason: 'UpdateAvailable',
+    message: `chartVersion ${newestImageSet} is newer.`,
+  };
+  const isChanging = change && (/^Up(dat|grad)/.test(change.reason) || (state.update ?? state.upgrade) !== undefined);
+  const pending = isChanging ? change : newer;
+  run.condition({
+    type: 'UpToDate',
+    status: !pending,
+    reason: 'NewestVersion',
+    ...(pending && { reason: pending.reason, message: pending.message }),
+  });
+}
+
 export function reportPaused(run: InstanceRun, runningPods: number): Outcome {
   run.dropConditions(...parts.map(conditionOf));
   if (runningPods > 0) return wait('Pausing', 'Pods are still stopping.');
   return { type: 'suspended', reason: 'Paused', message: 'All pods are stopped, and the volumes are kept.' };
 }
 
-export function reportHealth(run: InstanceRun, health: Health[], waiting: { recheckAfterMs?: number } = {}): Outcome {
-  const absent = parts.filter((name) => !health.some(({ component }) => component === name));
-  run.dropConditions('HelmReleaseReady', ...absent.map(conditionOf));
+export function reportParts(run: InstanceRun, health: Health[]): void {
   // Of several replicas, one that is not ready speaks for all.
   for (const [component, all] of Map.groupBy(health, (part) => part.component)) {
     const { state, reason = '', message } = all.find((part) => part.state !== 'ready') ?? all[0] ?? {};
     run.condition({ type: conditionOf(component), status: state === 'ready', reason, message });
   }
-  const unready = health.filter(({ state }) => state !== 'ready');
-  // A service that crashes while its database is away is no news.
-  const telling = unready.filter(
-    ({ component, reason }) =>
-      component === 'database' || reason !== 'CrashLoop' || unready[0]?.component !== 'database',
-  );
-  const failing = telling.filter(({ state }) => state === 'failing');
-  const describe = (parts: Health[]): string =>
-    parts.map(({ component, message }) => `${component}: ${message}`).join('; ');
-  if (failing.length > 0) return retry('ProvisioningFailed', describe(failing));
-  if (telling.length > 0) return wait('ProvisioningInProgress', describe(telling), waiting);
-  return done({ reason: 'ProvisioningComplete', message: 'All components are ready.' });
+}
+
+export function reportHealth(run: InstanceRun, health: Health[], waiting: { recheckAfterMs?: number } = {}): Outcome {
+  const absent = parts.filter((name) => !health.some(({ component }) => component === name));
+  run.dropConditions('HelmReleaseReady', ...absent.map(conditionOf));
+  reportParts(run, health);
+  return outcomeOfHealth(health, waiting);
 }
 
 /** SupaControl's clients see an instance `Pending` before anything is made for it. */

@@ -4,7 +4,9 @@ import { memoryLimitProblem } from '../api/component-mistakes.ts';
 import { componentNames } from '../api/components.ts';
 import { SupabaseInstance } from '../api/supabase-instance.ts';
 import { openBackup } from '../backups/restore.ts';
-import { reconcileDatabase, recallState, type Database } from '../database/reconcile-database.ts';
+import { firstState, wantedVersions } from '../database/database-spec.ts';
+import { externalState } from '../database/external.ts';
+import { copyState, noteState, recallState } from '../database/state-record.ts';
 import { reconcileKeys } from '../keys/keys-secret.ts';
 import type { InstanceContext } from '../operator/context.ts';
 import { refuseUnknownImageSet } from '../stack/image-sets.ts';
@@ -16,7 +18,6 @@ import { reportFailure, reportKeys } from './report.ts';
 
 export interface Settled {
   project: Project;
-  database: Database;
   /** Parts of the spec that have no effect. */
   notices: string[];
 }
@@ -50,13 +51,13 @@ export async function settle(context: InstanceContext): Promise<Settled | Outcom
   const mustNotStart = instance.metadata.deletionTimestamp ? await refuseLastStart(context) : undefined;
   if (mustNotStart) return mustNotStart;
 
-  const state = await recallState(instance, namesOf(instance.spec), run);
-  const unknownVersion = refuseUnknownImageSet(instance.spec.chartVersion || state?.chartVersion);
+  const recorded = await recallState(context);
+  const unknownVersion = refuseUnknownImageSet(instance.spec.chartVersion || recorded?.chartVersion);
   if (unknownVersion) return unknownVersion;
-  const backup = state ? undefined : await openBackup(context);
+  const backup = recorded ? undefined : await openBackup(context);
   if (isOutcome(backup)) return backup;
 
-  const layout = layOut(instance.spec, settings, (state ?? backup)?.restore?.hosts);
+  const layout = layOut(instance.spec, settings, (recorded ?? backup)?.restore?.hosts);
   const refusal = refuseUnusableLimits(instance, layout) ?? (await reserveHosts(context, layout));
   if (refusal) return refusal;
 
@@ -64,9 +65,16 @@ export async function settle(context: InstanceContext): Promise<Settled | Outcom
   const kept = await reconcileKeys(keysContext).catch(outcomeIfNotOurs);
   if (isOutcome(kept)) return reportFailure(run, 'SecretsReady', kept);
 
-  const database = await reconcileDatabase({ ...context, layout }, { state, backup, adopted: kept.record.adopted });
-  const project = projectOf(instance.spec, layout, { ...kept, ...database }, await references.readAll(run, layout));
+  const wanted = wantedVersions(instance.spec, layout, {
+    recorded: (recorded ?? backup)?.chartVersion,
+    adopted: kept.record.adopted,
+  });
+  const known = recorded ?? { ...firstState(wanted), restore: backup?.restore };
+  const state = layout.components.database.external ? externalState(context, known, wanted) : known;
+  await noteState(context, state);
+  await copyState(context, state);
+  const project = projectOf(instance.spec, layout, { ...kept, state }, await references.readAll(run, layout));
   reportKeys(run, instance.spec, project, kept);
   const retiring = project.adopted && !project.state.restore ? await retire(project.adopted, layout, run) : undefined;
-  return retiring ?? { project, database, notices: kept.notices };
+  return retiring ?? { project, notices: kept.notices };
 }

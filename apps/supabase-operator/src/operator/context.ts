@@ -21,6 +21,8 @@ export interface OperatorContext {
   instances: Informer<SupabaseInstance>;
   backups: Informer<SupabaseBackup>;
   pods: Informer<Pod>;
+  /** Only whether each is cordoned. */
+  nodes: Informer<ObjectOf<typeof kinds.Node>>;
   storageClasses: Informer<ObjectOf<typeof kinds.StorageClass>>;
   /** A project's pods in its namespace that have not ended. */
   podsOf: (names: Names) => Pod[];

@@ -1,7 +1,5 @@
 import type { Component, ComponentName } from '../api/components.ts';
 import type { ExternalDatabase } from '../api/external-database.ts';
-import type { MemberRole } from '../database/member-scripts.ts';
-import { databaseFiles, externalBootstrap, imageAnnotation, memberPart, roleOf } from '../database/members.ts';
 import { gateway } from '../gateway/gateway.ts';
 import { auth } from '../services/auth.ts';
 import { functions } from '../services/functions.ts';
@@ -11,14 +9,13 @@ import { realtime } from '../services/realtime.ts';
 import { rest } from '../services/rest.ts';
 import { storage } from '../services/storage.ts';
 import { studio } from '../services/studio.ts';
-import { postgresPort } from '../stack/database-address.ts';
 import { isEnabled } from '../stack/layout.ts';
-import { memberImage, memberLabel, memberName, roleLabel } from '../stack/member-names.ts';
 import { entryServices, ingresses, metadata, networkPolicies } from '../stack/network.ts';
 import { stackKinds, type Stack } from '../stack/objects.ts';
 import { componentLabels, digest, podTemplate } from '../stack/pod-template.ts';
 import type { Part, Project } from '../stack/project.ts';
 import { claimManifest } from '../volumes/claim-manifest.ts';
+import { externalBootstrap } from './external-bootstrap.ts';
 
 const deployed = { gateway, auth, rest, realtime, storage, meta, studio, functions, pooler };
 type Deployed = keyof typeof deployed;
@@ -72,56 +69,14 @@ function deployment(project: Project, component: Deployed): Partial<Stack> {
   };
 }
 
-function member(project: Project, number: number): Partial<Stack> {
-  const { names, state } = project;
-  const part = memberPart(project, number);
-  const template = podTemplate(project, 'database', part);
-  const database = componentLabels(project, 'database');
-  const labels = { ...database, [memberLabel]: String(number) };
-  template.metadata.labels = { ...labels, [roleLabel]: roleOf(state, number) };
-  template.metadata.annotations[imageAnnotation] = memberImage(state, number);
-  template.spec.terminationGracePeriodSeconds = 120;
-  const apart = {
-    weight: 100,
-    podAffinityTerm: { labelSelector: { matchLabels: database }, topologyKey: 'kubernetes.io/hostname' },
-  };
-  template.spec.affinity = {
-    podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [apart] },
-    ...template.spec.affinity,
-  };
-  const spec = {
-    replicas: project.paused ? 0 : 1,
-    serviceName: names.of('db'),
-    // Under the default policy, a pod that never became ready is not replaced when its spec is put right.
-    podManagementPolicy: 'Parallel',
-    selector: { matchLabels: labels },
-    template,
-  };
+/** The members are the SupabaseDatabase's. An adopted release's volume with Vault's root key outlasts all of them. */
+function ownDatabase(project: Project): Partial<Stack> {
+  const rootKey = project.adopted?.volumes.databaseConfig;
   return {
-    PersistentVolumeClaim: part.claim && [claimManifest(project, labels, part.claim)],
-    StatefulSet: [{ metadata: metadata(names, memberName(names, number), labels), spec }],
+    PersistentVolumeClaim: rootKey && [
+      claimManifest(project, project.names.labels, { name: rootKey.claim, size: '1Gi' }),
+    ],
   };
-}
-
-function ownDatabase(project: Project): Partial<Stack>[] {
-  const { names, state, adopted } = project;
-  const labels = componentLabels(project, 'database');
-  const serving = (name: string, role: MemberRole): Stack['Service'] =>
-    service(project, name, { ...labels, [roleLabel]: role }, { postgres: postgresPort });
-  const role = roleOf(state, state.primary);
-  const rootKey = adopted?.volumes.databaseConfig;
-  return [
-    ...state.memberNumbers.map((number) => member(project, number)),
-    {
-      ConfigMap: [{ metadata: metadata(names, names.of('database-files'), labels), data: databaseFiles(project) }],
-      PersistentVolumeClaim: rootKey && [claimManifest(project, names.labels, { name: rootKey.claim, size: '1Gi' })],
-      Service: [
-        ...serving('db', 'primary'),
-        ...(state.memberNumbers.length > 1 ? serving('db-ro', 'replica') : []),
-        ...(role === 'restoring' || role === 'closing' ? serving('db-private', role) : []),
-      ],
-    },
-  ];
 }
 
 function externalDatabase(project: Project, external: ExternalDatabase): Partial<Stack> {
@@ -143,7 +98,7 @@ export function renderStack(project: Project, { databaseOnly = false } = {}): St
   const { external } = project.components.database;
   const enabled = deployedComponents.filter((name) => !databaseOnly && isEnabled(project.components, name));
   const pieces: Partial<Stack>[] = [
-    ...(external ? [externalDatabase(project, external)] : ownDatabase(project)),
+    external ? externalDatabase(project, external) : ownDatabase(project),
     ...enabled.map((name) => deployment(project, name)),
     { NetworkPolicy: networkPolicies(project) },
     databaseOnly ? {} : { Service: entryServices(project), Ingress: ingresses(project) },

@@ -1,6 +1,7 @@
+import type { Components } from '../api/components.ts';
 import type { DatabaseState } from '../api/database-state.ts';
+import type { VolumeSource } from '../api/instance-record.ts';
 import type { Names } from './layout.ts';
-import type { Project } from './project.ts';
 
 export const memberLabel = 'supacontrol.io/member';
 
@@ -15,19 +16,17 @@ export function memberImage({ image, update }: DatabaseState, member: number): s
   return update?.members.includes(member) ? update.image : image;
 }
 
-export function volumeSize({ components }: Pick<Project, 'components'>): string | number {
-  return components.database.volume?.size ?? '10Gi';
+export function volumeSize({ volume }: Pick<Components['database'], 'volume'>): string | number {
+  return volume?.size ?? '10Gi';
 }
 
-/** A folder of its own, because initdb refuses one that holds lost+found. */
+/** A folder of its own, because initdb refuses one that holds lost+found. `adopted` is a Helm release's volume. */
 export function dataVolume(
-  { names, adopted }: Pick<Project, 'names' | 'adopted'>,
+  names: Names,
   member: number,
-): { claim: string; subPath?: string | undefined } {
-  return (
-    (member === 0 ? adopted?.volumes.database : undefined) ?? {
-      claim: memberName(names, member),
-      subPath: 'postgres-data',
-    }
-  );
+  { dataGeneration = 0, adopted }: { dataGeneration?: number | undefined; adopted?: VolumeSource | undefined },
+): VolumeSource {
+  if (adopted && member === 0 && dataGeneration === 0) return adopted;
+  const suffix = dataGeneration === 0 ? '' : `-v${dataGeneration}`;
+  return { claim: memberName(names, member) + suffix, subPath: 'postgres-data' };
 }

@@ -33,7 +33,7 @@ function inputsOf(project: Project, component: ComponentName, part: Part): unkno
     ...(part.volumes ?? []).flatMap(({ configMap }) => (configMap ? [read('ConfigMap', configMap.name)] : [])),
     ...databaseCaVolumes(project, part.containers).map(() => databaseCa(project)),
     part.secretFiles,
-    // A newer operator's bootstrap waits for the database's next start, rather than cause one.
+    // A newer operator's bootstrap is no reason to run an external database's Job again.
     component === 'database' ? undefined : part.files,
   ];
 }

@@ -21,8 +21,6 @@ export interface Project extends Layout {
   asymmetric: boolean;
   images: ImageSet;
   state: DatabaseState;
-  /** What the primary's volume really holds, which may be more or less than the spec asks. */
-  primaryBytes: number;
   adopted: Adopted | undefined;
   /** The user's own objects that the spec names. */
   referenced: Contents;
@@ -69,7 +67,7 @@ export function imageOf({ components, images }: Project, name: ComponentName): s
 export function projectOf(
   spec: InstanceSpec,
   layout: Layout,
-  { keys, record, state, primaryBytes }: Pick<Project, 'keys' | 'state' | 'primaryBytes'> & { record: InstanceRecord },
+  { keys, record, state }: Pick<Project, 'keys' | 'state'> & { record: InstanceRecord },
   referenced: Contents,
 ): Project {
   const { adopted } = record;
@@ -88,7 +86,6 @@ export function projectOf(
     asymmetric,
     images: imageSet(state.chartVersion),
     state,
-    primaryBytes,
     adopted,
     referenced,
   };

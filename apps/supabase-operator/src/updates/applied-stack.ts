@@ -16,6 +16,8 @@ export interface AppliedStack {
   inputs: Partial<Inputs>;
   /** The last value of the annotation that asks for the update. */
   request?: string | undefined;
+  /** How often the database has been told to take a waiting update. */
+  databaseUpdate?: number | undefined;
 }
 
 export interface StoredStack extends AppliedStack {
@@ -30,8 +32,8 @@ export function secretOf({ instance: { spec, metadata }, operator }: InstanceCon
   return { metadata: { namespace: operator.namespace, name, labels: namesOf(spec).labels } };
 }
 
-export function encode({ manifests, inputs, request }: AppliedStack): Record<string, string> {
-  return { [dataKey]: gzipSync(JSON.stringify({ manifests, inputs, request })).toString('base64') };
+export function encode({ manifests, inputs, request, databaseUpdate }: AppliedStack): Record<string, string> {
+  return { [dataKey]: gzipSync(JSON.stringify({ manifests, inputs, request, databaseUpdate })).toString('base64') };
 }
 
 export function decode(secret: Secret | undefined): StoredStack | undefined {

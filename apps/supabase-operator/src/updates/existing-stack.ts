@@ -1,13 +1,11 @@
 import { findCondition, kinds, marks, ownerUidOf } from '@trimtab/reconcile-kit';
 import type { Kind, KubeObject, ObjectOf } from '@trimtab/reconcile-kit';
-import { databaseStateSchema, type DatabaseState } from '../api/database-state.ts';
+import { databaseStateSchema } from '../api/database-state.ts';
 import type { Keys } from '../api/key-names.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import { imageAnnotation, roleOf } from '../database/members.ts';
 import type { InstanceContext } from '../operator/context.ts';
 import { decodeSecret } from '../operator/references.ts';
-import { componentLabel, layOut, type Names } from '../stack/layout.ts';
-import { memberImage, memberName, roleLabel } from '../stack/member-names.ts';
+import { componentLabel, layOut } from '../stack/layout.ts';
 import { encode, secretOf } from './applied-stack.ts';
 import { heldKinds, type HeldManifest, type Manifests } from './plan-update.ts';
 
@@ -55,45 +53,36 @@ function wasApplied(instance: SupabaseInstance): boolean {
   return witness !== undefined && witness.observedGeneration === instance.metadata.generation;
 }
 
-/** A step of the database is recorded before it is applied, and the operator may have been stopped in between. */
-function membersFollow(state: DatabaseState, names: Names, objects: Live[]): boolean {
-  return state.memberNumbers.every((member) => {
-    const workload = objects.find(
-      (one) => one.kind === 'StatefulSet' && one.metadata.name === memberName(names, member),
-    );
-    const { labels, annotations } = workload?.spec?.template?.metadata ?? {};
-    return (
-      labels?.[roleLabel] === roleOf(state, member) && annotations?.[imageAnnotation] === memberImage(state, member)
-    );
-  });
-}
-
 /**
  * For an instance with no applied stack, as version 0.1.0 left them all: takes its objects as they are for one.
  * This comes before any other step, while the keys and the database's state are still those that the objects were made from.
- * If the spec has changed since, there is nothing to keep, and the instance gets the update with that change.
+ * If the spec has changed since, the instance gets the update with that change, and its members are kept until they move.
  */
 export async function recordExistingStack(context: InstanceContext): Promise<void> {
   const { instance, run, operator } = context;
   const { spec, status, metadata } = instance;
   const secret = secretOf(context);
-  if (run.child(kinds.Secret, secret.metadata) || !status?.database || !wasApplied(instance)) return;
+  if (run.child(kinds.Secret, secret.metadata) || !status?.database) return;
   const state = databaseStateSchema.parse(status.database);
   const { names, apiUrl } = layOut(spec, operator.settings, state.restore?.hosts);
-  // New settings have moved it to another host, which its pods have to be told.
-  if ((status.apiUrl ?? apiUrl) !== apiUrl) return;
+  // New settings may have moved it to another host, which its pods have to be told.
+  const isUnchanged = wasApplied(instance) && (status.apiUrl ?? apiUrl) === apiUrl;
+  const mayHaveMembers = !state.engine && !spec.database?.external;
+  if (!isUnchanged && !mayHaveMembers) return;
 
   const selection = { namespace: names.namespace, labelSelector: { matchLabels: names.labels } };
   const lists = await Promise.all(heldKinds.map((kind) => run.client.list(kinds[kind] as Kind<Live>, selection)));
   const objects = lists.flat().filter((object) => ownerUidOf(object) === metadata.uid);
-  const keepsDatabase = spec.database?.external !== undefined || membersFollow(state, names, objects);
   const held = objects.filter(({ metadata: { labels, deletionTimestamp } }) => {
     const component = labels?.[componentLabel];
-    return component !== undefined && !deletionTimestamp && (component !== 'database' || keepsDatabase);
+    return component !== undefined && !deletionTimestamp && (isUnchanged || component === 'database');
   });
   const manifests: Manifests = Object.fromEntries(held.map((one) => [`${one.kind}/${one.metadata.name}`, copyOf(one)]));
   const keysSecret = objects.find((one) => one.kind === 'Secret' && one.metadata.name === names.keysSecret);
   const inputs = { spec, state, keys: decodeSecret(keysSecret ?? {}) as Keys };
   await run.checkpoint('RecordExistingStack');
-  await run.applyOnce(kinds.Secret, { ...secret, data: encode({ manifests, inputs }) });
+  await run.applyOnce(kinds.Secret, {
+    ...secret,
+    data: encode({ manifests, inputs, databaseUpdate: wasApplied(instance) || !mayHaveMembers ? undefined : 1 }),
+  });
 }

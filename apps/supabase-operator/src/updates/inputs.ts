@@ -2,11 +2,11 @@ import { hash } from 'node:crypto';
 import type { DatabaseState } from '../api/database-state.ts';
 import type { Keys } from '../api/key-names.ts';
 import type { InstanceSpec } from '../api/supabase-instance.ts';
+import { firstState } from '../database/database-spec.ts';
 import type { InstanceContext } from '../operator/context.ts';
 import { projectSettingsOf, type ProjectSettings } from '../settings.ts';
 import { layOut } from '../stack/layout.ts';
 import { projectOf, type Contents, type Project } from '../stack/project.ts';
-import { manifestsOf, type Manifests } from './plan-update.ts';
 
 type Digests = Record<string, Record<string, string>>;
 
@@ -19,7 +19,6 @@ export interface Inputs {
   settings: ProjectSettings;
   keys: Keys;
   state: DatabaseState;
-  primaryBytes: number;
   /** The user's Secrets and ConfigMaps, with a digest in place of each value. They can be large. */
   referenced: Record<keyof Contents, Digests>;
   databaseOnly: boolean;
@@ -32,13 +31,14 @@ function digestsOf(objects: Contents[keyof Contents]): Digests {
 }
 
 export function inputsOf({ instance, operator }: InstanceContext, project: Project, databaseOnly: boolean): Inputs {
-  const { keys, state, primaryBytes, referenced } = project;
+  const { keys, state, referenced, paused } = project;
   return {
-    spec: instance.spec,
+    // The services are also stopped while their data is replaced.
+    spec: paused ? { ...instance.spec, paused } : instance.spec,
     settings: projectSettingsOf(operator.settings),
     keys,
-    state,
-    primaryBytes,
+    // Only these reach the stack. The rest changes with every failover.
+    state: { ...firstState({ chartVersion: state.chartVersion, image: state.image }), restore: state.restore },
     referenced: { Secret: digestsOf(referenced.Secret), ConfigMap: digestsOf(referenced.ConfigMap) },
     databaseOnly,
   };
@@ -55,13 +55,12 @@ export function completed(stored: Partial<Inputs>, now: Inputs): Inputs {
 }
 
 /** For comparing only: it has the digests where the user's values should be. */
-export function renderInputs({ operator }: InstanceContext, { adopted }: Project, inputs: Inputs): Manifests {
-  const { spec, settings, state, referenced, databaseOnly } = inputs;
+export function projectFrom({ operator }: InstanceContext, { adopted }: Project, inputs: Inputs): Project {
+  const { spec, settings, state, referenced } = inputs;
   const layout = layOut(spec, { ...operator.settings, ...settings }, state.restore?.hosts);
   const contents = {
     Secret: new Map(Object.entries(referenced.Secret)),
     ConfigMap: new Map(Object.entries(referenced.ConfigMap)),
   };
-  const project = projectOf(spec, layout, { ...inputs, record: { rotations: {}, adopted } }, contents);
-  return manifestsOf(operator.render(project, { databaseOnly }));
+  return projectOf(spec, layout, { ...inputs, record: { rotations: {}, adopted } }, contents);
 }

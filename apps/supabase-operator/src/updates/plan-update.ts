@@ -52,23 +52,17 @@ export interface UpdateFacts {
   /** This version's rendering of the inputs of then and of now. What differs between them is not the operator's doing. */
   before: Manifests;
   after: Manifests;
-  /** The whole update is wanted now. */
+  /** The spec has changed a workload, which brings the whole update. */
   isDue: boolean;
-  /** A switchover or a change of image restarts the members in an order of its own, which must not be upset. */
-  databaseChange: 'none' | 'under way' | 'just ended';
 }
 
 /** Decides what to apply. A component keeps what it has until its workloads have to change anyway. */
-export function planUpdate({ applied, rendered, before, after, isDue, databaseChange }: UpdateFacts): Manifests {
+export function planUpdate({ applied, rendered, before, after, isDue }: UpdateFacts): Manifests {
   const changed = differing(before, after);
   const touched = componentsOf(changed.filter(isWorkload), before, after);
   const running = componentsOf(idsOf(applied).filter(isWorkload), applied);
 
-  function isUpdated(component: string): boolean {
-    if (!running.has(component)) return true;
-    if (component === 'database' && databaseChange !== 'none') return databaseChange === 'just ended';
-    return isDue || touched.has(component);
-  }
+  const isUpdated = (component: string): boolean => isDue || touched.has(component) || !running.has(component);
 
   function choose(id: string): HeldManifest | undefined {
     const [old, fresh] = [applied[id], rendered[id]];
@@ -76,12 +70,7 @@ export function planUpdate({ applied, rendered, before, after, isDue, databaseCh
     if (isUpdated(component)) return fresh;
     // Files or a Service that old pods do not know cannot disturb them.
     if (!old && !isWorkload(id)) return fresh;
-    if (!id.startsWith('ConfigMap/') || !old || !fresh) return changed.includes(id) ? fresh : old;
-    // Running members read some entries, such as the volume's size. A member that is replaced needs all the new ones.
-    const entries = Object.entries(fresh.data ?? {}).filter(
-      ([name]) => touched.has(component) || before[id]?.data?.[name] !== after[id]?.data?.[name],
-    );
-    return { ...old, data: { ...old.data, ...Object.fromEntries(entries) } };
+    return changed.includes(id) ? fresh : old;
   }
 
   const chosen = idsOf(rendered, applied).map((id) => [id, choose(id)] as const);

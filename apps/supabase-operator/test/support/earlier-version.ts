@@ -1,5 +1,6 @@
 import type { ControllerApp } from '@trimtab/controller-host';
 import { app } from '../../src/app.ts';
+import { controlDatabases } from '../../src/database/controller.ts';
 import { controlInstances } from '../../src/lifecycle/controller.ts';
 import { operatorContextOf } from '../../src/lifecycle/operator-context.ts';
 import { renderStack } from '../../src/render/render.ts';
@@ -21,6 +22,8 @@ export const renderEarlier: typeof renderStack = (project, options) => {
 export const earlierVersion = {
   ...app,
   setUp(context) {
-    controlInstances(context, { ...operatorContextOf(context.manager, context.settings), render: renderEarlier });
+    const operator = { ...operatorContextOf(context.manager, context.settings), render: renderEarlier };
+    controlInstances(context, operator);
+    controlDatabases(context.manager, operator);
   },
 } satisfies typeof app as ControllerApp;

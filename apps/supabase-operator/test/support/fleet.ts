@@ -41,9 +41,9 @@ export function fleetOn(plane: ClusterAdmin & { stop(): Promise<void> }, { hasNo
   const get = (name: string) => client.get(SupabaseInstance, { name });
 
   /** Says of each workload what a node would, once its pods had started. */
-  async function startPods(namespace?: string) {
+  async function startPods(namespace?: string, workloads: Kind[] = [kinds.StatefulSet, kinds.Deployment]) {
     const selection = { namespace, labelSelector: { matchLabels: managedBy } };
-    for (const kind of [kinds.StatefulSet, kinds.Deployment] as (typeof kinds.Deployment)[]) {
+    for (const kind of workloads as (typeof kinds.Deployment)[]) {
       for (const { metadata, spec, status } of await client.list(kind, selection)) {
         if (status?.observedGeneration === metadata.generation) continue;
         const { replicas } = spec!;

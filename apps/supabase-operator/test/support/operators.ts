@@ -3,6 +3,7 @@ import type { ControllerApp } from '@trimtab/controller-host';
 import { kinds } from '@trimtab/reconcile-kit';
 import { eventually, startApp, type RunningApp } from '@trimtab/testbed';
 import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
+import { SupabaseDatabase } from '../../src/api/supabase-database.ts';
 import { SupabaseInstance } from '../../src/api/supabase-instance.ts';
 import { app } from '../../src/app.ts';
 import { operatorEnv, startFleet, type Fleet } from './fleet.ts';
@@ -22,7 +23,7 @@ export function useOperators(options: Parameters<typeof startFleet>[0] = { contr
   afterAll(() => fleet.stop());
   afterEach(async () => {
     await stopAll();
-    for (const kind of [SupabaseInstance, SupabaseBackup] as (typeof SupabaseInstance)[]) {
+    for (const kind of [SupabaseInstance, SupabaseDatabase, SupabaseBackup] as (typeof SupabaseInstance)[]) {
       for (const { metadata } of await fleet.client.list(kind)) {
         await fleet.client.patch(kind, metadata, { metadata: { finalizers: null } });
         await fleet.client.delete(kind, metadata);

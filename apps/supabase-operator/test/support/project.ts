@@ -1,11 +1,9 @@
-import { bytesOf } from '../../src/api/fields.ts';
 import type { InstanceSpec } from '../../src/api/supabase-instance.ts';
-import { firstState } from '../../src/database/plan.ts';
+import { firstState } from '../../src/database/database-spec.ts';
 import { planKeys, type KeyFacts } from '../../src/keys/plan-keys.ts';
 import { settingsSchema } from '../../src/settings.ts';
 import { imageSet, newestImageSet } from '../../src/stack/image-sets.ts';
 import { layOut } from '../../src/stack/layout.ts';
-import { volumeSize } from '../../src/stack/member-names.ts';
 import { projectOf, type Project } from '../../src/stack/project.ts';
 
 /** What the operator would render a new instance from, with no cluster. */
@@ -30,7 +28,7 @@ export async function newProject(
   return projectOf(
     spec,
     layout,
-    { keys: plan.keys, record: { rotations: {} }, state, primaryBytes: bytesOf(volumeSize(layout)) },
+    { keys: plan.keys, record: { rotations: {} }, state },
     { Secret: new Map(), ConfigMap: new Map() },
   );
 }

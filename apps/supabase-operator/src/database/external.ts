@@ -1,8 +1,13 @@
-import { kinds, type Finding, type Run } from '@trimtab/reconcile-kit';
+import { kinds, stalled, type Finding, type Run } from '@trimtab/reconcile-kit';
 import type { ComponentName, Components } from '../api/components.ts';
+import type { DatabaseState, Versions } from '../api/database-state.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import type { OperatorContext } from '../operator/context.ts';
+import type { OperatorContext, InstanceContext } from '../operator/context.ts';
 import { componentLabel, isEnabled } from '../stack/layout.ts';
+import type { Project } from '../stack/project.ts';
+import { wantedVersions } from './database-spec.ts';
+import type { DatabaseReport } from './own-database.ts';
+import { updateRefusal } from './versions.ts';
 
 const noRowChanges = 'Realtime delivers no row changes';
 
@@ -47,7 +52,7 @@ export function compatibilityOf(printed: string, components: Components): Findin
 }
 
 /** The finding stays as it is while no bootstrap's pod is there to be read. That of an older operator prints nothing. */
-export function reportExternalLimits(
+function reportExternalLimits(
   run: Run<SupabaseInstance>,
   { podsOwnedBy }: OperatorContext,
   components: Components,
@@ -58,4 +63,28 @@ export function reportExternalLimits(
     .flatMap(({ metadata }) => podsOwnedBy(metadata.uid))
     .find(({ status }) => status?.phase === 'Succeeded')?.status?.containerStatuses?.[0]?.state?.terminated?.message;
   if (printed) run.condition(compatibilityOf(printed, components));
+}
+
+/** The image only runs the bootstrap, so it may change freely. The services' versions cannot go back once they have run. */
+function refusalFor({ instance }: InstanceContext, state: DatabaseState, wanted: Versions): string | undefined {
+  return instance.status?.firstRunningTime === undefined
+    ? undefined
+    : updateRefusal({ ...state, image: wanted.image }, wanted);
+}
+
+export function externalState(context: InstanceContext, state: DatabaseState, wanted: Versions): DatabaseState {
+  return refusalFor(context, state, wanted) === undefined ? { ...state, ...wanted } : state;
+}
+
+/** Its health is that of the bootstrap's Job, which is part of the instance's stack. */
+export function externalReport(context: InstanceContext, project: Project): DatabaseReport {
+  const { instance, run, operator } = context;
+  const { state, adopted, components } = project;
+  reportExternalLimits(run, operator, components);
+  const refusal = refusalFor(
+    context,
+    state,
+    wantedVersions(instance.spec, project, { recorded: state.chartVersion, adopted }),
+  );
+  return { health: [], notices: [], outcome: refusal === undefined ? undefined : stalled('UpdateRefused', refusal) };
 }

@@ -1,0 +1,67 @@
+import { hash } from 'node:crypto';
+import { backupName } from '../backups/reconcile-backups.ts';
+import { figuresOf } from '../members/figures.ts';
+import { readPatroni } from '../members/patroni-state.ts';
+import { checkImage } from './check-image.ts';
+import type { DatabaseContext } from './context.ts';
+import { hasData, type Facts, type Progress } from './facts.ts';
+import { fill } from './fill.ts';
+import { observeMembers, podOf } from './observe.ts';
+import { isMajorUpgrade, sameVersions } from './versions.ts';
+
+export type Figures = NonNullable<Awaited<ReturnType<typeof figuresOf>>>;
+
+export interface Observation {
+  facts: Facts;
+  /** Of the members whose agent has answered with a recent observation. */
+  figures: ReadonlyMap<number, Figures>;
+  isSwitchoverPending: boolean;
+}
+
+/** An agent looks every few seconds. One whose last look is older than this has lost sight of its server. */
+const longestSilenceMs = 60_000;
+
+export async function gatherFacts(context: DatabaseContext, progress: Progress): Promise<Observation> {
+  const {
+    database: { spec, metadata },
+    instance,
+    names,
+    run,
+    operator,
+  } = context;
+  const { state } = progress;
+  const [members, patroni] = await Promise.all([observeMembers(context, progress), readPatroni(run.client, names)]);
+
+  const figures = new Map<number, Figures>();
+  await Promise.all(
+    [...members].map(async ([member, view]) => {
+      const pod = view.isReady && view.postgres ? podOf(context, member) : undefined;
+      const answer = pod && (await figuresOf(run, operator, pod));
+      if (!answer) return;
+      if (run.now().getTime() - new Date(answer.observedAt).getTime() <= longestSilenceMs) figures.set(member, answer);
+      else members.set(member, { ...view, postgres: undefined, isStale: true });
+    }),
+  );
+
+  const isUpgradeNew =
+    hasData(state) && isMajorUpgrade(state, spec) && !(state.upgrade && sameVersions(state.upgrade, spec));
+  // With the uid, since an object that is made again counts its generations anew.
+  const occasion = `before-update-${metadata.generation ?? 0}-${hash('sha256', metadata.uid).slice(0, 4)}`;
+  const now = run.now();
+  const facts: Facts = {
+    spec,
+    now,
+    members,
+    leader: patroni.expiresAt && patroni.expiresAt < now ? undefined : patroni.leader,
+    synchronous: patroni.synchronous,
+    patroniKnows: patroni.systemIdentifier,
+    backupNamed: (name) => run.read(operator.backups, { name }),
+    nextBackupName: backupName(instance, occasion),
+    imageProblem:
+      isUpgradeNew && spec.activity === 'serving'
+        ? await checkImage(context, spec, spec.image, 'Upgrading')
+        : undefined,
+    fill: await fill(context, progress, members),
+  };
+  return { facts, figures, isSwitchoverPending: patroni.switchoverPending };
+}

@@ -1,0 +1,62 @@
+import { kinds } from '@trimtab/reconcile-kit';
+import type { RestoreRequest } from '../api/supabase-database.ts';
+import { externalReport } from '../database/external.ts';
+import { numberOf } from '../database/observe.ts';
+import { applyDatabase, isBeingReplaced, type DatabaseReport } from '../database/own-database.ts';
+import { noteState } from '../database/state-record.ts';
+import type { InstanceContext } from '../operator/context.ts';
+import { stackKinds, type LiveStack } from '../stack/objects.ts';
+import type { Project } from '../stack/project.ts';
+import { holdBackUpdate } from '../updates/hold-back.ts';
+import { applyStack } from './apply-stack.ts';
+import { tendReleased } from './released-database.ts';
+
+export interface AppliedProject {
+  live: LiveStack;
+  database: DatabaseReport;
+  /** The services are held at no pods, until the data under them has been replaced. */
+  areServicesStopped: boolean;
+}
+
+function restoreRequest({ state }: Project): RestoreRequest | undefined {
+  return state.restore?.completed === false ? { id: 'restoreFrom', source: { type: 'restoreFrom' } } : undefined;
+}
+
+/** During a move, the SupabaseDatabase takes over objects that are still marked as the instance's, the primary last. */
+async function prune({ run }: InstanceContext, { state }: Project, isReleased: boolean): Promise<void> {
+  const isHandingOver =
+    !isReleased &&
+    run.children(kinds.StatefulSet).some((workload) => state.memberNumbers.includes(numberOf(workload) ?? -1));
+  if (!isHandingOver) await run.prune(...stackKinds.map((kind) => kinds[kind]));
+}
+
+/** Applies the services and the database, and removes what is no longer part of the project. */
+export async function applyProject(context: InstanceContext, project: Project): Promise<AppliedProject> {
+  const { instance, run, operator } = context;
+  const { state, components } = project;
+  const restore = restoreRequest(project);
+  // Nothing runs that could write: before the first data is there, and for the last backup.
+  const databaseOnly = instance.metadata.deletionTimestamp !== undefined || state.restore?.completed === false;
+  const areServicesStopped = state.engine !== undefined && isBeingReplaced(state, restore);
+  const services = { ...project, paused: project.paused || areServicesStopped };
+  const options = { databaseOnly, needsNewEngine: restore !== undefined || state.update !== undefined };
+  const { stack, isReleased, databaseUpdate } = await holdBackUpdate(
+    context,
+    services,
+    operator.render(services, options),
+    options,
+  );
+  const live = await applyStack(context, project, stack, { isReleased });
+
+  let database: DatabaseReport;
+  if (components.database.external) database = externalReport(context, project);
+  else if (isReleased) database = await tendReleased(context, project, live, databaseUpdate !== undefined);
+  else {
+    const moved = { ...state, engine: 'Patroni' } as const;
+    await noteState(context, moved);
+    run.dropConditions('DatabaseMoved');
+    database = await applyDatabase(context, { ...project, state: moved }, { restore, updateRequest: databaseUpdate });
+  }
+  await prune(context, project, isReleased);
+  return { live, database, areServicesStopped };
+}
