@@ -1,8 +1,8 @@
-import { admissionRules, celRules, textMatching } from '@trimtab/reconcile-kit';
+import { admissionRules, annotationsSchema, celRules, textMatching } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { restoreSource } from './backup-fields.ts';
 import { externalDatabase } from './external-database.ts';
-import { dnsLabel, keyRef, localRef, port, s3Bucket, text, volume as volumeShape } from './fields.ts';
+import { dnsLabel, dnsName, keyRef, localRef, port, s3Bucket, text, volume as volumeShape } from './fields.ts';
 import { placement } from './placement.ts';
 import { resources } from './resources.ts';
 
@@ -106,6 +106,35 @@ export const componentShapes = {
         .optional()
         .describe('Namespaces whose pods may reach Postgres and the pooler.'),
       replicas: z.int().min(1).max(9).optional().describe('The primary and its streaming replicas. Default 1.'),
+      synchronous: z
+        .boolean()
+        .optional()
+        .describe('A commit waits for a replica, while one is there, so that a failover loses no row. Default true.'),
+      parameters: z
+        .record(z.string(), z.union([z.string(), z.int()]))
+        .meta({ maxProperties: 200 })
+        .optional()
+        .describe("Postgres' settings. Quote a value that is not a whole number, such as 'on' or '1.1'."),
+      tls: z
+        .object({
+          secretRef: localRef
+            .optional()
+            .describe('A Secret with `tls.crt` and `tls.key`. Default: the operator issues one.'),
+          extraNames: z
+            .array(dnsName)
+            .max(20)
+            .optional()
+            .describe('More host names for the certificate that is issued.'),
+        })
+        .optional()
+        .describe("Postgres' certificate."),
+      expose: z
+        .object({
+          sourceRanges: z.array(addressRange).min(1).max(100).describe('The address ranges that may connect.'),
+          annotations: annotationsSchema.optional().describe('For the Service, to configure its load balancer.'),
+        })
+        .optional()
+        .describe('Gives the primary a LoadBalancer, which requires TLS.'),
       promote: z
         .object({
           member: z.int().min(0).max(8).describe('Its number, as in `db-1`.'),

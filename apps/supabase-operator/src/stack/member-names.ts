@@ -1,5 +1,6 @@
 import type { DatabaseState } from '../api/database-state.ts';
-import type { Names } from './layout.ts';
+import type { DatabaseSpec } from '../api/supabase-database.ts';
+import { namesOf, type Names } from './layout.ts';
 import type { Project } from './project.ts';
 
 export const memberLabel = 'supacontrol.io/member';
@@ -30,4 +31,8 @@ export function dataVolume(
       subPath: 'postgres-data',
     }
   );
+}
+
+export function memberNames({ projectName, namespace }: Pick<DatabaseSpec, 'projectName' | 'namespace'>): Names {
+  return namesOf({ projectName, adopt: { release: '', namespace } });
 }

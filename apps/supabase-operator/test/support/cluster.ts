@@ -1,11 +1,18 @@
+import { join } from 'node:path';
 import { toCrd } from '@trimtab/reconcile-kit';
-import { eventually, images, startApp, startNode, type ImageRecipe } from '@trimtab/testbed';
+import { eventually, images, startApp, startNode, workspaceRoot, type ImageRecipe } from '@trimtab/testbed';
 import { resources } from '../../src/api/index.ts';
 import { app } from '../../src/app.ts';
 import { fleetOn, operatorEnv } from './fleet.ts';
 
 /** The same programs under a later tag. */
 export const newerPostgres = 'supabase/postgres:17.7.1.001';
+
+/** The part of the chart that members need, wherever the operator runs. */
+export const memberRights = join(
+  workspaceRoot,
+  'charts/trimtab/charts/supabase-operator/templates/database-members.yaml',
+);
 
 export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 
@@ -20,12 +27,14 @@ export async function startCluster(options: {
     ...options,
     images: [
       { ...images.postgresImage, names: [...images.postgresImage.names, newerPostgres] },
+      images.databaseToolsImage,
       images.nginxImage,
       images.busyboxImage,
       ...(options.images ?? []),
     ],
     crds: resources.map(toCrd),
   });
+  await node.kubectl(['apply', '--filename', memberRights]);
   const env = { ...operatorEnv, DEFAULT_INGRESS_CLASS: 'traefik', INGRESS_TLS: 'false', ...options.env };
   const startOperator = () => startApp(app, { kubeconfig: node.kubeconfig, env });
   let operator = await startOperator();

@@ -699,6 +699,70 @@ spec:
                       type: integer
                       minimum: 1
                       maximum: 9
+                    synchronous:
+                      description: A commit waits for a replica, while one is there, so that a failover loses no row. Default true.
+                      type: boolean
+                    parameters:
+                      description: Postgres' settings. Quote a value that is not a whole number, such as 'on' or '1.1'.
+                      type: object
+                      maxProperties: 200
+                      additionalProperties:
+                        x-kubernetes-int-or-string: true
+                    tls:
+                      description: Postgres' certificate.
+                      type: object
+                      properties:
+                        secretRef:
+                          description: "A Secret with `tls.crt` and `tls.key`. Default: the operator issues one."
+                          type: object
+                          required:
+                            - name
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                                  optionalOldSelf: true
+                                  message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
+                        extraNames:
+                          description: More host names for the certificate that is issued.
+                          maxItems: 20
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 253
+                            x-kubernetes-validations:
+                              - rule: self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$")
+                                message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
+                    expose:
+                      description: Gives the primary a LoadBalancer, which requires TLS.
+                      type: object
+                      required:
+                        - sourceRanges
+                      properties:
+                        sourceRanges:
+                          minItems: 1
+                          maxItems: 100
+                          type: array
+                          description: The address ranges that may connect.
+                          items:
+                            type: string
+                            maxLength: 49
+                            x-kubernetes-validations:
+                              - rule: self.matches("^(([0-9]{1,3}[.]){3}[0-9]{1,3}|[0-9a-fA-F]*:[0-9a-fA-F:.]+)[/][0-9]{1,3}$")
+                                message: must be an address range, such as 10.0.0.0/8 or fd00::/8
+                        annotations:
+                          description: For the Service, to configure its load balancer.
+                          type: object
+                          maxProperties: 256
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("(?i)^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                              optionalOldSelf: true
+                              message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                              messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"(?i)^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                          additionalProperties:
+                            type: string
                     promote:
                       description: The member that is to be the primary.
                       type: object

@@ -1,0 +1,43 @@
+"""Runs its arguments as the user that owns Postgres' data, whose id differs between the image's versions."""
+
+import os
+import pwd
+import shutil
+import sys
+from pathlib import Path
+
+DATA = Path(os.environ["PGDATA"])
+ROOT_KEY = Path("/etc/postgresql-custom/pgsodium_root.key")
+FOLDERS = [DATA, Path("/var/run/postgresql"), Path("/var/lib/member")]
+
+
+def hand_over(folder: Path, user: pwd.struct_passwd) -> None:
+    paths = [parent / name for parent, folders, files in folder.walk() for name in folders + files]
+    for path in [folder, *paths]:
+        if path.lstat().st_uid != user.pw_uid:
+            os.chown(path, user.pw_uid, user.pw_gid, follow_symlinks=False)
+
+
+def share_root_key() -> None:
+    """An adopted release has Vault's root key on a volume that only one member can mount, so clones carry a copy."""
+    copy = DATA / "root.key"
+    if os.environ.get("SHARES_ROOT_KEY") and ROOT_KEY.exists() and (DATA / "PG_VERSION").exists():
+        shutil.copyfile(ROOT_KEY, copy)
+    elif copy.exists() and not ROOT_KEY.exists():
+        shutil.copy(copy, ROOT_KEY)
+
+
+if __name__ == "__main__":
+    if os.getuid() == 0:
+        owner = pwd.getpwnam("postgres")
+        for existing in filter(Path.is_dir, FOLDERS):
+            hand_over(existing, owner)
+        os.setgroups([])
+        os.setgid(owner.pw_gid)
+        os.setuid(owner.pw_uid)
+        os.environ["HOME"] = owner.pw_dir
+    # A volume's fsGroup adds rights that Postgres refuses.
+    if DATA.stat().st_mode & 0o777 not in (0o700, 0o750):
+        DATA.chmod(0o700)
+    share_root_key()
+    os.execvp(sys.argv[1], sys.argv[1:])
