@@ -52,7 +52,7 @@ test('a replica that is ahead keeps its volume, also once it is too broken to sa
   await node.inPhase('Provisioning', pair[0]!, 'db-1 replica Ahead');
   node.ahead.clear();
   node.dead.add('db-1-0');
-  await fleet.client.delete(kinds.Pod, { namespace: node.namespace, name: 'db-1-0' }, { gracePeriodSeconds: 0 });
+  await fleet.client.delete(kinds.Pod, { namespace: node.namespace, name: 'db-1-0' });
   await node.inPhase('Running', pair[0]!);
   expect((await conditionOf('forked', 'FieldsIgnored'))!.message).toContain('db-1 of a former member is kept');
   expect(await claimsOf(node)).toEqual(['db-0', 'db-1']);

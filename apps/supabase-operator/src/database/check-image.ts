@@ -5,10 +5,10 @@ import { whyNotReady } from '../health/workloads.ts';
 import type { OperatorContext } from '../operator/context.ts';
 import { unprivileged } from '../stack/containers.ts';
 import { componentLabel } from '../stack/layout.ts';
+import { memberNames } from '../stack/member-names.ts';
 import { metadata } from '../stack/network.ts';
 import { admissible } from '../stack/pod-template.ts';
 import type { PodSpec } from '../stack/project.ts';
-import { namesOfDatabase } from './desired-members.ts';
 
 /**
  * Starts an image in a Job, before a database that runs is stopped for it. Returns nothing once that has worked.
@@ -20,7 +20,7 @@ export async function checkImage<T extends KubeObject>(
   image: string,
   reason: string,
 ): Promise<Outcome | undefined> {
-  const names = namesOfDatabase(spec);
+  const names = memberNames(spec);
   const labels = { ...names.labels, [componentLabel]: 'image-check' };
   const resources = { requests: { cpu: '5m', memory: '8Mi' }, limits: { memory: '128Mi' } };
   const pod = admissible(spec.cluster, {

@@ -2,8 +2,8 @@ import { deferred, kinds, sameJson, type Change, type Manager } from '@trimtab/r
 import { SupabaseDatabase } from '../api/supabase-database.ts';
 import { projectOfPod, type OperatorContext } from '../operator/context.ts';
 import { componentLabel } from '../stack/layout.ts';
+import { memberNames } from '../stack/member-names.ts';
 import type { Pod } from '../stack/objects.ts';
-import { namesOfDatabase } from './desired-members.ts';
 import { substanceOf } from './observe.ts';
 import { prunedKinds, reconcileDatabase } from './reconcile-database.ts';
 
@@ -25,7 +25,7 @@ export function controlDatabases(manager: Manager, operator: OperatorContext): v
       const instance = operator.instances.get(instanceRef);
       // The garbage collector is about to take one whose instance is gone.
       if (instance?.metadata.uid !== instanceRef.uid) return deferred({ recheckAfterMs: 1000 });
-      return reconcileDatabase({ database, instance, names: namesOfDatabase(database.spec), run, operator });
+      return reconcileDatabase({ database, instance, names: memberNames(database.spec), run, operator });
     },
     shardKey: ({ spec }) => spec.projectName,
   });

@@ -2,8 +2,7 @@ import { hash } from 'node:crypto';
 import type { DatabaseState } from '../api/database-state.ts';
 import type { DatabaseSpec } from '../api/supabase-database.ts';
 import { memberStatefulSet, type Member } from '../members/stateful-set.ts';
-import { namesOf, type Names } from '../stack/layout.ts';
-import { dataVolume, memberImage } from '../stack/member-names.ts';
+import { dataVolume, memberImage, memberNames } from '../stack/member-names.ts';
 import type { Stack } from '../stack/objects.ts';
 import { hasLostData, replicasOf, type Facts, type Plan, type Progress } from './facts.ts';
 
@@ -14,9 +13,6 @@ const inputsAnnotation = 'supacontrol.io/inputs';
 /** A primary that has not come up in this time may be on a node that is gone, and the replicas get their chance. */
 const headStartMs = 5 * 60_000;
 
-export function namesOfDatabase({ projectName, namespace }: DatabaseSpec): Names {
-  return namesOf({ projectName, adopt: { namespace } });
-}
 
 /** The member whose volume is filled. It is the only one that can mount an adopted release's root key. */
 export const filledMember = 0;
@@ -26,7 +22,7 @@ export function volumeOf(
   { dataGeneration }: Pick<DatabaseState, 'dataGeneration'>,
   member: number,
 ): ReturnType<typeof dataVolume> {
-  return dataVolume(namesOfDatabase(spec), member, { dataGeneration, adopted: spec.adoptedVolumes?.database });
+  return dataVolume(memberNames(spec), member, { dataGeneration, adopted: spec.adoptedVolumes?.database });
 }
 
 export function memberOf(spec: DatabaseSpec, { phase, state, mode }: Progress, number: number, running = true): Member {

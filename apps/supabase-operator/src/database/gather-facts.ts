@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { backupName } from '../backups/reconcile-backups.ts';
-import { figuresOf } from '../members/figures.ts';
+import { figuresOf, type DatabaseFigures } from '../members/figures.ts';
 import { readPatroni } from '../members/patroni-state.ts';
 import { checkImage } from './check-image.ts';
 import type { DatabaseContext } from './context.ts';
@@ -9,12 +9,11 @@ import { fill } from './fill.ts';
 import { observeMembers, podOf } from './observe.ts';
 import { isMajorUpgrade, sameVersions } from './versions.ts';
 
-export type Figures = NonNullable<Awaited<ReturnType<typeof figuresOf>>>;
 
 export interface Observation {
   facts: Facts;
-  /** Of the members whose agent has answered with a recent observation. */
-  figures: ReadonlyMap<number, Figures>;
+  /** The primary's, if its agent has answered with a recent observation. */
+  figures: DatabaseFigures | undefined;
   isSwitchoverPending: boolean;
 }
 
@@ -32,16 +31,11 @@ export async function gatherFacts(context: DatabaseContext, progress: Progress):
   const { state } = progress;
   const [members, patroni] = await Promise.all([observeMembers(context, progress), readPatroni(run.client, names)]);
 
-  const figures = new Map<number, Figures>();
-  await Promise.all(
-    [...members].map(async ([member, view]) => {
-      const pod = view.isReady && view.postgres ? podOf(context, member) : undefined;
-      const answer = pod && (await figuresOf(run, operator, pod));
-      if (!answer) return;
-      if (run.now().getTime() - new Date(answer.observedAt).getTime() <= longestSilenceMs) figures.set(member, answer);
-      else members.set(member, { ...view, postgres: undefined, isStale: true });
-    }),
-  );
+  const view = members.get(state.primary);
+  const pod = view?.postgres === 'primary' ? podOf(context, state.primary) : undefined;
+  const answer = pod && (await figuresOf(run.client, names, pod));
+  const isStale = answer !== undefined && run.now().getTime() - Date.parse(answer.observedAt) > longestSilenceMs;
+  if (view && isStale) members.set(state.primary, { ...view, postgres: undefined, isStale });
 
   const isUpgradeNew =
     hasData(state) && isMajorUpgrade(state, spec) && !(state.upgrade && sameVersions(state.upgrade, spec));
@@ -63,5 +57,5 @@ export async function gatherFacts(context: DatabaseContext, progress: Progress):
         : undefined,
     fill: await fill(context, progress, members),
   };
-  return { facts, figures, isSwitchoverPending: patroni.switchoverPending };
+  return { facts, figures: isStale ? undefined : answer, isSwitchoverPending: patroni.switchoverPending };
 }

@@ -1,9 +1,9 @@
 import type { Health } from '../api/health.ts';
 import type { CauseOf } from '../health/event-causes.ts';
 import { workloadHealth, type Cause } from '../health/workloads.ts';
-import { memberName } from '../stack/member-names.ts';
+import { memberName, memberNames } from '../stack/member-names.ts';
 import type { LiveStack, Pod } from '../stack/objects.ts';
-import { actionFor, filledMember, memberOf, namesOfDatabase } from './desired-members.ts';
+import { actionFor, filledMember, memberOf } from './desired-members.ts';
 import { primaryServes, type Facts, type Plan } from './facts.ts';
 import { numberOf } from './observe.ts';
 
@@ -51,7 +51,7 @@ export function membersHealth(plan: Plan, facts: Facts, live: LiveMembers, cause
         ...cause,
         component: 'replicas',
         member,
-        message: `${memberName(namesOfDatabase(facts.spec), member)}: ${cause.message}`,
+        message: `${memberName(memberNames(facts.spec), member)}: ${cause.message}`,
       };
     }),
   ];

@@ -1,13 +1,12 @@
 import { stalled, wait, type Finding, type Outcome } from '@trimtab/reconcile-kit';
 import type { MemberStatus } from '../api/database-state.ts';
 import type { Health } from '../api/health.ts';
-import { memberName } from '../stack/member-names.ts';
-import { actionFor, filledMember, namesOfDatabase, volumeOf } from './desired-members.ts';
+import { fullestShare } from '../members/figures.ts';
+import { memberName, memberNames } from '../stack/member-names.ts';
+import { actionFor, filledMember, volumeOf } from './desired-members.ts';
 import { hasLostData, primaryServes, replicasOf, streams, type Facts, type Plan } from './facts.ts';
 
 const longestLagBytes = 64 * 2 ** 20;
-/** Above this share of its volume, a primary is nearly full. */
-const fullestShare = 0.8;
 
 /** The figures that conditions follow from. They always move, so status never holds them. */
 export interface PrimaryFigures {
@@ -67,7 +66,7 @@ export function memberStatuses(
   earlier: MemberStatus[] = [],
 ): MemberStatus[] {
   return plan.state.memberNumbers.map((member) => {
-    const name = memberName(namesOfDatabase(facts.spec), member);
+    const name = memberName(memberNames(facts.spec), member);
     return {
       name,
       role: member === plan.state.primary ? 'primary' : 'replica',
@@ -78,7 +77,7 @@ export function memberStatuses(
 }
 
 function listed({ spec }: Facts, members: number[]): string {
-  return members.map((member) => memberName(namesOfDatabase(spec), member)).join(', ');
+  return members.map((member) => memberName(memberNames(spec), member)).join(', ');
 }
 
 function replicasInSync({ state }: Plan, facts: Facts, figures: PrimaryFigures | undefined): Finding {

@@ -1,6 +1,6 @@
 import { kinds, type KubeObject } from '@trimtab/reconcile-kit';
 import type { DatabaseSpec } from '../api/supabase-database.ts';
-import { reportOf, positionOf } from '../members/report.ts';
+import { reportOf, positionOf, isPodReady } from '../members/report.ts';
 import { componentLabel } from '../stack/layout.ts';
 import { memberLabel, memberName } from '../stack/member-names.ts';
 import type { Pod } from '../stack/objects.ts';
@@ -16,9 +16,6 @@ export function podOf({ operator, names }: DatabaseContext, member: number): Pod
   return operator.podsOf(names).find(({ metadata }) => metadata.name === `${memberName(names, member)}-0`);
 }
 
-const isReady = ({ metadata, status }: Pod): boolean =>
-  !metadata.deletionTimestamp &&
-  (status?.conditions ?? []).some(({ type, status }) => type === 'Ready' && status === 'True');
 
 /** What matters of a pod. Patroni also notes its position in the WAL there, which moves with every write. */
 export function substanceOf(pod: Pod): unknown {
@@ -28,9 +25,7 @@ export function substanceOf(pod: Pod): unknown {
 
 function postgresOf(pod: Pod | undefined): MemberView['postgres'] {
   const { role, state } = (pod && reportOf(pod)) ?? {};
-  // An annotation outlives the process that wrote it.
-  const isAlive = pod?.status?.containerStatuses?.some(({ name, state }) => name === 'database' && state?.running);
-  if (!isAlive || (state !== 'running' && state !== 'streaming')) return undefined;
+  if (role === undefined) return undefined;
   if (role === 'primary') return 'primary';
   return state === 'streaming' ? 'streaming' : 'standby';
 }
@@ -76,7 +71,7 @@ async function observeMember(context: DatabaseContext, progress: Progress, membe
       !pod.metadata.deletionTimestamp &&
       revision !== undefined &&
       pod.metadata.annotations?.[revisionAnnotation] === revision,
-    isReady: pod !== undefined && isReady(pod),
+    isReady: pod !== undefined && !pod.metadata.deletionTimestamp && isPodReady(pod),
     isOnCordonedNode: nodeName !== undefined && operator.nodes.get({ name: nodeName })?.spec?.unschedulable === true,
     postgres: postgresOf(pod),
     systemIdentifier: report?.systemIdentifier,

@@ -43,7 +43,7 @@ async function request(
     // In the middle of a switchover there is no leader either, and that must not turn it into a forced one.
     if (!phase.isForced && from === undefined) return;
     await run.checkpoint('RequestSwitchover');
-    await requestSwitchover(run.client, names, { ...(from !== undefined && { from }), to: phase.to });
+    await requestSwitchover(run.client, names, { from, to: phase.to });
   }
   if (phase.name === 'Securing' && state.upgrade && facts.spec.activity === 'serving')
     await requestBackup(context, state.upgrade.backup, 'upgrade');
@@ -65,16 +65,17 @@ export async function reconcileDatabase(context: DatabaseContext): Promise<Outco
     { run, operator, spec, adopt: leftBehind(context) },
     { primary, memberNumbers, systemIdentifier, primaryBytes: primaryBytes(context, plan), mode },
   );
+  if (shared && spec.activity !== 'paused') return shared;
   const workloads = await applyMembers(context, plan, facts);
   await applyDisruptionBudget(context, plan);
   await request(context, plan, observation);
   await removeSpareClaims(context, plan, facts);
-  await run.prune(...prunedKinds);
+  if (!shared) await run.prune(...prunedKinds);
 
   const outcome = await reportDatabase(context, plan, observation, {
     StatefulSet: workloads,
     PersistentVolumeClaim: claims,
   });
   // The lock's expiry and the figures wake no one.
-  return mergeOutcomes(outcome, shared, done({ recheckAfterMs: 30_000 }));
+  return mergeOutcomes(outcome, done({ recheckAfterMs: 30_000 }));
 }

@@ -13,14 +13,14 @@ import { lossOutcome, memberStatuses, replicationFindings } from './member-statu
 
 function reportReplication(context: DatabaseContext, plan: Plan, { facts, figures }: Observation): void {
   const { instance, names, run, operator } = context;
-  const own = primaryServes(plan.state, facts) ? figures.get(plan.state.primary) : undefined;
+  const own = primaryServes(plan.state, facts) ? figures : undefined;
   const capacityBytes = primaryBytes(context, plan);
-  operator.metrics.noteFigures(instance, own ? databaseFigures(names, own, capacityBytes) : []);
+  operator.metrics.noteFigures(instance, databaseFigures(names, own, capacityBytes));
   const usedBytes = (own?.sizeBytes ?? 0) + (own?.walBytes ?? 0);
   const known = own && {
     usedBytes,
     capacityBytes,
-    lagBytesOf: (member: number) => own.lagBytes?.[memberName(names, member)],
+    lagBytesOf: (member: number) => own.lagBytes.get(member),
   };
   if (plan.state.memberNumbers.length === 1) run.dropConditions('ReplicasInSync');
   for (const finding of replicationFindings(plan, facts, known)) run.condition(finding);

@@ -1,7 +1,7 @@
 import { kinds, sameJson } from '@trimtab/reconcile-kit';
 import { databaseStateSchema, type DatabaseState } from '../api/database-state.ts';
 import { SupabaseDatabase } from '../api/supabase-database.ts';
-import { memberConditions } from '../members/shared.ts';
+import { memberConditions } from '../members/conditions.ts';
 import type { InstanceContext } from '../operator/context.ts';
 import { mayTakeData } from '../operator/ownership.ts';
 import { namesOf, type Names } from '../stack/layout.ts';

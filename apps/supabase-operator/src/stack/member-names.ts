@@ -1,7 +1,8 @@
 import type { Components } from '../api/components.ts';
 import type { DatabaseState } from '../api/database-state.ts';
 import type { VolumeSource } from '../api/instance-record.ts';
-import type { Names } from './layout.ts';
+import type { DatabaseSpec } from '../api/supabase-database.ts';
+import { namesOf, type Names } from './layout.ts';
 
 export const memberLabel = 'supacontrol.io/member';
 
@@ -29,4 +30,8 @@ export function dataVolume(
   if (adopted && member === 0 && dataGeneration === 0) return adopted;
   const suffix = dataGeneration === 0 ? '' : `-v${dataGeneration}`;
   return { claim: memberName(names, member) + suffix, subPath: 'postgres-data' };
+}
+
+export function memberNames({ projectName, namespace }: Pick<DatabaseSpec, 'projectName' | 'namespace'>): Names {
+  return namesOf({ projectName, adopt: { namespace } });
 }

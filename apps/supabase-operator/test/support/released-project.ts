@@ -1,4 +1,4 @@
-import { kinds, marks, type Kind } from '@trimtab/reconcile-kit';
+import { KubeClient, kinds, marks, type Kind } from '@trimtab/reconcile-kit';
 import { SupabaseInstance } from '../../src/api/supabase-instance.ts';
 import { fewComponents, type Fleet } from './fleet.ts';
 import { newProject } from './project.ts';
@@ -8,7 +8,9 @@ import { releasedIdentifier } from './simulated-node.ts';
  * The outline of what version 0.1.0 leaves of a project with two members, the second of them its primary. The upgrade
  * test has the real thing. No operator may run meanwhile.
  */
-export async function leaveReleasedProject({ client }: Fleet, name: string, state: object = {}) {
+export async function leaveReleasedProject({ plane }: Fleet, name: string, state: object = {}) {
+  // Under this name, the fields are the operator's to change.
+  const client = KubeClient.connect({ name: 'supabase-operator', kubeconfig: plane.kubeconfig });
   const namespace = `supa-${name}`;
   const spec = {
     projectName: name,
@@ -21,7 +23,7 @@ export async function leaveReleasedProject({ client }: Fleet, name: string, stat
   const { apiVersion, kind, metadata } = await client.create(SupabaseInstance, { metadata: { name }, spec });
   const { names, keys, state: first } = await newProject(spec);
   const put = (of: Kind, own: { name: string; labels?: object }, body: object, isData = false) =>
-    client.with({ name: 'supabase-operator' }).apply(of, {
+    client.apply(of, {
       ...body,
       metadata: {
         namespace: of.namespaced ? namespace : undefined,
@@ -97,4 +99,5 @@ export async function leaveReleasedProject({ client }: Fleet, name: string, stat
     },
   };
   await client.patch(SupabaseInstance, { name }, { status }, 'status');
+  await client.close();
 }

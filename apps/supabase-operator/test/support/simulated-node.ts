@@ -121,7 +121,7 @@ export class SimulatedNode {
     const isCurrent = ({ metadata }: Pod) =>
       metadata.annotations![templateAnnotation] === JSON.stringify(templates.get(metadata.name));
     for (const { metadata } of pods.filter((pod) => !isCurrent(pod)))
-      await this.#client.delete(kinds.Pod, metadata, { gracePeriodSeconds: 0 });
+      await this.#client.delete(kinds.Pod, metadata);
 
     const members: Running[] = [];
     for (const [name, template] of templates) {
@@ -129,7 +129,7 @@ export class SimulatedNode {
       if (!pod) {
         const annotations = { ...template.metadata!.annotations, [templateAnnotation]: JSON.stringify(template) };
         const spec = {
-          nodeName: `${namespace}-${name}`,
+          nodeName: `${namespace}-${name}`, terminationGracePeriodSeconds: 0,
           containers: [{ name: 'database', image: template.spec!.containers[0]!.image }],
         };
         pod = await this.#client.create(kinds.Pod, {
