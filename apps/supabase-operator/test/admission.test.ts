@@ -5,7 +5,7 @@ import { externalDatabase } from '../src/api/external-database.ts';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
 import { renderStack } from '../src/render/render.ts';
 import { fleetOn, type Fleet } from './support/fleet.ts';
-import { newProject } from './support/project.ts';
+import { newProject, firstMemberOf } from './support/project.ts';
 
 const ref = (key: string) => ({ name: 'mine', key });
 const server = { host: 'db.example', username: 'admin', passwordSecretRef: ref('password') };
@@ -57,8 +57,9 @@ test.each([
 async function podsWith(OPENSHIFT: string) {
   const databases = [{}, { external: { ...server, caSecretRef: ref('ca') } }];
   const projects = databases.map((database) => newProject({ database, pooler: { enabled: true } }, { OPENSHIFT }));
-  const stacks = (await Promise.all(projects)).map((project) => renderStack(project));
-  const workloads = stacks.flatMap(({ Deployment, StatefulSet, Job }) => [...Deployment, ...StatefulSet, ...Job]);
+  const [own, external] = await Promise.all(projects);
+  const stacks = [renderStack(own!), renderStack(external!)];
+  const workloads = [firstMemberOf(own!), ...stacks.flatMap(({ Deployment, Job }) => [...Deployment, ...Job])];
   return workloads.map(({ spec }) => spec!.template.spec!);
 }
 

@@ -2,7 +2,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/gl
 import { startPostgres, type Postgres } from '@trimtab/testbed';
 import { passwordRoles } from '../src/api/roles.ts';
 import { bootstrapSql } from '../src/bootstrap/bootstrap-sql.ts';
-import { compatibilityOf } from '../src/database/external-limits.ts';
+import { compatibilityOf } from '../src/database/external.ts';
 import { newProject } from './support/project.ts';
 import { query, runBootstrap } from './support/psql.ts';
 

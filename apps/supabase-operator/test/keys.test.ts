@@ -40,7 +40,7 @@ test.each([
   {
     request: 'databasePassword',
     keys: ['database-url', 'postgres-password', 'postgres-password-encoded'],
-    rolled: ['auth', 'db-0', 'functions', 'meta', 'pooler', 'realtime', 'rest', 'storage', 'studio'],
+    rolled: ['auth', 'functions', 'meta', 'pooler', 'realtime', 'rest', 'storage', 'studio'],
   },
   { request: 'apiKeys', keys: ['publishable-key', 'secret-key'], rolled: ['functions', 'gateway', 'studio'] },
 ])('rotates $request on request, and rolls exactly the pods that use it', async ({ request, keys, rolled }) => {

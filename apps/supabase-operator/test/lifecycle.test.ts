@@ -221,14 +221,6 @@ test('an unknown image set is refused by name', async () => {
   expect(status!.errorMessage).toBe('chartVersion 9.9.9 is not known. There are: 0.7.2, 2026.09.0.');
 });
 
-test('a lost database claim is reported, and not replaced by an empty one', async () => {
-  await start();
-  await fleet.running('emptied', fewComponents);
-  await fleet.client.delete(kinds.PersistentVolumeClaim, { namespace: 'supa-emptied', name: 'db-0' });
-  await fleet.inPhase('emptied', 'Failed', 'DataLost');
-  expect(await fleet.names(kinds.PersistentVolumeClaim, 'supa-emptied')).toEqual([]);
-});
-
 test('a backup that is named later is not restored over existing data', async () => {
   await start();
   await fleet.running('filled', fewComponents);

@@ -87,11 +87,11 @@ describe.each([
     await madeEarlier([name], { hasRecord });
     const [before, earlier] = [await heldObjects(name), await earlierObjects(name)];
     expect(earlier).toEqual(
-      expect.arrayContaining(['ConfigMap gateway-earlier', 'Secret gateway-config', 'Service db']),
+      expect.arrayContaining(['ConfigMap gateway-earlier', 'Secret gateway-config', 'Service rest']),
     );
 
     let operator = await start();
-    await expectPending(name, 'AwaitingOwner', 'an update for db-0, gateway, rest,');
+    await expectPending(name, 'AwaitingOwner', 'an update for gateway, rest,');
     await fleet.inPhase(name, 'Running');
     await operator.idle();
     expect(await heldObjects(name)).toEqual(before);
@@ -114,9 +114,9 @@ describe.each([
         data,
       ]);
     const undisturbed = await contents();
-    await fleet.client.delete(kinds.StatefulSet, { namespace, name: 'db-0' });
-    await fleet.client.delete(kinds.ConfigMap, { namespace, name: 'database-files' });
-    await fleet.client.delete(kinds.Service, { namespace, name: 'db' });
+    await fleet.client.delete(kinds.Deployment, { namespace, name: 'gateway' });
+    await fleet.client.delete(kinds.ConfigMap, { namespace, name: 'gateway-earlier' });
+    await fleet.client.delete(kinds.Service, { namespace, name: 'rest' });
     await fleet.client.patch(kinds.Deployment, { namespace, name: 'rest' }, [
       { op: 'replace', path: '/spec/replicas', value: 7 },
       { op: 'replace', path: '/spec/template/spec/containers/0/image', value: 'by-hand' },
@@ -175,13 +175,14 @@ test("a changed Secret or setting updates only the components that it changes, a
   await madeEarlier(['shop']);
   await putToken('shop', 'changed while no operator ran');
   await start({ BACKUP_S3_IMAGE: 'other' });
-  await expectPending('shop', 'AwaitingOwner', 'an update for db-0, gateway, which');
+  await expectPending('shop', 'AwaitingOwner', 'an update for gateway, which');
   await stopAll();
 
-  await start({ COMPONENT_DEFAULTS: '{"gateway": {"replicas": 2}}' });
-  await expectPending('shop', 'AwaitingOwner', 'an update for db-0, which');
-  expect(await earlierObjects('shop')).toEqual(['ConfigMap database-files', 'Service db', 'StatefulSet db-0']);
-  expect(await fleet.generations('supa-shop')).toEqual({ 'db-0': 1, gateway: 2, rest: 2 });
+  await start({ COMPONENT_DEFAULTS: '{"rest": {"replicas": 2}}' });
+  await eventually(async () =>
+    expect(await fleet.generations('supa-shop')).toEqual({ 'db-0': 1, gateway: 1, rest: 3 }),
+  );
+  await expectPending('shop', 'AwaitingOwner', 'an update for gateway, which');
 
   await runExample(fleet.plane, 'docs/supabase/instance.md', 'Updating one project', 'sh');
   await expectUpdated('shop');
@@ -195,7 +196,7 @@ test('a request is for the update that waits then, and not for the next', async 
   await stopAll();
   await start({}, { version: earlierVersion });
   await expectPending('once', 'AwaitingOwner');
-  expect(await fleet.generations('supa-once')).toEqual({ 'db-0': 2, gateway: 2, rest: 2 });
+  expect(await fleet.generations('supa-once')).toEqual({ 'db-0': 1, gateway: 2, rest: 2 });
 });
 
 test('a paused project keeps its workloads until it is resumed, and one that waits can be deleted', async () => {
@@ -236,7 +237,7 @@ test('a crash after each write of an upgrade, and of the update, replaces each p
   await request('crashing', 'now');
   await crashUntil('WorkloadsCurrent');
   expect(await earlierObjects('crashing')).toEqual([]);
-  expect(await fleet.generations('supa-crashing')).toEqual({ 'db-0': 2, gateway: 2, rest: 2 });
+  expect(await fleet.generations('supa-crashing')).toEqual({ 'db-0': 1, gateway: 2, rest: 2 });
 });
 
 test('the rolling update takes one project at a time across shards and restarts, and stops at a failure', async () => {

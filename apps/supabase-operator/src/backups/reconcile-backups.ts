@@ -9,7 +9,7 @@ import { expired, judge, lastDue, retryTime, startOf, triggerLabel, type Verdict
 
 /** A backup has no owner, so that it outlives its instance. Its name says what it is for, so asking twice makes one. */
 export async function requestBackup(
-  { instance, run, operator }: InstanceContext,
+  { instance, run, operator }: Omit<InstanceContext, 'run'> & { run: Pick<InstanceContext['run'], 'client'> },
   name: string,
   trigger: string,
 ): Promise<void> {

@@ -83,7 +83,7 @@ export async function reconcileVolume(
   const { volume, retention } = instance.spec.backup ?? {};
   // Room for those that are kept and the next, each taken to be a quarter of a full volume.
   const volumes = Math.max(2, Math.ceil(((retention?.count ?? defaultCount) + 1) / 4));
-  const wanted = { ...volume, name, size: volume?.size ?? volumes * bytesOf(volumeSize(layout)) };
+  const wanted = { ...volume, name, size: volume?.size ?? volumes * bytesOf(volumeSize(layout.components.database)) };
   const manifest = claimManifest({ names: { ...layout.names, namespace } }, layout.names.labels, wanted);
   const live = await run.client.find(kinds.PersistentVolumeClaim, { namespace, name });
   if (!live) {

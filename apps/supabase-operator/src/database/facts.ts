@@ -75,6 +75,8 @@ export interface Plan extends Progress {
   outcome?: Outcome | undefined;
 }
 
+export const paused: Outcome = { type: 'suspended', reason: 'Paused', message: 'All members are stopped.' };
+
 export const replicasOf = ({ memberNumbers, primary }: DatabaseState): number[] =>
   memberNumbers.filter((member) => member !== primary);
 

@@ -6,6 +6,7 @@ import { healthReasons } from '../health/workloads.ts';
 import type { InstanceContext } from '../operator/context.ts';
 import type { Project } from '../stack/project.ts';
 import { databaseSpecOf } from './database-spec.ts';
+import { paused } from './facts.ts';
 import { isUpgrading } from './plan-replacement.ts';
 import { databaseOf } from './state-record.ts';
 
@@ -31,7 +32,7 @@ export const isCurrent = ({ metadata, status }: SupabaseDatabase): boolean =>
 function outcomeOf(database: SupabaseDatabase): Outcome | undefined {
   if (!isCurrent(database) || database.metadata.deletionTimestamp) return deferred();
   const { status, reason = '', message = '' } = findCondition(database, 'Ready') ?? {};
-  if (status === 'True' || reason === 'Suspended' || healthReasons.includes(reason)) return undefined;
+  if (status === 'True' || reason === paused.reason || healthReasons.includes(reason)) return undefined;
   if (findCondition(database, 'Stalled')) return stalled(reason, message);
   return isFailing(database) ? retry(reason, message) : wait(reason, message);
 }

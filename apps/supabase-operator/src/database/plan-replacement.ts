@@ -1,7 +1,7 @@
-import { isOutcome, suspended, wait, type Outcome } from '@trimtab/reconcile-kit';
+import { isOutcome, wait, type Outcome } from '@trimtab/reconcile-kit';
 import type { DatabaseState } from '../api/database-state.ts';
 import type { DatabasePhase, Replacement } from '../api/supabase-database.ts';
-import { hasData, type Facts, type Filled, type Plan, type Progress } from './facts.ts';
+import { hasData, paused, type Facts, type Filled, type Plan, type Progress } from './facts.ts';
 import { sameVersions } from './versions.ts';
 
 type Filling = Extract<DatabasePhase, { name: 'Filling' }>;
@@ -86,7 +86,7 @@ export function followFilling(
   // The same restore, with a corrected image, begins again.
   if (due?.id === replacement.id && !sameVersions(due, replacement)) return { state, isReplaced: false };
   if (due?.id !== replacement.id) return { state: onOldData(state, phase, 'It was withdrawn.'), isReplaced: false };
-  if (spec.activity === 'paused') return suspended;
+  if (spec.activity === 'paused') return paused;
   if (!fill) return wait(reasonOf(replacement), 'Postgres is starting on the new volume.', { recheckAfterMs: 3000 });
   if (!isOutcome(fill)) return { state: onNewData(state, phase, fill), isReplaced: true };
   if (fill.type === 'stalled') return { state: onOldData(state, phase, fill.message), isReplaced: false };

@@ -1,7 +1,7 @@
-import { isOutcome, stalled, suspended, timestamp, wait, type Outcome } from '@trimtab/reconcile-kit';
+import { isOutcome, stalled, timestamp, wait, type Outcome } from '@trimtab/reconcile-kit';
 import type { DatabaseState } from '../api/database-state.ts';
 import type { DatabasePhase, DatabaseSpec } from '../api/supabase-database.ts';
-import { hasData, leads, primaryServes, replicasOf, type Facts, type Plan, type Progress } from './facts.ts';
+import { hasData, leads, primaryServes, replicasOf, paused, type Facts, type Plan, type Progress } from './facts.ts';
 import {
   followSwitchover,
   notePromotion,
@@ -60,7 +60,7 @@ function stopping(progress: Progress, cause: StopCause, facts: Facts): Plan {
     const outcome = wait(cause === 'pause' ? 'Pausing' : 'Stopping', message, { recheckAfterMs: 2000 });
     return { ...progress, phase: { name: 'Stopping', cause }, outcome };
   }
-  if (cause === 'pause') return { phase: { name: 'Paused' }, state, mode: undefined, outcome: suspended };
+  if (cause === 'pause') return { phase: { name: 'Paused' }, state, mode: undefined, outcome: paused };
   const replacement = dueReplacement(state, facts);
   if (replacement) return beginFilling(progress, replacement, facts);
   const promotion = cause === 'promote' ? pendingPromotion(state, facts) : undefined;

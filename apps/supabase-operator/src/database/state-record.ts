@@ -48,7 +48,13 @@ export async function mirrorDatabase(context: InstanceContext): Promise<void> {
   for (const type of [...replicationConditions, ...memberConditions]) {
     const found = conditions.find((condition) => condition.type === type);
     if (!found) run.dropConditions(type);
-    else run.condition({ ...found, status: found.status === 'Unknown' ? 'Unknown' : found.status === 'True' });
+    else
+      run.condition({
+        type,
+        reason: found.reason ?? '',
+        message: found.message,
+        status: found.status === 'Unknown' ? 'Unknown' : found.status === 'True',
+      });
   }
 }
 

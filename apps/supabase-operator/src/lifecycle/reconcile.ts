@@ -1,6 +1,5 @@
 import { done, isOutcome, mergeOutcomes, wait, type Outcome } from '@trimtab/reconcile-kit';
 import { reconcileBackups } from '../backups/reconcile-backups.ts';
-import { isIntact } from '../database/reconcile-database.ts';
 import { databaseOf, mirrorDatabase } from '../database/state-record.ts';
 import { withEventCauses } from '../health/event-causes.ts';
 import type { InstanceContext } from '../operator/context.ts';

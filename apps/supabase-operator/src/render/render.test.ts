@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
-import { newProject } from '../../test/support/project.ts';
+import { newProject, firstMemberOf } from '../../test/support/project.ts';
 import type { ComponentName } from '../api/components.ts';
 import { referencesOf } from '../operator/references.ts';
 import { settingsSchema } from '../settings.ts';
@@ -8,7 +8,7 @@ import type { Stack } from '../stack/objects.ts';
 import { renderStack } from './render.ts';
 
 const render = async (...args: Parameters<typeof newProject>) => renderStack(await newProject(...args));
-const pods = (stack: Stack) => [...stack.StatefulSet, ...stack.Deployment].map(({ spec }) => spec!.template.spec!);
+const pods = (stack: Stack) => stack.Deployment.map(({ spec }) => spec!.template.spec!);
 const containers = (stack: Stack) => pods(stack).flatMap((pod) => [...(pod.initContainers ?? []), ...pod.containers]);
 const container = (stack: Stack, name: string) => containers(stack).find((one) => one.name === name)!;
 const envOf = (stack: Stack, name: string) =>
@@ -19,14 +19,13 @@ const ref = (key: string) => ({ name: 'mine', key });
 
 test('every container has probes and a tight security context, and no pod has a token', async () => {
   const stack = await render({ pooler: { enabled: true } });
-  expect(pods(stack)).toHaveLength(10);
+  expect(pods(stack)).toHaveLength(9);
   for (const pod of pods(stack)) {
     expect(pod).toMatchObject({
       automountServiceAccountToken: false,
       securityContext: { seccompProfile: { type: 'RuntimeDefault' } },
     });
-    // The sidecar serves nothing, and Postgres' own start-up probe waits for it.
-    expect(pod.containers.filter((one) => !one.readinessProbe && one.name !== 'steward')).toEqual([]);
+    expect(pod.containers.filter((one) => !one.readinessProbe)).toEqual([]);
   }
   for (const { securityContext } of containers(stack)) {
     expect(securityContext).toMatchObject({ allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } });
@@ -73,7 +72,6 @@ test("typed fields become the services' variables, and their text stays text", a
         secretAccessKeySecretRef: ref('key'),
       },
     },
-    database: { volume: { size: '50Gi', storageClassName: 'fast' } },
   });
   expect(envOf(stack, 'auth')).toMatchObject({
     GOTRUE_SITE_URL: 'https://app.example.com',
@@ -88,10 +86,7 @@ test("typed fields become the services' variables, and their text stays text", a
     GLOBAL_S3_PROTOCOL: 'http',
     AWS_ACCESS_KEY_ID: ref('id'),
   });
-  expect(stack.PersistentVolumeClaim).toMatchObject([
-    { metadata: { name: 'db-0' }, spec: { storageClassName: 'fast', resources: { requests: { storage: '50Gi' } } } },
-    { metadata: { name: 'studio' } },
-  ]);
+  expect(stack.PersistentVolumeClaim).toMatchObject([{ metadata: { name: 'studio' } }]);
 });
 
 test('Ingresses follow the settings, unless the instance overrides them', async () => {
@@ -133,7 +128,7 @@ test('from outside an instance, policies admit only the gateway, and the databas
 
 test("Postgres' data is in a folder of the volume, clear of lost+found, and mounted at the image's exact path", async () => {
   const mount = { name: 'data', mountPath: '/var/lib/postgresql/data', subPath: 'postgres-data' };
-  expect(container(await render(), 'database').volumeMounts).toContainEqual(mount);
+  expect(firstMemberOf(await newProject()).spec!.template.spec!.containers[0]!.volumeMounts).toContainEqual(mount);
 });
 
 test("Studio is told its public URL, and binds to loopback rather than the pod's name", async () => {

@@ -90,6 +90,7 @@ export const scratchMount = { name: 'tmp', mountPath: '/tmp' };
 /** Containers that run a script of ours, and the reason that their failure is given. Their last words hold no secret. */
 export const scriptFailures = {
   bootstrap: 'BootstrapFailed',
+  // Beside each member of version 0.1.0.
   steward: 'BootstrapFailed',
   'check-volume': 'VolumeUnsuitable',
 } as const;

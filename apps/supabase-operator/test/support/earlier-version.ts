@@ -8,7 +8,7 @@ import { renderStack } from '../../src/render/render.ts';
 /** A rendering in which every pod, mounted file and Service differs from today's, and which has a ConfigMap more. */
 export const renderEarlier: typeof renderStack = (project, options) => {
   const stack = structuredClone(renderStack(project, options));
-  for (const { spec } of [...stack.Deployment, ...stack.StatefulSet, ...stack.Job])
+  for (const { spec } of [...stack.Deployment, ...stack.Job])
     spec!.template.spec!.containers[0]!.env!.push({ name: 'EARLIER', value: 'yes' });
   for (const { metadata } of stack.Job) metadata.name += '-earlier';
   for (const { data } of stack.ConfigMap) Object.assign(data!, { 'earlier.sh': 'true', 'bootstrap.sql': 'select 1' });

@@ -1,5 +1,6 @@
 import type { InstanceSpec } from '../../src/api/supabase-instance.ts';
-import { firstState } from '../../src/database/database-spec.ts';
+import { firstState, databaseSpecOf } from '../../src/database/database-spec.ts';
+import { memberOf, statefulSetOf } from '../../src/database/desired-members.ts';
 import { planKeys, type KeyFacts } from '../../src/keys/plan-keys.ts';
 import { settingsSchema } from '../../src/settings.ts';
 import { imageSet, newestImageSet } from '../../src/stack/image-sets.ts';
@@ -31,4 +32,16 @@ export async function newProject(
     { keys: plan.keys, record: { rotations: {} }, state },
     { Secret: new Map(), ConfigMap: new Map() },
   );
+}
+
+/** The StatefulSet of the project's first member, as its SupabaseDatabase would make it. */
+export function firstMemberOf(project: Project) {
+  const instance = {
+    metadata: { name: project.names.project, uid: 'none' },
+    spec: { projectName: project.names.project },
+  };
+  const context = { instance, operator: { settings: settingsSchema.parse({}) } };
+  const spec = databaseSpecOf(context as never, project, { seed: project.state });
+  return statefulSetOf(spec, memberOf(spec, { phase: { name: 'Running' }, state: project.state, mode: 'serving' }, 0))
+    .manifest;
 }

@@ -1,4 +1,4 @@
--- Sets :limits to what an external server cannot do for Supabase, in the words that external-limits.ts explains.
+-- Sets :limits to what an external server cannot do for Supabase, in the words that database/external.ts explains.
 
 -- No catalog lists the plugins for logical decoding, so this tries a slot as Realtime would. The slot ends with the
 -- session. Making it waits for open transactions, but only once the plugin has been loaded.

@@ -3901,6 +3901,11 @@ spec:
                     image:
                       type: string
                       description: Postgres' image.
+                    engine:
+                      description: Absent while a project of version 0.1.0 has not moved to it.
+                      type: string
+                      enum:
+                        - Patroni
                     primary:
                       type: integer
                       minimum: -9007199254740991
@@ -3914,12 +3919,29 @@ spec:
                         minimum: -9007199254740991
                         maximum: 9007199254740991
                     removedNumbers:
-                      description: Former members, whose slots the primary drops.
+                      description: Set by version 0.1.0 only.
                       type: array
                       items:
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991
+                    unverified:
+                      description: Members whose volume may hold rows that the primary lacks, and is never deleted.
+                      type: array
+                      items:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                    dataGeneration:
+                      description: What the claims' names end in, once a restore or an upgrade has replaced them.
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    fills:
+                      description: How many times a new claim has been filled, or tried to be.
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
                     systemIdentifier:
                       description: Postgres' own mark of its data. No member starts on other data.
                       type: string
@@ -3930,10 +3952,31 @@ spec:
                       description: The instance is being deleted, and only its last backup reaches the primary.
                       type: boolean
                     promoting:
-                      description: The member for which the primary is being stopped.
+                      description: The member that is taking over from the primary.
                       type: integer
                       minimum: -9007199254740991
                       maximum: 9007199254740991
+                    promotion:
+                      description: The value of `database.promote` that has been acted on.
+                      type: object
+                      required:
+                        - member
+                        - force
+                      properties:
+                        member:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                          description: As in the spec.
+                        force:
+                          type: boolean
+                          description: As in the spec.
+                        failed:
+                          description: The member did not take over.
+                          type: boolean
+                    switchoverFailedAt:
+                      description: When the last switchover was given up.
+                      type: string
                     update:
                       description: The update that is under way.
                       type: object
@@ -3959,6 +4002,49 @@ spec:
                             type: integer
                             minimum: -9007199254740991
                             maximum: 9007199254740991
+                    upgrade:
+                      description: The change of the major version that is under way, or has failed.
+                      type: object
+                      required:
+                        - chartVersion
+                        - image
+                        - backup
+                      properties:
+                        chartVersion:
+                          type: string
+                          description: The set of images.
+                        image:
+                          type: string
+                          description: Postgres' image.
+                        backup:
+                          type: string
+                          description: The SupabaseBackup that the new version is filled from.
+                        error:
+                          description: Why it failed. The project then runs on its old data.
+                          type: string
+                    lastRestore:
+                      description: The last request to replace the data.
+                      type: object
+                      required:
+                        - id
+                        - phase
+                      properties:
+                        id:
+                          type: string
+                          description: Tells requests apart.
+                        phase:
+                          type: string
+                          enum:
+                            - Running
+                            - Completed
+                            - Failed
+                          description: After `Failed`, the old data is in use again.
+                        stoppedAt:
+                          description: By when the old primary had stopped.
+                          type: string
+                        error:
+                          description: Why it failed.
+                          type: string
                     restore:
                       description: The backup that the instance was filled from.
                       type: object
@@ -3994,6 +4080,9 @@ spec:
                             studio:
                               type: string
                               description: Studio's.
+                    phase:
+                      description: The step that the database is at, such as `Running` or `SwitchingOver`.
+                      type: string
                     members:
                       description: The primary and its replicas.
                       type: array
@@ -4025,6 +4114,7 @@ spec:
                               - Stopped
                               - Failing
                               - DataLost
+                              - Unknown
                             description: A healthy primary is `Ready`, and a healthy replica `Streaming`.
                           version:
                             description: Postgres', as the member last reported it.

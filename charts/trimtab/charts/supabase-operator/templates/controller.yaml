@@ -12,19 +12,23 @@ env:
   {{- end }}
 rules:
   - apiGroups: [supacontrol.qubitquilt.com]
-    resources: [supabaseinstances, supabasebackups]
+    resources: [supabaseinstances, supabasedatabases, supabasebackups]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [supacontrol.qubitquilt.com]
     resources: [supabaseinstances/status, supabaseinstances/finalizers, supabasebackups/status, supabasebackups/finalizers]
     verbs: [update]
+  - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabasedatabases/status, supabasedatabases/finalizers], verbs: [update]}
   - apiGroups: [""]
-    resources: [namespaces, secrets, configmaps, persistentvolumeclaims, services]
+    resources: [namespaces, secrets, configmaps, persistentvolumeclaims, services, serviceaccounts]
     verbs: &manage [get, list, watch, create, patch, delete]
   - {apiGroups: [""], resources: [secrets, configmaps], verbs: [update]}
   - {apiGroups: [apps], resources: [deployments, statefulsets], verbs: *manage}
   - {apiGroups: [batch], resources: [jobs], verbs: *manage}
   - {apiGroups: [networking.k8s.io], resources: [ingresses, networkpolicies], verbs: *manage}
-  - {apiGroups: [""], resources: [pods], verbs: [get, list, watch]}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: *manage}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: *manage}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], resourceNames: [trimtab-database-member], verbs: [bind]}
+  - {apiGroups: [""], resources: [pods, nodes], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [events], verbs: [list]}
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [get, list, watch]}

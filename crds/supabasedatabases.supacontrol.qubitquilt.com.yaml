@@ -1,0 +1,1 @@
+../charts/trimtab/charts/supabase-operator/definitions/supabasedatabases.supacontrol.qubitquilt.com.yaml
