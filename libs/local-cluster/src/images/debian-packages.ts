@@ -40,7 +40,8 @@ export async function unpackPackages({ suite, packages, withDependencies }: Requ
   const download = withDependencies ? ['install', '--download-only', '--yes', '--no-install-recommends'] : ['download'];
   await inWork`apt-get -qq ${options} update`;
   await inWork`apt-get -qq ${options} ${download} ${packages}`;
-  for (const archive of globSync('{.,archives}/*.deb', { cwd: work })) await inWork`dpkg --extract ${archive} root`;
+  for (const archive of globSync(['*.deb', 'archives/*.deb'], { cwd: work }))
+    await inWork`dpkg --extract ${archive} root`;
   return join(work, 'root');
 }
 
