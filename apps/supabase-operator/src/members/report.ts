@@ -16,7 +16,7 @@ const reportSchema = z.object({
   version: orAbsent(z.string().regex(/^\d[\w.]{0,19}$/)),
   /** It has rows that the primary lacks, and is neither rewound nor cloned. */
   isAhead: z.boolean(),
-  /** Its volume holds another database, or is empty with no primary to clone. */
+  /** Its volume holds another database, or it was the primary and is empty, with no other to clone. */
   refusesData: z.boolean(),
   problem: orAbsent(words(400)),
   parameters: z.object({

@@ -32,8 +32,9 @@ function patroniSettings(synchronous: boolean, { memberNumbers, primaryBytes }: 
     ...(hasReplicas ? withReplicas : alone),
     // Without the API server, the primary stays as long as every member answers it.
     failsafe_mode: true,
-    // Not strict, so writes go on when no replica is left. Patroni then promotes none by itself.
-    synchronous_mode: synchronous && hasReplicas ? 'quorum' : false,
+    // Not strict, so writes go on when no replica is left. Patroni then promotes none by itself. With a quorum, a commit
+    // waits for any one replica. That needs two, since after a promotion it would wait for the former primary.
+    synchronous_mode: synchronous && hasReplicas && (memberNumbers.length === 2 || 'quorum'),
     // A lone member leads on whatever volume it is given, also an old snapshot.
     check_timeline: hasReplicas,
     maximum_lag_on_failover: hasReplicas ? (synchronous ? 1024 : 64) * mebibyte : Number.MAX_SAFE_INTEGER,

@@ -5,23 +5,24 @@ import { createInterface } from 'node:readline';
 import type { TestNode } from '@trimtab/testbed';
 
 export interface Writer {
-  /** Each row that the server confirmed, and when. */
-  acknowledged: { number: number; at: number }[];
+  /** Each row that the server confirmed, when, and the address of the member that did. */
+  acknowledged: { number: number; at: number; by: string }[];
   stop: () => Promise<unknown>;
 }
 
 /** A client in the cluster's network that keeps inserting into the table `written`. */
-export function startWriter(node: TestNode, url: string): Writer {
+export function startWriter(node: TestNode, url: string, { firstNumber = 1, pauseMs = 100 } = {}): Writer {
   const { program, args, env } = node.inside(['node', join(import.meta.dirname, '..', 'fixtures', 'writer.mjs')]);
   const child = spawn(program, args, {
-    env: { ...process.env, ...env, DATABASE_URL: url },
+    env: { ...process.env, ...env, DATABASE_URL: url, FIRST_NUMBER: String(firstNumber), PAUSE_MS: String(pauseMs) },
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   const ended = once(child, 'exit');
   const acknowledged: Writer['acknowledged'] = [];
-  createInterface(child.stdout).on('line', (line) =>
-    acknowledged.push({ number: Number(line), at: performance.now() }),
-  );
+  createInterface(child.stdout).on('line', (line) => {
+    const [number, by = ''] = line.split(' ');
+    acknowledged.push({ number: Number(number), at: performance.now(), by });
+  });
   return {
     acknowledged,
     stop() {

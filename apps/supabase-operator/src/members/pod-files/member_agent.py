@@ -20,7 +20,7 @@ from member_parameters import Parameters
 from member_patroni import Patroni
 from member_pod import MODE, NAME, TLS_ONLY_PORT, end_container, log, read_secrets
 from member_postgres import BASE_CONFIG, Sample, Session, write_server_files
-from member_primary import Bootstrap, Primary, successor
+from member_primary import Bootstrap, Primary, successor, well_replicas
 from member_replica import Replica
 from member_restarts import Restarts
 from member_tls_port import TlsOnly
@@ -97,7 +97,7 @@ class Agent:
     def tend_patroni(self, config: Config) -> None:
         if self.patroni.is_running:
             is_empty = not self.sample and not data.system_identifier()
-            self.refuses_data = is_empty and not cluster.other_primary()
+            self.refuses_data = is_empty and config.settings["primary"] == NAME and not cluster.other_primary()
             self.patroni.reload_if_needed()
         elif time.monotonic() - self.started_at > 3 and (data.postmaster()[0] or self.prepare(config)):
             self.started_at = time.monotonic()
@@ -112,7 +112,7 @@ class Agent:
         if not found or (expected and found != expected):
             cluster.release_own_lock()
             may_clone = not found and cluster.other_primary() is not None
-            self.refuses_data = bool(expected) and not may_clone
+            self.refuses_data = bool(expected) and (bool(found) or (is_first and not may_clone))
             if may_clone:
                 data.wipe()
             return may_clone
@@ -141,7 +141,7 @@ class Agent:
             decides = self.sample.is_primary if self.sample else config.settings["primary"] == NAME
             cluster.publish_patroni_config(config, self.parameters.patroni_config(config, decides))
         if self.sample:
-            self.restarts.tend(self.sample, self.parameters.revision)
+            self.restarts.tend(self.sample, config.settings)
 
     def tend_role(self, config: Config) -> None:
         if self.sample and self.sample.is_primary:
@@ -182,12 +182,17 @@ class Agent:
             cluster.patch_metadata(f"pods/{NAME}", annotations={cluster.REPORT: json.dumps(report)})
             self.reported = report
 
-    def switch_over(self, _: Config) -> None:
+    def switch_over(self, config: Config) -> None:
         """A named successor takes over even if another replica is away, which an election would wait for."""
-        sample = self.patroni.is_running and self.session.sample()
-        candidate = sample and sample.is_primary and successor(sample, cluster.peers())
-        if not candidate:
-            return
+        deadline = time.monotonic() + SWITCHOVER_SECONDS
+        while True:
+            sample = self.patroni.is_running and self.session.sample()
+            replicas = sample and sample.is_primary and well_replicas(sample, cluster.peers())
+            if not replicas or time.monotonic() > deadline:
+                return
+            if candidate := successor(replicas, config.settings):
+                break
+            time.sleep(0.5)
         cluster.request_switchover(candidate)
         deadline = time.monotonic() + SWITCHOVER_SECONDS
         # Patroni clears the request once it is carried out or refused.

@@ -115,16 +115,20 @@ class ConfigWatch:
         threading.Thread(target=self.keep_watching, daemon=True).start()
 
     def keep_watching(self) -> None:
-        query = urlencode({"watch": 1, "fieldSelector": f"metadata.name={SCOPE}-config", "timeoutSeconds": 60})
+        path = f"configmaps?fieldSelector=metadata.name%3D{SCOPE}-config"
         while True:
             try:
-                with send("GET", f"configmaps?{query}", timeout=70) as events:
+                listed = get(path)
+                for config_map in listed["items"]:
+                    self.take(config_map)
+                watch = f"{path}&watch=1&timeoutSeconds=300&resourceVersion={listed['metadata']['resourceVersion']}"
+                with send("GET", watch, timeout=310) as events:
                     for event in map(json.loads, events):
                         if event["type"] in ("ADDED", "MODIFIED"):
                             self.take(event["object"])
             except (OSError, HTTPException, ValueError, KeyError) as error:
                 log(f"cannot watch the settings: {error!r}")
-                time.sleep(2)
+            time.sleep(2)
 
     def take(self, config_map: dict) -> None:
         annotations = config_map["metadata"].get("annotations", {})

@@ -19,7 +19,6 @@ from member_pod import (
     NAMESPACE,
     PATRONI_PORT,
     POSTGRES_PORT,
-    REPLICATION_USER,
     RUN,
     SCOPE,
     SOCKETS,
@@ -66,7 +65,8 @@ def local_config(secrets: Secrets) -> dict:
             "basebackup": [{"checkpoint": "fast"}, "no-manifest"],
             "authentication": {
                 "superuser": {"username": SUPERUSER, "password": secrets.password},
-                "replication": {"username": REPLICATION_USER, "password": secrets.password},
+                # Patroni logs in as this role before the bootstrap has made any other.
+                "replication": {"username": SUPERUSER, "password": secrets.password},
             },
             "parameters": {
                 "hba_file": str(ACCESS_RULES),

@@ -19,7 +19,6 @@ IMAGE_CONFIG = Path("/etc/postgresql")
 RUN = Path("/run/member")
 
 SUPERUSER = "supabase_admin"
-REPLICATION_USER = "supabase_replication_admin"
 POSTGRES_PORT = 5432
 TLS_ONLY_PORT = 5433
 PATRONI_PORT = 8008

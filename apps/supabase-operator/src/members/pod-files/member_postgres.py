@@ -10,7 +10,6 @@ from member_pod import (
     DATA,
     IMAGE_CONFIG,
     POSTGRES_PORT,
-    REPLICATION_USER,
     RUN,
     SCOPE,
     SOCKETS,
@@ -134,10 +133,10 @@ def write_server_files(secrets: Secrets) -> bool:
     image_rules = (IMAGE_CONFIG / "pg_hba.conf").read_text()
     rules = [
         f"local all {SUPERUSER} trust",
-        f"local replication {REPLICATION_USER} trust",
+        f"local replication {SUPERUSER} trust",
         # Older images have rules for every IPv4 address and none for IPv6.
         re.sub(r"(?m)^(host.*\s)0\.0\.0\.0/0(\s.*)$", r"\g<0>\n\1::/0\2", image_rules),
-        f"host replication {REPLICATION_USER} all scram-sha-256\n",
+        f"host replication {SUPERUSER},supabase_replication_admin all scram-sha-256\n",
     ]
     settings = [
         f"include '{IMAGE_CONFIG}/postgresql.conf'",

@@ -100,9 +100,15 @@ class Primary:
             self.session.query("checkpoint")
 
 
-def successor(sample: Sample, others: list[Peer]) -> str | None:
-    """The replica that is furthest along, of those that are well. Patroni accepts only a synchronous one, if any is."""
+def well_replicas(sample: Sample, others: list[Peer]) -> list[str]:
+    """The one that is furthest along comes first."""
     ready = {peer.name for peer in others if peer.is_ready}
     streaming = [sender for sender in sample.senders if sender.name in ready and sender.state == "streaming"]
-    best = max(streaming, key=lambda sender: (sender.flushed, sender.last_reply or ""), default=None)
-    return best and best.name
+    streaming.sort(key=lambda sender: (sender.flushed, sender.last_reply or ""), reverse=True)
+    return [sender.name for sender in streaming]
+
+
+def successor(replicas: list[str], settings: dict) -> str | None:
+    """Patroni accepts only a synchronous replica, which one becomes a few seconds after it has begun to stream."""
+    allowed = annotations_of("sync").get("sync_standby", "").split(",") if settings["synchronous"] else replicas
+    return next((name for name in replicas if name in allowed), None)

@@ -5,13 +5,13 @@ import threading
 import time
 from http.client import HTTPException
 
-from member_cluster import annotations_of, peers, request_switchover
+from member_cluster import peers, request_switchover
 from member_data import control_data
 from member_parameters import SHARED
 from member_patroni import Patroni
 from member_pod import NAME, log
 from member_postgres import Sample, Session
-from member_primary import successor
+from member_primary import successor, well_replicas
 
 # The members hear of a change at once, but each takes a moment to try it and to report.
 SETTLING_SECONDS = 5
@@ -45,8 +45,8 @@ class Restarts:
         self.pending = sorted({*shared, *(name for name in flagged if name not in SHARED)})
         self.lowers = bool(lowered)
 
-    def tend(self, sample: Sample, revision: str) -> None:
-        now = time.monotonic()
+    def tend(self, sample: Sample, settings: dict) -> None:
+        now, revision = time.monotonic(), settings["parameters"]["revision"]
         self.due_at = (self.due_at or now + SETTLING_SECONDS) if self.pending else None
         if not self.due_at or now < self.due_at:
             return
@@ -61,11 +61,11 @@ class Restarts:
         if any(sample.is_primary or name < NAME for name in behind) and now < self.due_at + 120:
             return
         self.due_at = now + RETRY_SECONDS
-        candidate = sample.is_primary and not self.lowers and successor(sample, others)
-        if not candidate:
+        replicas = well_replicas(sample, others) if sample.is_primary and not self.lowers else []
+        if not replicas:
             log(f"restarting Postgres for {', '.join(self.pending)}")
             threading.Thread(target=self.restart, daemon=True).start()
-        elif candidate in annotations_of("sync").get("sync_standby", candidate).split(","):
+        elif candidate := successor(replicas, settings):
             request_switchover(candidate)
         else:
             self.due_at = now + 1
