@@ -30,7 +30,7 @@ export const app: ControllerApp<Settings> = {
     const context = { manager, settings, caches, primary, fleet, cacheRefresh, placement: new PlacementCache(caches) };
     const publications = new Publications(context);
     const endpoints = new EndpointRecords(context, events.sources);
-    const zoneContext = { ...context, publications, endpoints, throttle: new BurstThrottle() };
+    const zoneContext = { ...context, publications, endpoints, throttle: new BurstThrottle(manager.clock) };
 
     controlProviders(context);
     controlClusters(context);

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, it } from '@jest/globals';
-import { OutcomeError } from '@trimtab/reconcile-kit';
 import * as fc from 'fast-check';
 import { resolveSettings } from '../src/servers/instance-settings.ts';
+import { InvalidData } from '../src/zone-data/names.ts';
 import { buildKeyring } from '../src/servers/keyring.ts';
 import { renderConfig } from '../src/servers/named-conf.ts';
 import { bindEnvironment, run, writeConfig } from './named.ts';
@@ -96,7 +96,7 @@ it('refuses whatever BIND would, and lets no text add a statement', async () => 
     try {
       return Boolean(render({ global: { [field]: [entry] } }));
     } catch (error) {
-      if (error instanceof OutcomeError) return false;
+      if (error instanceof InvalidData) return false;
       throw error;
     }
   };

@@ -207,9 +207,10 @@ describe('an instance', () => {
     const instance = await world.instance('dns', 'keyed', {
       rndcKey: { secretRef: { name: 'own-key', algorithm: 'hmac-sha512', secretKey: 'k' } },
     });
-    expect(messageOf(await world.reaches(instance, 'KeyNotFound'))).toContain('Secret own-key is missing');
+    expect(messageOf(await world.reaches(instance, 'KeyNotFound'))).toContain('Secret dns/own-key does not exist');
     const key = btoa('sixteen bytes or more');
     await world.client.apply(kinds.Secret, { metadata: inDns('own-key'), stringData: { k: `${key}\n` } });
+    await world.reaches(instance);
     await world.reaches(await world.patch(instance, { spec: { bindcarConfig: {} } }));
 
     const [{ named }] = world.kubelet.podsOf('dns', 'keyed');

@@ -1,15 +1,15 @@
 import { serverSettings } from '@trimtab/http-api';
 import { databaseSettings } from '@trimtab/postgres';
+import { durationMs } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 
 /** A Secret made from a file keeps the file's last line break, which no header can carry. */
 const token = z.string().trim().regex(/^\S+$/, 'must be one word').optional();
 
-const secondsPer = { s: 1, m: 60, h: 3600, d: 86_400 };
-const durationMs = z
+const duration = z
   .string()
   .regex(/^[1-9]\d{0,5}[smhd]$/, 'must be a whole number with s, m, h or d, such as 24h')
-  .transform((text) => parseInt(text) * secondsPer[text.at(-1) as keyof typeof secondsPer] * 1000);
+  .transform(durationMs);
 
 const labelsAndKinds = z
   .string()
@@ -38,7 +38,7 @@ export const settingsSchema = z.object({
   AUDIT_TOKEN: token,
   AUDIT_BACKLOG_LIMIT: z.coerce.number().int().min(1).default(10_000),
   TARGET_LABELS: labelsAndKinds.prefault(defaultTargetLabels.join()),
-  SIGNAL_TTL: durationMs.prefault('24h'),
+  SIGNAL_TTL: duration.prefault('24h'),
   SIGNAL_MAPPINGS_FILE: z.string().optional(),
   POLICY_DIR: z.string().optional(),
   POLICY_TIMEOUT_MS: z.coerce.number().int().min(10).max(60_000).default(2000),

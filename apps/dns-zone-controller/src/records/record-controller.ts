@@ -1,13 +1,17 @@
 // A record's own controller only reports. Its zones publish it, so it needs no finalizer.
 import { hash } from 'node:crypto';
 import {
+  deferred,
   done,
   findCondition,
   isReady,
   keyOf,
+  mergeOutcomes,
   stalled,
   wait,
   timestamp,
+  type Clock,
+  type Controller,
   type Outcome,
   type Run,
 } from '@trimtab/reconcile-kit';
@@ -38,26 +42,28 @@ function lastOutcome(record: DnsRecord): Outcome | undefined {
   return (findCondition(record, 'Stalled') ? stalled : wait)(reason, message);
 }
 
-async function outcomeIn(
+/** When a run first found a version of a record unpublished. The cache keeps one `metadata` for each version. */
+const firstSeenAt = new WeakMap<DnsRecord['metadata'], number>();
+
+/** The zone wakes the record when it has got further. Status says so only if that takes a while. */
+function publishing(message: string, since: number, clock: Clock): Outcome {
+  const patienceMs = since + PATIENCE_MS - clock.now();
+  return patienceMs > 0 ? deferred({ recheckAfterMs: patienceMs }) : wait('Publishing', message);
+}
+
+/** Returns nothing while the zone has not taken in this version of the record. */
+function outcomeIn(
   zone: Zone,
   record: DnsRecord,
   run: Run<DnsRecord>,
-  { placement, publications }: ZoneContext,
-): Promise<Outcome> {
+  { manager, placement, publications }: ZoneContext,
+): Outcome | undefined {
   const { apex } = apexOf(zone);
   const zoneKey = keyOf(zone.metadata);
   if (!apex) return wait('ZoneNotConfigured', `DNSZone ${zoneKey} has an invalid spec`);
-  const known = record.status?.zoneRef ? lastOutcome(record) : undefined;
-  if (!known)
-    await publications.until(
-      zone,
-      () => publications.contentOf(zone)?.verdictOn(record) !== undefined,
-      PATIENCE_MS,
-      run.signal,
-    );
   const content = publications.contentOf(zone);
   const verdict = content?.verdictOn(record);
-  if (!content || !verdict) return known ?? wait('Publishing', `Waiting for DNSZone ${zoneKey} to publish it`);
+  if (!content || !verdict) return undefined;
 
   const { fault, warning, owner = apex.name, serial } = verdict;
   if (fault) return stalled(fault.reason, `Not served in ${apex.name}: ${fault.message}`);
@@ -65,18 +71,12 @@ async function outcomeIn(
   if (assigned.length + leaving.length === 0)
     return wait('NoPrimaryInstances', `No instance serves DNSZone ${zoneKey}`);
   // Pods come and go, and the zone's status tells of that. Thousands of records need not repeat it.
-  if (!isReady(record) || record.status?.zone !== run.status.zone) {
-    const patienceMs = verdict.publishedAt + PATIENCE_MS - performance.now();
-    await publications.until(
-      zone,
-      () => publications.confirmation(content, serial) !== 'pending',
-      patienceMs,
-      run.signal,
-    );
-    if (publications.confirmation(content, serial) !== 'confirmed') {
-      content.unconfirmed.set(recordId(record), serial);
-      return wait('Publishing', `Waiting for the pods of DNSZone ${zoneKey} to serve it`);
-    }
+  const isNews = !isReady(record) || record.status?.zone !== run.status.zone;
+  const confirmation = isNews ? publications.confirmation(content, serial) : 'confirmed';
+  if (confirmation !== 'confirmed') {
+    content.unconfirmed.set(recordId(record), serial);
+    const since = confirmation === 'pending' ? verdict.publishedAt : -Infinity;
+    return publishing(`Waiting for the pods of DNSZone ${zoneKey} to serve it`, since, manager.clock);
   }
   if (run.status.zone === apex.name) run.status.publishedName = relativeTo(owner, apex.name);
   return done({
@@ -95,7 +95,15 @@ function addressesOf(spec: RecordSpec): string | undefined {
   );
 }
 
-async function reconcile(record: DnsRecord, run: Run<DnsRecord>, context: ZoneContext): Promise<Outcome> {
+function awaitZone(zone: Zone, record: DnsRecord, clock: Clock): Outcome {
+  const known = record.status?.zoneRef && lastOutcome(record);
+  if (known) return known;
+  const since = firstSeenAt.get(record.metadata) ?? clock.now();
+  firstSeenAt.set(record.metadata, since);
+  return publishing(`Waiting for DNSZone ${keyOf(zone.metadata)} to publish it`, since, clock);
+}
+
+function reconcile(record: DnsRecord, run: Run<DnsRecord>, context: ZoneContext): Outcome {
   const zones = context.caches.zonesIn(namespaceOf(record)).filter((zone) => isLive(zone) && selects(zone, record));
   const [first] = zones.sort(byAge);
   const zoneName = first && apexOf(first).apex?.name;
@@ -112,16 +120,13 @@ async function reconcile(record: DnsRecord, run: Run<DnsRecord>, context: ZoneCo
     );
   }
 
-  const outcomes = await Promise.all(zones.map((zone) => outcomeIn(zone, record, run, context)));
-  const outcome =
-    outcomes.find(({ type }) => type === 'stalled') ??
-    outcomes.find(({ type }) => type === 'wait') ??
-    outcomes[0] ??
-    done();
+  const outcomes = zones.map((zone) => outcomeIn(zone, record, run, context));
+  const behind = zones.find((_, index) => outcomes[index] === undefined);
+  const outcome = behind ? awaitZone(behind, record, context.manager.clock) : mergeOutcomes(...outcomes);
   const recordHash = hash('sha256', JSON.stringify(record.spec));
   if (outcome.type === 'stalled') run.status.publishedName = undefined;
   if (outcome.type === 'done' && recordHash !== run.status.recordHash)
-    Object.assign(run.status, { recordHash, lastUpdated: timestamp() });
+    Object.assign(run.status, { recordHash, lastUpdated: timestamp(run.now()) });
   return outcome;
 }
 
@@ -130,16 +135,17 @@ export function controlRecords(context: ZoneContext): void {
   const controllers = new Map(
     recordTypes.map((type) => {
       const { inNamespace } = caches.records[type];
-      const controller = manager
+      const controller: Controller<DnsRecord> = manager
         .control({
           kind: recordKinds[type],
           obsoleteFinalizers: [bindyFinalizer(`${type}Record`)],
-          concurrency: 8,
+          tenantOf: namespaceOf,
+          concurrency: 16,
           namedInMetrics: false,
-          async reconcile(record, run) {
-            await throttle.untilQuiet(run.signal);
-            return reconcile(record, run, context);
-          },
+          reconcile: (record, run) =>
+            throttle.holds(record.metadata.uid, () => controller.wake(record.metadata))
+              ? deferred()
+              : reconcile(record, run, context),
         })
         // A zone that has never been valid has no content through which to reach its records.
         .watch(caches.zones, (zone, change) =>

@@ -1,8 +1,7 @@
 // The only ways by which a user's text gets into named.conf. Each entry is parsed, and refused unless it is understood.
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
-import { quote } from '../zone-data/names.ts';
-import { invalidSpec } from './instance-settings.ts';
+import { InvalidData, quote } from '../zone-data/names.ts';
 
 const BUILT_IN_LISTS = ['any', 'none', 'localhost', 'localnets'];
 
@@ -17,12 +16,12 @@ function element(field: string, entry: string, listNames: readonly string[]): st
   const [, address = '', length = ''] = /^(.+)\/(0|[1-9]\d{0,2})$/.exec(body) ?? [];
   if (!isAddress(address) || !ipaddr.isValidCIDR(body)) {
     const known = [...BUILT_IN_LISTS, ...listNames].join(', ');
-    throw invalidSpec(`${field}: ${quote(entry)} is not an address, a network or one of ${known}`);
+    throw new InvalidData(`${field}: ${quote(entry)} is not an address, a network or one of ${known}`);
   }
   // BIND will not start on a network with host bits set.
   const network = (isIP(address) === 4 ? ipaddr.IPv4 : ipaddr.IPv6).networkAddressFromCIDR(body).toString();
   if (network !== ipaddr.parse(address).toString()) {
-    throw invalidSpec(`${field}: ${quote(entry)} has host bits set; write ${network}/${length} for the network`);
+    throw new InvalidData(`${field}: ${quote(entry)} has host bits set; write ${network}/${length} for the network`);
   }
   return `${negation}${network}/${length}`;
 }
@@ -43,7 +42,9 @@ export function aclStatements(acls: Record<string, string[]>): string[] {
       (other) => other.toLowerCase() === name.toLowerCase(),
     );
     if (!/^[A-Za-z][\w-]{0,62}$/.test(name) || isTaken) {
-      throw invalidSpec(`acls: ${quote(name)} is taken, or is not a letter followed by letters, digits, "-" and "_"`);
+      throw new InvalidData(
+        `acls: ${quote(name)} is taken, or is not a letter followed by letters, digits, "-" and "_"`,
+      );
     }
     return `acl "${name}" ${braces(addressMatches(`acls.${name}`, acls[name] ?? [], {}))};`;
   });
@@ -52,7 +53,9 @@ export function aclStatements(acls: Record<string, string[]>): string[] {
 export function forwarder(entry: string): string {
   const [, address = '', port] = /^(\S+)(?:\s+port\s+([1-9]\d{0,4}))?$/.exec(entry.trim()) ?? [];
   if (!isAddress(address) || Number(port ?? 53) > 65_535) {
-    throw invalidSpec(`forwarders: ${quote(entry)} is not an address, such as "192.0.2.1" or "192.0.2.1 port 5353"`);
+    throw new InvalidData(
+      `forwarders: ${quote(entry)} is not an address, such as "192.0.2.1" or "192.0.2.1 port 5353"`,
+    );
   }
   return port === undefined ? address : `${address} port ${port}`;
 }

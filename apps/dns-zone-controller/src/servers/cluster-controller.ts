@@ -12,6 +12,7 @@ import {
 import { ALLOW_ZONE_NAMESPACES, bindyFinalizer, GROUP } from '../api/group.ts';
 import { Bind9Cluster, Bind9Instance, type Cluster, type Instance } from '../api/servers.ts';
 import { setFindings } from '../conditions.ts';
+import { namespaceOf } from '../caches.ts';
 import type { Context } from '../context.ts';
 import { CLUSTER_LABEL, MANAGED_BY_LABEL, PART_OF_BINDY, ROLE_LABEL, SERVER_LABELS } from './labels.ts';
 import { enforceSpec } from './repairs.ts';
@@ -100,6 +101,7 @@ export function controlClusters({ manager }: Context): void {
     kind: Bind9Cluster,
     obsoleteFinalizers: [bindyFinalizer('Bind9Cluster')],
     owns: [Bind9Instance, kinds.PodDisruptionBudget],
+    tenantOf: namespaceOf,
     reconcile,
   });
 }

@@ -1,10 +1,9 @@
-import { keyOf, type Run } from '@trimtab/reconcile-kit';
+import { keyOf, sameJson, type Run } from '@trimtab/reconcile-kit';
 import { MAX_LISTED, referenceTo } from '../api/group.ts';
 import type { Instance } from '../api/servers.ts';
 import type { Zone } from '../api/zone.ts';
 import type { Context } from '../context.ts';
 import { catalogHash, type Members } from '../hidden-primary/catalog.ts';
-import { unixTime } from '../hidden-primary/tsig.ts';
 import { CATALOG_NAME, type DomainName } from '../zone-data/names.ts';
 import { chooseSerial, contradicts } from '../zone-data/serial.ts';
 import { serialsIn } from './fleet.ts';
@@ -34,18 +33,15 @@ export async function publishCatalog(
     ...versions,
     seen: serialsIn(fleet.readings(instance.metadata, CATALOG_NAME)),
     floor: 0,
-    unixTime: unixTime(),
+    unixTime: Math.floor(run.now().getTime() / 1000),
   });
 
   const listed = [...zones].sort(([a], [b]) => (a < b ? -1 : 1)).slice(0, MAX_LISTED);
   const selectedZones = listed.map(([zoneName, zone]) => ({ ...referenceTo(zone), zoneName }));
-  Object.assign(run.status, {
-    catalog: { serial, contentHash },
-    selectedZones,
-    zones: selectedZones,
-    zonesCount: zones.size,
-  });
-  await run.saveStatus();
+  const catalog = { serial, contentHash };
+  const fields = { catalog, selectedZones, zones: selectedZones, zonesCount: zones.size };
+  if (sameJson(catalog, run.status.catalog)) Object.assign(run.status, fields);
+  else await run.checkpoint('PublishCatalog', fields);
   run.signal.throwIfAborted();
   primary.publishCatalog(keyName, serial, members);
 }

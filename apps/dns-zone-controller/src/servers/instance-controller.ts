@@ -1,4 +1,4 @@
-import { kinds, OutcomeError, wait, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import { isOutcome, kinds, SecretReader, wait, type ObjectOf, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import { bindyFinalizer, referenceTo } from '../api/group.ts';
 import { Bind9Instance, type Cluster, type Instance } from '../api/servers.ts';
 import { namespaceOf } from '../caches.ts';
@@ -8,7 +8,7 @@ import type { LocatePrimary } from '../hidden-primary/primary-service.ts';
 import { CATALOG_NAME } from '../zone-data/names.ts';
 import { isServing } from './fleet.ts';
 import { publishCatalog } from './instance-catalog.ts';
-import { ignoredFields, invalidSpec, resolveSettings, type InstanceSettings } from './instance-settings.ts';
+import { ignoredFields, invalidSpec, rendered, resolveSettings, type InstanceSettings } from './instance-settings.ts';
 import { judgeRollout, podFindings } from './instance-status.ts';
 import { buildKeyring, transferSecrets } from './keyring.ts';
 import { instanceOf } from './labels.ts';
@@ -26,20 +26,23 @@ import {
   usesClaim,
 } from './workload.ts';
 
+interface InstanceContext extends Context {
+  readonly locatePrimary: LocatePrimary;
+  readonly secrets: SecretReader;
+}
+
 const ROTATION_GAP =
   'A pod with a claim stops before its successor starts, so each key rotation interrupts this instance';
 
-function clusterOf(instance: Instance, run: Run<Instance>, { caches }: Context): Cluster | undefined {
+function clusterOf(instance: Instance, run: Run<Instance>, { caches }: Context): Cluster | undefined | Outcome {
   const name = instance.spec.clusterRef;
   const cluster = name ? run.read(caches.clusters, { namespace: namespaceOf(instance), name }) : undefined;
   // Going on without it would roll out pods that lack the cluster's access lists.
   if (name && !cluster && run.status.clusterRef?.name === name) {
-    throw new OutcomeError(
-      wait('ClusterNotFound', `Bind9Cluster ${name} is gone. Restore it, or remove spec.clusterRef`),
-    );
+    return wait('ClusterNotFound', `Bind9Cluster ${name} is gone. Restore it, or remove spec.clusterRef`);
   }
   if (name && !cluster && run.read(caches.providers, { name })) {
-    throw new OutcomeError(wait('ClusterNotFound', `ClusterBind9Provider ${name} has yet to make its cluster here`));
+    return wait('ClusterNotFound', `ClusterBind9Provider ${name} has yet to make its cluster here`);
   }
   run.status.clusterRef = cluster && referenceTo(cluster);
   run.status.observedParentGeneration = cluster?.metadata.generation;
@@ -67,14 +70,36 @@ async function applyKeyring(
   return keyId;
 }
 
-async function reconcile(
+/** Applies the configuration, the claim, the Deployment and the Service, once all of them have been rendered. */
+async function applyWorkload(
   instance: Instance,
+  settings: InstanceSettings,
+  inputs: Parameters<typeof renderDeployment>[1],
   run: Run<Instance>,
-  context: Context,
-  locatePrimary: LocatePrimary,
-): Promise<Outcome> {
+): Promise<ObjectOf<typeof kinds.Deployment> | Outcome> {
+  const manifests = rendered(() => ({
+    deployment: renderDeployment(settings, inputs),
+    claim: renderClaim(settings),
+    service: renderService(settings),
+  }));
+  if (isOutcome(manifests)) return manifests;
+  const takingOver = await retireBindyDeployment(instance, run, manifests.deployment);
+  if (takingOver) return takingOver;
+
+  await run.apply(kinds.ConfigMap, { metadata: childMetadata(settings, CONFIG_SUFFIX), data: inputs.files });
+  if (manifests.claim) await run.apply(kinds.PersistentVolumeClaim, manifests.claim);
+  await resumeRollouts(instance, run);
+  const deployment = await run.apply(kinds.Deployment, manifests.deployment);
+  await dropStrayPorts(instance, run, manifests.service);
+  const service = await run.apply(kinds.Service, manifests.service);
+  const [balancer] = service.status?.loadBalancer?.ingress ?? [];
+  run.status.serviceAddress = balancer?.ip ?? balancer?.hostname ?? service.spec?.clusterIP;
+  return deployment;
+}
+
+async function reconcile(instance: Instance, run: Run<Instance>, context: InstanceContext): Promise<Outcome> {
   if (!/^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$/.test(instance.metadata.name)) {
-    throw invalidSpec('The name is also a Service\'s: use up to 63 letters, digits and "-", starting with a letter');
+    return invalidSpec('The name is also a Service\'s: use up to 63 letters, digits and "-", starting with a letter');
   }
   // Zones come first, so that running pods keep getting them whatever is wrong with the rest of the spec.
   acceptKeys(instance, run, context);
@@ -83,24 +108,22 @@ async function reconcile(
   Object.assign(run.status, { replicas: instance.spec.replicas, readyReplicas: pods.filter(isServing).length });
 
   const cluster = clusterOf(instance, run, context);
+  if (isOutcome(cluster)) return cluster;
   const settings = resolveSettings(instance, cluster);
-  const primary = locatePrimary(run);
-  const files = renderConfig(settings, primary);
-  const key = await ensureRndcKey(settings, run);
+  const primary = context.locatePrimary(run);
+  const files = rendered(() => renderConfig(settings, primary));
+  if (isOutcome(files)) return files;
+  const key = await ensureRndcKey(settings, run, context.secrets);
+  if (isOutcome(key)) return key;
   const keyId = await applyKeyring(instance, settings, key, run, context);
-  const manifest = renderDeployment(settings, { files, keyId, isOpenShift: context.settings.OPENSHIFT });
-  const claim = renderClaim(settings);
-  const serviceManifest = renderService(settings);
-  await retireBindyDeployment(instance, run, manifest);
-  await run.apply(kinds.ConfigMap, { metadata: childMetadata(settings, CONFIG_SUFFIX), data: files });
-  if (claim) await run.apply(kinds.PersistentVolumeClaim, claim);
-  await resumeRollouts(instance, run);
-  const deployment = await run.apply(kinds.Deployment, manifest);
-  await dropStrayPorts(instance, run, serviceManifest);
-  const service = await run.apply(kinds.Service, serviceManifest);
+  const deployment = await applyWorkload(
+    instance,
+    settings,
+    { files, keyId, isOpenShift: context.settings.OPENSHIFT },
+    run,
+  );
+  if (isOutcome(deployment)) return deployment;
 
-  const [balancer] = service.status?.loadBalancer?.ingress ?? [];
-  run.status.serviceAddress = balancer?.ip ?? balancer?.hostname ?? service.spec?.clusterIP;
   const findings = podFindings(pods, primary);
   setFindings(run, [
     ...findings,
@@ -112,12 +135,14 @@ async function reconcile(
 
 export function controlInstances(context: Context, locatePrimary: LocatePrimary): void {
   const { manager, caches, placement, primary, fleet } = context;
+  const instanceContext = { ...context, locatePrimary, secrets: new SecretReader(manager) };
   const controller = manager
     .control({
       kind: Bind9Instance,
       obsoleteFinalizers: [bindyFinalizer('Bind9Instance')],
       owns: [kinds.Secret, kinds.ConfigMap, kinds.PersistentVolumeClaim, kinds.Deployment, kinds.Service],
-      reconcile: (instance, run) => reconcile(instance, run, context, locatePrimary),
+      tenantOf: namespaceOf,
+      reconcile: (instance, run) => reconcile(instance, run, instanceContext),
     })
     .watch(caches.pods, (pod) => [instanceOf(pod)]);
   placement.on('catalogChanged', (instance) => controller.wake(instance));

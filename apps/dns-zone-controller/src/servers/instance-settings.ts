@@ -1,6 +1,7 @@
-import { OutcomeError, stalled } from '@trimtab/reconcile-kit';
+import { stalled, type Outcome } from '@trimtab/reconcile-kit';
 import type { Bind9Config, RndcKey } from '../api/server-settings.ts';
 import type { Cluster, Instance } from '../api/servers.ts';
+import { attempt, InvalidData } from '../zone-data/names.ts';
 import { MANAGED_BY_LABEL } from './labels.ts';
 
 type Spec = Instance['spec'];
@@ -24,8 +25,14 @@ export interface InstanceSettings extends Pick<Spec, 'role' | 'replicas' | 'conf
 const IMAGE_REPOSITORY = 'internetsystemsconsortium/bind9';
 const DEFAULT_VERSION = '9.18';
 
-export function invalidSpec(message: string): OutcomeError {
-  return new OutcomeError(stalled('InvalidSpec', message));
+export function invalidSpec(message: string): Outcome {
+  return stalled('InvalidSpec', message);
+}
+
+/** Runs pure code that parses the settings as it renders them. What that refuses stalls the instance. */
+export function rendered<T>(render: () => T): T | Outcome {
+  const result = attempt(render);
+  return result instanceof InvalidData ? invalidSpec(result.message) : result;
 }
 
 function imageOf(spec: Pick<Spec, 'image' | 'version'> | undefined): string | undefined {

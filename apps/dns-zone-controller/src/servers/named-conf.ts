@@ -71,7 +71,7 @@ function catalogOptions(key: string, primaries: string): string {
   );
 }
 
-/** The files of an instance's ConfigMap. Throws a stalled outcome that names any value that BIND must not be given. */
+/** The files of an instance's ConfigMap. Throws `InvalidData`, which names any value that BIND must not be given. */
 export function renderConfig(settings: InstanceSettings, primary: PrimaryAddress): Record<string, string> {
   const key = `key "${transferKeyName(settings)}"`;
   const primaries = braces(primary.ports.map((port) => `${primary.address} port ${port} ${key}`));

@@ -46,7 +46,12 @@ async function reconcile(pod: Pod, run: Run<Pod>, context: Context): Promise<Out
   if (!loading || !mayJoin(loading)) return done({ recheckAfterMs: 1000 });
 
   // A strategic merge adds this one condition and leaves the kubelet's alone. The uid keeps it off a namesake.
-  const condition = { type: ZONES_LOADED, status: 'True', reason: 'ZonesLoaded', lastTransitionTime: timestamp() };
+  const condition = {
+    type: ZONES_LOADED,
+    status: 'True',
+    reason: 'ZonesLoaded',
+    lastTransitionTime: timestamp(run.now()),
+  };
   const patched = await run.client.json<Pod>({
     method: 'PATCH',
     path: objectPath(kinds.Pod, pod.metadata, 'status'),

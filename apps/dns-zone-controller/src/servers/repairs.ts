@@ -2,12 +2,12 @@
 // that would do harm, whether a person made them or bindy did.
 import {
   kinds,
-  OutcomeError,
   sameJson,
   wait,
   type Kind,
   type KubeObject,
   type ManifestOf,
+  type Outcome,
   type Run,
 } from '@trimtab/reconcile-kit';
 import type { Instance } from '../api/servers.ts';
@@ -60,13 +60,11 @@ export async function retireBindyDeployment(
   instance: Instance,
   run: Run<Instance>,
   { spec }: ManifestOf<typeof kinds.Deployment>,
-): Promise<void> {
+): Promise<Outcome | undefined> {
   const live = await namesake(instance, run, kinds.Deployment);
-  if (!live || sameJson(live.spec?.selector, spec?.selector)) return;
+  if (!live || sameJson(live.spec?.selector, spec?.selector)) return undefined;
   await run.client.delete(kinds.Deployment, live.metadata, { uid: live.metadata.uid, propagation: 'Orphan' });
-  throw new OutcomeError(
-    wait('TakingOver', "Replacing bindy's Deployment. Its pods go on answering", { recheckAfterMs: 500 }),
-  );
+  return wait('TakingOver', "Replacing bindy's Deployment. Its pods go on answering", { recheckAfterMs: 500 });
 }
 
 /** A paused Deployment would take neither a new key nor a new configuration. */

@@ -1,6 +1,7 @@
 // An instance's key: the user's own, or one that is generated and may rotate.
 import { randomBytes } from 'node:crypto';
-import { kinds, OutcomeError, wait, timestamp, type ObjectOf, type Run } from '@trimtab/reconcile-kit';
+import { durationMs, isOutcome, kinds, timestamp, wait } from '@trimtab/reconcile-kit';
+import type { ObjectOf, Outcome, Run, SecretReader } from '@trimtab/reconcile-kit';
 import { GROUP } from '../api/group.ts';
 import { keyAlgorithms, type RndcKey } from '../api/server-settings.ts';
 import type { Instance } from '../api/servers.ts';
@@ -13,7 +14,7 @@ export type Secret = ObjectOf<typeof kinds.Secret>;
 export interface Key {
   readonly algorithm: string;
   readonly secret: Buffer;
-  /** When to look at it again: at its rotation, or soon if it lies in a Secret that is not watched. */
+  /** The time until its rotation. */
   readonly recheckAfterMs?: number | undefined;
 }
 
@@ -40,11 +41,11 @@ function decodeKey(text: string | undefined): Buffer | undefined {
   return /^[A-Za-z0-9+/]{1,700}={0,2}$/.test(base64) && secret.length >= MIN_KEY_BYTES ? secret : undefined;
 }
 
-function lifetimeMs({ autoRotate, rotateAfter = '720h' }: RndcKey): number | undefined {
+function lifetimeMs({ autoRotate, rotateAfter = '720h' }: RndcKey): number | undefined | Outcome {
   if (!autoRotate) return undefined;
-  const hours = Number.parseInt(rotateAfter) * (rotateAfter.endsWith('w') ? 168 : rotateAfter.endsWith('d') ? 24 : 1);
-  if (hours < 1 || hours > 8760) throw invalidSpec(`rndcKey.rotateAfter: ${rotateAfter} is not from 1h to 8760h`);
-  return hours * HOUR_MS;
+  const lifetime = durationMs(rotateAfter);
+  if (lifetime >= HOUR_MS && lifetime <= 8760 * HOUR_MS) return lifetime;
+  return invalidSpec(`rndcKey.rotateAfter: ${rotateAfter} is not from 1h to 8760h`);
 }
 
 /** The stored key while it is sound, of the wanted algorithm and not due; otherwise a new one. */
@@ -70,44 +71,49 @@ async function referencedKey(
   ref: NonNullable<RndcKey['secretRef']>,
   namespace: string,
   run: Run<Instance>,
-): Promise<Key> {
-  const { name, algorithm = DEFAULT_ALGORITHM, secretKey = 'secret' } = ref;
-  const found = await run.client.find(kinds.Secret, { namespace, name });
-  const secret = found && decodeKey(entryOf(found, secretKey));
-  if (secret) return { algorithm, secret, recheckAfterMs: 60_000 };
-  const need = `the entry "${secretKey}", with a key of ${MIN_KEY_BYTES} bytes or more in base64`;
-  throw new OutcomeError(
-    wait('KeyNotFound', `Secret ${name} ${found ? 'lacks' : 'is missing. Create it with'} ${need}`),
-  );
+  secrets: SecretReader,
+): Promise<Key | Outcome> {
+  const { name, algorithm = DEFAULT_ALGORITHM, secretKey: key = 'secret' } = ref;
+  const text = await secrets.key(run, namespace, { name, key });
+  const secret = isOutcome(text) ? undefined : decodeKey(text);
+  if (secret) return { algorithm, secret };
+  const problem = isOutcome(text) ? text.message : `the Secret ${namespace}/${name} holds no usable key`;
+  return wait('KeyNotFound', `${problem}. Its entry "${key}" must be ${MIN_KEY_BYTES} bytes or more, in base64`);
 }
 
 /** Returns the instance's key, after creating, repairing or rotating its Secret if that is ours. */
-export async function ensureRndcKey(settings: InstanceSettings, run: Run<Instance>): Promise<Key> {
+export async function ensureRndcKey(
+  settings: InstanceSettings,
+  run: Run<Instance>,
+  secrets: SecretReader,
+): Promise<Key | Outcome> {
   const { secretRef, secret: template } = settings.rndcKey;
   if (secretRef) {
     run.status.rndcKeyRotation = undefined;
-    return referencedKey(secretRef, settings.namespace, run);
+    return referencedKey(secretRef, settings.namespace, run, secrets);
   }
   const given = (name: string): string | undefined =>
     template && (template.stringData?.[name] ?? entryOf(template, name));
   const algorithm = given('algorithm')?.trim() ?? settings.rndcKey.algorithm ?? DEFAULT_ALGORITHM;
   const inline = decodeKey(given('secret'));
   if (!keyAlgorithms.includes(algorithm))
-    throw invalidSpec(`rndcKey.secret: the algorithm must be one of ${keyAlgorithms.join(', ')}`);
+    return invalidSpec(`rndcKey.secret: the algorithm must be one of ${keyAlgorithms.join(', ')}`);
   if (given('secret') !== undefined && !inline)
-    throw invalidSpec(`rndcKey.secret: the key must be ${MIN_KEY_BYTES} bytes or more, in base64`);
+    return invalidSpec(`rndcKey.secret: the key must be ${MIN_KEY_BYTES} bytes or more, in base64`);
 
   // Of the other types, one would have Kubernetes put any service account's token into the Secret.
-  if ((template?.type ?? 'Opaque') !== 'Opaque') throw invalidSpec('rndcKey.secret: the type must be Opaque');
+  if ((template?.type ?? 'Opaque') !== 'Opaque') return invalidSpec('rndcKey.secret: the type must be Opaque');
 
   const standard = childMetadata(settings, '-rndc-key');
   const name = template?.metadata.name ?? standard.name;
-  if (name === settings.name + KEYRING_SUFFIX) throw invalidSpec(`rndcKey.secret: the name ${name} is reserved`);
+  if (name === settings.name + KEYRING_SUFFIX) return invalidSpec(`rndcKey.secret: the name ${name} is reserved`);
   const lifetime = inline ? undefined : lifetimeMs(settings.rndcKey);
+  if (isOutcome(lifetime)) return lifetime;
+  const now = run.now().getTime();
   // Past the cache if need be: a Secret that lost its label, or that bindy made, still holds the key.
   const stored =
     run.child(kinds.Secret, { name }) ?? (await run.client.find(kinds.Secret, { namespace: settings.namespace, name }));
-  const { rotationCount, ...key } = keepOrRotate(stored, algorithm, lifetime, Date.now());
+  const { rotationCount, ...key } = keepOrRotate(stored, algorithm, lifetime, now);
   const secret = inline ?? key.secret;
   const createdAt = timestamp(key.createdAt);
   const rotateAt = lifetime === undefined ? undefined : timestamp(key.createdAt + lifetime);
@@ -138,5 +144,5 @@ export async function ensureRndcKey(settings: InstanceSettings, run: Run<Instanc
     rotationCount,
     lastRotatedAt: rotationCount > 0 ? createdAt : undefined,
   };
-  return { algorithm, secret, recheckAfterMs: rotateAt === undefined ? undefined : Date.parse(rotateAt) - Date.now() };
+  return { algorithm, secret, recheckAfterMs: rotateAt === undefined ? undefined : Date.parse(rotateAt) - now };
 }

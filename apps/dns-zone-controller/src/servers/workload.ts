@@ -2,7 +2,8 @@ import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { kinds, ManifestOf, ObjectOf } from '@trimtab/reconcile-kit';
 import { GROUP } from '../api/group.ts';
-import { invalidSpec, type InstanceSettings } from './instance-settings.ts';
+import { InvalidData } from '../zone-data/names.ts';
+import type { InstanceSettings } from './instance-settings.ts';
 import { CLUSTER_LABEL, podSelector, SERVER_LABELS, workloadLabels } from './labels.ts';
 import { CONFIG_DIRECTORY, DNS_PORT, ZONE_DIRECTORY } from './named-conf.ts';
 
@@ -54,14 +55,14 @@ export function childMetadata(
 function userVolumes({ volumes, volumeMounts }: InstanceSettings): Volume[] {
   for (const { name, mountPath } of volumeMounts) {
     if (!USER_MOUNT_ROOTS.some((root) => posix.normalize(`${mountPath}/`).startsWith(root))) {
-      throw invalidSpec(`volumeMounts: ${mountPath} is not under ${USER_MOUNT_ROOTS.join(' or ')}`);
+      throw new InvalidData(`volumeMounts: ${mountPath} is not under ${USER_MOUNT_ROOTS.join(' or ')}`);
     }
-    if (!volumes.some((volume) => volume.name === name)) throw invalidSpec(`volumeMounts: volumes has no ${name}`);
+    if (!volumes.some((volume) => volume.name === name)) throw new InvalidData(`volumeMounts: volumes has no ${name}`);
   }
   for (const { name, ...sources } of volumes as Volume[]) {
     const source = sources.configMap?.name ?? sources.secret?.secretName ?? sources.persistentVolumeClaim?.claimName;
     if (Object.keys(sources).length !== 1 || !(sources.emptyDir ?? source?.startsWith('bindy-'))) {
-      throw invalidSpec(
+      throw new InvalidData(
         `volumes: ${name} must be an emptyDir, or a ConfigMap, Secret or claim whose name starts with "bindy-"`,
       );
     }
@@ -99,7 +100,7 @@ function zoneVolume(settings: InstanceSettings): Volume {
       emptyDir: { medium: storage?.emptyDir?.medium, sizeLimit: storage?.emptyDir?.sizeLimit?.toString() },
     };
   }
-  if (replicas > 1) throw invalidSpec('storage: pods cannot share a claim; set replicas to 1, and add instances');
+  if (replicas > 1) throw new InvalidData('storage: pods cannot share a claim; set replicas to 1, and add instances');
   return {
     name: 'zones',
     persistentVolumeClaim: { claimName: storage?.persistentVolumeClaim?.claimName ?? `${name}-zones` },
@@ -188,7 +189,7 @@ export function renderDeployment(settings: InstanceSettings, inputs: PodInputs):
 
 export function renderService(settings: InstanceSettings): ManifestOf<typeof kinds.Service> {
   const { ports: given = [], ...overrides } = (settings.service?.spec ?? {}) as ServiceSpec;
-  if (!Array.isArray(given)) throw invalidSpec('service.spec.ports must be a list');
+  if (!Array.isArray(given)) throw new InvalidData('service.spec.ports must be a list');
   const standard = [
     { name: 'dns-udp', protocol: 'UDP', port: 53, targetPort: DNS_PORT },
     { name: 'dns-tcp', protocol: 'TCP', port: 53, targetPort: DNS_PORT },

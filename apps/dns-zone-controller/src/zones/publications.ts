@@ -1,5 +1,5 @@
-import { EventEmitter, once } from 'node:events';
-import { deadline, MultiMap } from '@trimtab/reconcile-kit';
+import { EventEmitter } from 'node:events';
+import { MultiMap } from '@trimtab/reconcile-kit';
 import { parseRecordId, type DnsRecord } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
 import { namespaceOf } from '../caches.ts';
@@ -19,8 +19,6 @@ export class Publications extends EventEmitter<Events> {
   readonly #context: Context;
   readonly #byUid = new Map<string, ZoneContent>();
   readonly #byNamespace = new MultiMap<string, ZoneContent>();
-  /** Its event names are zones' uids. */
-  readonly #progress = new EventEmitter().setMaxListeners(0);
 
   constructor(context: Context) {
     super();
@@ -33,11 +31,9 @@ export class Publications extends EventEmitter<Events> {
 
   /** Returns the zones that a changed record concerns. */
   notice(record: DnsRecord): Zone[] {
-    const zones = [...this.#byNamespace.get(namespaceOf(record))]
+    return [...this.#byNamespace.get(namespaceOf(record))]
       .filter((content) => content.notice(record))
       .map(({ zone }) => zone);
-    for (const zone of zones) this.announceProgress(zone);
-    return zones;
   }
 
   compile(zone: Zone, apex: Apex): ZoneContent {
@@ -55,9 +51,8 @@ export class Publications extends EventEmitter<Events> {
     // The zone was deleted while its serial was being reserved.
     if (this.contentOf(zone) !== content) return;
     const isNews = content.served?.serial !== serial;
-    const { served, judged } = content.publish(serial);
+    const { served, judged } = content.publish(serial, this.#context.manager.clock.now());
     if (isNews) this.#context.primary.publishZone(zone.metadata.uid, served);
-    this.announceProgress(zone);
     this.emit('recordsAffected', namespaceOf(zone), judged);
   }
 
@@ -99,19 +94,6 @@ export class Publications extends EventEmitter<Events> {
     const ids = [...content.unconfirmed].filter(([, serial]) => reached.has(serial)).map(([id]) => id);
     for (const id of ids) content.unconfirmed.delete(id);
     this.emit('recordsAffected', namespaceOf(content.zone), ids);
-  }
-
-  announceProgress({ metadata }: Zone): void {
-    this.#progress.emit(metadata.uid);
-  }
-
-  /** Waits at most `ms` for something to hold of a zone. A short wait saves writing a status that is true for an instant. */
-  async until(zone: Zone, holds: () => boolean, ms: number, parent: AbortSignal): Promise<void> {
-    if (ms <= 0 || holds()) return;
-    const { signal, clear } = deadline(ms, 'waiting for a zone', parent);
-    while (!signal.aborted && !holds())
-      await once(this.#progress, zone.metadata.uid, { signal }).catch(() => undefined);
-    clear();
   }
 
   #recordsIn(namespace: string): RecordSource {

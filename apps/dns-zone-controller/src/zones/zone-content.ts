@@ -26,7 +26,7 @@ export interface Verdict {
   readonly warning: string | undefined;
   /** A pod that serves this serial has the record. */
   readonly serial: number;
-  /** On the clock of `performance.now()`. */
+  /** By the manager's `clock.now()`. */
   readonly publishedAt: number;
 }
 
@@ -79,7 +79,7 @@ export class ZoneContent {
     return { serial: this.#served?.serial, contentHash: this.#servedHash };
   }
 
-  /** When the serial last changed, on the clock of `performance.now()`. */
+  /** When the serial last changed, by the manager's `clock.now()`. */
   get publishedAt(): number {
     return this.#publishedAt;
   }
@@ -125,10 +125,10 @@ export class ZoneContent {
   }
 
   /** Serves the compiled content under a serial that is reserved for it. Returns the records whose verdicts are new. */
-  publish(serial: number): { served: ServedZone; judged: string[] } {
+  publish(serial: number, now: number): { served: ServedZone; judged: string[] } {
     const { name, soa } = this.#compiler.apex;
     const changes = this.#compiler.takeChanges();
-    if (this.#served?.serial !== serial) this.#publishedAt = performance.now();
+    if (this.#served?.serial !== serial) this.#publishedAt = now;
     if (this.#served?.name !== name) {
       this.#served = new ServedZone(name, soa, serial, this.#compiler.records());
     } else if (this.#served.serial !== serial) {
@@ -138,7 +138,7 @@ export class ZoneContent {
     this.#isRebuilt = false;
     const judged = [...this.#unjudged].filter(isRecordId);
     this.#unjudged.clear();
-    for (const id of judged) this.#judge(id, serial);
+    for (const id of judged) this.#judge(id, serial, now);
     return { served: this.#served, judged };
   }
 
@@ -187,7 +187,7 @@ export class ZoneContent {
       : data && this.#compiler.faultOf(id);
   }
 
-  #judge(id: string, serial: number): void {
+  #judge(id: string, serial: number, publishedAt: number): void {
     this.#verdicts.delete(id);
     this.unconfirmed.delete(id);
     const { record, data } = this.#selected.get(id) ?? {};
@@ -202,7 +202,7 @@ export class ZoneContent {
       fault: this.#faultOf(id),
       warning,
       serial,
-      publishedAt: performance.now(),
+      publishedAt,
     });
   }
 }

@@ -1,11 +1,19 @@
-import { keyOf, sameJson, stalled, withOutcome, timestamp, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import {
+  deferred,
+  keyOf,
+  sameJson,
+  stalled,
+  withOutcome,
+  timestamp,
+  type Outcome,
+  type Run,
+} from '@trimtab/reconcile-kit';
 import { bindyFinalizer } from '../api/group.ts';
 import { apexSchema, DNSZone, type Zone } from '../api/zone.ts';
 import { namespaceOf } from '../caches.ts';
 import { setFindings } from '../conditions.ts';
 import type { Context } from '../context.ts';
 import type { EndpointRecords } from '../endpoints/endpoint-records.ts';
-import { unixTime } from '../hidden-primary/tsig.ts';
 import { isServing, serialsIn } from '../servers/fleet.ts';
 import { instanceOf } from '../servers/labels.ts';
 import { chooseSerial, contradicts } from '../zone-data/serial.ts';
@@ -41,7 +49,7 @@ function report(
     readyPodsOf: ({ metadata }) =>
       fleet.readings(metadata, content.compiler.apex.name, uid).filter(({ pod }) => isServing(pod)),
     problem: apexOf(zone).problem,
-    now: timestamp(),
+    now: timestamp(run.now()),
   });
   const secondaries = (status.servedBy ?? [])
     .flatMap((ref) => caches.instances.get(ref) ?? [])
@@ -49,16 +57,17 @@ function report(
   const secondaryIps = secondaries.flatMap((instance) => instance.status?.serviceAddress ?? []);
   Object.assign(run.status, status, { secondaryIps, observedGeneration: generation });
   setFindings(run, findings);
-  run.status.conditions = withOutcome(run.status.conditions ?? [], outcome, generation);
+  run.status.conditions = withOutcome(run.status.conditions ?? [], outcome, generation, run.now());
   return outcome;
 }
 
 async function reconcile(zone: Zone, run: Run<Zone>, context: ZoneContext): Promise<Outcome> {
-  const { publications, endpoints, fleet, cacheRefresh, throttle } = context;
+  const { manager, publications, endpoints, fleet, cacheRefresh, throttle } = context;
   const { apex, problem } = apexOf(zone);
   if (!apex) return stalled('InvalidSpec', problem ?? '');
+  const gatheringMs = throttle.gatheringMs(publications.contentOf(zone)?.publishedAt ?? -Infinity);
+  if (gatheringMs > 0) return deferred({ recheckAfterMs: gatheringMs });
   await endpoints.ensureFresh(zone, run);
-  await throttle.gather(publications.contentOf(zone)?.publishedAt ?? -Infinity, run.signal);
 
   const content = publications.compile(zone, apex);
   const versions = { recorded: run.status, served: content.servedVersion };
@@ -74,25 +83,24 @@ async function reconcile(zone: Zone, run: Run<Zone>, context: ZoneContext): Prom
     ...versions,
     seen: [...asked, ...serialsIn(publications.readings(content))],
     floor: zone.spec.soaRecord.serial,
-    unixTime: unixTime(),
+    unixTime: Math.floor(run.now().getTime() / 1000),
   });
-  const isNew = serial !== run.status.serial;
-  Object.assign(
-    run.status,
-    { serial, contentHash },
-    problem === undefined && { publishedApex: apexSchema.parse(zone.spec) },
-  );
-  report(zone, content, serial, run, context);
-  // This write is guarded. Of two leaders that chose one serial, only one gets past it.
-  await run.saveStatus();
+  const publishedApex = problem === undefined ? apexSchema.parse(zone.spec) : run.status.publishedApex;
+  const version = { serial, contentHash, publishedApex };
+  if (!sameJson({ ...run.status, ...version }, run.status)) {
+    Object.assign(run.status, version);
+    report(zone, content, serial, run, context);
+    // Of two leaders that chose one serial, only one gets past this.
+    await run.checkpoint('PublishSerial', run.status);
+  }
   run.signal.throwIfAborted();
   publications.publish(content, serial);
-
-  const isSettled = (): boolean => content.hasUnreadChanges || publications.confirmation(content, serial) !== 'pending';
-  if (isNew && zone.status?.serial !== undefined)
-    await publications.until(zone, isSettled, CONFIRMATION_WAIT_MS, run.signal);
   publications.reviewUnconfirmed(content);
-  return report(zone, content, serial, run, context);
+
+  // Each pod's answer wakes the zone. Reporting them one by one would cost a write for each.
+  const patienceMs = content.publishedAt + CONFIRMATION_WAIT_MS - manager.clock.now();
+  const isPending = patienceMs > 0 && publications.confirmation(content, serial) === 'pending';
+  return isPending ? deferred({ recheckAfterMs: patienceMs }) : report(zone, content, serial, run, context);
 }
 
 export function controlZones(context: ZoneContext): void {
@@ -103,6 +111,7 @@ export function controlZones(context: ZoneContext): void {
     .control({
       kind: DNSZone,
       obsoleteFinalizers: [bindyFinalizer('DNSZone')],
+      tenantOf: namespaceOf,
       reconcile: (zone, run) => reconcile(zone, run, context),
     })
     .watch(caches.pods, (pod, { previous, object }) => {
@@ -130,8 +139,6 @@ export function controlZones(context: ZoneContext): void {
   });
   fleet.on('reading', (pod, name) => {
     const zone = placement.current.catalogs.get(keyOf(instanceOf(pod)))?.get(name);
-    if (!zone) return;
-    publications.announceProgress(zone);
-    controller.wake(zone.metadata);
+    if (zone) controller.wake(zone.metadata);
   });
 }

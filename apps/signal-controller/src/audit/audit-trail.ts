@@ -11,6 +11,7 @@ import {
   type Logger,
   type Manager,
   type Outcome,
+  type Clock,
 } from '@trimtab/reconcile-kit';
 import { isFinished, SignalProcessing } from '../api/signal-processing.ts';
 import { auditEventsOf } from './audit-events.ts';
@@ -45,6 +46,7 @@ export class AuditTrail {
   };
 
   readonly #store: AuditStore;
+  readonly #clock: Clock;
   readonly #log: Logger;
   readonly #batches: Counter;
   readonly #onReleasable: (signal: SignalProcessing) => void;
@@ -55,7 +57,8 @@ export class AuditTrail {
 
   /** `onReleasable` hears of each signal that needs its finalizer no more. */
   constructor(manager: Manager, store: AuditStore, onReleasable: (signal: SignalProcessing) => void) {
-    const { meter, log } = manager;
+    const { clock, meter, log } = manager;
+    this.#clock = clock;
     this.#store = store;
     this.#log = log;
     this.#onReleasable = onReleasable;
@@ -97,8 +100,12 @@ export class AuditTrail {
     stopping.addEventListener('abort', () => this.#alarm.ring());
     let failures = 0;
     while (!stopping.aborted) {
-      if (this.#behind.size === 0) await this.#alarm.sleep(60_000);
-      await pause(failures === 0 ? gatherMs : backoffMs(failures, { firstMs: 250, longestMs: 5000 }), stopping);
+      if (this.#behind.size === 0) await this.#alarm.sleep(60_000, this.#clock);
+      await pause(
+        failures === 0 ? gatherMs : backoffMs(failures, { firstMs: 250, longestMs: 5000 }),
+        stopping,
+        this.#clock,
+      );
       failures = (await this.#flush()) ? 0 : failures + 1;
     }
     await this.#flush();

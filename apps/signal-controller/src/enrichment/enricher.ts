@@ -93,10 +93,10 @@ export class Enricher {
   readonly #reads = new SharedReads();
   readonly #arrivals = new Map<string, number>();
 
-  constructor({ client, meter }: Manager, signals: Informer<SignalProcessing>) {
+  constructor({ client, clock, meter }: Manager, signals: Informer<SignalProcessing>) {
     // A read may serve many runs, so it belongs to none of them.
     this.#client = client.with({ timeoutMs: budgetMs });
-    this.#catalog = new KindCatalog(this.#client);
+    this.#catalog = new KindCatalog(this.#client, clock);
     this.#errors = meter.createCounter('signalprocessing_enrichment_errors_total', {
       description: 'Targets that were missing or unreadable',
     });

@@ -1,4 +1,4 @@
-import { discoverKinds, type KindNames, type KubeClient } from '@trimtab/reconcile-kit';
+import { discoverKinds, type Clock, type KindNames, type KubeClient } from '@trimtab/reconcile-kit';
 import type { Share } from './shared-reads.ts';
 
 const rediscoverMs = 10 * 60_000;
@@ -13,11 +13,13 @@ async function discover(client: KubeClient): Promise<Map<string, KindNames[]>> {
 /** Where the API server keeps each kind, custom ones too. */
 export class KindCatalog {
   readonly #client: KubeClient;
+  readonly #clock: Clock;
   #known = new Map<string, KindNames[]>();
   #discoveredAt = -Infinity;
 
-  constructor(client: KubeClient) {
+  constructor(client: KubeClient, clock: Clock) {
     this.#client = client;
+    this.#clock = clock;
   }
 
   /** Only the group of `apiVersion` counts, since an owner reference may name a version that is served no more. */
@@ -26,9 +28,9 @@ export class KindCatalog {
       this.#known
         .get(kind.toLowerCase())
         ?.find((known) => !apiVersion || groupOf(known.apiVersion) === groupOf(apiVersion));
-    if (lookUp() === undefined || performance.now() - this.#discoveredAt > rediscoverMs) {
+    if (lookUp() === undefined || this.#clock.now() - this.#discoveredAt > rediscoverMs) {
       this.#known = await share('discovery', () => discover(this.#client));
-      this.#discoveredAt = performance.now();
+      this.#discoveredAt = this.#clock.now();
     }
     return lookUp();
   }

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import {
+  dateOf,
   isConflict,
   isNotFound,
   settleWithin,
@@ -71,6 +72,10 @@ export class Intake {
     }
   }
 
+  #now(): Date {
+    return dateOf(this.#manager.clock);
+  }
+
   #known({ id }: Episode): SignalProcessing | undefined {
     return this.#signals.synced
       ? this.#signals.get({ namespace: this.#manager.namespace, name: `sp-${id}` })
@@ -79,7 +84,8 @@ export class Intake {
 
   /** The audit remembers episodes whose signals have come and gone. Without its answer, a second signal beats none. */
   async #expiredAmong(episodes: Episode[]): Promise<Set<string>> {
-    const isOld = ({ signal }: Episode): boolean => Date.now() - Date.parse(signal.firingTime ?? '') >= this.#ttlMs;
+    const isOld = ({ signal }: Episode): boolean =>
+      this.#now().getTime() - Date.parse(signal.firingTime ?? '') >= this.#ttlMs;
     const ids = episodes.filter(isOld).map(({ id }) => id);
     let expired = new Set<string>();
     if (this.#audit && ids.length > 0) {
@@ -116,7 +122,7 @@ export class Intake {
         },
         spec: {
           remediationRequestRef: { name: id },
-          signal: { ...signal, fingerprint, targetType: 'kubernetes', receivedTime: new Date().toISOString() },
+          signal: { ...signal, fingerprint, targetType: 'kubernetes', receivedTime: this.#now().toISOString() },
         },
       });
       // The backlog counts what is in the cache, and the watch may be slower than the next alert.
@@ -130,8 +136,8 @@ export class Intake {
 
   /** Most repeats write nothing. */
   async #keepAlive(signal: SignalProcessing): Promise<void> {
-    if (Date.now() - lastActiveAt(signal) < this.#ttlMs / 2) return;
-    const patch = { metadata: { annotations: { [lastReportedAnnotation]: new Date().toISOString() } } };
+    if (this.#now().getTime() - lastActiveAt(signal) < this.#ttlMs / 2) return;
+    const patch = { metadata: { annotations: { [lastReportedAnnotation]: this.#now().toISOString() } } };
     await this.#manager.client.patch(SignalProcessing, signal.metadata, patch).catch((error: unknown) => {
       if (!isNotFound(error)) throw error;
     });

@@ -1,6 +1,6 @@
 import type { Counter } from '@opentelemetry/api';
 import { SettingsError } from '@trimtab/controller-host';
-import { messageOf, pause, type Logger, type Manager } from '@trimtab/reconcile-kit';
+import { messageOf, pause, type Logger, type Manager, type Clock } from '@trimtab/reconcile-kit';
 import type { Settings } from '../settings.ts';
 import { PolicyRejected, rejections } from './errors.ts';
 import { Policy } from './policy.ts';
@@ -16,6 +16,7 @@ const retryRejectedMs = 60_000;
 /** The policy in force: the last good one in `POLICY_DIR`. */
 export class LivePolicy {
   readonly #settings: PolicySettings;
+  readonly #clock: Clock;
   readonly #log: Logger;
   readonly #reloads: Counter;
   #current: Policy | undefined;
@@ -24,7 +25,8 @@ export class LivePolicy {
   #rejected: { hash: string | undefined; at: number; error: PolicyRejected } | undefined;
 
   constructor(manager: Manager, settings: PolicySettings) {
-    const { meter, log } = manager;
+    const { clock, meter, log } = manager;
+    this.#clock = clock;
     this.#settings = settings;
     this.#log = log;
     this.#reloads = meter.createCounter('signalprocessing_policy_reloads_total', {
@@ -66,7 +68,7 @@ export class LivePolicy {
     const { POLICY_DIR: folder } = this.#settings;
     while (!signal.aborted) {
       if (folder !== undefined) await this.#reload(folder);
-      await pause(readEveryMs, signal);
+      await pause(readEveryMs, signal, this.#clock);
     }
     await this.current.close();
   }
@@ -92,7 +94,7 @@ export class LivePolicy {
 
   /** It gets another chance later, since the cause may have been a full disk or a starved machine. */
   #wasJustRejected({ hash }: PolicySource): boolean {
-    return this.#rejected?.hash === hash && performance.now() - this.#rejected.at < retryRejectedMs;
+    return this.#rejected?.hash === hash && this.#clock.now() - this.#rejected.at < retryRejectedMs;
   }
 
   #takeUp(policy: Policy, source: PolicySource | undefined): void {
@@ -105,7 +107,7 @@ export class LivePolicy {
 
   #reject(error: PolicyRejected, source: PolicySource | undefined): void {
     const isNews = this.#rejected === undefined || this.#rejected.hash !== source?.hash;
-    this.#rejected = { hash: source?.hash, at: performance.now(), error };
+    this.#rejected = { hash: source?.hash, at: this.#clock.now(), error };
     if (!isNews) return;
     this.#reloads.add(1, { result: error.reason });
     const fields = { reason: error.reason, cause: error.message, policyHash: this.current.hash };

@@ -1,4 +1,4 @@
-import { isConflict, messageOf, pause, type Manager } from '@trimtab/reconcile-kit';
+import { dateOf, isConflict, messageOf, pause, type Manager } from '@trimtab/reconcile-kit';
 import pLimit from 'p-limit';
 import { isFinished, SignalProcessing } from '../api/signal-processing.ts';
 import { awaitsAudit } from '../audit/audit-trail.ts';
@@ -23,7 +23,7 @@ export function removeExpiredSignals(manager: Manager, ttlMs: number): void {
     isFinished(signal) &&
     !awaitsAudit(signal) &&
     !signal.metadata.deletionTimestamp &&
-    Date.now() - lastActiveAt(signal) >= ttlMs;
+    dateOf(manager.clock).getTime() - lastActiveAt(signal) >= ttlMs;
 
   manager.whileLeading('remove expired signals', async (leading) => {
     const client = manager.client.with({ signal: leading });
@@ -37,7 +37,7 @@ export function removeExpiredSignals(manager: Manager, ttlMs: number): void {
         });
     while (!leading.aborted) {
       await pLimit(8).map(signals.list().filter(hasExpired), remove);
-      await pause(Math.min(ttlMs / 4, 60_000), leading);
+      await pause(Math.min(ttlMs / 4, 60_000), leading, manager.clock);
     }
   });
 }

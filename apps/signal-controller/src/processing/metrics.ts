@@ -28,8 +28,8 @@ export class ProcessingMetrics {
     };
   }
 
-  finish({ phase, startTime }: SignalStatus): void {
+  finish({ phase, startTime }: SignalStatus, now: Date): void {
     this.#steps.add(1, { phase: 'completed', result: phase === 'Completed' ? 'success' : 'failure' });
-    if (startTime) this.#durations.record((Date.now() - Date.parse(startTime)) / 1000, { phase: 'completed' });
+    if (startTime) this.#durations.record((now.getTime() - Date.parse(startTime)) / 1000, { phase: 'completed' });
   }
 }

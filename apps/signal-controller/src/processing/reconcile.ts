@@ -1,4 +1,14 @@
-import { done, messageOf, retry, stalled, wait, withOutcome, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import {
+  done,
+  messageOf,
+  retry,
+  stalled,
+  wait,
+  withCondition,
+  withOutcome,
+  type Outcome,
+  type Run,
+} from '@trimtab/reconcile-kit';
 import { cut } from '../api/limits.ts';
 import { isFinished, type SignalProcessing, type SignalStatus } from '../api/signal-processing.ts';
 import type { ProcessingMetrics } from './metrics.ts';
@@ -13,8 +23,7 @@ function outcomeOf(status: SignalStatus): Outcome {
   return wait('NotReady', status.phase ?? 'Pending');
 }
 
-function noteError(status: SignalStatus, error: string): void {
-  const time = new Date().toISOString();
+function noteError(status: SignalStatus, error: string, time: string): void {
   const consecutiveFailures = (status.failureInfo?.consecutiveFailures ?? 0) + 1;
   status.failureInfo = { error, consecutiveFailures, lastFailureTime: time };
   status.history = [...(status.history ?? []), { time, phase: status.phase ?? 'Pending', error }];
@@ -29,20 +38,17 @@ async function commit(
   { metadata }: SignalProcessing,
   run: Run<SignalProcessing>,
 ): Promise<void> {
-  const { status } = run;
-  const before = { ...status };
+  const now = run.now();
+  const status = { ...run.status };
   if (error === undefined) status.failureInfo = undefined;
-  else noteError(status, error);
+  else noteError(status, error, now.toISOString());
   Object.assign(status, fields, { phase: next });
-  status.history = [...(status.history ?? []), { time: new Date().toISOString(), phase: next }];
-  for (const finding of findings) run.condition(finding);
-  status.conditions = withOutcome(status.conditions ?? [], outcomeOf(status), metadata.generation);
-  if (isFinished(run)) status.observedGeneration = metadata.generation;
-  await run.saveStatus().catch((thrown: unknown) => {
-    // The draft is written when the run ends, which would take the step without its events, and as not ready.
-    Object.assign(status, Object.fromEntries(Object.keys(status).map((field) => [field, undefined])), before);
-    throw thrown;
-  });
+  status.history = [...(status.history ?? []), { time: now.toISOString(), phase: next }];
+  for (const finding of findings)
+    status.conditions = withCondition(status.conditions ?? [], finding, metadata.generation, now);
+  status.conditions = withOutcome(status.conditions ?? [], outcomeOf(status), metadata.generation, now);
+  if (isFinished({ status })) status.observedGeneration = metadata.generation;
+  await run.checkpoint(`Enter${next}`, status);
   for (const event of events) run.event(event);
 }
 
@@ -54,18 +60,18 @@ async function attempt(
   tools: Tools,
 ): Promise<Progress | Outcome> {
   const { timesOutAt } = signal.spec;
-  if (timesOutAt !== undefined && Date.parse(timesOutAt) <= Date.now()) {
+  if (timesOutAt !== undefined && Date.parse(timesOutAt) <= run.now().getTime()) {
     return failure(phase, 'TimedOut', `It was still ${phase} at spec.timesOutAt, ${timesOutAt}`, 'ProcessingTimedOut');
   }
   try {
-    return await steps[phase]({ ...signal, status: run.status }, tools, run.signal);
+    return await steps[phase]({ ...signal, status: run.status }, tools, run);
   } catch (thrown) {
     if (run.signal.aborted || phase === 'Pending') throw thrown;
     const [reason, error] = [`${workOf[phase]}Failed`, cut(messageOf(thrown), 1000)];
     const earlierErrors = run.status.history?.filter((entry) => entry.error !== undefined).length ?? 0;
     if (earlierErrors + 1 >= mostErrors)
       return failure(phase, reason, `Gave up after ${mostErrors} errors: ${error}`, reason);
-    noteError(run.status, error);
+    noteError(run.status, error, run.now().toISOString());
     run.condition({ type: `${workOf[phase]}Complete`, status: false, reason, message: error });
     if (earlierErrors === 0) run.event(warning(reason, error));
     return retry('NotReady', error);
@@ -81,8 +87,8 @@ export async function reconcile(
 ): Promise<Outcome> {
   if (isFinished(signal)) return outcomeOf(run.status);
   // Each step starts from what the API server has just confirmed: by this read, or by taking the write before it.
-  if (run.status.phase) await run.confirmCurrent();
-  else await commit({ next: 'Pending', fields: { startTime: new Date().toISOString() } }, signal, run);
+  if (run.status.phase) await run.checkpoint('Resume');
+  else await commit({ next: 'Pending', fields: { startTime: run.now().toISOString() } }, signal, run);
 
   while (!isFinished(run)) {
     const phase = run.status.phase as OpenPhase;
@@ -95,6 +101,6 @@ export async function reconcile(
     await commit(progress, signal, run);
     ended(progress.next === 'Failed' ? 'failure' : 'success');
   }
-  metrics.finish(run.status);
+  metrics.finish(run.status, run.now());
   return outcomeOf(run.status);
 }

@@ -1,4 +1,4 @@
-import type { Finding, KubeEvent } from '@trimtab/reconcile-kit';
+import type { Finding, KubeEvent, Run } from '@trimtab/reconcile-kit';
 import type { Phase, SignalProcessing, SignalStatus } from '../api/signal-processing.ts';
 import type { Enricher } from '../enrichment/enricher.ts';
 import { DecisionError } from '../policy/errors.ts';
@@ -25,7 +25,11 @@ export interface Progress {
 }
 
 export type OpenPhase = Exclude<Phase, 'Completed' | 'Failed'>;
-type Step = (signal: SignalProcessing, tools: Tools, abort: AbortSignal) => Progress | Promise<Progress>;
+type Step = (
+  signal: SignalProcessing,
+  tools: Tools,
+  run: Pick<Run<SignalProcessing>, 'signal' | 'now'>,
+) => Progress | Promise<Progress>;
 
 /** The condition that reports each phase's work starts with this word, and so do its reasons. */
 export const workOf = {
@@ -64,12 +68,12 @@ export function summaryOf({
 
 const begin: Step = () => ({ next: 'Enriching', events: [normal('PhaseTransition', 'From Pending to Enriching')] });
 
-const enrich: Step = async (signal, { enricher }, abort) => {
+const enrich: Step = async (signal, { enricher }, run) => {
   const {
     targetType,
     targetResource: { kind, name },
   } = signal.spec.signal;
-  const context = await enricher.enrich(signal, abort);
+  const context = await enricher.enrich(signal, run.signal);
   const ignored = signal.spec.enrichmentConfig ? ' spec.enrichmentConfig has no effect.' : '';
   const unseen = `${kind} ${name} is missing, or the controller may not read its kind, so less is known about it.`;
   const message = (context.degradedMode ? unseen : `Read ${kind} ${name}.`) + ignored;
@@ -87,7 +91,7 @@ const enrich: Step = async (signal, { enricher }, abort) => {
 };
 
 /** One evaluation of one policy gives every decision, so a reload can never mix two versions. */
-const classify: Step = async ({ spec: { signal }, status }, { policies, predictions }) => {
+const classify: Step = async ({ spec: { signal }, status }, { policies, predictions }, run) => {
   const policy = policies.current;
   const context = status?.kubernetesContext ?? {};
   let decision;
@@ -101,7 +105,7 @@ const classify: Step = async ({ spec: { signal }, status }, { policies, predicti
     return { ...failure('Classifying', reason, error.message, 'PolicyEvaluationFailed'), fields };
   }
   const { environment, environmentSource, severity, priority, policyName, customLabels, cluster, warnings } = decision;
-  const now = new Date().toISOString();
+  const now = run.now().toISOString();
   const fields = {
     kubernetesContext: { ...context, customLabels },
     environmentClassification: { environment, source: environmentSource, classifiedAt: now },
@@ -124,9 +128,9 @@ const classify: Step = async ({ spec: { signal }, status }, { policies, predicti
   };
 };
 
-const categorize: Step = ({ status = {} }) => ({
+const categorize: Step = ({ status = {} }, _tools, run) => ({
   next: 'Completed',
-  fields: { businessClassification: businessOf(status), completionTime: new Date().toISOString() },
+  fields: { businessClassification: businessOf(status), completionTime: run.now().toISOString() },
   findings: [succeeded('Categorization', ''), succeeded('Processing', summaryOf(status))],
   events: [normal('SignalProcessed', summaryOf(status))],
 });
