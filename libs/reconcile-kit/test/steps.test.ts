@@ -198,3 +198,30 @@ it("tells the time, and stamps status, by the manager's clock", async () => {
   expect(widget.status.updatedAt > expiry).toBe(true);
   expect(findCondition(widget, 'Ready').lastTransitionTime > expiry).toBe(true);
 });
+
+it("runs one namespace's object while another's, which came first, all hang", async () => {
+  const hog = `${namespace}-hog`;
+  await client.create(kinds.Namespace, { metadata: { name: hog } });
+  await Promise.all([...'abcdef'].map((name) => create({}, { name, namespace: hog })));
+  const release = Promise.withResolvers();
+  let hanging = 0;
+  await start({
+    namespace: undefined,
+    concurrency: 4,
+    tenantOf: ({ metadata }) => metadata.namespace,
+    async reconcile({ metadata }) {
+      if (metadata.namespace !== hog) return done();
+      hanging += 1;
+      await release.promise;
+      return done();
+    },
+  });
+  try {
+    await eventually(() => expect(hanging).toBe(2));
+    await create();
+    await expectReason('Succeeded');
+    expect(hanging).toBe(2);
+  } finally {
+    release.resolve();
+  }
+});

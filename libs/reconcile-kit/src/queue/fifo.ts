@@ -17,6 +17,15 @@ export class FifoSet<T> {
     return this.#links.size;
   }
 
+  has(value: T): boolean {
+    return this.#links.has(value);
+  }
+
+  find(matches: (value: T) => boolean): T | undefined {
+    for (let link = this.#first; link; link = link.next) if (matches(link.value)) return link.value;
+    return undefined;
+  }
+
   /** A value that is present keeps its place. */
   add(value: T): void {
     if (this.#links.has(value)) return;

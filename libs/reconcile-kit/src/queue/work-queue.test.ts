@@ -9,13 +9,18 @@ afterEach(() => void jest.useRealTimers());
 const tick = (ms = 1) => jest.advanceTimersByTimeAsync(ms);
 
 /** A queue whose runs end only when the test says so. */
-function heldQueue(concurrency) {
+function heldQueue(concurrency, tenantOf) {
   const started = [];
   const running = [];
-  const queue = new WorkQueue(({ key }) => {
-    started.push(key);
-    return new Promise((finish) => running.push({ key, finish }));
-  }, concurrency);
+  const queue = new WorkQueue(
+    ({ key }) => {
+      started.push(key);
+      return new Promise((finish) => running.push({ key, finish }));
+    },
+    concurrency,
+    undefined,
+    tenantOf,
+  );
   const finish = async (index = 0) => {
     running.splice(index, 1)[0].finish();
     await tick();
@@ -136,4 +141,76 @@ it('a FifoSet keeps the order that a Set does', async () => {
     expect([shifted, fifo.size]).toEqual([expected, model.size]);
   });
   await fc.assert(property, { seed: 1 });
+});
+
+describe('a queue with tenants', () => {
+  const tenantOf = (key) => key[0];
+  const addMany = (queue, tenant, count, priority = 'change') => {
+    for (let index = 0; index < count; index += 1) queue.add(`${tenant}${index}`, priority);
+  };
+
+  it('has a worker for a newcomer after five tenants have come with runs that hang', async () => {
+    const { queue, running } = heldQueue(32, tenantOf);
+    for (const tenant of 'abcdef') {
+      addMany(queue, tenant, 100);
+      await tick();
+    }
+    const held = Object.values(Object.groupBy(running, ({ key }) => tenantOf(key))).map(({ length }) => length);
+    expect(held).toEqual([16, 8, 4, 2, 1, 1]);
+  });
+
+  it('lets tenants take turns, however many keys each has', async () => {
+    const { queue, started, drain } = heldQueue(1, tenantOf);
+    addMany(queue, 'a', 4);
+    addMany(queue, 'b', 2);
+    addMany(queue, 'c', 1);
+    await drain();
+    expect(started).toEqual(['a0', 'b0', 'c0', 'a1', 'b1', 'a2', 'a3']);
+  });
+
+  it("starts background work while another tenant's changes wait for their share", async () => {
+    const { queue, started } = heldQueue(4, tenantOf);
+    addMany(queue, 'a', 50);
+    addMany(queue, 'b', 1, 'background');
+    await tick();
+    expect(started).toEqual(['a0', 'a1', 'b0']);
+  });
+
+  it('keeps each to its share, leaves no worker idle that one may have, and loses no key', async () => {
+    const key = fc.tuple(fc.constantFrom(...'abcd'), fc.nat(7)).map((parts) => parts.join(''));
+    const add = fc.record({ key, priority: fc.constantFrom('change', 'background') });
+    const move = fc.oneof(fc.array(add, { maxLength: 12 }), fc.nat());
+    const moves = fc.array(move, { maxLength: 40, size: 'max' });
+    const property = fc.asyncProperty(fc.integer({ min: 1, max: 9 }), moves, async (concurrency, played) => {
+      const running = new Map();
+      const owed = new Set();
+      const violations = [];
+      const mayStart = (candidate) =>
+        !running.has(candidate) &&
+        [...running.keys()].filter((other) => tenantOf(other) === tenantOf(candidate)).length <
+          concurrency - running.size;
+      const work = ({ key: started }) => {
+        if (!mayStart(started) || !owed.delete(started)) violations.push(`started ${started}`);
+        return new Promise((finish) => running.set(started, finish));
+      };
+      const queue = new WorkQueue(work, concurrency, undefined, tenantOf);
+      const play = async (step) => {
+        const ending = Array.isArray(step) ? undefined : [...running.keys()][step % running.size];
+        running.get(ending)?.();
+        running.delete(ending);
+        for (const added of Array.isArray(step) ? step : []) {
+          owed.add(added.key);
+          queue.add(added.key, added.priority);
+        }
+        await tick();
+        violations.push(...[...owed].filter(mayStart).map((idle) => `left ${idle} waiting`));
+        expect(queue.depth('change') + queue.depth('background')).toBe(owed.difference(running).size);
+      };
+
+      for (const step of played) await play(step);
+      while (running.size > 0) await play(0);
+      expect([...violations, ...owed]).toEqual([]);
+    });
+    await fc.assert(property, { seed: 13, numRuns: 40 });
+  });
 });

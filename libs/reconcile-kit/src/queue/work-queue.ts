@@ -1,5 +1,5 @@
 import { systemClock, type Clock, type Timer } from '../time/clock.ts';
-import { FifoSet } from './fifo.ts';
+import { FairLine } from './fair-line.ts';
 
 /** `change`: something happened to the object. `background`: start-up, hand-over, resync and periodic checks. */
 export type Priority = 'change' | 'background';
@@ -7,6 +7,8 @@ export type Priority = 'change' | 'background';
 export interface WorkItem {
   key: string;
   priority: Priority;
+  /** Empty in a queue that has no tenants. */
+  tenant: string;
   /** On the clock of `performance.now()`. */
   queuedAt: number;
 }
@@ -17,28 +19,40 @@ const changesPerBackgroundTurn = 7;
 /**
  * Runs `work` for keys: never twice at once for one key, and for at most `concurrency` keys at once.
  * A key that is added while it waits is merged; one added while it runs is run again afterwards.
+ *
+ * Given `tenantOf`, tenants take turns, and one starts a run only while it holds fewer workers than are free. Turns alone
+ * would not do, since a run cannot be taken back: a tenant that came first could fill every worker with runs that hang.
+ * By this rule it gets half of the workers, the next such tenant half of the rest, and so on.
  */
 export class WorkQueue {
   readonly #work: (item: WorkItem) => Promise<void>;
   readonly #concurrency: number;
   readonly #clock: Clock;
+  readonly #tenantOf: ((key: string) => string) | undefined;
   /** Includes keys that wait for their own run to end, which are in no line yet. */
   readonly #waiting = new Map<string, WorkItem>();
-  readonly #lines = { change: new FifoSet<WorkItem>(), background: new FifoSet<WorkItem>() };
+  readonly #lines = { change: new FairLine<WorkItem>(), background: new FairLine<WorkItem>() };
   readonly #startedAt = new Map<string, number>();
+  readonly #runsByTenant = new Map<string, number>();
   readonly #delayed = new Map<string, { timer: Timer; dueAt: number }>();
   #changesInARow = 0;
   #dispatchPlanned = false;
   #stopped = false;
 
   /** `work` must not reject. */
-  constructor(work: (item: WorkItem) => Promise<void>, concurrency: number, clock: Clock = systemClock) {
+  constructor(
+    work: (item: WorkItem) => Promise<void>,
+    concurrency: number,
+    clock: Clock = systemClock,
+    tenantOf?: (key: string) => string,
+  ) {
     if (!Number.isInteger(concurrency) || concurrency < 1) {
       throw new RangeError(`concurrency must be a positive integer, not ${concurrency}`);
     }
     this.#work = work;
     this.#concurrency = concurrency;
     this.#clock = clock;
+    this.#tenantOf = tenantOf;
   }
 
   depth(priority: Priority): number {
@@ -52,7 +66,12 @@ export class WorkQueue {
 
   add(key: string, priority: Priority): void {
     if (this.#stopped) return;
-    const item = this.#waiting.get(key) ?? { key, priority, queuedAt: performance.now() };
+    const item = this.#waiting.get(key) ?? {
+      key,
+      priority,
+      tenant: this.#tenantOf?.(key) ?? '',
+      queuedAt: performance.now(),
+    };
     if (priority === 'change') {
       this.#lines.background.delete(item);
       item.priority = priority;
@@ -105,21 +124,33 @@ export class WorkQueue {
 
   #takeNext(): WorkItem | undefined {
     const { change, background } = this.#lines;
-    const backgroundsTurn = change.size === 0 || this.#changesInARow >= changesPerBackgroundTurn;
-    const line = backgroundsTurn && background.size > 0 ? background : change;
-    this.#changesInARow = line === change && background.size > 0 ? this.#changesInARow + 1 : 0;
-    return line.shift();
+    const free = this.#concurrency - this.#startedAt.size;
+    const mayStart = (tenant: string): boolean => !this.#tenantOf || (this.#runsByTenant.get(tenant) ?? 0) < free;
+    const item =
+      this.#changesInARow >= changesPerBackgroundTurn
+        ? (background.shift(mayStart) ?? change.shift(mayStart))
+        : (change.shift(mayStart) ?? background.shift(mayStart));
+    if (item) this.#changesInARow = item.priority === 'change' && background.size > 0 ? this.#changesInARow + 1 : 0;
+    return item;
+  }
+
+  #countRuns(tenant: string, difference: 1 | -1): void {
+    const runs = (this.#runsByTenant.get(tenant) ?? 0) + difference;
+    if (runs === 0) this.#runsByTenant.delete(tenant);
+    else this.#runsByTenant.set(tenant, runs);
   }
 
   async #run(item: WorkItem): Promise<void> {
-    const { key } = item;
+    const { key, tenant } = item;
     this.#waiting.delete(key);
     this.#cancelDelay(key);
     this.#startedAt.set(key, performance.now());
+    this.#countRuns(tenant, 1);
     try {
       await this.#work(item);
     } finally {
       this.#startedAt.delete(key);
+      this.#countRuns(tenant, -1);
       const again = this.#waiting.get(key);
       if (again) this.#lineUp(again);
       this.#planDispatch();

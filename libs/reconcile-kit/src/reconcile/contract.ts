@@ -139,7 +139,12 @@ export interface ControllerOptions<T extends KubeObject> {
   /** Called after each status write, inside the run's span. */
   onStatusWritten?: (after: T, before: T) => void;
 
-  /** Default 16. */
+  /**
+   * Names whose object it is, usually by its namespace. Tenants then take turns, and none holds more than half of the
+   * workers that the others leave free, even if its runs hang. It is given the object before its spec is parsed.
+   */
+  tenantOf?: (object: T) => string | undefined;
+  /** Default 16, or 32 with `tenantOf`, so that a tenant by itself still gets 16. */
   concurrency?: number;
   /** The deadline of a run. Default 2 minutes. */
   timeoutMs?: number;

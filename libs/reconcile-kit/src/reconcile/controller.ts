@@ -58,18 +58,20 @@ export class Controller<T extends KubeObject> {
   readonly #options: ControllerOptions<T>;
   readonly #ownership: Ownership;
   readonly #shardCache: ShardCache<T> | undefined;
+  readonly #clock: Clock;
   readonly #queue: WorkQueue;
   readonly #runner: Runner<T>;
   readonly #metrics: ControllerMetrics;
   readonly #dependencies = new Dependencies((key, change) => this.#wakeFor(key, change));
   readonly #running = new Map<string, Echoes>();
-  readonly #traces = new OpenTraces();
+  readonly #traces = new OpenTraces(() => this.#clock.now());
   readonly #failures = new Map<string, number>();
   readonly #stalled = new Set<string>();
   #resync: Timer | undefined;
 
   constructor(options: ControllerOptions<T>, parts: ControllerParts) {
-    const { kind, name = kind.kind.toLowerCase(), namespace, labelSelector, concurrency = 16 } = options;
+    const { kind, name = kind.kind.toLowerCase(), namespace, labelSelector, tenantOf } = options;
+    const { concurrency = tenantOf ? 32 : 16 } = options;
     this.#shardCache =
       options.shardCache && parts.ownership.partitionCount > 1
         ? new ShardCache(
@@ -86,8 +88,14 @@ export class Controller<T extends KubeObject> {
         : undefined;
     this.informer = this.#shardCache?.informer ?? parts.informer(kind, { namespace, labelSelector });
     this.#options = options;
+    this.#clock = parts.clock;
     this.#ownership = parts.ownership;
-    this.#queue = new WorkQueue((item) => this.#work(item), concurrency, parts.clock);
+    this.#queue = new WorkQueue(
+      (item) => this.#work(item),
+      concurrency,
+      parts.clock,
+      tenantOf && ((key) => this.#tenantOf(key)),
+    );
     this.#metrics = new ControllerMetrics(parts.meter, name, this.#queue, concurrency);
     if (isResourceDefinition(kind)) {
       const isLeading = (): boolean => parts.ownership.leading;
@@ -174,6 +182,17 @@ export class Controller<T extends KubeObject> {
     } catch {
       // The object is not validated yet. Every replica falls back alike, and its run reports what is wrong.
       return keyOf(object.metadata);
+    }
+  }
+
+  #tenantOf(key: string): string {
+    const ref = refOf(key);
+    try {
+      const object = this.informer.get(ref);
+      return (object && this.#options.tenantOf?.(object)) ?? '';
+    } catch {
+      // The object is not validated yet, and its run reports what is wrong.
+      return ref.namespace ?? '';
     }
   }
 

@@ -7,14 +7,19 @@ const longestTraceMs = 10 * 60_000;
  */
 export class OpenTraces {
   readonly #byKey = new Map<string, { traceparent: string; endsAt: number }>();
+  readonly #now: () => number;
+
+  constructor(now: () => number) {
+    this.#now = now;
+  }
 
   join(key: string, traceparent: string): void {
-    this.#byKey.set(key, { traceparent, endsAt: performance.now() + longestTraceMs });
+    this.#byKey.set(key, { traceparent, endsAt: this.#now() + longestTraceMs });
   }
 
   of(key: string): string | undefined {
     const trace = this.#byKey.get(key);
-    return trace && performance.now() < trace.endsAt ? trace.traceparent : undefined;
+    return trace && this.#now() < trace.endsAt ? trace.traceparent : undefined;
   }
 
   /** Given the trace of a run that has ended, it keeps another that the key joined meanwhile. */
