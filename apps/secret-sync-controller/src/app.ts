@@ -1,22 +1,25 @@
 import type { ControllerApp } from '@trimtab/controller-host';
+import { SecretReader } from '@trimtab/reconcile-kit';
 import { Metrics } from './metrics.ts';
 import { settings, type Settings } from './settings.ts';
 import { ArchiveCache } from './sources/archive-cache.ts';
+import { ArgoSecrets } from './sources/argo-secrets.ts';
 import { credentialsSubscription } from './sources/credentials.ts';
 import { WatchedSources } from './sources/watched-sources.ts';
 import { RateLimiters } from './stores/rate-limiter.ts';
 import { controlConfigs } from './sync/controller.ts';
-import { SecretCache } from './tenancy/secret-cache.ts';
 
 export const app: ControllerApp<Settings> = {
   name: 'secret-sync-controller',
   settings,
   setUp({ manager, events, settings }) {
+    const secrets = new SecretReader(manager);
     const { informer } = controlConfigs({
       manager,
       settings,
       metrics: new Metrics(manager.meter),
-      secrets: new SecretCache(manager),
+      secrets,
+      argoSecrets: new ArgoSecrets(secrets, settings.ARGOCD_NAMESPACE),
       sources: new WatchedSources(manager),
       sourceKinds: events.sources,
       archives: new ArchiveCache(),

@@ -1,14 +1,14 @@
 import type { ProxySettings } from '@trimtab/controller-host';
 import type { SourceKinds } from '@trimtab/event-bus';
-import type { Manager } from '@trimtab/reconcile-kit';
+import type { Manager, SecretReader } from '@trimtab/reconcile-kit';
 import type { Config, ConfigRun } from './api/config.ts';
 import type { Metrics } from './metrics.ts';
 import type { Settings } from './settings.ts';
 import type { ArchiveCache } from './sources/archive-cache.ts';
+import type { ArgoSecrets } from './sources/argo-secrets.ts';
 import type { WatchedSources } from './sources/watched-sources.ts';
 import type { RateLimiters } from './stores/rate-limiter.ts';
 import type { Memory } from './sync/memory.ts';
-import type { SecretCache } from './tenancy/secret-cache.ts';
 import type { Tenant } from './tenancy/tenant.ts';
 
 /** What all configs of one replica share. */
@@ -16,7 +16,8 @@ export interface Context {
   readonly manager: Manager;
   readonly settings: Settings & ProxySettings;
   readonly metrics: Metrics;
-  readonly secrets: SecretCache;
+  readonly secrets: SecretReader;
+  readonly argoSecrets: ArgoSecrets;
   readonly sources: WatchedSources;
   readonly sourceKinds: SourceKinds;
   readonly archives: ArchiveCache;

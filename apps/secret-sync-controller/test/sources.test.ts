@@ -8,7 +8,7 @@ import { SecretManagerConfig } from '../src/api/config.ts';
 import { archiveLimits } from '../src/sources/archive.ts';
 import { fetchCommit } from '../src/sources/git.ts';
 import { Application, fluxKinds } from '../src/sources/kinds.ts';
-import { argoSecretType } from '../src/tenancy/secret-cache.ts';
+import { argoSecretType } from '../src/sources/argo-secrets.ts';
 import { profile } from './fixtures/sops.ts';
 import { containing, openCrd, startWorld } from './fixtures/world.ts';
 import { password, startGit } from './stand-ins/git.ts';

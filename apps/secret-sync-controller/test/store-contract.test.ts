@@ -1,12 +1,12 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
 import { FaultProxy, startVault } from '@trimtab/testbed';
+import { SecretData } from '@trimtab/reconcile-kit';
 import { connect } from '../src/stores/connect.ts';
 import { RateLimiter } from '../src/stores/rate-limiter.ts';
 import { storeKinds, storeRules, violation } from '../src/stores/rules.ts';
 import { vaultRequest } from '../src/stores/vault/client.ts';
 import { prune, syncKeys } from '../src/sync/sync-store.ts';
-import { SecretData } from '../src/tenancy/secret-cache.ts';
 import { startClouds } from './fixtures/clouds.ts';
 import { clientSecret, tenantId } from './stand-ins/azure.ts';
 import { listen, loopbackCertificate } from './stand-ins/server.ts';

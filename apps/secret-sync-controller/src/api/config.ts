@@ -13,12 +13,7 @@ import { status } from './status.ts';
 
 export const group = 'secret-management.octopilot.io';
 
-const secondsPer: Partial<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
 const duration = textMatching(/^[0-9]{1,9}[smhdSMHD]$/, 'must be a whole number with s, m, h or d, such as 5m').max(63);
-
-export function secondsOf(text: string): number {
-  return Number.parseInt(text, 10) * (secondsPer[text.slice(-1).toLowerCase()] ?? 1);
-}
 
 const folder = z
   .string()

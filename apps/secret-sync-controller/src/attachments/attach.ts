@@ -10,6 +10,7 @@ import {
   withQuery,
   type Kind,
   type KubeObject,
+  type Outcome,
 } from '@trimtab/reconcile-kit';
 import { group, type Config } from '../api/config.ts';
 import type { AttachmentRef } from '../api/status.ts';
@@ -81,23 +82,23 @@ export async function detach(pass: Caller, ref: AttachmentRef): Promise<void> {
 }
 
 /** Sets what the spec asks of other objects, and undoes what it no longer asks. Returns what could not be done. */
-export async function reconcileAttachments(pass: Pass): Promise<string[]> {
+export async function reconcileAttachments(pass: Pass): Promise<string[] | Outcome> {
   const { config, run, tenant } = pass;
   const problems: string[] = [];
-  const allowed = wantedAttachments(config).filter(({ ref, field }) => {
-    if (ref.namespace === tenant.namespace || tenant.trusted) return true;
+  const allowed: Attachment[] = [];
+  for (const attachment of wantedAttachments(config)) {
+    const { ref, field } = attachment;
     const action = `${field} changes the ${ref.kind} ${keyOf(ref)}, which`;
+    if (ref.namespace === tenant.namespace || tenant.trusted) allowed.push(attachment);
     // Going on would sync the very commits that were meant to be held back.
-    if (field === 'suspendGitPulls') tenant.requireTrust(action);
-    problems.push(tenant.refusal(action));
-    return false;
-  });
+    else if (field === 'suspendGitPulls') return tenant.forbid(action);
+    else problems.push(tenant.refusal(action));
+  }
   const refs = allowed.map(({ ref }) => ref);
   const recorded = run.status.attachments ?? [];
   for (const ref of recorded) if (!refs.some((wanted) => sameJson(wanted, ref))) await detach(pass, ref);
-  run.status.attachments = refs.length > 0 ? refs : undefined;
   // On record first, so that a crash leaves nothing behind that is never undone.
-  if (!sameJson(refs, recorded)) await run.saveStatus();
+  if (!sameJson(refs, recorded)) await run.checkpoint('Attach', { attachments: refs.length > 0 ? refs : undefined });
 
   for (const attachment of allowed) {
     const problem = await attach(pass, attachment);

@@ -27,7 +27,7 @@ export async function notifyOfDrift(
   const event = {
     involvedObject: { apiVersion: fluxKinds[kind].apiVersion, kind, ...sourceRefOf(config) },
     severity: reason === 'DriftRepaired' ? 'info' : 'error',
-    timestamp: new Date().toISOString(),
+    timestamp: run.now().toISOString(),
     reason,
     message: messagePrefix(config) + message,
     reportingController: manager.name,

@@ -1,5 +1,4 @@
-import { keyOf } from '@trimtab/reconcile-kit';
-import type { SecretData } from '../tenancy/secret-cache.ts';
+import { keyOf, type SecretData } from '@trimtab/reconcile-kit';
 import type { Tenant } from '../tenancy/tenant.ts';
 import { Keyring } from './keyring.ts';
 
@@ -15,7 +14,7 @@ export interface NamespaceKeys {
 /** The keys of the config's own namespace, and never another's. */
 export async function namespaceKeys(tenant: Tenant): Promise<NamespaceKeys> {
   for (const name of secretNames) {
-    const secret = await tenant.findSecret({ name });
+    const secret = await tenant.findSecret(name);
     if (secret === undefined) continue;
     const keyring = keyrings.get(secret) ?? keyringOf(secret);
     keyrings.set(secret, keyring);

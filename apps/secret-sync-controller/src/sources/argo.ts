@@ -1,4 +1,4 @@
-import { keyOf, OutcomeError, stalled, type ObjectRef } from '@trimtab/reconcile-kit';
+import { isOutcome, keyOf, stalled, type ObjectRef, type Outcome } from '@trimtab/reconcile-kit';
 import type { Pass } from '../context.ts';
 import { findGitSecret, gitAccess } from './git-credentials.ts';
 import { fetchCommit } from './git.ts';
@@ -25,18 +25,23 @@ function gitSourceOf({ spec, status }: Pick<Application, 'spec' | 'status'>): { 
   return { url: source?.repoURL, commit: source?.commit };
 }
 
-export async function checkOutApplication(pass: Pass, ref: ObjectRef & { namespace: string }): Promise<Checkout> {
+export async function checkOutApplication(
+  pass: Pass,
+  ref: ObjectRef & { namespace: string },
+): Promise<Checkout | Outcome> {
   const { run, tenant, sources, archives, metrics } = pass;
   const application = await sources.read(run, Application, ref, trim);
+  if (isOutcome(application)) return application;
   const title = `the Application ${keyOf(ref)}`;
   const { url, commit } = gitSourceOf(application);
   if (url === undefined || !httpsOrSsh.test(url)) {
-    throw new OutcomeError(stalled('InvalidSource', `${title} has no Git repository with an HTTPS or SSH address`));
+    return stalled('InvalidSource', `${title} has no Git repository with an HTTPS or SSH address`);
   }
   if (commit === undefined || !commitId.test(commit))
-    throw sourcePending(`Argo CD has not resolved ${title} to a commit yet`);
+    return sourcePending(`Argo CD has not resolved ${title} to a commit yet`);
 
   const secret = await findGitSecret(pass, url, application.spec.project, ref.namespace);
+  if (isOutcome(secret)) return secret;
   try {
     // What was fetched with one Secret is never shown to a config that lacks it.
     const archive = await archives.obtain(`${title} ${url} ${secret?.version ?? 'anonymous'}`, commit, async () => {

@@ -2,13 +2,15 @@ import { createHash } from 'node:crypto';
 import type { SourceKinds, SourceOf, Subscription } from '@trimtab/event-bus';
 import {
   isNotFound,
+  isOutcome,
   keyOf,
-  OutcomeError,
+  secretMissing,
   stalled,
   traceAnnotations,
   wait,
   type Informer,
   type KubeClient,
+  type Outcome,
 } from '@trimtab/reconcile-kit';
 import { group, SecretManagerConfig, type Config } from '../api/config.ts';
 import { fileSourceKinds, isFileSource } from '../api/source-kinds.ts';
@@ -38,35 +40,40 @@ function revisionOf(source: Source | undefined, namespace = ''): string | undefi
   return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 16);
 }
 
-async function unknownKind(sourceKinds: SourceKinds, name: string): Promise<OutcomeError> {
+async function unknownKind(sourceKinds: SourceKinds, name: string): Promise<Outcome> {
   const known = [...fileSourceKinds, ...(await sourceKinds.all(event)).map(({ kind }) => kind)].join(', ');
   const message = `the cluster has no kind of source named ${name}. Install its CRD, or set sourceRef.kind to one of ${known}`;
-  return new OutcomeError(wait('SourceNotFound', message));
+  return wait('SourceNotFound', message);
 }
 
 /** Reads a source that is cluster-scoped, or in the config's own namespace. */
-export async function readCredentials({ config, run, tenant, secrets, sourceKinds }: Pass): Promise<Snapshot> {
+export async function readCredentials({
+  config,
+  run,
+  tenant,
+  secrets,
+  sourceKinds,
+}: Pass): Promise<Snapshot | Outcome> {
   const { kind: kindName, name } = config.spec.sourceRef;
   const title = `the ${kindName} ${name}`;
   const kind = await sourceKinds.named(event, kindName);
-  if (!kind) throw await unknownKind(sourceKinds, kindName);
+  if (!kind) return unknownKind(sourceKinds, kindName);
   const source = await fetchSource(run.client, kind, { name, ...(kind.namespaced && { namespace: tenant.namespace }) });
+  if (isOutcome(source)) return source;
   if (!source.spec?.exportCredentialsTo?.includes(tenant.namespace)) {
     const message = `${title} does not list the namespace ${tenant.namespace} in spec.exportCredentialsTo`;
-    throw new OutcomeError(stalled('Forbidden', message, { recheckAfterMs }));
+    return stalled('Forbidden', message, { recheckAfterMs });
   }
   const { exportedKeys = [] } = source.status ?? {};
   const [ref, revision] = [secretOf(source), revisionOf(source, tenant.namespace)];
   // The source's owner has opened this Secret to the namespace, so it needs no trust of the administrator's.
-  const secret = ref && (await secrets.find(run, ref));
-  if (!secret || !revision || exportedKeys.length === 0) throw sourcePending(`${title} has no keys yet`);
+  const secret = ref && (await secrets.find(run, ref.namespace, ref.name));
+  if (!secret || !revision || exportedKeys.length === 0) return sourcePending(`${title} has no keys yet`);
+  const missing = exportedKeys.find((key) => secret.text(key) === undefined);
+  if (missing !== undefined) return sourcePending(secretMissing(secret.ref, missing).message);
 
   const { prefix = '' } = config.spec.secrets;
-  const entries = exportedKeys.map((key) => {
-    const value = secret.exact(key);
-    if (value === undefined) throw sourcePending(`the Secret ${keyOf(secret.ref)} has no key ${key} yet`);
-    return { prefix: prefix || name, key, value };
-  });
+  const entries = exportedKeys.map((key) => ({ prefix: prefix || name, key, value: secret.text(key) ?? '' }));
   return { revision, content: { ...noContent, secrets: entries } };
 }
 

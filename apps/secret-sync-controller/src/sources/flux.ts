@@ -1,4 +1,4 @@
-import { findCondition, keyOf, type ObjectRef } from '@trimtab/reconcile-kit';
+import { findCondition, isOutcome, keyOf, type ObjectRef, type Outcome } from '@trimtab/reconcile-kit';
 import type { Pass } from '../context.ts';
 import { archiveLimits } from './archive.ts';
 import { downloadArtifact } from './flux-artifact.ts';
@@ -6,14 +6,19 @@ import { fluxKinds } from './kinds.ts';
 import type { Checkout } from './snapshot.ts';
 import { sourcePending } from './watched-sources.ts';
 
-export async function checkOutFlux(pass: Pass, kind: keyof typeof fluxKinds, ref: ObjectRef): Promise<Checkout> {
+export async function checkOutFlux(
+  pass: Pass,
+  kind: keyof typeof fluxKinds,
+  ref: ObjectRef,
+): Promise<Checkout | Outcome> {
   const { run, sources, archives, metrics, settings } = pass;
   const source = await sources.read(run, fluxKinds[kind], ref);
+  if (isOutcome(source)) return source;
   const title = `the ${kind} ${keyOf(ref)}`;
   const ready = findCondition(source, 'Ready');
   const failure = ready?.status === 'False' ? (ready.reason ?? 'not ready') : undefined;
   const artifact = source.status?.artifact;
-  if (artifact === undefined) throw sourcePending(`${title} has no artifact yet${failure ? ` (${failure})` : ''}`);
+  if (artifact === undefined) return sourcePending(`${title} has no artifact yet${failure ? ` (${failure})` : ''}`);
 
   const url = new URL(artifact.url);
   if (settings.SOURCE_CONTROLLER_LOCALHOST) url.host = settings.SOURCE_CONTROLLER_LOCALHOST;

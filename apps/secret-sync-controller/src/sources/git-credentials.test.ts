@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import { SecretData } from '../tenancy/secret-cache.ts';
+import { SecretData } from '@trimtab/reconcile-kit';
 import { chooseArgoSecret } from './git-credentials.ts';
 
 const secret = (name, fields) =>

@@ -1,7 +1,6 @@
 import { proxyEnvironment } from '@trimtab/controller-host';
-import { kinds, OutcomeError, stalled, keyOf } from '@trimtab/reconcile-kit';
+import { isOutcome, keyOf, kinds, stalled, type Outcome, type SecretData } from '@trimtab/reconcile-kit';
 import type { Pass } from '../context.ts';
-import type { SecretData } from '../tenancy/secret-cache.ts';
 import type { GitAccess } from './git.ts';
 
 /** As Argo CD compares URLs: in lower case, with no `.git`, and with `git@host:path` as `git@host/path`. */
@@ -58,14 +57,21 @@ export async function findGitSecret(
   url: string,
   project: string | undefined,
   applicationNamespace: string,
-): Promise<SecretData | undefined> {
-  const { config, run, tenant, secrets, settings } = pass;
-  const { gitCredentials } = config.spec.sourceRef;
-  if (gitCredentials)
-    return tenant.secret({ name: gitCredentials.name, namespace: gitCredentials.namespace ?? applicationNamespace });
-  if (!tenant.trusted) return undefined;
-  const ofType = (type: string): Promise<SecretData[]> => secrets.ofArgo(run, settings.ARGOCD_NAMESPACE, type);
-  return chooseArgoSecret(url, project, await ofType('repository'), await ofType('repo-creds'));
+): Promise<SecretData | undefined | Outcome> {
+  const { config, run, tenant, argoSecrets } = pass;
+  const { gitCredentials: own } = config.spec.sourceRef;
+  if (!own && !tenant.trusted) return undefined;
+  const secret = own
+    ? await tenant.secret({ name: own.name, namespace: own.namespace ?? applicationNamespace })
+    : chooseArgoSecret(
+        url,
+        project,
+        await argoSecrets.ofType(run, 'repository'),
+        await argoSecrets.ofType(run, 'repo-creds'),
+      );
+  if (!secret || isOutcome(secret) || Object.values(accessIn(secret)).some(Boolean)) return secret;
+  const message = `the Secret ${keyOf(secret.ref)} holds no password, token or SSH key; a GitHub App is not supported`;
+  return stalled('InvalidCredentials', message);
 }
 
 /** Host keys and certificates are no secret, so every config gets Argo CD's. */
@@ -75,10 +81,6 @@ export async function gitAccess(
   secret: SecretData | undefined,
 ): Promise<GitAccess> {
   const access = secret && accessIn(secret);
-  if (secret && !Object.values(access ?? {}).some(Boolean)) {
-    const message = `the Secret ${keyOf(secret.ref)} holds no password, token or SSH key; a GitHub App is not supported`;
-    throw new OutcomeError(stalled('InvalidCredentials', message));
-  }
   const trust = async (name: string, key: string): Promise<string | undefined> =>
     (await manager.client.find(kinds.ConfigMap, { namespace: settings.ARGOCD_NAMESPACE, name }))?.data?.[key];
   if (url.startsWith('https://')) {

@@ -69,7 +69,8 @@ function measured({ run, metrics }: Pass, read: FileReader): FileReader {
 }
 
 /** The two times move only with the facts beside them, so that a converged config writes nothing. */
-function recordDecryption({ run: { status } }: Pass, { secret }: NamespaceKeys, { files }: LastRead): void {
+function recordDecryption({ run }: Pass, { secret }: NamespaceKeys, { files }: LastRead): void {
+  const { status } = run;
   const readings = [...files.values()].map(({ reading }) => reading);
   const failed = readings.find(({ error }) => error instanceof SopsError);
   const finding: Finding | undefined = failed?.error && {
@@ -80,7 +81,7 @@ function recordDecryption({ run: { status } }: Pass, { secret }: NamespaceKeys, 
   const error = finding && describeFinding(finding).slice(0, 1000);
   const anyEncrypted = readings.some(({ encrypted }) => encrypted);
   const outcome = failed ? 'PermanentFailure' : anyEncrypted ? 'Success' : 'NotApplicable';
-  const now = new Date().toISOString();
+  const now = run.now().toISOString();
   if (outcome !== status.decryptionStatus || error !== status.lastDecryptionError) {
     status.lastDecryptionAttempt = anyEncrypted ? now : undefined;
   }

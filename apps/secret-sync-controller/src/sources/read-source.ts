@@ -1,4 +1,4 @@
-import { OutcomeError, retry, stalled, type ObjectRef } from '@trimtab/reconcile-kit';
+import { isOutcome, retry, stalled, type ObjectRef, type Outcome } from '@trimtab/reconcile-kit';
 import type { Config } from '../api/config.ts';
 import { isFileSource } from '../api/source-kinds.ts';
 import type { Pass } from '../context.ts';
@@ -13,25 +13,31 @@ export function sourceRefOf({ metadata, spec: { sourceRef } }: Config): ObjectRe
   return { name: sourceRef.name, namespace: sourceRef.namespace ?? metadata.namespace ?? '' };
 }
 
-export function requireSourceAccess({ config, settings, tenant }: Pass): void {
+export function refuseSource({ config, settings, tenant }: Pass): Outcome | undefined {
   const { namespace } = sourceRefOf(config);
   const { kind } = config.spec.sourceRef;
-  if (settings.CROSS_NAMESPACE_SOURCES || !isFileSource(kind) || namespace === tenant.namespace) return;
+  if (settings.CROSS_NAMESPACE_SOURCES || !isFileSource(kind) || namespace === tenant.namespace) return undefined;
   const message = `the source is in the namespace ${namespace}, and the controller's setting CROSS_NAMESPACE_SOURCES is false`;
-  throw new OutcomeError(stalled('Forbidden', message));
+  return stalled('Forbidden', message);
 }
 
-/** All of what the source holds now, or else it ends the run. */
-export async function readSource(pass: Pass): Promise<Snapshot> {
+async function takeSnapshot(pass: Pass): Promise<Snapshot | Outcome> {
   const { kind } = pass.config.spec.sourceRef;
+  if (!isFileSource(kind)) return readCredentials(pass);
   const ref = sourceRefOf(pass.config);
+  const checkout = await (kind === 'Application' ? checkOutApplication(pass, ref) : checkOutFlux(pass, kind, ref));
+  return isOutcome(checkout) ? checkout : { ...checkout, content: await readArchive(pass, checkout) };
+}
+
+/** All of what the source holds now, or the outcome that says why that cannot be had. */
+export async function readSource(pass: Pass): Promise<Snapshot | Outcome> {
   try {
-    if (!isFileSource(kind)) return await readCredentials(pass);
-    const checkout = await (kind === 'Application' ? checkOutApplication(pass, ref) : checkOutFlux(pass, kind, ref));
-    return { ...checkout, content: await readArchive(pass, checkout) };
+    const snapshot = await takeSnapshot(pass);
+    if (isOutcome(snapshot)) pass.run.status.sourceRevision = undefined;
+    return snapshot;
   } catch (error) {
     pass.run.status.sourceRevision = undefined;
     if (!(error instanceof SourceError)) throw error;
-    throw new OutcomeError((error.reason === 'FetchFailed' ? retry : stalled)(error.reason, error.message));
+    return (error.reason === 'FetchFailed' ? retry : stalled)(error.reason, error.message);
   }
 }

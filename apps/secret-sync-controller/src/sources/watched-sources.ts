@@ -2,34 +2,38 @@ import {
   hasCode,
   keyOf,
   NotSyncedError,
-  OutcomeError,
   qualifiedPlural,
   wait,
   type Informer,
-  type KubeClient,
   type Kind,
+  type KubeClient,
   type KubeObject,
   type Manager,
   type ObjectRef,
+  type Outcome,
 } from '@trimtab/reconcile-kit';
 import type { ConfigRun } from '../api/config.ts';
 
-export function sourcePending(message: string): OutcomeError {
-  return new OutcomeError(wait('SourceNotReady', message));
+export function sourcePending(message: string): Outcome {
+  return wait('SourceNotReady', message);
 }
 
-function sourceNotFound(kind: Kind, ref: ObjectRef, detail = ''): OutcomeError {
-  return new OutcomeError(wait('SourceNotFound', `the ${kind.kind} ${keyOf(ref)} does not exist${detail}`));
+function sourceNotFound(kind: Kind, ref: ObjectRef, detail = ''): Outcome {
+  return wait('SourceNotFound', `the ${kind.kind} ${keyOf(ref)} does not exist${detail}`);
 }
 
-/** Reads a source from the API server, and ends the run with a wait if it or its CRD is missing. */
-export async function fetchSource<T extends KubeObject>(client: KubeClient, kind: Kind<T>, ref: ObjectRef): Promise<T> {
+/** Reads a source from the API server, or returns a wait if it or its CRD is missing. */
+export async function fetchSource<T extends KubeObject>(
+  client: KubeClient,
+  kind: Kind<T>,
+  ref: ObjectRef,
+): Promise<T | Outcome> {
   try {
     return await client.get(kind, ref);
   } catch (error) {
     if (!hasCode(error, 404)) throw error;
     const missingCrd = `: the CRD ${qualifiedPlural(kind)} (${kind.apiVersion}) is not installed`;
-    throw sourceNotFound(kind, ref, error.details?.name === undefined ? missingCrd : '');
+    return sourceNotFound(kind, ref, error.details?.name === undefined ? missingCrd : '');
   }
 }
 
@@ -43,14 +47,17 @@ export class WatchedSources {
   }
 
   /** A change to the source, or its arrival, wakes the run's config. `trim` returns what to keep in the cache. */
-  async read<T extends KubeObject>(run: ConfigRun, kind: Kind<T>, ref: ObjectRef, trim?: (source: T) => T): Promise<T> {
+  async read<T extends KubeObject>(
+    run: ConfigRun,
+    kind: Kind<T>,
+    ref: ObjectRef,
+    trim?: (source: T) => T,
+  ): Promise<T | Outcome> {
     if (!this.#informers.has(kind.kind)) {
       this.#informers.set(kind.kind, this.#manager.informer(kind, { optional: true, trim }));
     }
     try {
-      const source = run.read(this.#informers.get(kind.kind) as Informer<T>, ref);
-      if (source === undefined) throw sourceNotFound(kind, ref);
-      return source;
+      return run.read(this.#informers.get(kind.kind) as Informer<T>, ref) ?? sourceNotFound(kind, ref);
     } catch (error) {
       if (!(error instanceof NotSyncedError)) throw error;
       // Waiting for the cache would turn every config Pending at each restart.

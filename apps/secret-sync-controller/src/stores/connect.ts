@@ -1,5 +1,6 @@
 // Each SDK is loaded when a config first needs it: together they would double an idle controller's memory.
 import type { ProxySettings } from '@trimtab/controller-host';
+import { systemClock, type Clock } from '@trimtab/reconcile-kit';
 import type { Spec } from '../api/config.ts';
 import type { Settings } from '../settings.ts';
 import type { Identity } from './identity.ts';
@@ -12,9 +13,10 @@ export async function connect(
   { provider, configs }: Pick<Spec, 'provider' | 'configs'>,
   identity: Identity,
   settings: Partial<Settings> & ProxySettings,
+  clock: Clock = systemClock,
 ): Promise<Connection> {
   const { vault, aws, gcp, azure } = provider;
-  if (vault) return connectVault(vault, identity, settings);
+  if (vault) return connectVault(vault, identity, settings, clock);
   if (aws) {
     const account = (await import('./aws/account.ts')).awsAccount(aws, identity, settings);
     return kind === 'aws-parameter-store'

@@ -1,10 +1,10 @@
-import { OutcomeError, stalled } from '@trimtab/reconcile-kit';
+import { isOutcome, secretMissing, stalled, type Outcome, type SecretData } from '@trimtab/reconcile-kit';
 import type { Spec } from '../api/config.ts';
-import type { SecretData } from '../tenancy/secret-cache.ts';
 import type { Tenant, TokenSource } from '../tenancy/tenant.ts';
 
 /** Who a config is to its store: a Secret, a ServiceAccount, or with neither, the controller itself. */
 export interface Identity {
+  /** It has every key that the store's login needs. */
   readonly secret?: SecretData;
   readonly token?: TokenSource;
 }
@@ -20,18 +20,37 @@ function audienceOf({ aws, azure, gcp }: Spec['provider']): string {
   return /^identitynamespace:([^:]+)/.exec(provider)?.[1] ?? provider;
 }
 
-export async function identityOf({ provider, configs }: Spec, tenant: Tenant): Promise<Identity> {
+/** The keys that each store's login reads from its Secret. */
+function requiredKeys({ vault, aws, gcp }: Spec['provider']): string[] {
+  if (vault) return vault.auth.tokenSecretRef ? [vault.auth.tokenSecretRef.key] : [];
+  if (aws) return ['access-key-id', 'secret-access-key'];
+  return [gcp ? 'credentials.json' : 'client-secret'];
+}
+
+function secretIdentity(secret: SecretData, provider: Spec['provider']): Identity | Outcome {
+  const missing = requiredKeys(provider).find((key) => secret.credential(key) === undefined);
+  return missing === undefined ? { secret } : stalled('InvalidCredentials', secretMissing(secret.ref, missing).message);
+}
+
+export async function identityOf({ provider, configs }: Spec, tenant: Tenant): Promise<Identity | Outcome> {
   const { vault, aws, gcp, azure } = provider;
   const cloudAuth = (aws ?? gcp ?? azure)?.auth;
   const secretRef = cloudAuth?.secretRef ?? vault?.auth.tokenSecretRef;
   const serviceAccountRef = cloudAuth?.serviceAccountRef ?? vault?.auth.kubernetes?.serviceAccountRef;
-  if (secretRef) return { secret: await tenant.secret(secretRef) };
-  if (serviceAccountRef) return { token: tenant.tokens(serviceAccountRef, audienceOf(provider)) };
-  tenant.requireTrust("with no auth.serviceAccountRef or auth.secretRef, using the controller's own cloud identity");
+  if (secretRef) {
+    const secret = await tenant.secret(secretRef);
+    return isOutcome(secret) ? secret : secretIdentity(secret, provider);
+  }
+  if (serviceAccountRef) {
+    const token = tenant.tokens(serviceAccountRef, audienceOf(provider));
+    return isOutcome(token) ? token : { token };
+  }
+  if (!tenant.trusted)
+    return tenant.forbid("with no auth.serviceAccountRef or auth.secretRef, using the controller's own cloud identity");
   if (azure && configs?.enabled && configs.appConfigEndpoint && !azuresOwnAddress.test(configs.appConfigEndpoint)) {
     const message =
       "configs.appConfigEndpoint is not an address of Azure's, so the controller's own token is not sent there";
-    throw new OutcomeError(stalled('Forbidden', message));
+    return stalled('Forbidden', message);
   }
   return {};
 }

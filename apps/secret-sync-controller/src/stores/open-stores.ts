@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { SpanKind, SpanStatusCode, type Tracer } from '@opentelemetry/api';
+import { isOutcome, type Outcome } from '@trimtab/reconcile-kit';
 import type { Pass } from '../context.ts';
 import type { Target } from '../plan/target.ts';
 import { connect } from './connect.ts';
@@ -34,10 +35,14 @@ function withWriteSpans(call: Call, tracer: Tracer, kind: StoreKind): Call {
 }
 
 /** The config's stores for one run. Clients and their logins are kept from run to run, until the Secret changes. */
-export async function openStores(pass: Pass, { secretStore, propertyStore = secretStore }: Target): Promise<Stores> {
+export async function openStores(
+  pass: Pass,
+  { secretStore, propertyStore = secretStore }: Target,
+): Promise<Stores | Outcome> {
   const { config, run, tenant, memory, settings, limiters, metrics, manager } = pass;
   const { provider, secrets } = config.spec;
   const identity = await identityOf(config.spec, tenant);
+  if (isOutcome(identity)) return identity;
   const location = provider.aws?.region ?? (provider.gcp ?? provider.azure)?.location;
   const marks = { owner: ownerOf(pass), environment: secrets.environment, location };
   if (memory.credentialsVersion !== identity.secret?.version) memory.connections.clear();
@@ -45,7 +50,8 @@ export async function openStores(pass: Pass, { secretStore, propertyStore = secr
 
   const stores = new Map<StoreKind, Store>();
   for (const kind of new Set([secretStore, propertyStore])) {
-    const connection = memory.connections.get(kind) ?? (await connect(kind, config.spec, identity, settings));
+    const connection =
+      memory.connections.get(kind) ?? (await connect(kind, config.spec, identity, settings, manager.clock));
     memory.connections.set(kind, connection);
     const limiter = limiters.of(kind, connection.account);
     const call: Call = (operation, send) =>

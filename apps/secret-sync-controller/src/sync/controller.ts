@@ -1,7 +1,8 @@
 import {
   done,
+  durationMs,
   findCondition,
-  OutcomeError,
+  isOutcome,
   reconcileNowAnnotation,
   retry,
   stalled,
@@ -9,7 +10,7 @@ import {
   type Outcome,
   type Unparsed,
 } from '@trimtab/reconcile-kit';
-import { deletionSpec, group, SecretManagerConfig, secondsOf, type Config, type ConfigRun } from '../api/config.ts';
+import { deletionSpec, group, SecretManagerConfig, type Config, type ConfigRun } from '../api/config.ts';
 import { ineffectiveFields } from '../api/ineffective-fields.ts';
 import { detach, reconcileAttachments } from '../attachments/attach.ts';
 import { notifyOfDrift } from '../attachments/notify.ts';
@@ -17,7 +18,7 @@ import { wantedAttachments } from '../attachments/wanted.ts';
 import type { Context, Pass } from '../context.ts';
 import { describeFailure, planSync } from '../plan/plan.ts';
 import { providerOf, targetOf } from '../plan/target.ts';
-import { readSource, requireSourceAccess } from '../sources/read-source.ts';
+import { readSource, refuseSource } from '../sources/read-source.ts';
 import { openStores } from '../stores/open-stores.ts';
 import { Tenant } from '../tenancy/tenant.ts';
 import { intervalMsOf, Memories } from './memory.ts';
@@ -34,10 +35,14 @@ async function reconcile(pass: Pass): Promise<Outcome> {
   const target = targetOf(provider, config.spec);
   run.log.debug({ source: config.spec.sourceRef, ...config.spec.secrets, provider }, 'starting a pass');
   reportIneffectiveFields(pass);
-  requireAllowed(pass);
+  const refusal = refuseForbidden(pass);
+  if (refusal) return refusal;
   const cautions = await reconcileAttachments(pass);
+  if (isOutcome(cautions)) return cautions;
 
-  const { content, doubt, revision } = await readSource(pass);
+  const snapshot = await readSource(pass);
+  if (isOutcome(snapshot)) return snapshot;
+  const { content, doubt, revision } = snapshot;
   const notes = [
     ...(doubt ? [{ message: doubt, holdsPruning: true }] : []),
     ...cautions.map((message) => ({ message })),
@@ -46,6 +51,7 @@ async function reconcile(pass: Pass): Promise<Outcome> {
   run.log.debug({ revision, keys: plan.wanted.length, refused: plan.failures.length }, 'planned');
 
   const stores = await openStores(pass, target);
+  if (isOutcome(stores)) return stores;
   memory.ledger.begin(revision, plan.wanted, intervalMsOf(config), requestOf(config, run));
   const progress = await syncPlan(pass, stores, plan);
 
@@ -58,15 +64,14 @@ async function reconcile(pass: Pass): Promise<Outcome> {
 }
 
 /** What the administrator's settings forbid. A config that may not write to its store may not delete from it either. */
-function requireAllowed(pass: Pass): void {
-  requireAllowedInterval(pass);
-  requireSourceAccess(pass);
+function refuseForbidden(pass: Pass): Outcome | undefined {
+  return refuseInterval(pass) ?? refuseSource(pass);
 }
 
-function requireAllowedInterval({ config, settings }: Pass): void {
-  if (secondsOf(config.spec.reconcileInterval) >= settings.MIN_RECONCILE_INTERVAL_SECS) return;
+function refuseInterval({ config, settings }: Pass): Outcome | undefined {
+  if (durationMs(config.spec.reconcileInterval) >= settings.MIN_RECONCILE_INTERVAL_SECS * 1000) return undefined;
   const minimum = `${settings.MIN_RECONCILE_INTERVAL_SECS} s, the controller's setting MIN_RECONCILE_INTERVAL_SECS`;
-  throw new OutcomeError(stalled('InvalidSpec', `spec.reconcileInterval: must be at least ${minimum}`));
+  return stalled('InvalidSpec', `spec.reconcileInterval: must be at least ${minimum}`);
 }
 
 async function clearRequest({ config: { metadata }, run }: Pass): Promise<void> {
@@ -94,9 +99,10 @@ async function cleanUpOutsideStores(config: Unparsed<Config>, run: ConfigRun): P
 
 async function deleteSecrets(pass: Pass): Promise<Outcome> {
   const { spec } = pass.config;
-  requireAllowed(pass);
-  await pass.run.confirmCurrent();
-  for (const [kind, store] of await openStores(pass, targetOf(providerOf(spec), spec))) {
+  const stores = refuseForbidden(pass) ?? (await openStores(pass, targetOf(providerOf(spec), spec)));
+  if (isOutcome(stores)) return stores;
+  await pass.run.checkpoint('DeleteSecrets');
+  for (const [kind, store] of stores) {
     const [failure] = await removeOwned(pass, kind, store, []);
     if (failure) return retry('DeletionFailed', describeFailure(failure));
   }
@@ -107,7 +113,7 @@ export function controlConfigs(context: Context): Controller<Config> {
   const { manager, settings, metrics, secrets } = context;
   const { client, namespace } = manager;
   const access = { client, namespace, secrets, trustedNamespaces: settings.TRUSTED_NAMESPACES ?? [namespace] };
-  const memories = new Memories();
+  const memories = new Memories(manager.clock);
   const passOf = (config: Config, run: ConfigRun): Pass => {
     const tenant = new Tenant(access, config.metadata.namespace ?? '', run);
     return { ...context, config, run, tenant, memory: memories.of(config) };
@@ -115,6 +121,7 @@ export function controlConfigs(context: Context): Controller<Config> {
 
   const controller = manager.control<Config>({
     kind: SecretManagerConfig,
+    tenantOf: ({ metadata }) => metadata.namespace,
     timeoutMs: 10 * 60_000,
     timestamps: ['lastReconcileTime'],
     reconcile: (config, run) => reconcile(passOf(config, run)),

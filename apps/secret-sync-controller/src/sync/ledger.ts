@@ -1,4 +1,4 @@
-import { isReady } from '@trimtab/reconcile-kit';
+import { isReady, type Clock } from '@trimtab/reconcile-kit';
 import type { Config } from '../api/config.ts';
 import { isFileSource } from '../api/source-kinds.ts';
 import type { Wanted } from '../plan/plan.ts';
@@ -41,6 +41,7 @@ export class Ledger {
   revision: string | undefined;
   /** The names that were wanted when pruning last succeeded. */
   prunedFor: string | undefined;
+  readonly #clock: Clock;
   #inSyncAt: string | undefined;
   #lines = new Map<string, Line>();
   #updateCounts = new Map<string, number>();
@@ -48,7 +49,8 @@ export class Ledger {
   #roundEndedAt: number | undefined;
   #request: string | undefined;
 
-  constructor(config: Config) {
+  constructor(config: Config, clock: Clock) {
+    this.#clock = clock;
     this.revision = config.status?.sourceRevision;
     this.#inSyncAt = isReady(config) && isFileSource(config.spec.sourceRef.kind) ? this.revision : undefined;
     for (const group of ['secrets', 'properties'] as const) {
@@ -117,18 +119,18 @@ export class Ledger {
   }
 
   record(wanted: Wanted, result: KeyResult): void {
-    this.#lines.set(idOf(wanted), { wanted, result, round: this.#round, at: performance.now() });
+    this.#lines.set(idOf(wanted), { wanted, result, round: this.#round, at: this.#clock.now() });
     if (result.state === 'in-sync' && result.wrote) {
       this.#updateCounts.set(countId(wanted), this.updateCountOf(wanted) + 1);
     }
   }
 
   endRound(): void {
-    this.#roundEndedAt ??= performance.now();
+    this.#roundEndedAt ??= this.#clock.now();
   }
 
   msUntilRound(intervalMs: number): number {
-    return this.#roundEndedAt === undefined ? 0 : Math.max(this.#roundEndedAt + intervalMs - performance.now(), 0);
+    return this.#roundEndedAt === undefined ? 0 : Math.max(this.#roundEndedAt + intervalMs - this.#clock.now(), 0);
   }
 }
 

@@ -20,7 +20,7 @@ export async function pruneStores(pass: Pass, stores: Stores, plan: Plan): Promi
   const names = JSON.stringify([plan.wanted.map(({ name }) => name), refused]);
   if (ledger.prunedFor === names) return [];
   const failures: Failure[] = [];
-  await pass.run.confirmCurrent();
+  await pass.run.checkpoint('Prune');
   for (const [kind, store] of stores) {
     const keep = plan.wanted.filter((wanted) => wanted.store === kind).map(({ name }) => name);
     failures.push(...(await removeOwned(pass, kind, store, [...keep, ...refused])));

@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { systemClock } from '@trimtab/reconcile-kit';
 import { maxKeys } from '../plan/plan.ts';
 import { Ledger } from './ledger.ts';
 import { report } from './report.ts';
@@ -18,7 +19,7 @@ function reportOn(wanted, results, { status = {}, warnings = [] } = {}) {
     spec: { reconcileInterval: '1m', diffDiscovery: true, sourceRef: {} },
     status,
   };
-  const ledger = new Ledger(config);
+  const ledger = new Ledger(config, systemClock);
   ledger.begin('r1', wanted, 60_000, undefined);
   results.forEach((result, index) => ledger.record(wanted[index], result));
   const run = { status: structuredClone(status), event: () => undefined };

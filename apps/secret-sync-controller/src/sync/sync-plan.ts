@@ -45,15 +45,15 @@ export async function syncPlan(pass: Pass, stores: Stores, plan: Plan): Promise<
 }
 
 async function syncStore(pass: Pass, store: Store, keys: readonly Wanted[], progress: Progress): Promise<void> {
-  const { config, run, metrics } = pass;
+  const { config, run, metrics, manager } = pass;
   const { ledger } = pass.memory;
   const { triggerUpdate, overwriteUnmanaged, diffDiscovery } = config.spec;
   const policy = { owner: ownerOf(pass), triggerUpdate, overwriteUnmanaged };
-  const endsAt = performance.now() + passMs;
+  const endsAt = manager.clock.now() + passMs;
 
   function* whileTimeLasts<Item>(items: Iterable<Item>): Generator<Item> {
     for (const item of items) {
-      if (performance.now() >= endsAt) return;
+      if (manager.clock.now() >= endsAt) return;
       yield item;
     }
   }

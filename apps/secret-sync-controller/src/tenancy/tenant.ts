@@ -1,21 +1,20 @@
 import {
   hasCode,
-  keyOf,
   kinds,
   objectPath,
-  OutcomeError,
   stalled,
-  wait,
   type KubeClient,
   type ObjectRef,
+  type Outcome,
+  type SecretData,
+  type SecretReader,
 } from '@trimtab/reconcile-kit';
 import type { ConfigRun } from '../api/config.ts';
-import type { SecretCache, SecretData } from './secret-cache.ts';
 
 export interface ControllerAccess {
   readonly namespace: string;
   readonly trustedNamespaces: readonly string[];
-  readonly secrets: SecretCache;
+  readonly secrets: SecretReader;
   /** Outlives a run, as the connections that mint tokens do. */
   readonly client: KubeClient;
 }
@@ -42,26 +41,27 @@ export class Tenant {
     return `${action} needs the namespace ${this.namespace} in the controller's setting TRUSTED_NAMESPACES`;
   }
 
-  requireTrust(action: string): void {
-    if (!this.trusted) throw new OutcomeError(stalled('Forbidden', this.refusal(action)));
+  /** For an action that only a trusted namespace may take. */
+  forbid(action: string): Outcome {
+    return stalled('Forbidden', this.refusal(action));
   }
 
-  findSecret({ name, namespace = this.namespace }: ObjectRef): Promise<SecretData | undefined> {
-    if (namespace !== this.namespace) this.requireTrust(`reading the Secret ${namespace}/${name}`);
-    return this.#access.secrets.find(this.#run, { name, namespace });
+  /** An optional Secret of the config's own namespace. */
+  findSecret(name: string): Promise<SecretData | undefined> {
+    return this.#access.secrets.find(this.#run, this.namespace, name);
   }
 
-  async secret({ name, namespace = this.namespace }: ObjectRef): Promise<SecretData> {
-    const secret = await this.findSecret({ name, namespace });
-    if (secret) return secret;
-    throw new OutcomeError(wait('SecretNotFound', `the Secret ${keyOf({ namespace, name })} does not exist`));
+  async secret({ name, namespace = this.namespace }: ObjectRef): Promise<SecretData | Outcome> {
+    if (namespace !== this.namespace && !this.trusted) return this.forbid(`reading the Secret ${namespace}/${name}`);
+    return this.#access.secrets.get(this.#run, namespace, name);
   }
 
   /** Tokens that are good for one audience, and so not for the API server. */
-  tokens({ name }: ObjectRef, audience: string): TokenSource {
+  tokens({ name }: ObjectRef, audience: string): TokenSource | Outcome {
     const { client, namespace: ours } = this.#access;
     // The controller's own ServiceAccount is among them.
-    if (this.namespace === ours) this.requireTrust("acting as a ServiceAccount of the controller's namespace");
+    if (this.namespace === ours && !this.trusted)
+      return this.forbid("acting as a ServiceAccount of the controller's namespace");
     const path = objectPath(kinds.ServiceAccount, { namespace: this.namespace, name }, 'token');
     const body = { spec: { audiences: [audience], expirationSeconds: tokenSeconds } };
     return async () => {

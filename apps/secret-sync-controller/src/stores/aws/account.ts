@@ -43,8 +43,8 @@ export function awsAccount(
   settings: ProxySettings & { AWS_ENDPOINT_URL?: string },
 ): AwsAccount {
   const keys = secret && {
-    accessKeyId: secret.requiredCredential('access-key-id'),
-    secretAccessKey: secret.requiredCredential('secret-access-key'),
+    accessKeyId: secret.credential('access-key-id') ?? '',
+    secretAccessKey: secret.credential('secret-access-key') ?? '',
     sessionToken: secret.credential('session-token'),
   };
   const options = {

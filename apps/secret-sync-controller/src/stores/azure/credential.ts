@@ -31,8 +31,7 @@ export async function azureCredential(
     authorityHost,
     disableInstanceDiscovery: authorityHost !== undefined,
   };
-  if (secret)
-    return new ClientSecretCredential(tenantId, clientId, secret.requiredCredential('client-secret'), options);
+  if (secret) return new ClientSecretCredential(tenantId, clientId, secret.credential('client-secret') ?? '', options);
   if (token) return new ClientAssertionCredential(tenantId, clientId, token, options);
   return new WorkloadIdentityCredential({ ...options, tenantId: auth.tenantId, clientId: auth.clientId });
 }

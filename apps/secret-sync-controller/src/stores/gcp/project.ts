@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { agentFor, type ProxySettings } from '@trimtab/controller-host';
+import type { SecretData } from '@trimtab/reconcile-kit';
 import { GoogleAuth, IdentityPoolClient, Impersonated, JWT, type AuthClient } from 'google-auth-library';
 import { z } from 'zod';
 import type { GcpProvider } from '../../api/provider.ts';
-import type { SecretData } from '../../tenancy/secret-cache.ts';
 import type { Identity } from '../identity.ts';
 import { requestTimeoutMs } from '../sdk-calls.ts';
 import { StoreError, type Marks, type Stored, type StoreFailure } from '../store.ts';
@@ -21,7 +21,7 @@ export const once = { retry: null, timeout: requestTimeoutMs, autoPaginate: fals
 const serviceAccountKey = z.object({ client_email: z.string(), private_key: z.string() });
 
 function keyIn(secret: SecretData): z.output<typeof serviceAccountKey> {
-  const text = secret.requiredCredential('credentials.json');
+  const text = secret.credential('credentials.json') ?? '';
   try {
     return serviceAccountKey.parse(JSON.parse(text));
   } catch {

@@ -1,5 +1,5 @@
 import type { ProxySettings } from '@trimtab/controller-host';
-import { messageOf } from '@trimtab/reconcile-kit';
+import { messageOf, type Clock } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import type { VaultProvider } from '../../api/provider.ts';
 import type { Identity } from '../identity.ts';
@@ -13,14 +13,19 @@ function withoutSlashes(path: string): string {
   return path.replace(/^\/|\/$/g, '');
 }
 
-export function connectVault(provider: VaultProvider, identity: Identity, proxy: ProxySettings): Connection {
+export function connectVault(
+  provider: VaultProvider,
+  identity: Identity,
+  proxy: ProxySettings,
+  clock: Clock,
+): Connection {
   const vault = { ...provider, mount: withoutSlashes(provider.mount), proxy };
   const { tokenSecretRef, kubernetes } = provider.auth;
   let session: Promise<string> | undefined;
   let renewAt = Infinity;
 
   async function logIn(): Promise<string> {
-    if (tokenSecretRef && identity.secret) return identity.secret.requiredCredential(tokenSecretRef.key);
+    if (tokenSecretRef && identity.secret) return identity.secret.credential(tokenSecretRef.key) ?? '';
     if (!kubernetes || !identity.token)
       throw new StoreError('unavailable', 'provider.vault.auth names no way to log in');
     renewAt = Infinity;
@@ -32,12 +37,12 @@ export function connectVault(provider: VaultProvider, identity: Identity, proxy:
         throw new StoreError('unavailable', `cannot log in to Vault: ${messageOf(error)}`);
       });
     const { client_token: token, lease_duration: seconds } = expectAnswer(loginAnswer, answer).auth;
-    if (seconds > 0) renewAt = performance.now() + (seconds * 1000 * 2) / 3;
+    if (seconds > 0) renewAt = clock.now() + (seconds * 1000 * 2) / 3;
     return token;
   }
 
   function token(): Promise<string> {
-    if (session === undefined || performance.now() >= renewAt) session = logIn();
+    if (session === undefined || clock.now() >= renewAt) session = logIn();
     return session;
   }
 
