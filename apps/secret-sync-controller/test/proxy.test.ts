@@ -158,7 +158,13 @@ const calls = {
     const pass = {
       settings: { ...settings, FLUX_EVENTS_URL: at(flux.url) },
       config: { metadata: { name: 'config' }, spec: { diffDiscovery: true, sourceRef: { kind: 'GitRepository' } } },
-      run: { log, event() {}, signal: new AbortController().signal, status: { attachments: [{ kind: 'Alert' }] } },
+      run: {
+        log,
+        event() {},
+        now: () => new Date(),
+        signal: new AbortController().signal,
+        status: { attachments: [{ kind: 'Alert' }] },
+      },
       manager: {},
     };
     await notifyOfDrift(pass, 'DriftDetected', ['a']);

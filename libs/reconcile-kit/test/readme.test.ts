@@ -17,8 +17,14 @@ beforeAll(async () => {
   // No registry is asked: what the kit declares, and nothing else, is linked from the workspace.
   const { version, dependencies, peerDependencies } = JSON.parse(readFileSync(join(kit, 'package.json'), 'utf8'));
   const names = [...Object.keys({ ...dependencies, ...peerDependencies }), '@types/node'];
-  const linked = names.map((name) => join(workspaceRoot, 'node_modules', name));
-  folder.write({ 'package.json': '{}', 'operator.mts': codeBlocks(page, 'ts')[0].text });
+  const linked = names.map((name) =>
+    [kit, workspaceRoot].map((root) => join(root, 'node_modules', name)).find(existsSync),
+  );
+  folder.write({
+    'package.json': '{}',
+    'operator.mts': codeBlocks(page, 'ts')[0].text,
+    'previews.mts': codeBlocks('docs/kit/reconcilers.md', 'ts')[0].text,
+  });
   await inFolder`npm install --offline --ignore-scripts ./trimtab-reconcile-kit-${version}.tgz ${linked}`;
 }, 300_000);
 
@@ -27,10 +33,10 @@ afterAll(async () => {
   folder.remove();
 });
 
-it("the packed kit has its licence and types, and the README's operator passes strict tsc", async () => {
+it('the packed kit has its licence and types, and the examples pass strict tsc', async () => {
   expect(existsSync(join(folder.path, 'node_modules/@trimtab/reconcile-kit/LICENSE'))).toBe(true);
   const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--types', 'node'];
-  expect((await inFolder({ reject: false })`tsc ${flags} operator.mts`).stdout).toBe('');
+  expect((await inFolder({ reject: false })`tsc ${flags} operator.mts previews.mts`).stdout).toBe('');
 });
 
 it("the README's operator does what the README says, on the packed kit", async () => {

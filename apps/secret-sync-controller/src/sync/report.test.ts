@@ -16,7 +16,7 @@ const keysOf = (count, tail = '') =>
 function reportOn(wanted, results, { status = {}, warnings = [] } = {}) {
   const config = {
     metadata: { generation: 1 },
-    spec: { reconcileInterval: '1m', diffDiscovery: true, sourceRef: {} },
+    spec: { reconcileInterval: '1m', diffDiscovery: true, sourceRef: { kind: 'GitRepository' } },
     status,
   };
   const ledger = new Ledger(config, systemClock);
