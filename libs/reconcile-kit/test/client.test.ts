@@ -209,6 +209,26 @@ describe('calls', () => {
     await expect(client.with({ timeoutMs: 200 }).list(kinds.Namespace)).rejects.toThrow('took over 0.2 s');
   });
 
+  it('that are aborted while they wait for a connection never leave', async () => {
+    const { proxy, client } = await throughProxy();
+    const { promise: released, resolve: release } = Promise.withResolvers();
+    proxy.intercept = () => released;
+    const stuck = Promise.all(Array.from({ length: 64 }, () => client.get(kinds.Namespace, defaultNamespace)));
+    await eventually(() => expect(proxy.requests).toHaveLength(64));
+    const late = client.with({ timeoutMs: 50 }).create(kinds.Namespace, { metadata: { name: 'late' } });
+    await expect(late).rejects.toThrow('took over');
+    release(undefined);
+    await stuck;
+    expect([await client.find(kinds.Namespace, { name: 'late' }), proxy.writes]).toEqual([undefined, []]);
+  });
+
+  it('carry text that is split between packets, and still refuse an apply with a misspelt field', async () => {
+    const client = connect();
+    const manifest = { metadata: { name: 'large', namespace: 'default' }, data: { text: '€😀'.repeat(100_000) } };
+    expect((await client.apply(kinds.ConfigMap, manifest)).data.text === manifest.data.text).toBe(true);
+    await expect(client.apply(kinds.ConfigMap, { metadata: manifest.metadata, date: {} })).rejects.toThrow('.date');
+  });
+
   it('for a lease get through while every other connection is stuck', async () => {
     const { proxy, client } = await throughProxy();
     const { promise: released, resolve: release } = Promise.withResolvers();

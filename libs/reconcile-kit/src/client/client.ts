@@ -6,8 +6,9 @@ import { deadline } from '../time/waiting.ts';
 import { Connections, type Lane } from './connections.ts';
 import { CredentialSource } from './credentials.ts';
 import { hasCode, isNotFound, type KubeError } from './errors.ts';
+import { buffered, streamed, type Exchange } from './exchanges.ts';
 import { collectionPath, objectPath, withQuery, type Query } from './paths.ts';
-import { describeRequest, Transport, type ApiRequest, type ResponseBody } from './transport.ts';
+import { describeRequest, Transport, type ApiRequest } from './transport.ts';
 import { readWatchEvents, type WatchEvent } from './watch-stream.ts';
 
 export interface ClientOptions {
@@ -150,12 +151,16 @@ export class KubeClient {
     const query = { watch: true, resourceVersion, allowWatchBookmarks: true, timeoutSeconds: watchSeconds };
     const accept = metadataOnly ? metadataAs('PartialObjectMetadata') : undefined;
     const request: ApiRequest = { method: 'GET', path: selectionPath(kind, selection, query), accept };
-    await this.with({ lane: 'watch', timeoutMs: watchSeconds * 1000 + watchGraceMs }).#send(request, (body) => {
-      selection.onOpen?.();
-      return readWatchEvents<T>(body.setEncoding('utf8'), describeRequest(request), ({ type, object }) =>
-        onEvent({ type, object: labelled(object, kind) }),
-      );
-    });
+    await this.with({ lane: 'watch', timeoutMs: watchSeconds * 1000 + watchGraceMs }).#send(
+      request,
+      streamed,
+      (body) => {
+        selection.onOpen?.();
+        return readWatchEvents<T>(body, describeRequest(request), ({ type, object }) =>
+          onEvent({ type, object: labelled(object, kind) }),
+        );
+      },
+    );
   }
 
   /** A manifest may give `metadata.generateName`, with an empty `name`. */
@@ -170,7 +175,7 @@ export class KubeClient {
 
   /** Server-side apply. It takes over fields from other managers, as a controller should. */
   async apply<T extends KubeObject, M extends Named>(kind: Kind<T, M>, manifest: NoInfer<M>): Promise<T> {
-    const query = { fieldManager: this.#name, force: true };
+    const query = { ...this.#writeQuery, force: true };
     return this.json({
       method: 'PATCH',
       path: withQuery(objectPath(kind, manifest.metadata), query),
@@ -183,7 +188,7 @@ export class KubeClient {
   async patch<T extends KubeObject>(kind: Kind<T>, ref: ObjectRef, patch: object, subresource?: string): Promise<T> {
     return this.json({
       method: 'PATCH',
-      path: withQuery(objectPath(kind, ref, subresource), { fieldManager: this.#name }),
+      path: withQuery(objectPath(kind, ref, subresource), this.#writeQuery),
       contentType: Array.isArray(patch) ? 'application/json-patch+json' : 'application/merge-patch+json',
       body: patch,
     });
@@ -204,12 +209,12 @@ export class KubeClient {
 
   /** Any other call, such as a token request. Build its path with `objectPath`. */
   json<T>(request: ApiRequest): Promise<T> {
-    return this.#send(request, (body) => body.json() as Promise<T>);
+    return this.#send(request, buffered, (text) => JSON.parse(text) as T);
   }
 
   /** Any other call whose answer is text, such as a pod's log. */
   text(request: ApiRequest): Promise<string> {
-    return this.#send(request, (body) => body.text());
+    return this.#send(request, buffered, (text) => text);
   }
 
   /** Ends all connections, also those of clients made by `with`. */
@@ -217,17 +222,29 @@ export class KubeClient {
     return this.#transport.close();
   }
 
-  #write<T>(method: 'POST' | 'PUT', path: string, kind: KindNames, object: object): Promise<T> {
-    const body = { ...object, apiVersion: kind.apiVersion, kind: kind.kind };
-    return this.json({ method, path: withQuery(path, { fieldManager: this.#name }), body });
+  /**
+   * By default the API server parses a body a second time, only to put warnings in a header that this client never
+   * reads. What it stores and what it refuses are the same without that.
+   */
+  get #writeQuery(): Query {
+    return { fieldManager: this.#name, fieldValidation: 'Ignore' };
   }
 
-  async #send<T>(request: ApiRequest, consume: (body: ResponseBody) => Promise<T>): Promise<T> {
+  #write<T>(method: 'POST' | 'PUT', path: string, kind: KindNames, object: object): Promise<T> {
+    const body = { ...object, apiVersion: kind.apiVersion, kind: kind.kind };
+    return this.json({ method, path: withQuery(path, this.#writeQuery), body });
+  }
+
+  async #send<Body, T>(
+    request: ApiRequest,
+    exchange: Exchange<Body>,
+    consume: (body: Body) => T | Promise<T>,
+  ): Promise<T> {
     const { timeoutMs = 30_000, clock, lane = 'call', guard } = this.#call;
     const { signal, clear } = deadline(timeoutMs, describeRequest(request), this.#call.signal, clock);
     try {
       const givesUpAt = performance.now() + timeoutMs;
-      return await this.#transport.send(request, { lane, signal, guard, givesUpAt }, consume);
+      return await this.#transport.send(request, { lane, signal, guard, givesUpAt }, exchange, consume);
     } catch (error) {
       if (hasCode(error, 403)) this.#call.onForbidden?.(error);
       throw error;

@@ -3,6 +3,7 @@ import { isRecord } from '../resources/json.ts';
 import { abandonOnAbort, pause } from '../time/waiting.ts';
 import type { Connection, Connections, Lane } from './connections.ts';
 import { ConnectionError, KubeError, type FailureStatus } from './errors.ts';
+import type { Exchange } from './exchanges.ts';
 
 export interface ApiRequest {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -22,8 +23,6 @@ export interface Sending {
   /** Runs just before each attempt leaves, and may throw to stop it. */
   guard?: (() => void) | undefined;
 }
-
-export type ResponseBody = Dispatcher.ResponseData['body'];
 
 export function describeRequest({ method, path }: ApiRequest): string {
   return `${method} ${path.split('?', 1).join()}`;
@@ -51,9 +50,14 @@ export class Transport {
   }
 
   /** Passes a successful response's body to `consume`. Throws `KubeError`, `ConnectionError` or the abort's reason. */
-  async send<T>(request: ApiRequest, sending: Sending, consume: (body: ResponseBody) => Promise<T>): Promise<T> {
+  async send<Body, T>(
+    request: ApiRequest,
+    sending: Sending,
+    exchange: Exchange<Body>,
+    consume: (body: Body) => T | Promise<T>,
+  ): Promise<T> {
     try {
-      return await consume(await this.#succeed(request, sending));
+      return await consume(await this.#succeed(request, sending, exchange));
     } catch (error) {
       sending.signal.throwIfAborted();
       throw error instanceof KubeError ? error : new ConnectionError(describeRequest(request), error);
@@ -64,13 +68,16 @@ export class Transport {
     return this.#connections.close();
   }
 
-  async #succeed(request: ApiRequest, sending: Sending): Promise<ResponseBody> {
+  async #succeed<Body>(request: ApiRequest, sending: Sending, exchange: Exchange<Body>): Promise<Body> {
     let connection = this.#connections.fresh ?? (await this.#connect(false, sending.signal));
     let reauthenticated = false;
     for (;;) {
-      const { statusCode, headers, body } = await this.#attempt(request, sending, connection);
-      if (statusCode < 300) return body;
-      const failure = parseFailure(await body.text(), statusCode);
+      sending.guard?.();
+      sending.signal.throwIfAborted();
+      const answer = await exchange(connection.lanes[sending.lane], this.#onWire(request, connection), sending.signal);
+      if ('body' in answer) return answer.body;
+      const { statusCode, headers, text } = answer;
+      const failure = parseFailure(text, statusCode);
       const retryAfterMs = (Number(headers['retry-after']) || 1) * 1000;
       if (statusCode === 401 && !reauthenticated) {
         reauthenticated = true;
@@ -92,11 +99,9 @@ export class Transport {
     }
   }
 
-  #attempt(request: ApiRequest, sending: Sending, connection: Connection): Promise<Dispatcher.ResponseData> {
-    sending.guard?.();
-    sending.signal.throwIfAborted();
+  #onWire(request: ApiRequest, connection: Connection): Dispatcher.DispatchOptions {
     const { server, headers } = connection.credentials;
-    const response = connection.lanes[sending.lane].request({
+    return {
       origin: server.origin,
       method: request.method,
       path: server.pathname.replace(/\/$/, '') + request.path,
@@ -107,9 +112,6 @@ export class Transport {
         'content-type': request.contentType ?? 'application/json',
       },
       body: request.body === undefined ? null : JSON.stringify(request.body),
-      signal: sending.signal,
-    });
-    // undici notices an abort only once the request has a connection, which a dead link never gives it.
-    return abandonOnAbort(response, sending.signal);
+    };
   }
 }

@@ -35,7 +35,7 @@ export function controllerNeeds<T extends KubeObject>(options: ControllerOptions
     [kinds.Event, ['patch'], { ...seldom, ...ofEvents }],
   ];
   if (keepsStatus) needs.push([kind, ['update'], { ...always, subresource: 'status' }]);
-  if (finalizer && !finalizer.isNeeded) needs.push([kind, ['patch'], always]);
+  if (options.shardCache === true || (finalizer && !finalizer.isNeeded)) needs.push([kind, ['patch'], always]);
   else if (finalizer || obsoleteFinalizers.length > 0) needs.push([kind, ['patch'], seldom]);
   // A server-side apply is a `patch`, and also a `create` if the object is new.
   for (const child of owns) needs.push([child, ['create', 'patch'], always], [child, ['get', 'delete'], seldom]);
