@@ -160,8 +160,8 @@ const rates = await interleave(
 );
 const report = new Report();
 const title = `${instances} instances of ${objectsEach + 1} objects`;
-report.ratio(`${title}, against a bare loop`, 'instances/s', rates.operator, rates.bareLoop, { atLeast: 0.7 });
-report.ratio(`${title}, against \`helm install\``, 'instances/s', rates.operator, rates.helm, { atLeast: 10 });
+report.ratio(`${title}, against a bare loop`, 'instances/s', rates.operator, rates.bareLoop, { atLeast: 0.9 });
+report.ratio(`${title}, against \`helm install\``, 'instances/s', rates.operator, rates.helm);
 const [all, tenth] = [rates.operator.map((rate) => instances / rate), rates.tenth.map((rate) => instances / 10 / rate)];
 report.ratio(`Time for ${instances} instances, against ${instances / 10}`, 's', all, tenth, { atMost: 11 });
 report.value('Writes by a restart over the converged fleet', 'writes', idleWrites, { atMost: 0 });

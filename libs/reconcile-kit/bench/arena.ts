@@ -41,11 +41,14 @@ export class Arena {
     const seconds = await Contender.run(contender, this.cluster.kubeconfig, job, (ready) =>
       secondsOf(() => ready.go(objects)),
     );
-    const { namespace } = job;
+    await this.expectConverged(job.namespace, objects);
+    return seconds;
+  }
+
+  async expectConverged(namespace: string, objects: number): Promise<void> {
     const children = await this.client.list(kinds.ConfigMap, { namespace });
     strictEqual(children.filter(({ data }) => data?.text === sampleText).length, objects);
     strictEqual((await this.client.list(Sample, { namespace })).filter(isReady).length, objects);
-    return seconds;
   }
 
   async trial(contender: string, objects: number, job: Omit<Job, 'namespace'> = {}): Promise<number> {

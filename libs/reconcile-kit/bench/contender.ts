@@ -34,6 +34,17 @@ export class Contender {
     }
   }
 
+  /** Resolves with the first count of each process. */
+  goEach(): Promise<number[]> {
+    return Promise.all(
+      this.#processes.map(async (each) => {
+        each.send('go');
+        const [tally] = (await once(each, 'message')) as [Tally];
+        return tally.type === 'counted' ? tally.count : NaN;
+      }),
+    );
+  }
+
   /** Resolves with the total, once that has reached `goal`. */
   go(goal: number): Promise<number> {
     return new Promise((resolve) => {

@@ -19,12 +19,14 @@ async function call(method: string, path: string, body?: object, type = 'applica
   return answer.body.json();
 }
 
+// As the kit sends it, since `fieldValidation` spares the API server some work.
+const query = 'fieldManager=bench&fieldValidation=Ignore';
 const samples = `/apis/${Sample.apiVersion}/namespaces/${job.namespace}/samples`;
 const converge = limited(concurrency, async (sample: Sample) => {
   const { child, status } = writesFor(sample);
   const childPath = `/api/v1/namespaces/${job.namespace}/configmaps/${child.metadata.name}`;
-  await call('PATCH', `${childPath}?fieldManager=bench&force=true`, child, 'application/apply-patch+yaml');
-  await call('PUT', `${samples}/${sample.metadata.name}/status`, { ...sample, status });
+  await call('PATCH', `${childPath}?${query}&force=true`, child, 'application/apply-patch+yaml');
+  await call('PUT', `${samples}/${sample.metadata.name}/status?${query}`, { ...sample, status });
   count();
 });
 
