@@ -5,6 +5,7 @@ import { text } from 'node:stream/consumers';
 import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, jest } from '@jest/globals';
 import { loopbackCertificate, startArtifactServer, startOutboundProxy, startVault, tempFolder } from '@trimtab/testbed';
+import { SecretData } from '@trimtab/reconcile-kit';
 import { pino } from 'pino';
 import { notifyOfDrift } from '../src/attachments/notify.ts';
 import { ArchiveCache } from '../src/sources/archive-cache.ts';
@@ -13,7 +14,6 @@ import { gitAccess } from '../src/sources/git-credentials.ts';
 import { fetchCommit } from '../src/sources/git.ts';
 import { connect } from '../src/stores/connect.ts';
 import { vaultRequest } from '../src/stores/vault/client.ts';
-import { SecretData } from '../src/tenancy/secret-cache.ts';
 import { clientSecret, startAzure, tenantId } from './stand-ins/azure.ts';
 import { startGcp } from './stand-ins/gcp.ts';
 import { password, startGit } from './stand-ins/git.ts';
@@ -158,7 +158,13 @@ const calls = {
     const pass = {
       settings: { ...settings, FLUX_EVENTS_URL: at(flux.url) },
       config: { metadata: { name: 'config' }, spec: { diffDiscovery: true, sourceRef: { kind: 'GitRepository' } } },
-      run: { log, event() {}, signal: new AbortController().signal, status: { attachments: [{ kind: 'Alert' }] } },
+      run: {
+        log,
+        event() {},
+        now: () => new Date(),
+        signal: new AbortController().signal,
+        status: { attachments: [{ kind: 'Alert' }] },
+      },
       manager: {},
     };
     await notifyOfDrift(pass, 'DriftDetected', ['a']);
