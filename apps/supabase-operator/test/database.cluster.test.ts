@@ -1,6 +1,5 @@
 // These tests mostly wait for pods, so they share one node and all run at once. Each pauses its projects when it is done.
 import './database/backups.ts';
-import './database/broken-replica.ts';
 import './database/buckets.ts';
 import './database/healing.ts';
 import './database/openshift.ts';

@@ -1,7 +1,8 @@
-import { isDeepStrictEqual } from 'node:util';
+import { hash } from 'node:crypto';
 import { expect, test } from '@jest/globals';
+import { chartNamespace } from '@trimtab/local-cluster';
 import { findCondition } from '@trimtab/reconcile-kit';
-import { images, shellLayer } from '@trimtab/testbed';
+import { eventually, images, shellLayer } from '@trimtab/testbed';
 import { bucket, giveBucketAccess, startBucket } from './bucket.ts';
 import { get, list, node, patch, patiently, secretValue, untilReady } from './cluster.ts';
 import { giveIngressesAddress } from './ingress.ts';
@@ -78,7 +79,7 @@ async function backUp(name: string) {
 }
 
 const upgraded = acrossUpgrade({
-  images: [images.postgresImage, images.nginxImage, rcloneImage],
+  images: [images.postgresImage, images.databaseToolsImage, images.nginxImage, rcloneImage],
   async fill() {
     const spec = { database: { replicas: 2 }, backup: { suspend: true }, exportCredentialsTo: ['team-shop'] };
     await createInstance('shop', spec);
@@ -109,6 +110,19 @@ test("no pod of a project restarts or is replaced, and the project's rows stay",
   expect(after).toEqual(before);
 });
 
+test('the project says that it has not moved, and is still backed up', async () => {
+  upgraded();
+  expect(findCondition(await get(shop), 'DatabaseMoved')).toMatchObject({ status: 'False', reason: 'NotMoved' });
+  await node.apply({
+    apiVersion,
+    kind: 'SupabaseBackup',
+    metadata: { name: 'unmoved' },
+    spec: { instanceRef: { name: 'shop' } },
+  });
+  await untilReady(`/apis/${apiVersion}/supabasebackups/unmoved`);
+  expect(await podTemplates()).toEqual(upgraded().before.templates);
+});
+
 test.concurrent.each([
   ['on-volume', /^pvc:/],
   ['on-s3', /^s3:/],
@@ -127,21 +141,60 @@ test.concurrent.each([
   expect(await patiently(() => sql(backup, contents))).toBe(held);
 });
 
-// Just after a release, the working tree renders the same pods, and rightly nothing waits.
-test.concurrent('a project says if an update waits, takes it on the annotation, and keeps its rows', async () => {
-  const { stored, before } = upgraded();
-  const waits = (instance) => findCondition(instance, 'UpdatePending')?.status === 'True';
-  const waited = waits(await get(shop));
+const claims = async () =>
+  (await list(`/api/v1/namespaces/${namespace}/persistentvolumeclaims`)).map(({ metadata }) => metadata.uid);
+const members = async () =>
+  (await get(shop)).status.database.members.map(({ name, role, state }) => `${name} ${role} ${state}`);
 
-  await patch(shop, { metadata: { annotations: { 'supacontrol.io/apply-update': 'now' } } });
-  await patiently(async () => expect(waits(await reconcileNow(shop))).toBe(false));
-  const updated = await podTemplates();
-  // A change to a workload's spec brings whatever is still held back, and this one alters no pod template itself.
-  await patch(shop, { spec: { gateway: { replicas: 2 } } });
-  await reconcileNow(shop);
+/** The steps of the move, as status shows that each has been reached. */
+const steps = [
+  ({ conditions }) => conditions.some(({ message }) => message.includes('waits for SupabaseBackup')),
+  ({ database }) => database.engine !== undefined,
+  ({ database }) => ['Starting', 'Running'].includes(database.phase),
+];
 
-  expect(await podTemplates()).toEqual(updated);
-  expect({ waited }).toEqual({ waited: !isDeepStrictEqual(updated, before.templates) });
-  await expectOnBothMembers(stored.held);
-  await expectOnBothMembers(await addRows());
-});
+/** At every step under `--full`, and otherwise at one that the seed picks. */
+async function killOperatorOnTheWay() {
+  const { TRIMTAB_TEST_FULL, TRIMTAB_TEST_SEED = '' } = process.env;
+  const picked = hash('sha256', TRIMTAB_TEST_SEED, 'buffer').readUInt32BE() % steps.length;
+  for (const step of TRIMTAB_TEST_FULL ? steps.keys() : [picked]) {
+    const isReached = (status) => steps.slice(step).some((each) => each(status));
+    await eventually(async () => expect(isReached((await get(shop)).status)).toBe(true), {
+      timeoutMs: 400_000,
+      intervalMs: 200,
+    });
+    const selector = '--selector=app.kubernetes.io/name=supabase-operator';
+    await node.kubectl(['delete', 'pod', `--namespace=${chartNamespace}`, selector, '--force', '--grace-period=0']);
+  }
+}
+
+test.concurrent(
+  'on the annotation it moves to Patroni, after a backup and on its own data, though the operator is killed',
+  async () => {
+    const { stored } = upgraded();
+    const identifier = 'select system_identifier from pg_control_system()';
+    const before = [await claims(), await sql('shop', identifier)];
+    expect(findCondition(await get(shop), 'UpdatePending')).toMatchObject({
+      status: 'True',
+      message: expect.stringContaining('db-0, db-1'),
+    });
+
+    await patch(shop, { metadata: { annotations: { 'supacontrol.io/apply-update': 'now' } } });
+    await killOperatorOnTheWay();
+    await patiently(async () => expect(await members()).toEqual(['db-0 primary Ready', 'db-1 replica Streaming']));
+    const instance = await reconcileNow(shop);
+    expect(findCondition(instance, 'UpdatePending')?.status).toBe('False');
+    expect(findCondition(instance, 'DatabaseMoved')).toBeUndefined();
+    expect([await claims(), await patiently(() => sql('shop', identifier))]).toEqual(before);
+    const [backup] = await list(`/apis/${apiVersion}/supabasebackups?labelSelector=supacontrol.io/trigger=update`);
+    expect(
+      backup.status.completionTime <=
+        (await get(`/apis/${apiVersion}/supabasedatabases/shop`)).metadata.creationTimestamp,
+    ).toBe(true);
+    await expectOnBothMembers(stored.held);
+
+    await patch(shop, { spec: { database: { promote: { member: 1 } } } });
+    await patiently(async () => expect(await members()).toEqual(['db-0 replica Streaming', 'db-1 primary Ready']));
+    await expectOnBothMembers(await patiently(addRows));
+  },
+);

@@ -1,20 +1,17 @@
-import { cp, readFile, writeFile } from 'node:fs/promises';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
 import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
 import { SupabaseInstance } from '../../src/api/supabase-instance.ts';
-import { dataLostExitCode } from '../../src/database/member-scripts.ts';
-import { askReplica, asPostgresIn, controlFile, crash, lastEndOf, makeForeign } from './members.ts';
+import { askReplica, controlFile, makeForeign } from './members.ts';
 import {
   backupsOf,
   cluster,
   conditionOf,
   ended,
-  eventsOf,
   folderOf,
   holds,
-  loseClaim,
   membersAre,
   metricOf,
   scratch,
@@ -22,101 +19,64 @@ import {
 } from './shared-node.ts';
 
 const namespace = 'supa-crm';
-const admin = (statements: string) => cluster.sql('crm', statements, 'supabase_admin');
-const onReplica = (query: string) => askReplica('crm', query, 'supabase_admin');
-/** Each row takes a WAL segment of 16 MiB. */
-const addRows = (count: number) => admin('insert into kept values (1); select pg_switch_wal();'.repeat(count));
 const rows = 'select count(*) from kept';
-
-async function deadReplicasAreLetGo() {
-  await sql('crm', 'create table if not exists kept (id int)');
-  await holds(() => onReplica(rows), '0');
-  const receiver = await onReplica('select pid from pg_stat_wal_receiver');
-  await asPostgresIn(namespace, 'db-1-0', `kill -STOP ${receiver}`);
-  // The next checkpoint is then minutes away. It would void the absent member's slot, and leave no reason to drop it.
-  await admin(`checkpoint; select pg_create_physical_replication_slot('member_5', true)`);
-  await addRows(7);
-  // The absent member's slot is dropped, as the volume is nearly full. The frozen one's is over its limit.
-  await holds(() => admin('select slot_name from pg_replication_slots'), 'member_1');
-  await holds(() => admin('checkpoint; select wal_status from pg_replication_slots'), 'lost');
-  await asPostgresIn(namespace, 'db-1-0', `kill -KILL ${receiver}`);
-  await holds(() => onReplica(rows), '7');
-  await holds(async () => (await conditionOf('crm', 'ReplicasInSync'))?.status, 'True');
-  await holds(async () => {
-    const figures = ['size', 'volume_used', 'volume_capacity'].map((name) =>
-      metricOf('crm', `supabase_database_${name}_bytes`),
-    );
-    const [size, used, capacity] = await Promise.all(figures);
-    return [size! > 20e6, used! >= size! + 2 ** 24, capacity];
-  }, [true, true, 128 * 2 ** 20]);
-}
-
+const dataOf = async (claim: string) => join(await folderOf(namespace, claim), 'postgres-data');
 const scheduled = () => backupsOf('crm', 'schedule');
 
-async function dataIsLost() {
-  await asPostgresIn(namespace, 'db-0-0', 'rm -rf /var/lib/postgresql/data/*').catch(() => undefined);
-  await crash(namespace, 'db-0-0');
+async function whilePaused(work: () => Promise<unknown>) {
+  await cluster.change('crm', { paused: true });
+  await cluster.inPhase('crm', 'Paused');
+  await work();
+  await cluster.change('crm', { paused: false });
+}
+
+/** The primary comes back on an old snapshot, and the replica has the only copy of the newest rows. */
+async function primaryGoesBackInTime() {
+  const [data, snapshot] = [await dataOf('db-0'), join(scratch.path, 'snapshot')];
+  await whilePaused(() => cp(data, snapshot, { recursive: true }));
+  await membersAre('crm', 'db-0 primary Ready', 'db-1 replica Streaming');
+  await sql('crm', 'insert into kept values (1), (2) on conflict do nothing');
+  await holds(() => askReplica('crm', rows), '2');
+  await whilePaused(() => rm(data, { recursive: true }).then(() => cp(snapshot, data, { recursive: true })));
+}
+
+async function dataIsLost(data: string) {
+  let control = { original: Buffer.of(), foreign: Buffer.of() };
+  await whilePaused(async () => (control = await makeForeign(data)));
   await cluster.inPhase('crm', 'Failed', 'DataLost');
-  await cluster.change('crm', { database: { replicas: 1 } });
   // One more than retention keeps.
   for (const name of ['lost-1', 'lost-2', 'lost-3', 'lost-4']) {
     const labels = { 'supacontrol.io/instance': 'crm', 'supacontrol.io/trigger': 'schedule' };
     await cluster.client.create(SupabaseBackup, { metadata: { name, labels }, spec: { instanceRef: { name: 'crm' } } });
     await ended(name, 'Failed');
   }
-  await holds(async () => (await conditionOf('crm', 'BackedUp'))?.message, expect.stringContaining('lost-4 failed'));
   await holds(() => metricOf('crm', 'supabase_backup_failed'), 1);
-  await cluster.inPhase('crm', 'Failed', 'DataLost');
-  expect(await cluster.names(kinds.PersistentVolumeClaim, namespace)).toEqual(['db-0', 'db-1']);
-}
-
-/** First as another database system's data, which is refused and left alone, and then as it is. */
-async function putBack(snapshot: string) {
-  const data = join(await folderOf(namespace, 'db-0'), 'postgres-data');
-  const { original, foreign } = await makeForeign(snapshot);
-  await cp(snapshot, data, { recursive: true });
-  const pod = { namespace, name: 'db-0-0' };
-  const { uid } = await cluster.client.get(kinds.Pod, pod).then(({ metadata }) => metadata);
-  await cluster.client.delete(kinds.Pod, pod);
-  await holds(async () => {
-    const end = await lastEndOf(namespace, 0);
-    return end.pod !== uid && end.exitCode;
-  }, dataLostExitCode);
-  await cluster.inPhase('crm', 'Failed', 'DataLost');
-  expect(await readFile(join(data, controlFile))).toEqual(foreign);
   expect(await scheduled()).toHaveLength(4);
-  await writeFile(join(data, controlFile), original);
+  expect(await readFile(join(data, controlFile))).toEqual(control.foreign);
+  await writeFile(join(data, controlFile), control.original);
 }
 
-test.concurrent('a replica that fell behind is cloned, and one that has the last copy of a row never is', async () => {
-  await cluster.running('crm', { database: { replicas: 2, volume: { size: '128Mi' } }, backup: { suspend: true } });
+test.concurrent("no repair wipes the only copy of a row, and no primary starts on another's data", async () => {
+  await cluster.running('crm', { database: { replicas: 2, volume: { size: '1.1Gi' } }, backup: { suspend: true } });
   await membersAre('crm', 'db-0 primary Ready', 'db-1 replica Streaming');
-  await deadReplicasAreLetGo();
+  // The API server writes that size in thousandths of a byte.
+  const claims = await cluster.client.list(kinds.PersistentVolumeClaim, { namespace });
+  expect(claims.map(({ spec }) => spec!.resources!.requests!.storage)).toEqual(['1181116006400m', '1181116006400m']);
+  await sql('crm', 'create table if not exists kept (id int primary key)');
 
-  const snapshot = join(scratch.path, 'snapshot');
-  const url = (await cluster.keys('crm'))['database-url']!.replace('//postgres:', '//supabase_replication_admin:');
-  await cluster.node.exec(['pg_basebackup', '--dbname', url, '--pgdata', snapshot, '--checkpoint=fast', '--no-sync']);
-  // So little WAL that the primary, once it is put back, has soon written more.
-  await admin('insert into kept values (1), (1)');
-  await holds(() => onReplica(rows), '9');
-  await dataIsLost();
-
-  await putBack(snapshot);
-  await membersAre('crm', 'db-0 primary Ready', 'db-1 replica Ahead');
-  expect((await conditionOf('crm', 'ReplicasInSync'))!.message).toContain('promote.force');
-  expect(await sql('crm', rows)).toBe('7');
-  await holds(scheduled, ['lost-2', 'lost-3', 'lost-4']);
-  await cluster.change('crm', { database: { replicas: 2, promote: { member: 1, force: true } } });
+  await primaryGoesBackInTime();
   await membersAre('crm', 'db-0 replica Streaming', 'db-1 primary Ready');
-  expect(await sql('crm', rows)).toBe('9');
+  expect(await sql('crm', rows)).toBe('2');
 
-  await loseClaim('crm', 'db-1');
-  await cluster.change('crm', { database: { replicas: 1, promote: { member: 0, force: null } } });
-  await membersAre('crm', 'db-0 primary Ready');
-  expect(await eventsOf(['crm'], 'Promoted')).toContainEqual(expect.stringMatching(/^db-\d is the primary/));
+  await cluster.change('crm', { database: { replicas: 1 } });
+  await membersAre('crm', 'db-1 primary Ready');
+  await dataIsLost(await dataOf('db-1'));
+  await membersAre('crm', 'db-1 primary Ready');
+  expect(await sql('crm', rows)).toBe('2');
+  await holds(scheduled, ['lost-2', 'lost-3', 'lost-4']);
+  expect((await conditionOf('crm', 'WritesProtected'))!.reason).toBe('NoReplica');
+
   await sql('crm', 'create database closed allow_connections false');
-  expect(await sql('crm', rows)).toBe('9');
-
   await cluster.node.kubectl(['delete', 'supabaseinstance', 'crm', '--cascade=foreground', '--wait=false']);
   const { errorMessage } = (await cluster.inPhase('crm', 'Deleting', 'FinalBackupFailed')).status!;
   expect(errorMessage).toMatch(/Database closed takes no connections.*"finalBackup":false/);

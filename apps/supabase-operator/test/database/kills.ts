@@ -1,6 +1,9 @@
+import { hash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
 import { eventually } from '@trimtab/testbed';
+import { SupabaseDatabase } from '../../src/api/supabase-database.ts';
 import { startWriter } from '../support/writer.ts';
 import { crash } from './members.ts';
 import { cluster, holds, patiently, requestBackup, sql } from './shared-node.ts';
@@ -13,8 +16,9 @@ async function livePods(project: string) {
   });
   return pods.flatMap(({ metadata, status }) => {
     if (metadata.deletionTimestamp || !['Pending', 'Running'].includes(status!.phase!)) return [];
-    const role = metadata.labels!['supacontrol.io/role'];
-    const victim: Victim = role === undefined ? 'job' : role === 'replica' ? role : 'primary';
+    const { 'supacontrol.io/member': member, 'supacontrol.io/role': role } = metadata.labels!;
+    if (member === undefined && metadata.ownerReferences?.[0]?.kind !== 'Job') return [];
+    const victim: Victim = member === undefined ? 'job' : role === 'replica' ? role : 'primary';
     return { metadata, victim, isRunning: status!.phase === 'Running' };
   });
 }
@@ -64,6 +68,28 @@ export async function killAllAt(project: string, hasBegun: (status) => unknown, 
   const strike = (pod: (typeof pods)[0]) =>
     pod.victim === 'job' && awaited.includes('job') ? killProcesses(pod.metadata) : kill(pod);
   await Promise.all([...pods.map(strike), cluster.killOperator()]);
+}
+
+/**
+ * Kills the operator as the database enters some of these phases, until `end` resolves: all of them under `--full`,
+ * and otherwise one that the seed picks.
+ */
+export async function killingOperatorThrough(project: string, phases: string[], end: () => Promise<unknown>) {
+  const { TRIMTAB_TEST_FULL, TRIMTAB_TEST_SEED = '' } = process.env;
+  const picked = hash('sha256', `${TRIMTAB_TEST_SEED} ${project}`, 'buffer').readUInt32BE() % phases.length;
+  const fatal = TRIMTAB_TEST_FULL ? phases : [phases[picked]];
+  let [isOver, last, kills] = [false, '', 0];
+  const ended = end().finally(() => (isOver = true));
+  const killing = async () => {
+    while (!isOver) {
+      const phase = (await cluster.client.get(SupabaseDatabase, { name: project })).status?.phase?.name ?? '';
+      if (phase !== last && fatal.includes(phase)) kills += await cluster.killOperator().then(() => 1);
+      last = phase;
+      await sleep(100);
+    }
+  };
+  await Promise.all([ended, killing()]);
+  return kills;
 }
 
 /** Has the dump that `begin` starts stop halfway, at a locked table, until the primary ends. */
