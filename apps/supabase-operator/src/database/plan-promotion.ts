@@ -43,12 +43,17 @@ function awaitSwitchover({ to }: SwitchingOver): Outcome {
   return wait('Promoting', `Member ${to} is taking over from the primary.`, { recheckAfterMs: 1000 });
 }
 
+/** Under synchronous replication, Patroni refuses any replica that commits do not wait for. */
+function canTakeOver(member: number, facts: Facts): boolean {
+  return streams(member, facts) && (facts.spec.postgres.synchronous === false || facts.synchronous.includes(member));
+}
+
 /** The replica to hand over to before the primary's pod goes, if there is one and no switchover has just failed. */
 export function successor(state: DatabaseState, facts: Facts): number | undefined {
   if (facts.now.getTime() - Date.parse(state.switchoverFailedAt ?? '') < pauseAfterFailureMs) return undefined;
   return replicasOf(state).find((member) => {
     const view = facts.members.get(member);
-    return streams(member, facts) && view?.isSettled && !view.isOnCordonedNode;
+    return canTakeOver(member, facts) && view?.isSettled && !view.isOnCordonedNode;
   });
 }
 
@@ -87,7 +92,10 @@ export function planPromotion(progress: Progress, facts: Facts): Plan | Outcome 
   if (!state.memberNumbers.includes(member) || !view)
     return refused(`database.promote names member ${member}. There are: ${state.memberNumbers.join(', ')}.`);
   const serves = primaryServes(state, facts);
-  if (serves && streams(member, facts)) return switchOver(progress, member, 'promote', facts);
+  if (serves && streams(member, facts)) {
+    if (canTakeOver(member, facts)) return switchOver(progress, member, 'promote', facts);
+    return wait('Promoting', `Member ${member} is promoted once it is in sync.`, { recheckAfterMs: 1000 });
+  }
 
   const isLost = hasLostData(state, facts);
   const loss = isLost && !force ? lossOfRows(member, state, facts) : undefined;

@@ -8,7 +8,7 @@ import { applyDisruptionBudget, applyMembers, leftBehind } from './apply-members
 import { applyClaims, primaryBytes, removeSpareClaims } from './claims.ts';
 import type { DatabaseContext } from './context.ts';
 import { filledMember, memberOf } from './desired-members.ts';
-import { primaryServes, type Plan, type Progress } from './facts.ts';
+import { primaryServes, replicasOf, streams, type Plan, type Progress, type Facts } from './facts.ts';
 import { gatherFacts, type Observation } from './gather-facts.ts';
 import { firstProgress, planDatabase } from './plan.ts';
 import { reportDatabase } from './report-database.ts';
@@ -49,6 +49,12 @@ async function request(
     await requestBackup(context, state.upgrade.backup, 'upgrade');
 }
 
+/** Patroni makes a replica synchronous some seconds after it has begun to stream. */
+function isSettling({ state }: Plan, facts: Facts): boolean {
+  const isAwaited = (member: number): boolean => streams(member, facts) && !facts.synchronous.includes(member);
+  return facts.spec.postgres.synchronous !== false && replicasOf(state).some(isAwaited);
+}
+
 export async function reconcileDatabase(context: DatabaseContext): Promise<Outcome> {
   const { database, run, operator } = context;
   const { spec } = database;
@@ -76,6 +82,6 @@ export async function reconcileDatabase(context: DatabaseContext): Promise<Outco
     StatefulSet: workloads,
     PersistentVolumeClaim: claims,
   });
-  // The lock's expiry and the figures wake no one.
-  return mergeOutcomes(outcome, done({ recheckAfterMs: 30_000 }));
+  // Neither Patroni's state nor the figures wake anyone.
+  return mergeOutcomes(outcome, done({ recheckAfterMs: isSettling(plan, facts) ? 2000 : 30_000 }));
 }

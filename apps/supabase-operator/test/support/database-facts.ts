@@ -53,7 +53,7 @@ export function plan({ members, phase = { name: 'Running' }, state, spec, postgr
     now,
     members: new Map(members.entries()),
     leader: leader < 0 ? undefined : leader,
-    synchronous: [],
+    synchronous: [...members.keys()].filter((member) => members[member]!.postgres === 'streaming'),
     patroniKnows: '7',
     backupNamed: () => backup && { status: { phase: backup, errorMessage: 'No space.' } },
     nextBackupName: 'next',

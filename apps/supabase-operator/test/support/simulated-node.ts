@@ -58,7 +58,7 @@ export class SimulatedNode {
 
   /** Runs the node until the check passes. */
   until<T>(check: () => T | Promise<T>): Promise<T> {
-    return eventually(() => this.#tick().then(check), { intervalMs: 100 });
+    return eventually(() => this.#tick().then(check), { intervalMs: 100, timeoutMs: Number(process.env.SIM ?? 90_000) });
   }
 
   /** Runs the node until the instance is in this phase, with these members. */
