@@ -79,7 +79,8 @@ export async function recordExistingStack(context: InstanceContext): Promise<voi
   });
   const manifests: Manifests = Object.fromEntries(held.map((one) => [`${one.kind}/${one.metadata.name}`, copyOf(one)]));
   const keysSecret = objects.find((one) => one.kind === 'Secret' && one.metadata.name === names.keysSecret);
-  const inputs = { spec, state, keys: decodeSecret(keysSecret ?? {}) as Keys };
+  // A spec that was never applied may be one that cannot be rendered.
+  const inputs = { ...(wasApplied(instance) && { spec }), state, keys: decodeSecret(keysSecret ?? {}) as Keys };
   await run.checkpoint('RecordExistingStack');
   await run.applyOnce(kinds.Secret, {
     ...secret,

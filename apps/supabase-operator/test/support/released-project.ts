@@ -6,7 +6,7 @@ import { releasedIdentifier } from './simulated-node.ts';
 
 /**
  * The outline of what version 0.1.0 leaves of a project with two members, the second of them its primary. The upgrade
- * test has the real thing. No operator may run meanwhile.
+ * test has the real thing. An operator that runs meanwhile waits for the Secret `go`, which comes last.
  */
 export async function leaveReleasedProject({ plane }: Fleet, name: string, state: object = {}) {
   // Under this name, the fields are the operator's to change.
@@ -19,6 +19,7 @@ export async function leaveReleasedProject({ plane }: Fleet, name: string, state
     ingress: { enabled: false },
     backup: { suspend: true },
     database: { replicas: 2 },
+    keys: { secretRef: { name: 'go' } },
   };
   const { apiVersion, kind, metadata } = await client.create(SupabaseInstance, { metadata: { name }, spec });
   const { names, keys, state: first } = await newProject(spec);
@@ -99,5 +100,6 @@ export async function leaveReleasedProject({ plane }: Fleet, name: string, state
     },
   };
   await client.patch(SupabaseInstance, { name }, { status }, 'status');
+  await client.create(kinds.Secret, { metadata: { namespace, name: 'go' } });
   await client.close();
 }
