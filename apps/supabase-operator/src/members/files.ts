@@ -6,7 +6,13 @@ const modules = [
   ...['agent', 'cluster', 'data', 'endpoints', 'loading', 'parameters', 'patroni', 'pod', 'postgres', 'primary'],
   ...['replica', 'restarts', 'tls_port', 'watchdog'],
 ];
-const ownFiles = ['member-init.sh', 'guard-rewind.sh', ...modules.map((name) => `member_${name}.py`)];
+const ownFiles = [
+  'member-init.sh',
+  'before-promotion.sh',
+  'guard-postgres.sh',
+  'guard-rewind.sh',
+  ...modules.map((name) => `member_${name}.py`),
+];
 
 /**
  * They are no part of a pod's spec, so a newer operator's files restart no database, and are read at a container's next

@@ -118,15 +118,17 @@ class Agent:
             return may_clone
         self.refuses_data = False
         # Until there has been a leader, Patroni knows nothing of who has the newest rows.
-        if not is_first and "acquireTime" not in cluster.annotations_of("leader"):
+        lock = cluster.annotations_of("leader")
+        if not is_first and "acquireTime" not in lock:
             return False
         data.take_over(BASE_CONFIG)
         self.parameters.apply(config)
         cluster.publish_patroni_config(config, self.parameters.patroni_config(config, decides=is_first))
         # The holder of the lock is promoted unchecked, though its volume may now be an old snapshot. Without the lock
         # it is compared with the others. An asynchronous one keeps it if it can: a failover may lose its last rows.
-        is_outdated = data.newest_timeline() < config.timeline
-        if config.settings["members"] > 1 and (config.settings["synchronous"] or is_outdated):
+        has_replicas = config.settings["members"] > 1
+        lacks_wal = data.note_missing_wal(int(lock.get("optime", 0)) if has_replicas and not data.is_standby() else 0)
+        if has_replicas and (config.settings["synchronous"] or lacks_wal or data.newest_timeline() < config.timeline):
             cluster.release_own_lock()
         return True
 

@@ -8,12 +8,14 @@ import sys
 import time
 from pathlib import Path
 
-from member_pod import DATA, IMAGE_CONFIG, NAME, Secrets, end_container, log, write_if_changed
+from member_pod import DATA, IMAGE_CONFIG, NAME, RUN, Secrets, end_container, log, write_if_changed
 
 CONTROL_FILE = DATA / "global/pg_control"
 WAL = DATA / "pg_wal"
 # Outside the data folder, which initdb wants empty.
 UNFINISHED = Path("/var/lib/member/never-served")
+# guard-postgres.sh reads it.
+LACKS_WAL = RUN / "lacks-wal"
 
 
 class Mark:
@@ -93,6 +95,21 @@ def replayed_to() -> tuple[int, int]:
 
 def newest_timeline() -> int:
     return max((int(path.stem, 16) for path in WAL.glob("*.history")), default=1)
+
+
+def note_missing_wal(position: int) -> bool:
+    """Whether a former primary's WAL ends before a position that the database is known to have reached."""
+    control = control_data()
+    start, timeline = control["Latest checkpoint location"], control["Latest checkpoint's TimeLineID"]
+    end = f"{position >> 32:X}/{position & 0xFFFFFFFF:X}"
+    read = ["pg_waldump", "--quiet", f"--path={WAL}", f"--timeline={timeline}", f"--start={start}", f"--end={end}"]
+    is_crashed = not control["Database cluster state"].startswith("shut down")
+    lacks = is_crashed and parse_lsn(start) < position and subprocess.run(read, capture_output=True).returncode != 0
+    if lacks:
+        LACKS_WAL.touch()
+    else:
+        LACKS_WAL.unlink(missing_ok=True)
+    return lacks
 
 
 def wipe() -> None:

@@ -61,7 +61,8 @@ def local_config(secrets: Secrets) -> dict:
             "pgpass": str(RUN / "pgpass"),
             "use_unix_socket": True,
             "use_unix_socket_repl": True,
-            "bin_name": {"pg_rewind": str(FILES / "guard-rewind.sh")},
+            "bin_name": {"postgres": str(FILES / "guard-postgres.sh"), "pg_rewind": str(FILES / "guard-rewind.sh")},
+            "pre_promote": f"sh {FILES}/before-promotion.sh",
             "basebackup": [{"checkpoint": "fast"}, "no-manifest"],
             "authentication": {
                 "superuser": {"username": SUPERUSER, "password": secrets.password},

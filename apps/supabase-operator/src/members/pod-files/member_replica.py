@@ -11,6 +11,7 @@ from member_postgres import Sample, Session, connect, query
 
 STUCK_SECONDS = 30
 STUCK_STARTING_SECONDS = 120
+# before-promotion.sh puts them back.
 HIDDEN_HISTORY = DATA / "foreign-timelines"
 
 HISTORY = """
@@ -37,15 +38,9 @@ def primary_has_all(address: str, password: str, sample: Sample | None) -> bool:
     return is_within(own, [*parse_history(history or ""), (int(newest, 16), end)])
 
 
-def hide_foreign_timelines(is_up: bool) -> None:
-    """Postgres refuses to start beside the history of a timeline that branched off before its own position.
-
-    Once it runs it must see those files again, or a forced promotion would give a timeline a number that is taken.
-    """
-    if is_up:
-        for path in HIDDEN_HISTORY.glob("*.history"):
-            path.replace(WAL / path.name)
-    elif postmaster()[0] is None:
+def hide_foreign_timelines() -> None:
+    """Postgres refuses to start beside the history of a timeline that branched off before its own position."""
+    if postmaster()[0] is None:
         HIDDEN_HISTORY.mkdir(exist_ok=True)
         timeline, _ = replayed_to()
         for path in WAL.glob("*.history"):
@@ -73,7 +68,7 @@ class Replica:
     def needs_clone(self, sample: Sample | None, patroni_pid: int, password: str) -> bool:
         """True for a member that stands still beside a healthy primary, and has no rows of its own."""
         if AHEAD and not (sample and sample.is_streaming):
-            hide_foreign_timelines(sample is not None)
+            hide_foreign_timelines()
             return False
         if not self.is_stuck(sample, patroni_pid):
             return False
