@@ -30,4 +30,5 @@ dependencies:
   - shellcheck=0.11.0
   - ruff=0.16.9
   - rclone=1.73.3
+  - restic=0.18.1
   - seaweedfs=4.18

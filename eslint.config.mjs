@@ -22,7 +22,6 @@ const testLibraries = ['@trimtab/testbed', '@trimtab/local-cluster'];
 /** These still throw outcomes or save status in the middle of a run. The list may only shrink. */
 const usersOfDeprecatedKit = [
   'apps/dns-zone-controller/src/hidden-primary/primary-service.ts',
-  'apps/supabase-operator/src/backups/**',
   'apps/supabase-operator/src/database/**',
 ];
 

@@ -19,7 +19,7 @@ const forProcesses = [
 ];
 const forNode = [
   ...forProcesses,
-  ...['kubernetes-node', 'coredns', 'traefik', 'prometheus', 'postgresql', 'pgvector', 'nginx'],
+  ...['kubernetes-node', 'coredns', 'traefik', 'prometheus', 'postgresql', 'pgvector', 'nginx', 'rclone', 'restic'],
 ];
 
 /** `exec` offers every program of the toolchain. These are the ones that a cluster may run without. */
@@ -31,6 +31,7 @@ const packagesOfProgram = new Map(
     nginx: ['nginx'],
     psql: ['postgresql'],
     rclone: ['rclone'],
+    restic: ['restic'],
     weed: ['seaweedfs'],
   }),
 );

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { eventually, startPostgres, tempFolder, type Postgres } from '@trimtab/testbed';
@@ -302,21 +302,21 @@ test('a GraphQL entry point that belongs to no extension keeps its grants', asyn
 test('a backup of a newer major version is refused', async () => {
   scratch.write({
     'newer/manifest.json': '{"formatVersion": 1, "postgresVersion": "99.1"}',
-    'newer/keys.json': '{}',
-    'newer/vault-root-key': '',
+    'newer/roles.sql': '',
+    'newer/databases/5.dump': '',
   });
-  execFileSync('sh', ['-c', 'sha256sum * >SHA256SUMS'], { cwd: join(scratch.path, 'newer') });
-  expect(await runScript('inspect.sh', { scratch, server: target, folder: 'newer' })).toMatchObject({
+  execFileSync('sh', ['-c', 'sha256sum *.* databases/* >SHA256SUMS'], { cwd: join(scratch.path, 'newer') });
+  expect(await runScript('restore.sh', { scratch, server: target, folder: 'newer' })).toMatchObject({
     exitCode: hopelessExitCode,
     errors: expect.stringContaining('The backup is of PostgreSQL 99'),
   });
 });
 
-test('a dump that is cut off leaves no folder, and is tried again', async () => {
+test('a dump that is cut off leaves no file, and is tried again', async () => {
   const { exitCode, errors } = await duringDump(
     () => runScript('dump.sh', { scratch, server: source, folder: 'failed' }),
     () => source.psql(`select pg_terminate_backend(pid) ${atTheGate}`),
   );
   expect({ exitCode, errors }).toEqual({ exitCode: 1, errors: expect.stringContaining('pg_dump: error') });
-  expect(existsSync(join(scratch.path, 'failed'))).toBe(false);
+  expect(readdirSync(join(scratch.path, 'failed'))).toEqual([]);
 });

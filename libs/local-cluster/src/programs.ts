@@ -4,9 +4,9 @@ import { delimiter, dirname, join } from 'node:path';
 /** The conda environment that this Node came from. */
 export const toolchain: string = dirname(dirname(realpathSync(process.execPath)));
 
-export function findProgram(name: string): string | undefined {
+export function findProgram(name: string, environment = toolchain): string | undefined {
   // sbin comes first because conda's bin/nginx is only a wrapper.
-  const folders = [join(toolchain, 'sbin'), join(toolchain, 'bin'), ...(process.env.PATH ?? '').split(delimiter)];
+  const folders = [join(environment, 'sbin'), join(environment, 'bin'), ...(process.env.PATH ?? '').split(delimiter)];
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
 }
 

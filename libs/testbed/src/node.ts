@@ -32,6 +32,11 @@ export function databaseTools(): Promise<string> {
   return local.databaseToolsFolder(imageCache);
 }
 
+/** The folder of PostgreSQL 15's programs, for `startPostgres`. The first call on a machine downloads them. */
+export async function olderPostgresPrograms(): Promise<string> {
+  return join(await local.olderPostgresFolder(imageCache), 'bin');
+}
+
 /** How long a `beforeAll` that starts a node may take on an overloaded machine. */
 export const nodeStartTimeoutMs = 600_000;
 

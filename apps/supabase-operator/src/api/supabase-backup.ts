@@ -48,12 +48,16 @@ export const SupabaseBackup = defineResource({
     completionTime: z.string().describe('When it was completed, or failed.'),
     sizeBytes: z.int().describe('Of the stored copy.'),
     checksum: z.string().describe("Of the file `SHA256SUMS`, which lists every other file's."),
+    encrypted: z
+      .boolean()
+      .describe("With the key that the instance's `backup.encryptionKeySecretRef` named at the time."),
     postgresVersion: z.string().describe('Of the server that it was taken from.'),
     leftOut: leftOutSchema.describe(
       "Tables that had rows and are not in it, such as an extension's own. Absent if none.",
     ),
     location: z.string().describe('`pvc://<namespace>/<claim>/<path>` or `s3://<bucket>/<path>`.'),
     store: storeSchema.describe('The location, in its parts.'),
+    copyRemoved: z.boolean().describe('The object is being deleted, and its stored copy is gone.'),
   }),
   columns: [
     { name: 'Instance', jsonPath: '.spec.instanceRef.name' },

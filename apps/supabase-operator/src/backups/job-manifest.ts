@@ -1,89 +1,76 @@
 import type { kinds, ManifestOf } from '@trimtab/reconcile-kit';
-import type { Store } from '../api/supabase-backup.ts';
 import { imageUser, scratchMount } from '../stack/containers.ts';
 import { componentLabel, type Layout } from '../stack/layout.ts';
 import { admissible } from '../stack/pod-template.ts';
-import type { Container } from '../stack/project.ts';
-import { hopelessExitCode, scriptEnv, type Script } from './scripts.ts';
+import type { Container, PodSpec, Volume } from '../stack/project.ts';
+import { hopelessExitCode, scriptEnv, stepRunner, type Script } from './scripts.ts';
 
 export interface JobStep {
   name: string;
   image: string;
-  command: string[];
-  /** Only a step in the operator's own image may. The others run an image that the instance chose. */
-  opensBucket?: boolean;
+  script: Script;
+  args?: string[];
+  env?: Record<string, string>;
+  /** The Secrets whose entries become its variables, in place of the Job's `inputs`. */
+  secrets?: string[];
+  mounts?: Container['volumeMounts'];
+  capabilities?: string[];
+  /** The last step may be a server on this port, which runs until the Job is removed. */
+  port?: number;
 }
 
 export interface BackupJob {
   name: string;
-  /** Those of the project, by which its NetworkPolicy admits the pod. */
+  namespace: string;
+  /** With those of a project, its NetworkPolicy admits the pod. */
   labels: Record<string, string>;
-  store: Store;
-  /** They run one after the other, on the same folder. */
+  /** They run one after the other. */
   steps: JobStep[];
-  /** They go into a Secret of the Job's name. Names in capitals become variables, and all of them files. */
-  inputs: Record<string, string>;
-  readOnly?: boolean;
+  /** They go into a Secret of the Job's name. All are files in every step, and names in capitals are variables too. */
+  inputs?: Record<string, string>;
+  /** They go into the Secret `accessSecretOf(name)`, which only the steps get that list it. */
+  access?: Record<string, string> | undefined;
+  volumes?: Volume[];
+  placement?: Pick<PodSpec, 'affinity' | 'nodeSelector' | 'tolerations'>;
 }
 
-const storePath = '/store';
 const inputsPath = '/inputs';
 const attempts = 5;
 const longestSeconds = 20 * 3600;
 
-export const scriptCommand = (script: Script, ...args: string[]): string[] => [
-  'sh',
-  `${inputsPath}/${script}`,
-  ...args,
-];
+export const accessSecretOf = (job: string): string => `${job}-access`;
 
-/** It exists only while the operator has a proxy. The proxy's URL may hold a password, which is not for a project's image. */
-export const proxySecretOf = ({ name }: BackupJob): string => `${name}-proxy`;
-
-function container({ name, image, command, opensBucket }: JobStep, job: BackupJob): Container {
-  const { store, inputs, readOnly = false } = job;
-  const env = {
-    ...scriptEnv,
-    FOLDER: `${storePath}/${store.claim === undefined ? 'backup' : store.path}`,
-    REMOTE: `store:${store.bucket ?? ''}/${store.path}`,
-    HOME: scratchMount.mountPath,
-  };
-  const bucketAccess = [
-    ...(store.secret === undefined ? [] : [{ secretRef: { name: store.secret } }]),
-    { secretRef: { name: proxySecretOf(job), optional: true } },
-  ];
+function container(step: JobStep, job: BackupJob): Container {
+  const { name, image, script, args = [], secrets, mounts = [], capabilities = [], port } = step;
+  const env = { ...scriptEnv, HOME: scratchMount.mountPath, ...step.env };
+  const variables = secrets ? [] : Object.keys(job.inputs ?? {}).filter((key) => /^[A-Z]/.test(key));
   return {
     name,
     image,
-    command,
+    command: ['sh', `${inputsPath}/${stepRunner}`, script, ...args],
     env: [
       ...Object.entries(env).map(([variable, value]) => ({ name: variable, value })),
-      ...Object.keys(inputs)
-        .filter((key) => /^[A-Z]/.test(key))
-        .map((key) => ({ name: key, valueFrom: { secretKeyRef: { name: job.name, key } } })),
+      ...variables.map((key) => ({ name: key, valueFrom: { secretKeyRef: { name: job.name, key } } })),
     ],
-    envFrom: opensBucket ? bucketAccess : undefined,
-    // As root with no capabilities, because many volumes belong to root and ignore fsGroup.
-    securityContext: { ...imageUser(), runAsUser: 0, readOnlyRootFilesystem: true },
+    envFrom: secrets?.map((secret) => ({ secretRef: { name: secret } })),
+    // As root, because many volumes belong to root and ignore fsGroup.
+    securityContext: { ...imageUser(...capabilities), runAsUser: 0, readOnlyRootFilesystem: true },
     resources: { requests: { cpu: '10m', memory: '64Mi' } },
-    terminationMessagePolicy: 'FallbackToLogsOnError',
-    volumeMounts: [
-      scratchMount,
-      { name: 'inputs', mountPath: inputsPath },
-      { name: 'store', mountPath: storePath, readOnly: readOnly && store.claim !== undefined },
-    ],
+    readinessProbe: port === undefined ? undefined : { tcpSocket: { port }, periodSeconds: 1 },
+    // Each step has scratch space of its own, since an image that a project chose must leave nothing for ours to read.
+    volumeMounts: [{ ...scratchMount, subPath: name }, { name: 'inputs', mountPath: inputsPath }, ...mounts],
   };
 }
 
 export function jobManifest(job: BackupJob, cluster: Pick<Layout, 'openshift'>): ManifestOf<typeof kinds.Job> {
-  const { name, store, steps } = job;
-  const labels = { ...job.labels, [componentLabel]: 'backup' };
+  const { name, namespace, steps, volumes = [], placement } = job;
+  const labels = { [componentLabel]: 'backup', ...job.labels };
   const containers = steps.map((step) => container(step, job));
   return {
-    metadata: { name, namespace: store.namespace, labels },
+    metadata: { name, namespace, labels },
     spec: {
       backoffLimit: attempts - 1,
-      activeDeadlineSeconds: longestSeconds,
+      activeDeadlineSeconds: steps.some(({ port }) => port !== undefined) ? undefined : longestSeconds,
       // Two attempts must never work on one folder or one database at once.
       podReplacementPolicy: 'Failed',
       podFailurePolicy: {
@@ -95,6 +82,7 @@ export function jobManifest(job: BackupJob, cluster: Pick<Layout, 'openshift'>):
       template: {
         metadata: { labels },
         spec: admissible(cluster, {
+          ...placement,
           restartPolicy: 'Never',
           automountServiceAccountToken: false,
           enableServiceLinks: false,
@@ -103,12 +91,9 @@ export function jobManifest(job: BackupJob, cluster: Pick<Layout, 'openshift'>):
           initContainers: containers.slice(0, -1),
           containers: containers.slice(-1),
           volumes: [
-            { name: 'tmp', emptyDir: {} },
+            { name: scratchMount.name, emptyDir: {} },
             { name: 'inputs', secret: { secretName: name } },
-            {
-              name: 'store',
-              ...(store.claim === undefined ? { emptyDir: {} } : { persistentVolumeClaim: { claimName: store.claim } }),
-            },
+            ...volumes,
           ],
         }),
       },

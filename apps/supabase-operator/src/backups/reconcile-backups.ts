@@ -1,4 +1,4 @@
-import { findCondition, hasCode, timestamp } from '@trimtab/reconcile-kit';
+import { findCondition, hasCode, timestamp, type KubeClient } from '@trimtab/reconcile-kit';
 import type { BackupPolicy } from '../api/backup-fields.ts';
 import { SupabaseBackup } from '../api/supabase-backup.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
@@ -9,7 +9,7 @@ import { expired, judge, lastDue, retryTime, startOf, triggerLabel, type Verdict
 
 /** A backup has no owner, so that it outlives its instance. Its name says what it is for, so asking twice makes one. */
 export async function requestBackup(
-  { instance, run, operator }: InstanceContext,
+  { instance, run, operator }: Omit<InstanceContext, 'run'> & { run: { client: KubeClient } },
   name: string,
   trigger: string,
 ): Promise<void> {
@@ -35,19 +35,20 @@ async function followSchedule(
   backups: SupabaseBackup[],
 ): Promise<void> {
   const { instance, run } = context;
-  const due = lastDue(policy, Date.now());
+  const now = run.now().getTime();
+  const due = lastDue(policy, now);
   const isNew = due > Date.parse(run.status.backup?.lastScheduleTime ?? instance.metadata.creationTimestamp);
   const time = isNew ? due : retryTime(backups, due);
-  if (time === undefined || time > Date.now() || backups.some(({ status }) => !status?.completionTime)) return;
+  if (time === undefined || time > now || backups.some(({ status }) => !status?.completionTime)) return;
   await requestBackup(context, backupName(instance, timestamp(time).slice(0, 16).replace(/\D/g, '')), 'schedule');
   if (isNew) run.status.backup = { ...run.status.backup, lastScheduleTime: timestamp(due) };
 }
 
 const isResting = ({ spec }: SupabaseInstance): boolean => spec.paused === true || spec.backup?.suspend === true;
 
-function verdictOn(instance: SupabaseInstance, backups: SupabaseBackup[]): Verdict {
+function verdictOn(instance: SupabaseInstance, backups: SupabaseBackup[], now: Date): Verdict {
   const since = Date.parse(instance.metadata.creationTimestamp);
-  return judge(instance.spec.backup ?? {}, backups, { since, resting: isResting(instance), now: Date.now() });
+  return judge(instance.spec.backup ?? {}, backups, { since, resting: isResting(instance), now: now.getTime() });
 }
 
 /** What was just seen of the primary. */
@@ -67,7 +68,7 @@ export async function reconcileBackups(context: InstanceContext, primary: Primar
   if (!state?.hasServed) return;
   const policy = instance.spec.backup ?? {};
   const backups = operator.backupsOf(instance.metadata.uid);
-  const { finding, newestGood } = verdictOn(instance, backups);
+  const { finding, newestGood } = verdictOn(instance, backups, run.now());
   run.condition({ type: 'BackedUp', ...finding });
   if (newestGood ?? run.status.backup)
     run.status.backup = { ...run.status.backup, lastCompleted: newestGood?.metadata.name };
@@ -79,14 +80,14 @@ export async function reconcileBackups(context: InstanceContext, primary: Primar
   if (!primary?.isIntact) return;
   if (state.update?.members.length === 0 && policy.beforeUpdate !== false)
     await requestBackup(context, state.update.backup, 'update');
-  for (const { metadata } of expired(backups, policy, Date.now()))
+  for (const { metadata } of expired(backups, policy, run.now().getTime()))
     await run.client.delete(SupabaseBackup, metadata, { uid: metadata.uid });
 }
 
-export function backupFigures(instance: SupabaseInstance, { backupsOf }: OperatorContext): Figure[] {
+export function backupFigures(instance: SupabaseInstance, { backupsOf }: OperatorContext, now: Date): Figure[] {
   const { hasServed, systemIdentifier } = instance.status?.database ?? {};
   if (!hasServed) return [];
-  const { failed, overdue, newestGood } = verdictOn(instance, backupsOf(instance.metadata.uid));
+  const { failed, overdue, newestGood } = verdictOn(instance, backupsOf(instance.metadata.uid), now);
   const figures: Figure[] = [
     ['supabase_backup_failed', Number(failed || systemIdentifier === undefined)],
     ['supabase_backup_overdue', Number(overdue)],

@@ -1,28 +1,19 @@
-import { randomBytes } from 'node:crypto';
-import { kinds, OutcomeError, retry, stalled, wait, type Outcome } from '@trimtab/reconcile-kit';
+import { isOutcome, kinds, retry, stalled, wait, type Outcome } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import type { DatabaseState } from '../api/database-state.ts';
 import type { InstanceRecord } from '../api/instance-record.ts';
 import { encryptionKeys, type Keys } from '../api/key-names.ts';
-import type { Store } from '../api/supabase-backup.ts';
 import type { InstanceSpec } from '../api/supabase-instance.ts';
-import { readLog } from '../health/pod-log.ts';
 import type { InstanceContext } from '../operator/context.ts';
-import { decodeSecret } from '../operator/references.ts';
 import { imageSet, imageSets } from '../stack/image-sets.ts';
-import { layOut, namesOf, serviceHost } from '../stack/layout.ts';
+import { layOut } from '../stack/layout.ts';
 import { memberName } from '../stack/member-names.ts';
 import type { Project } from '../stack/project.ts';
-import { scriptCommand, type JobStep } from './job-manifest.ts';
-import { resultOf, runJob, transfer, type JobState } from './jobs.ts';
-import { manifestSchema } from './manifest.ts';
-import { padBytes } from './scripts.ts';
-import { bucketAccess, ensureNamespace, locationOf, withoutOuterSlashes } from './stores.ts';
-
-interface Source {
-  store: Store;
-  inputs: Record<string, string>;
-}
+import { inspectDump, inspectUrl } from './inspect.ts';
+import type { JobState } from './jobs.ts';
+import { loadSource } from './load.ts';
+import { manifestSchema, type Manifest } from './manifest.ts';
+import { findSource } from './sources.ts';
 
 export interface OpenedBackup {
   keys: Partial<Keys>;
@@ -37,131 +28,88 @@ const failed = (cause: string): Outcome =>
     `${cause} Nothing is served. Delete this instance, and create it again to try another backup.`,
   );
 
-async function sourceOf({ instance: { spec }, run, operator }: InstanceContext): Promise<Source | undefined> {
-  const { backup: name, s3, volume } = spec.database?.restoreFrom ?? {};
-  const namespace = operator.settings.BACKUP_NAMESPACE;
-  if (volume)
-    return {
-      store: { namespace, claim: volume.claim, path: withoutOuterSlashes(volume.path) },
-      inputs: { CHECKSUM: '' },
-    };
-  if (s3) {
-    const store = {
-      namespace,
-      bucket: s3.bucket,
-      path: withoutOuterSlashes(s3.path),
-    };
-    return { store, inputs: { CHECKSUM: '', ...(await bucketAccess(run.client, namesOf(spec).namespace, s3)) } };
-  }
-  if (name === undefined) return undefined;
-  const backup = run.read(operator.backups, { name });
-  const { phase, store, checksum = '' } = backup?.status ?? {};
-  if (phase === 'Completed' && store) return { store, inputs: { CHECKSUM: checksum } };
-  if (backup && phase !== 'Failed')
-    throw new OutcomeError(wait('BackupNotCompleted', `SupabaseBackup ${name} is not completed yet.`));
-  throw new OutcomeError(
-    retry('BackupNotUsable', `SupabaseBackup ${name} ${backup ? 'has failed' : 'does not exist'}.`),
-  );
-}
-
-function read(
-  { instance, run, operator }: InstanceContext,
-  { store, inputs }: Source,
-  download: 'download' | 'download-keys',
-  step: JobStep,
-): Promise<JobState> {
-  const steps = store.claim === undefined ? [transfer(operator, download), step] : [step];
-  const { labels } = namesOf(instance.spec);
-  return runJob(run, operator, {
-    name: `${step.name}-${instance.metadata.uid}`,
-    labels,
-    store,
-    steps,
-    inputs,
-    readOnly: true,
-  });
+function unopened(job: Exclude<JobState, { type: 'succeeded' }>, location: string): Outcome {
+  return job.type === 'running'
+    ? wait('Restoring', job.detail, { recheckAfterMs: job.recheckAfterMs })
+    : stalled('RestoreFailed', `${location} cannot be restored: ${job.cause}`);
 }
 
 /** The first step of a restore, for an instance that has nothing yet: its keys must be there before Postgres starts. */
-export async function openBackup(context: InstanceContext): Promise<OpenedBackup | undefined> {
-  const { instance, run, operator } = context;
+export async function openBackup({
+  instance,
+  run,
+  operator,
+}: InstanceContext): Promise<OpenedBackup | Outcome | undefined> {
   const { spec, metadata } = instance;
-  const source = await sourceOf(context);
-  if (!source) return undefined;
+  const source = await findSource(run, operator, spec, spec.database?.restoreFrom);
+  if (!source || isOutcome(source)) return source;
   const { names, components, defaultImageSet } = layOut(spec, operator.settings);
   // Whatever has happened to the records of a volume, one that exists is never restored over.
   const claim = { namespace: names.namespace, name: memberName(names, 0) };
   if (await run.client.find(kinds.PersistentVolumeClaim, claim)) {
-    await run.confirmCurrent();
-    throw new OutcomeError(
-      retry(
-        'RestoreFailed',
-        `PersistentVolumeClaim ${claim.name} exists, and a restore never writes over existing data.`,
-      ),
+    await run.checkpoint('RefuseRestore');
+    return retry(
+      'RestoreFailed',
+      `PersistentVolumeClaim ${claim.name} exists, and a restore never writes over existing data.`,
     );
   }
 
-  const [location, place] = [
-    locationOf(source.store),
-    { namespace: source.store.namespace, name: `inspect-${metadata.uid}` },
-  ];
-  const image = components.database.image ?? imageSet(spec.chartVersion || defaultImageSet).database;
-  const request = JSON.stringify([source, image]);
-  const earlier = decodeSecret((await run.client.find(kinds.Secret, place)) ?? {});
-  if (earlier.request !== undefined && earlier.request !== request) {
-    if (await run.remove(kinds.Job, place)) await run.remove(kinds.Secret, place);
-    throw new OutcomeError(wait('Restoring', 'The source or the image has changed.', { recheckAfterMs: 1000 }));
+  const { location } = source;
+  if (source.type === 'dump') {
+    const job = await inspectDump(run, operator, source, { uid: metadata.uid, names });
+    const contents = job.type === 'succeeded' ? parseContents(job.result) : unopened(job, location);
+    return isOutcome(contents) ? contents : interpret(contents, spec, location);
   }
-  const { pad = [...randomBytes(padBytes)].join('\n') } = earlier;
-  await ensureNamespace(run.client, place.namespace);
-  const step = { name: 'inspect', image, command: scriptCommand('inspect.sh') };
-  const job = await read(context, { ...source, inputs: { ...source.inputs, pad, request } }, 'download-keys', step);
-  if (job.type === 'running')
-    throw new OutcomeError(wait('Restoring', job.detail, { recheckAfterMs: job.recheckAfterMs }));
-  if (job.type === 'failed')
-    throw new OutcomeError(stalled('RestoreFailed', `${location} cannot be restored: ${job.cause}`));
-
-  const padding = pad.split('\n').map(Number);
-  const hidden = Buffer.from((await readLog(run, job.pod, step.name, 100)).trim(), 'hex');
-  const opened = Buffer.from(hidden.map((byte, index) => byte - (padding[index] ?? 0))).toString();
-  return interpret(opened.split('\0'), spec, location);
+  const chartVersion = spec.chartVersion || defaultImageSet;
+  const image = components.database.image ?? imageSet(chartVersion).database;
+  const job = await inspectUrl(run, operator, source, { uid: metadata.uid, names, image });
+  if (job.type !== 'succeeded') return unopened(job, location);
+  const restore = { location, postgresVersion: job.result, completed: false };
+  return { keys: {}, record: { rotations: spec.keys?.rotate ?? {} }, chartVersion, restore };
 }
 
-function parsed<T>(schema: z.ZodType<T>, text: string, name: string): T {
+function parsed<T>(schema: z.ZodType<T>, text: string): T | undefined {
   try {
     return schema.parse(JSON.parse(text));
   } catch {
     // The parser's own message would quote the text, which may be a key.
-    throw new OutcomeError(stalled('RestoreFailed', `The backup's ${name} is not valid.`));
+    return undefined;
   }
 }
 
+interface Contents {
+  manifest: Pick<Manifest, 'projectName' | 'hosts' | 'chartVersion' | 'postgresVersion' | 'rotations' | 'adopted'>;
+  keys: Partial<Keys>;
+}
+
+function parseContents([manifestText = '', keysText = '', rootKey = '']: string[]): Contents | Outcome {
+  const [manifest, keys] = [parsed(manifestSchema, manifestText), parsed(z.record(z.string(), z.string()), keysText)];
+  if (!manifest || !keys)
+    return stalled('RestoreFailed', `The backup's ${manifest ? 'keys' : 'manifest'}.json is not valid.`);
+  return { manifest, keys: rootKey.trim() === '' ? keys : { ...keys, 'vault-root-key': rootKey.trim() } };
+}
+
 /** The services cannot run on tables that newer ones have migrated. */
-function refuseNewerImageSet(ofBackup: string, spec: InstanceSpec): void {
+function refuseNewerImageSet(ofBackup: string, spec: InstanceSpec): Outcome | undefined {
   const sets = [...imageSets.keys()];
   const isKnown = sets.includes(ofBackup);
-  if (isKnown && sets.indexOf(spec.chartVersion || ofBackup) >= sets.indexOf(ofBackup)) return;
+  if (isKnown && sets.indexOf(spec.chartVersion || ofBackup) >= sets.indexOf(ofBackup)) return undefined;
   const remedy = isKnown ? 'Leave chartVersion out, or give that or a newer one' : 'Upgrade the operator';
-  throw new OutcomeError(stalled('RestoreFailed', `The backup is of the newer chartVersion ${ofBackup}. ${remedy}.`));
+  return stalled('RestoreFailed', `The backup is of the newer chartVersion ${ofBackup}. ${remedy}.`);
 }
 
 /**
  * Under its own name a project gets all its keys and its hosts. Any other gets only what decrypts the data.
  * Keys that the spec has had rotated since the backup are rotated again, so that none comes back from revocation.
  */
-function interpret(
-  [manifestText = '', keysText = '', rootKey = '']: string[],
+export function interpret(
+  { manifest, keys: all }: Contents,
   spec: InstanceSpec,
   location: string,
-): OpenedBackup {
-  const { projectName, hosts, chartVersion, postgresVersion, rotations, ...manifest } = parsed(
-    manifestSchema,
-    manifestText,
-    'manifest.json',
-  );
-  refuseNewerImageSet(chartVersion, spec);
-  const all: Partial<Keys> = parsed(z.record(z.string(), z.string()), keysText, 'keys.json');
-  if (rootKey.trim() !== '') all['vault-root-key'] = rootKey.trim();
+): OpenedBackup | Outcome {
+  const { projectName, hosts, chartVersion, postgresVersion, rotations } = manifest;
+  const refusal = refuseNewerImageSet(chartVersion, spec);
+  if (refusal) return refusal;
   const adopted = manifest.adopted && { ...manifest.adopted, volumes: {} };
   const restore = { location, postgresVersion, completed: false };
   if (projectName === spec.projectName)
@@ -171,35 +119,25 @@ function interpret(
 }
 
 /** The second step. Postgres runs alone, behind a Service of the restore's, until all of the backup is in it. */
-export async function load(context: InstanceContext, { names, keys, state }: Project): Promise<Outcome> {
-  const { run } = context;
-  const source = await sourceOf(context);
+export async function load(
+  { instance, run, operator }: InstanceContext,
+  { names, keys, state }: Project,
+): Promise<Outcome> {
+  const { spec, metadata } = instance;
+  const source = await findSource(run, operator, spec, spec.database?.restoreFrom);
+  if (isOutcome(source)) return source;
   const { location = '', postgresVersion = '', hosts } = state.restore ?? {};
-  if (!source || locationOf(source.store) !== location)
+  if (source?.location !== location)
     return failed(`database.restoreFrom has changed during the restore of ${location}.`);
-  const password = keys['postgres-password'];
-  const login = {
-    PGHOST: serviceHost(names, 'db-private'),
-    PGUSER: 'supabase_admin',
-    PGPASSWORD: password,
-    ROLE_PASSWORD: password,
-    IS_COPY: String(hosts === undefined),
-  };
-  const step = { name: 'restore', image: state.image, command: scriptCommand('restore.sh') };
-  const job = await read(context, { ...source, inputs: { ...source.inputs, ...login } }, 'download', step);
+  const target = { id: metadata.uid, names, image: state.image, password: keys['postgres-password'], isCopy: !hosts };
+  const job = await loadSource(run, operator, source, target);
   if (job.type === 'running') return wait('Restoring', job.detail, { recheckAfterMs: job.recheckAfterMs });
   if (job.type === 'failed') return failed(`The restore of ${location} failed: ${job.cause}`);
-  const [systemIdentifier, ...skipped] = resultOf(job.pod, step.name).split('\n');
-  run.status.database = {
-    ...state,
-    systemIdentifier,
-    restore: { location, postgresVersion, hosts, completed: true, ...(skipped.length > 0 && { skipped }) },
-  };
-  await run.saveStatus();
+  const { systemIdentifier, skipped } = job.result;
+  const restore = { location, postgresVersion, hosts, completed: true, ...(skipped.length > 0 && { skipped }) };
+  await run.checkpoint('EndRestore', { database: { ...state, systemIdentifier, restore } });
   run.event({ type: 'Normal', reason: 'Restored', message: `The database was restored from ${location}.` });
-  if (skipped.length > 0) {
-    const message = `These were not restored, because something that they depend on is missing: ${skipped.join(', ')}.`;
-    run.event({ type: 'Warning', reason: 'RestoredInPart', message });
-  }
+  if (skipped.length > 0)
+    run.event({ type: 'Warning', reason: 'RestoredInPart', message: `These were left out: ${skipped.join('; ')}.` });
   return wait('Restoring', 'Postgres is being started on the restored data.', { recheckAfterMs: 1 });
 }

@@ -8,28 +8,40 @@ export const formatVersion = 1;
 /** A script ends with this when trying again cannot help. */
 export const hopelessExitCode = 65;
 
-/** The longest that the keys of a backup can be. */
-export const padBytes = 32 * 1024;
+const forStore = ['backup-common.sh', 'store-common.sh'];
+const forPsql = ['backup-common.sh', 'psql-common.sh'];
+const forCensus = ['list-objects.sql', 'count-rows.sql'];
+const forDump = [...forPsql, ...forCensus, 'hold-snapshot.sql', 'dump-omissions.sql', 'find-left-out.sql'];
+const forLoad = [...forPsql, ...forCensus, 'load-common.sh', 'detach-copy.sql'];
 
-const programs = ['dump.sh', 'inspect.sh', 'restore.sh', 'transfer.sh'] as const;
-const included = [
-  'backup-common.sh',
-  'attach-tables.sql',
-  'detach-tables.sql',
-  'dump-omissions.sql',
-  'find-added-tables.sql',
-  'find-left-out.sql',
-  'hold-snapshot.sql',
-  'reset-roles.sql',
-];
+/** Each script that a step can run, and the files that it reads from its own folder. */
+const includes = {
+  'dump.sh': [...forDump, 'attach-tables.sql', 'detach-tables.sql', 'find-added-tables.sql'],
+  'restore.sh': [...forLoad, 'reset-roles.sql', 'keep-role-rights.sql', 'passwords.sql'],
+  'inspect.sh': forStore,
+  'transfer.sh': forStore,
+  'remove-copy.sh': [],
+  'import-read.sh': [...forDump, 'import-survey.sql', 'import-hidden.sql'],
+  'import-load.sh': [...forLoad, 'import-roles.sql', 'import-database.sql', 'import-notes.sql'],
+} satisfies Record<string, string[]>;
 
-export type Script = (typeof programs)[number];
+export type Script = keyof typeof includes;
 
-/** The scripts find each other, and a Job's other inputs, in one folder. */
-export const scriptFiles: Record<string, string> = {
-  ...Object.fromEntries([...programs, ...included].map((name) => [name, podFile(import.meta, name)])),
-  'passwords.sql': passwordsSql,
-};
+/** It runs each of the others. */
+export const stepRunner = 'run-step.sh';
+
+const texts = new Map(
+  [stepRunner, ...Object.entries(includes).flat(2)].map((name) => [
+    name,
+    name === 'passwords.sql' ? passwordsSql : podFile(import.meta, name),
+  ]),
+);
+
+/** The files that these scripts need. They find each other, and a Job's other inputs, in one folder. */
+export function scriptFiles(scripts: Script[]): Record<string, string> {
+  const needed = new Set([stepRunner, ...scripts.flatMap((script) => [script, ...includes[script]])]);
+  return Object.fromEntries(texts.entries().filter(([name]) => needed.has(name)));
+}
 
 /** The variables that are the same for every Job. */
 export const scriptEnv = {

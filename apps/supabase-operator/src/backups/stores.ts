@@ -1,16 +1,24 @@
 import { hash } from 'node:crypto';
-import { kinds, OutcomeError, wait, type KubeClient, type Run } from '@trimtab/reconcile-kit';
+import {
+  isOutcome,
+  kinds,
+  wait,
+  type KubeClient,
+  type KubeObject,
+  type Outcome,
+  type Run,
+} from '@trimtab/reconcile-kit';
 import type { S3Bucket } from '../api/backup-fields.ts';
 import { bytesOf, type KeyRef } from '../api/fields.ts';
 import type { Store, SupabaseBackup } from '../api/supabase-backup.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import type { OperatorContext } from '../operator/context.ts';
-import { decodeSecret } from '../operator/references.ts';
-import { managedBy, type Layout } from '../stack/layout.ts';
+import { isEnabled, managedBy, type Layout } from '../stack/layout.ts';
 import { volumeSize } from '../stack/member-names.ts';
 import { claimManifest } from '../volumes/claim-manifest.ts';
 import { growClaim } from '../volumes/grow-claims.ts';
 import { discardIfMisrequested, withRequestNoted } from '../volumes/unbound-claims.ts';
+import { emptyAnnotation } from './release-store.ts';
 import { defaultCount } from './schedule.ts';
 
 export const withoutOuterSlashes = (path: string): string => path.replace(/^\/|\/$/g, '');
@@ -38,17 +46,16 @@ export function storeFor(
 }
 
 /** The variables that open a bucket to rclone, which is never left to look for an identity of the node's. */
-export async function bucketAccess(
-  client: KubeClient,
+export async function bucketAccess<T extends KubeObject>(
+  run: Run<T>,
+  { references: { secrets } }: OperatorContext,
   namespace: string,
   s3: S3Bucket,
-): Promise<Record<string, string>> {
-  const read = async ({ name, key }: KeyRef): Promise<string> => {
-    const value = decodeSecret((await client.find(kinds.Secret, { namespace, name })) ?? {})[key]?.trim();
-    if (value) return value;
-    const message = `The bucket needs Secret ${namespace}/${name} with the key ${key}.`;
-    throw new OutcomeError(wait('ReferenceNotFound', message, { recheckAfterMs: 5000 }));
-  };
+): Promise<Record<string, string> | Outcome> {
+  const id = await secrets.key(run, namespace, s3.accessKeyIdSecretRef);
+  if (isOutcome(id)) return id;
+  const secret = await secrets.key(run, namespace, s3.secretAccessKeySecretRef);
+  if (isOutcome(secret)) return secret;
   return {
     RCLONE_CONFIG_STORE_TYPE: 's3',
     RCLONE_CONFIG_STORE_PROVIDER: s3.endpoint ? 'Other' : 'AWS',
@@ -56,9 +63,20 @@ export async function bucketAccess(
     RCLONE_CONFIG_STORE_REGION: s3.region ?? 'us-east-1',
     RCLONE_CONFIG_STORE_ENV_AUTH: 'false',
     RCLONE_CONFIG_STORE_NO_CHECK_BUCKET: 'true',
-    RCLONE_CONFIG_STORE_ACCESS_KEY_ID: await read(s3.accessKeyIdSecretRef),
-    RCLONE_CONFIG_STORE_SECRET_ACCESS_KEY: await read(s3.secretAccessKeySecretRef),
+    RCLONE_CONFIG_STORE_ACCESS_KEY_ID: id,
+    RCLONE_CONFIG_STORE_SECRET_ACCESS_KEY: secret,
   };
+}
+
+/** What is encrypted with in place of the key itself, which may have several lines where a program reads only one. */
+export async function passphraseOf<T extends KubeObject>(
+  run: Run<T>,
+  { references: { secrets } }: OperatorContext,
+  namespace: string,
+  keyRef: KeyRef,
+): Promise<string | Outcome> {
+  const key = await secrets.key(run, namespace, keyRef);
+  return isOutcome(key) ? key : hash('sha256', key);
 }
 
 /** It has no owner: nothing that the operator does deletes it. */
@@ -73,42 +91,60 @@ interface Target {
   store: Store;
 }
 
+/** Room for the dumps that are kept and the next, each a quarter of a full volume, for the archive, and for Storage's files. */
+function defaultSize({ instance, layout }: Target): number {
+  const { storage } = layout.components;
+  const dumps = Math.max(2, Math.ceil(((instance.spec.backup?.retention?.count ?? defaultCount) + 1) / 4));
+  const files = isEnabled(layout.components, 'storage') && !storage.s3 ? bytesOf(storage.volume?.size ?? '10Gi') : 0;
+  return (dumps + 2) * bytesOf(volumeSize(layout)) + files;
+}
+
 /** Makes the PersistentVolumeClaim of a store that has one, grows it, or replaces it if it was requested wrongly. */
-export async function reconcileVolume(
-  run: Run<SupabaseBackup>,
+export async function reconcileVolume<T extends KubeObject>(
+  run: Run<T>,
   operator: OperatorContext,
-  { instance, layout, store: { namespace, claim: name } }: Target,
-): Promise<void> {
-  if (name === undefined) return;
-  const { volume, retention } = instance.spec.backup ?? {};
-  // Room for those that are kept and the next, each taken to be a quarter of a full volume.
-  const volumes = Math.max(2, Math.ceil(((retention?.count ?? defaultCount) + 1) / 4));
-  const wanted = { ...volume, name, size: volume?.size ?? volumes * bytesOf(volumeSize(layout)) };
+  target: Target,
+): Promise<Outcome | undefined> {
+  const {
+    instance,
+    layout,
+    store: { namespace, claim: name },
+  } = target;
+  if (name === undefined) return undefined;
+  const { volume } = instance.spec.backup ?? {};
+  const wanted = { ...volume, name, size: volume?.size ?? defaultSize(target) };
   const manifest = claimManifest({ names: { ...layout.names, namespace } }, layout.names.labels, wanted);
   const live = await run.client.find(kinds.PersistentVolumeClaim, { namespace, name });
   if (!live) {
-    await run.client.apply(kinds.PersistentVolumeClaim, withRequestNoted(manifest, undefined));
+    const { metadata, ...claim } = withRequestNoted(manifest, undefined);
+    const annotations = { ...metadata.annotations, [emptyAnnotation]: 'true' };
+    await run.client.apply(kinds.PersistentVolumeClaim, { ...claim, metadata: { ...metadata, annotations } });
   } else if (await discardIfMisrequested(run.client, live, manifest)) {
     const message = `PersistentVolumeClaim ${namespace}/${name} was never bound, and is being replaced.`;
-    throw new OutcomeError(wait('ReplacingVolume', message, { recheckAfterMs: 1000 }));
+    return wait('ReplacingVolume', message, { recheckAfterMs: 1000 });
   } else {
     await growClaim(run, operator, live, wanted);
   }
+  return undefined;
 }
 
 /** Makes the volume, or the copy of the bucket's credentials, that all backups of an instance share and that outlives it. */
-export async function openStore(run: Run<SupabaseBackup>, operator: OperatorContext, target: Target): Promise<void> {
-  const { client } = run;
+export async function openStore<T extends KubeObject>(
+  run: Run<T>,
+  operator: OperatorContext,
+  target: Target,
+): Promise<Outcome | undefined> {
   const { instance, layout, store } = target;
   const { namespace, secret } = store;
   const s3 = instance.spec.backup?.s3;
-  await ensureNamespace(client, namespace);
+  await ensureNamespace(run.client, namespace);
   if (secret !== undefined && s3) {
-    const stringData = await bucketAccess(client, layout.names.namespace, s3);
-    await client.apply(kinds.Secret, {
+    const stringData = await bucketAccess(run, operator, layout.names.namespace, s3);
+    if (isOutcome(stringData)) return stringData;
+    await run.client.apply(kinds.Secret, {
       metadata: { namespace, name: secret, labels: layout.names.labels },
       stringData,
     });
   }
-  await reconcileVolume(run, operator, target);
+  return reconcileVolume(run, operator, target);
 }

@@ -1,9 +1,11 @@
 import {
   done,
   findCondition,
+  isOutcome,
   kinds,
   NotOursError,
   parseSpec,
+  SecretData,
   stalled,
   wait,
   timestamp,
@@ -17,19 +19,21 @@ import { leftOutSchema, type Store, type SupabaseBackup } from '../api/supabase-
 import { SupabaseInstance } from '../api/supabase-instance.ts';
 import { recordKey } from '../keys/keys-secret.ts';
 import type { OperatorContext } from '../operator/context.ts';
-import { decodeSecret } from '../operator/references.ts';
 import { layOut, serviceHost, type Layout } from '../stack/layout.ts';
 import { memberImage } from '../stack/member-names.ts';
-import { scriptCommand } from './job-manifest.ts';
-import { resultOf, runJob, transfer, type JobState } from './jobs.ts';
+import type { JobStep } from './job-manifest.ts';
+import { resultOf, runJob, type JobState } from './jobs.ts';
 import { manifestSchema, type Manifest } from './manifest.ts';
-import { whatIsMissing } from './schedule.ts';
+import { noteDumpBegun } from './release-store.ts';
+import { triggerLabel, whatIsMissing } from './schedule.ts';
 import { formatVersion } from './scripts.ts';
-import { locationOf, openStore, reconcileVolume, storeFor } from './stores.ts';
+import { storeJob } from './store-jobs.ts';
+import { locationOf, openStore, passphraseOf, reconcileVolume, storeFor } from './stores.ts';
 
 type BackupRun = Run<SupabaseBackup>;
 
-interface Source {
+interface Subject {
+  backup: SupabaseBackup;
   instance: SupabaseInstance;
   layout: Layout;
   state: DatabaseState;
@@ -42,18 +46,24 @@ const resultSchema = z.object({
   postgresVersion: z.string().max(32),
   leftOut: leftOutSchema.optional(),
 });
-const now = (): string => timestamp();
 const soon = { recheckAfterMs: 3000 };
+
+/** For these the instance has shut its clients out, so its condition does not say whether the database runs. */
+const closedTriggers = ['deletion', 'restore', 'upgrade'];
+
+/** One name for the Jobs of all backups of an instance, so that whichever makes it has the turn. */
+const jobName = ({ metadata }: SupabaseInstance): string => `backup-${metadata.uid}`;
 
 async function dump(
   run: BackupRun,
   operator: OperatorContext,
-  { instance, layout, state, store }: Source,
+  { backup, instance, layout, state, store }: Subject,
+  passphrase: string | undefined,
 ): Promise<JobState> {
   const { names, database, ingress } = layout;
-  const { [recordKey]: record, ...keys } = decodeSecret(
+  const { [recordKey]: record, ...keys } = new SecretData(
     await run.client.get(kinds.Secret, { namespace: names.namespace, name: names.keysSecret }),
-  );
+  ).texts();
   const image = memberImage(state, state.primary);
   // A Secret that was just put back by hand has no record yet.
   const { rotations, adopted } = instanceRecordSchema.parse(
@@ -70,21 +80,19 @@ async function dump(
     rotations,
     adopted: manifestSchema.shape.adopted.parse(adopted),
   };
+  const place = { name: jobName(instance), labels: names.labels, readOnly: false };
+  const { job, isStaged, rclone, postgres } = await storeJob(run.client, operator, { store, passphrase }, place);
+  const upload: JobStep = { ...rclone, name: 'upload', script: 'transfer.sh', args: ['upload'] };
   return runJob(run, operator, {
-    // One name for all backups of an instance, so that whichever makes the Job has the turn.
-    name: `backup-${instance.metadata.uid}`,
-    labels: names.labels,
-    store,
-    steps: [
-      { name: 'dump', image, command: scriptCommand('dump.sh') },
-      ...(store.claim === undefined ? [transfer(operator, 'upload')] : []),
-    ],
+    ...job,
+    steps: [{ ...postgres, name: 'dump', image, script: 'dump.sh' }, ...(isStaged ? [upload] : [])],
     inputs: {
       // Only the second leads to the primary once the instance is being deleted.
       PGHOST: `${database.host},${serviceHost(names, 'db-private')}`,
       PGUSER: 'supabase_admin',
       PGPASSWORD: keys['postgres-password'] ?? '',
       SYSTEM_IDENTIFIER: state.systemIdentifier ?? '',
+      CENSUS: String(backup.metadata.labels?.[triggerLabel] === 'upgrade'),
       'keys.json': JSON.stringify(keys),
       'manifest.json': JSON.stringify(manifest),
     },
@@ -93,10 +101,8 @@ async function dump(
 
 /** The end is on record before the Job goes, since nothing else tells that the work was done. */
 async function finish(run: BackupRun, status: Partial<BackupRun['status']>): Promise<Outcome> {
-  if (run.status.completionTime === undefined) {
-    Object.assign(run.status, status, { completionTime: now() });
-    await run.saveStatus();
-  }
+  if (run.status.completionTime === undefined)
+    await run.checkpoint('EndBackup', { ...status, completionTime: timestamp(run.now()) });
   await run.prune(kinds.Job, kinds.Secret);
   if (run.status.phase === 'Failed') return stalled('BackupFailed', run.status.errorMessage ?? '');
   const message = `The stored copy was read back and checked. ${whatIsMissing(run.status)}`;
@@ -112,14 +118,17 @@ function withRemedy(cause: string, { claim }: Store): string {
 
 /** A mistake elsewhere in the spec stalls the instance, but its database runs on and can be backed up. */
 export function problemForBackup(instance: SupabaseInstance): string | undefined {
-  const { projectName, backup, database } = instance.spec;
-  const spec = { projectName, backup, database: { volume: database?.volume } };
+  const { projectName, backup, database, storage } = instance.spec;
+  const spec = { projectName, backup, database: { volume: database?.volume }, storage: { volume: storage?.volume } };
   return parseSpec(SupabaseInstance, { ...instance, spec }).problem;
 }
 
-export async function takeBackup(backup: SupabaseBackup, run: BackupRun, operator: OperatorContext): Promise<Outcome> {
-  if (run.status.completionTime !== undefined) return finish(run, {});
-  run.status.phase ??= 'Pending';
+/** The instance, once it can be backed up. */
+async function findSubject(
+  backup: SupabaseBackup,
+  run: BackupRun,
+  operator: OperatorContext,
+): Promise<Subject | Outcome> {
   const { name, uid = run.status.instanceUid } = backup.spec.instanceRef;
   const instance = run.read(operator.instances, { name });
   if (!instance && uid === undefined) return wait('InstanceNotFound', `There is no SupabaseInstance ${name}.`);
@@ -133,34 +142,82 @@ export async function takeBackup(backup: SupabaseBackup, run: BackupRun, operato
 
   const [state, ready] = [instance.status?.database, findCondition(instance, 'DatabaseReady')];
   if (ready?.reason === 'DataLost') return fail(run, "The instance's data is lost, so there is nothing to back up.");
-  const hasBegun = run.status.store !== undefined;
-  if (
-    state?.systemIdentifier === undefined ||
-    (!hasBegun && (ready?.status !== 'True' || state.promoting !== undefined))
-  ) {
+  const isClosed = closedTriggers.includes(backup.metadata.labels?.[triggerLabel] ?? '');
+  const mayRun = run.status.store !== undefined || isClosed || ready?.status === 'True';
+  if (state?.systemIdentifier === undefined || !mayRun)
     return wait('DatabaseNotReady', `The database of ${name} is not running.`);
-  }
-
   const layout = layOut(instance.spec, operator.settings, state.restore?.hosts);
-  const store = run.status.store ?? storeFor(instance, layout.backupNamespace, backup);
-  const turn = { namespace: store.namespace, name: `backup-${instance.metadata.uid}` };
-  const busy = wait('AnotherBackupRunning', `Another backup of ${name} is running.`, soon);
-  if (!run.child(kinds.Secret, turn)) {
-    if (await run.client.find(kinds.Secret, turn)) return busy;
-    await openStore(run, operator, { instance, layout, store });
-    // Whatever a Job may write must be known to whoever cleans up.
-    Object.assign(run.status, { store, location: locationOf(store), startTime: now() });
-    await run.saveStatus();
-  } else {
-    // The Job may be waiting for a volume whose class has been corrected since.
-    await reconcileVolume(run, operator, { instance, layout, store });
-  }
-  const job = await dump(run, operator, { instance, layout, state, store }).catch((error: unknown) => {
+  return {
+    backup,
+    instance,
+    layout,
+    state,
+    store: run.status.store ?? storeFor(instance, layout.backupNamespace, backup),
+  };
+}
+
+/** A key that is missing holds the backup up, and never lets it go ahead unencrypted. */
+async function findPassphrase(
+  run: BackupRun,
+  operator: OperatorContext,
+  { instance, layout }: Subject,
+): Promise<string | Outcome | undefined> {
+  const keyRef = instance.spec.backup?.encryptionKeySecretRef;
+  const isEncrypted = run.status.store ? run.status.encrypted === true : keyRef !== undefined;
+  if (!isEncrypted) return undefined;
+  if (!keyRef) return fail(run, 'backup.encryptionKeySecretRef was removed during the backup.');
+  return passphraseOf(run, operator, layout.names.namespace, keyRef);
+}
+
+async function begin(
+  run: BackupRun,
+  operator: OperatorContext,
+  subject: Subject,
+  encrypted: boolean,
+): Promise<Outcome | undefined> {
+  const { store } = subject;
+  const closed = await openStore(run, operator, subject);
+  if (closed) return closed;
+  await noteDumpBegun(run.client, store);
+  const { instanceUid, projectName } = run.status;
+  // Whatever a Job may write must be known to whoever cleans up.
+  await run.checkpoint('BeginBackup', {
+    phase: 'Pending',
+    instanceUid,
+    projectName,
+    store,
+    location: locationOf(store),
+    startTime: timestamp(run.now()),
+    ...(encrypted && { encrypted }),
+  });
+  return undefined;
+}
+
+export async function takeBackup(backup: SupabaseBackup, run: BackupRun, operator: OperatorContext): Promise<Outcome> {
+  if (run.status.completionTime !== undefined) return finish(run, {});
+  run.status.phase ??= 'Pending';
+  const subject = await findSubject(backup, run, operator);
+  if (isOutcome(subject)) return subject;
+  const passphrase = await findPassphrase(run, operator, subject);
+  if (isOutcome(passphrase)) return passphrase;
+
+  const { instance, store } = subject;
+  const turn = { namespace: store.namespace, name: jobName(instance) };
+  const hasTurn = run.child(kinds.Secret, turn) !== undefined;
+  const busy = wait('AnotherBackupRunning', `Another backup of ${instance.metadata.name} is running.`, soon);
+  if (!hasTurn && (await run.client.find(kinds.Secret, turn))) return busy;
+  // A Job may be waiting for a volume whose class has been corrected since.
+  const obstacle = await (hasTurn
+    ? reconcileVolume(run, operator, subject)
+    : begin(run, operator, subject, passphrase !== undefined));
+  if (obstacle) return obstacle;
+
+  const job = await dump(run, operator, subject, passphrase).catch((error: unknown) => {
     if (!(error instanceof NotOursError)) throw error;
   });
   if (!job) return busy;
   run.status.phase = 'Running';
   if (job.type === 'running') return wait('BackupRunning', job.detail, { recheckAfterMs: job.recheckAfterMs });
   if (job.type === 'failed') return fail(run, withRemedy(job.cause, store));
-  return finish(run, { phase: 'Completed', ...resultSchema.parse(JSON.parse(resultOf(job.pod, 'dump'))) });
+  return finish(run, { phase: 'Completed', ...resultSchema.parse(JSON.parse(resultOf(job.result, 'dump'))) });
 }

@@ -1,5 +1,5 @@
 import type { AppContext } from '@trimtab/controller-host';
-import { isFailing, kinds, refOf, sameJson } from '@trimtab/reconcile-kit';
+import { dateOf, isFailing, kinds, refOf, sameJson } from '@trimtab/reconcile-kit';
 import { deletionSpec, SupabaseInstance, type InstanceStatus } from '../api/supabase-instance.ts';
 import { backupFigures } from '../backups/reconcile-backups.ts';
 import { projectOfPod, type OperatorContext } from '../operator/context.ts';
@@ -44,7 +44,7 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
 
   metrics.observe(controller.informer, () => manager.leading);
   metrics.observeFigures(controller.informer, (instance) =>
-    manager.leading ? [...backupFigures(instance, operator), ...updateFigures(instance)] : [],
+    manager.leading ? [...backupFigures(instance, operator, dateOf(manager.clock)), ...updateFigures(instance)] : [],
   );
   controller.informer.onChange(({ type, object, previous }) => {
     // DNS also selects instances by their labels, whose change writes no status.

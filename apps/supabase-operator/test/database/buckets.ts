@@ -96,10 +96,9 @@ test.concurrent(
       await copy(path, name, damage);
       await cluster.create(name, { ...spec, database: { restoreFrom: { s3: { ...s3!, path: name } } } });
       await giveAccess(name);
-      const { metadata, status } = await cluster.inPhase(name, 'Failed', 'RestoreFailed');
+      const { status } = await cluster.inPhase(name, 'Failed', 'RestoreFailed');
       expect(status!.errorMessage).toContain(cause);
       expect(await cluster.names(kinds.Ingress, `supa-${name}`)).toEqual([]);
-      return metadata.uid;
     }
 
     async function refusals() {
@@ -108,11 +107,11 @@ test.concurrent(
         editManifest('s/"formatVersion": 1/"formatVersion": 2/') + '; rm keys.json',
         'format version 2',
       );
-      const uid = await refused('older', ':', 'newer chartVersion 2026.09.0', { chartVersion: '0.7.2' });
+      await refused('older', ':', 'newer chartVersion 2026.09.0', { chartVersion: '0.7.2' });
       // This Job has handed the keys over.
-      const log = await cluster.node.kubectl(['logs', '-n', 'supabase-backups', `job/inspect-${uid}`, '-c', 'inspect']);
-      expect(log).toMatch(/^[\da-f]{1000,}$/);
-      expect(Buffer.from(log, 'hex').toString()).not.toContain(keys['jwt-secret']);
+      const selector = ['--namespace=supabase-backups', '--selector=supacontrol.io/instance=older'];
+      expect(await cluster.node.kubectl(['get', 'pods', ...selector])).toMatch(/inspect-.* Running/);
+      expect(await cluster.node.kubectl(['logs', ...selector])).toBe('');
     }
 
     async function elsewhere() {

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
-import { jobManifest, scriptCommand } from '../../src/backups/job-manifest.ts';
+import { jobManifest } from '../../src/backups/job-manifest.ts';
 import { scriptFiles } from '../../src/backups/scripts.ts';
 import { renderStack } from '../../src/render/render.ts';
 import type { Project } from '../../src/stack/project.ts';
@@ -59,12 +59,15 @@ test.concurrent('as an arbitrary user, a primary starts, a replica is cloned, an
   const steps = (['dump', 'restore'] as const).map((name) => ({
     name,
     image: state.image,
-    command: scriptCommand(`${name}.sh`),
+    script: `${name}.sh` as const,
+    env: { FOLDER: '/backup' },
+    mounts: [{ name: 'store', mountPath: '/backup', subPath: 'one' }],
   }));
   const job = {
     name: 'there-and-back',
     labels: {},
-    store: { namespace, claim: 'backups', path: 'one' },
+    namespace,
+    volumes: [{ name: 'store', persistentVolumeClaim: { claimName: 'backups' } }],
     steps,
     inputs,
   };
@@ -74,7 +77,10 @@ test.concurrent('as an arbitrary user, a primary starts, a replica is cloned, an
     kinds.PersistentVolumeClaim,
     claimManifest(project, {}, { name: 'backups', size: '1Gi' }),
   );
-  await cluster.client.create(kinds.Secret, { metadata, stringData: { ...scriptFiles, ...inputs } });
+  await cluster.client.create(kinds.Secret, {
+    metadata,
+    stringData: { ...scriptFiles(['dump.sh', 'restore.sh']), ...inputs },
+  });
   await cluster.client.create(kinds.Job, admitted(jobManifest(job, project)));
   await holds(async () => (await cluster.client.get(kinds.Job, metadata)).status?.succeeded, 1);
   expect(await sql(`select *, 'kept'::regclass::oid = ${oldTable} from kept`)).toBe('1|f');

@@ -1,16 +1,15 @@
 import { basename, join } from 'node:path';
 import { afterAll, beforeAll, expect, jest } from '@jest/globals';
 import { findCondition, kinds } from '@trimtab/reconcile-kit';
-import { eventually, images, nodeStartTimeoutMs, shellLayer, tempFolder } from '@trimtab/testbed';
+import { eventually, images, nodeStartTimeoutMs, tempFolder } from '@trimtab/testbed';
 import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
-import { settingsSchema } from '../../src/settings.ts';
 import { newerPostgres, startCluster, type Cluster } from '../support/cluster.ts';
 import { runExample } from '../support/examples.ts';
 import { fewComponents } from '../support/fleet.ts';
 
 jest.setTimeout(1_500_000);
 
-const rclone = { names: [settingsSchema.parse({}).BACKUP_S3_IMAGE], layers: [shellLayer, { programs: ['rclone'] }] };
+const rclone = images.rcloneImage;
 
 /** These tests kill processes and never the machine, so no write has to wait for the disk. */
 const thriftySettings = 'fsync = off\nshared_buffers = 16MB\nscram_iterations = 16\n';

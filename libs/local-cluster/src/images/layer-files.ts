@@ -1,17 +1,19 @@
 import * as fs from 'node:fs';
 import { dirname, join, normalize, relative } from 'node:path';
 import { execa } from 'execa';
-import { findProgram, toolchain } from '../programs.ts';
+import { findProgram, toolchain as ownToolchain } from '../programs.ts';
 import { toolchainInImage, type Layer } from './recipe.ts';
 
-function programPath(name: string): string {
-  const path = name.startsWith('/') ? name : findProgram(name);
+const toolchainOf = (layer: Layer): string => layer.toolchain ?? ownToolchain;
+
+function programPath(layer: Layer, name: string): string {
+  const path = name.startsWith('/') ? name : findProgram(name, toolchainOf(layer));
   if (path === undefined) throw new Error(`An image needs the program ${name}, which is not installed.`);
   return path;
 }
 
 /** Not its place on the host: that may lie under /tmp or /var/lib, where a pod's volume would hide it. */
-function placeInImage(path: string): string {
+function placeInImage(toolchain: string, path: string): string {
   return path.startsWith(`${toolchain}/`) ? join(toolchainInImage, relative(toolchain, path)) : path;
 }
 
@@ -29,13 +31,14 @@ function filesUnder(path: string): string[] {
 
 /** Each path in the layer that is a copy, and the host's file that it is a copy of. */
 export async function sourcesOf(layer: Layer): Promise<Map<string, string>> {
-  const programs = (layer.programs ?? []).map(programPath);
+  const toolchain = toolchainOf(layer);
+  const programs = (layer.programs ?? []).map((name) => programPath(layer, name));
   const extras = fs.globSync(layer.toolchainFiles ?? [], { cwd: toolchain }).map((path) => join(toolchain, path));
   const libraries = await librariesOf([...programs, ...extras.filter((path) => path.endsWith('.so'))]);
   const sources = new Map(
-    [...programs, ...libraries, ...extras.flatMap(filesUnder)].map((path) => [placeInImage(path), path]),
+    [...programs, ...libraries, ...extras.flatMap(filesUnder)].map((path) => [placeInImage(toolchain, path), path]),
   );
-  if (layer.shell) sources.set('/bin/busybox', programPath('busybox'));
+  if (layer.shell) sources.set('/bin/busybox', programPath(layer, 'busybox'));
   for (const [target, source] of Object.entries(layer.copies ?? {})) {
     for (const file of filesUnder(source)) sources.set(join(target, relative(source, file)), file);
   }
@@ -60,8 +63,12 @@ export async function stageLayer(layer: Layer, sources: Map<string, string>, roo
     return join(root, path);
   };
   for (const [path, source] of sources) await fs.promises.copyFile(source, place(path));
-  for (const path of (layer.relocate ?? []).map(programPath)) {
-    fs.writeFileSync(place(placeInImage(path)), relocated(fs.readFileSync(path), toolchain, toolchainInImage));
+  const toolchain = toolchainOf(layer);
+  for (const path of (layer.relocate ?? []).map((name) => programPath(layer, name))) {
+    fs.writeFileSync(
+      place(placeInImage(toolchain, path)),
+      relocated(fs.readFileSync(path), toolchain, toolchainInImage),
+    );
   }
   for (const [path, text] of Object.entries(layer.files ?? {})) {
     fs.writeFileSync(place(path), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });

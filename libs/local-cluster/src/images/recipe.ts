@@ -1,5 +1,7 @@
 /** One layer of an image. Paths in the image are absolute. */
 export interface Layer {
+  /** Another conda environment, to take the toolchain's place. */
+  toolchain?: string;
   /**
    * Programs by name or path, with the shared libraries that they need. The toolchain's go to /opt/toolchain/bin, which is on
    * the image's PATH, and the system's keep their place.

@@ -12,6 +12,8 @@ import { execa } from 'execa';
 export interface PostgresOptions {
   /** Default `postgres`. */
   superuser?: string;
+  /** The folder of another version's programs. Default: those on the PATH. */
+  programs?: string;
   /** Server settings, such as `{ wal_level: 'logical' }`. */
   settings?: Record<string, string>;
   /** A certificate and its key, in PEM. The server then refuses every connection that does not use TLS. */
@@ -43,7 +45,7 @@ const asNobody = [
 
 /** Starts a new PostgreSQL in `folder`. Every login needs a password, and nothing waits for the disk. */
 export async function startPostgres(folder: string, options: PostgresOptions = {}): Promise<Postgres> {
-  const { superuser: user = 'postgres', settings = {}, tls } = options;
+  const { superuser: user = 'postgres', programs = '', settings = {}, tls } = options;
   const [host, password, isRoot] = ['127.0.0.1', randomToken(), process.getuid?.() === 0];
   const data = makePrivateFolder(join(folder, 'data'));
   if (isRoot) chownSync(data, nobody, nobody);
@@ -51,7 +53,9 @@ export async function startPostgres(folder: string, options: PostgresOptions = {
   const passwordFile = writePrivateFile(join(folder, 'password'), password);
   const initdb = [`--pgdata=${data}`, `--username=${user}`, `--pwfile=${passwordFile}`, '--auth=scram-sha-256'];
   initdb.push('--encoding=UTF8', '--no-locale', '--no-sync');
-  await (isRoot ? execa('setpriv', [...asNobody, 'initdb', ...initdb]) : execa('initdb', initdb));
+  await (isRoot
+    ? execa('setpriv', [...asNobody, join(programs, 'initdb'), ...initdb])
+    : execa(join(programs, 'initdb'), initdb));
 
   if (tls) {
     // Postgres looks for these names in its data folder.
@@ -76,7 +80,7 @@ export async function startPostgres(folder: string, options: PostgresOptions = {
       ...settings,
     };
     const server = await startServerProcess({
-      program: 'postgres',
+      program: join(programs, 'postgres'),
       args: ['-D', data, ...Object.entries(all).map(([name, value]) => `--${name}=${value}`)],
       privileges: isRoot ? asNobody : [],
       // Unlike SIGKILL, this lets it free its shared memory.

@@ -1,5 +1,5 @@
-# What the scripts beside this file share. They run in Postgres' image, whose shell and commands may be BusyBox's.
-#   FOLDER       the backup's folder: in the volume, or in scratch space on its way to or from a bucket
+# What all scripts beside this file share. The shell and commands of their images may be BusyBox's.
+#   FOLDER       the backup's folder: in the volume, or in scratch space on its way to or from the store
 #   HOME         scratch space
 #   RESULT_FILE  what a script writes there reaches the operator
 # shellcheck disable=SC2034 # The scripts that include this file use its variables.
@@ -10,23 +10,13 @@ inputs=$(dirname "$0")
 give_up() { echo "$1" >&2; exit "$HOPELESS_EXIT_CODE"; }
 try_again() { echo "$1" >&2; exit 1; }
 
-# A project may have given its database or this role settings that would stop the work, or change what its SQL means.
-export PGOPTIONS='-c statement_timeout=0 -c lock_timeout=0 -c default_transaction_read_only=off -c standard_conforming_strings=on'
-# With these options, a session fires none of the project's triggers or event triggers.
-no_triggers="$PGOPTIONS -c session_replication_role=replica"
+# The folder itself is usually a mount point, which cannot be removed.
+empty_folder() { mkdir -p "$FOLDER" && find "$FOLDER" -mindepth 1 -maxdepth 1 -exec rm -rf {} +; }
 
-sql() { psql --no-psqlrc --quiet --no-password --no-align --tuples-only --set ON_ERROR_STOP=1 "$@"; }
-
-await_server() {
-  tries=0
-  until pg_isready --quiet; do
-    tries=$((tries + 1))
-    [ $tries -lt 300 ] || try_again "Postgres at $PGHOST does not answer."
-    sleep 1
-  done
-}
+needs_key='The backup is encrypted. Name its key in database.restoreFrom.encryptionKeySecretRef or backup.encryptionKeySecretRef.'
 
 require_checksum() {
+  [ ! -e "$FOLDER/SHA256SUMS.bin" ] || give_up "$needs_key"
   cd "$FOLDER" && [ -s SHA256SUMS ] || give_up 'There is no whole backup at this location: SHA256SUMS is missing.'
   found=$(sha256sum <SHA256SUMS | cut -d' ' -f1)
   [ -z "$CHECKSUM" ] || [ "sha256:$found" = "$CHECKSUM" ] ||

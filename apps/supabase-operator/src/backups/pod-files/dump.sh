@@ -1,22 +1,5 @@
 # Stores every database, the roles and the keys in $FOLDER, as docs/supabase/backups.md describes.
-. "$(dirname "$0")/backup-common.sh"
-
-# Begins a transaction in a session of its own, which lasts until `end_snapshot` or this script's end.
-# To share its snapshot, the server must write a file. If its disk is full, $snapshot is empty and the backup goes on.
-begin_snapshot() {
-  rm -f "$HOME/requests" "$HOME/answers"
-  mkfifo "$HOME/requests" "$HOME/answers"
-  sql <"$HOME/requests" >"$HOME/answers" &
-  exec 3>"$HOME/requests" 4<"$HOME/answers"
-  cat "$inputs/hold-snapshot.sql" >&3
-  read -r snapshot <&4 || snapshot=
-}
-end_snapshot() { exec 3>&- 4<&-; wait; }
-
-in_snapshot() {
-  sql --command "begin isolation level repeatable read; ${snapshot:+set transaction snapshot '$snapshot'}" \
-    --command 'set search_path = pg_catalog' "$@"
-}
+. "$(dirname "$0")/psql-common.sh"
 
 # A table that stays outside its extension loses nothing, so a failure here is no reason to do without the backup.
 attach_tables() {
@@ -51,15 +34,15 @@ dump_database() {
   # Turning a dump back into SQL reads and unpacks every byte that was stored.
   pg_restore --file /dev/null "$1.dump"
 
-  pg_restore --list "$1.dump" >"$HOME/contents"
-  awk 'BEGIN { printf "\\set stored {0" } $4 == "TABLE" && $5 == "DATA" && $2 == 0 { printf ",%s", $3 } END { print "}" }' \
-    "$HOME/contents" >"$HOME/stored.sql"
+  list_dump "$1.dump"
   in_snapshot --file "$HOME/stored.sql" --file "$inputs/dump-omissions.sql" >"$1.sql"
   [ ! -s "$HOME/attach.sql" ] || cat "$HOME/attach.sql" "$inputs/attach-tables.sql" >>"$1.sql"
   rm "$HOME/attach.sql"
   [ -s "$1.sql" ] || rm "$1.sql"
   in_snapshot --file "$HOME/stored.sql" --file "$inputs/find-left-out.sql" >>left-out.txt
   find_rewritten "$1.dump" >>left-out.txt
+  [ "${CENSUS:-}" != true ] ||
+    in_snapshot --file "$HOME/stored.sql" --file "$inputs/list-objects.sql" --file "$inputs/count-rows.sql" >"$1.census"
   end_snapshot
 }
 
@@ -73,10 +56,10 @@ wanted="from pg_database where datname not in ('template0', 'template1') and dat
 closed=$(sql --command "select string_agg(quote_ident(datname), ', ') $wanted and not datallowconn")
 [ -z "$closed" ] ||
   give_up "Database $closed takes no connections, so it cannot be backed up. Set its allow_connections, or drop it."
-rm -rf "$FOLDER"
-mkdir -p "$FOLDER/databases"
+empty_folder
+mkdir "$FOLDER/databases"
 cd "$FOLDER"
-trap '[ $? = 0 ] || { rm -rf "$FOLDER"; attach_tables; }' EXIT
+trap '[ $? = 0 ] || { empty_folder; attach_tables; }' EXIT
 
 cp "$inputs/keys.json" keys.json
 sql --command "select pg_read_file('$ROOT_KEY_FILE', 0, 64, true)" >vault-root-key

@@ -1,17 +1,19 @@
-# Prints the manifest and the keys, for the operator to read from the pod's log. Each byte is first added to one of a
-# random pad that only this Job and the operator have, so the log tells nothing to anyone else.
-. "$(dirname "$0")/backup-common.sh"
+# Offers a backup's manifest and keys to the operator, at /handover on the address $LISTEN, until the Job is removed.
+# They are encrypted with $HANDOVER_KEY and $HANDOVER_SALT, which only this Job and the operator have.
+. "$(dirname "$0")/store-common.sh"
 
+download --max-depth 1 --max-size 1M
 format=$(sed -n 's/.*"formatVersion": *\([0-9]*\).*/\1/p' "$FOLDER/manifest.json" 2>/dev/null || true)
-[ "0$format" -le "$FORMAT_VERSION" ] ||
+[ "${format:-0}" -le "$FORMAT_VERSION" ] ||
   give_up "The backup has format version $format, and this operator reads $FORMAT_VERSION. Upgrade the operator."
 require_checksum
 require_intact manifest.json keys.json vault-root-key
-major=$(pg_restore --version | sed 's/[^0-9]*\([0-9]*\).*/\1/')
-needed=$(sed -n 's/.*"postgresVersion": *"\([0-9]*\).*/\1/p' manifest.json)
-[ "0$needed" -le "$major" ] ||
-  give_up "The backup is of PostgreSQL $needed, and this instance runs $major. Give it a newer database.image."
-{ cat manifest.json; printf '\0'; cat keys.json; printf '\0'; cat vault-root-key; } | od -An -v -tu1 |
-  awk 'NR == FNR { pad[NR] = $1; next }
-    { for (i = 1; i <= NF; i++) { if (!(++n in pad)) exit 1; printf "%02x", ($i + pad[n]) % 256 } }
-    END { print "" }' "$inputs/pad" - || give_up 'The manifest and the keys are too long.'
+# rclone encrypts in blocks of 64 KiB, and the operator reads one.
+[ "$(cat manifest.json keys.json vault-root-key | wc -c)" -lt 65000 ] || give_up 'The manifest and the keys are too long.'
+
+mkdir -p "$HOME/sealed" "$HOME/served"
+define_encrypted "$HOME/sealed" "$HANDOVER_KEY"
+{ cat manifest.json; printf '\0'; cat keys.json; printf '\0'; cat vault-root-key; } |
+  RCLONE_CONFIG_ENCRYPTED_PASSWORD2=$(printf '%s\n' "$HANDOVER_SALT" | rclone obscure -) rclone rcat encrypted:handover
+base64 <"$HOME/sealed/handover.bin" >"$HOME/served/handover"
+exec rclone serve http --addr "$LISTEN" "$HOME/served"

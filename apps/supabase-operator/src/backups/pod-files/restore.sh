@@ -1,21 +1,5 @@
-# Fills a server from the backup in $FOLDER. It starts from nothing each time, so it can be cut off anywhere.
-. "$(dirname "$0")/backup-common.sh"
-
-# Ends the script with the first error in pg_restore's log that does not match $1. The rest of the log can quote a row.
-restore_failed() {
-  cause=$(grep 'error:' "$HOME/restore.log" | grep -v -m1 "$1" | cut -c1-500)
-  # With no error of its own, or one about a worker or the server, it was cut off.
-  case $cause in '' | *'worker process'*) try_again "The restore was cut off. $cause" ;; esac
-  if grep -qi 'connection\|server closed' "$HOME/restore.log"; then try_again "$cause"; fi
-  give_up "A database could not be restored: $cause"
-}
-
-# Restores the entries of $dump that the file $1 lists. Tablespaces are folders of the old server, which no backup has.
-restore() {
-  list=$1
-  shift
-  pg_restore --no-password --no-tablespaces --use-list "$HOME/$list" "$@" "$dump" 2>"$HOME/restore.log"
-}
+# Fills a server from the backup in $FOLDER.
+. "$(dirname "$0")/load-common.sh"
 
 # A backup may lack tables, as older ones lack all queues, and hold views, functions and grants that depend on those.
 lacking='ERROR:  \(relation\|type\|function\) .* does not exist'
@@ -32,45 +16,17 @@ restore_rest() {
   if grep -v '^TABLE ATTACH ' "$HOME/skipped" | grep -q '^\(TABLE\|POLICY\) '; then restore_failed '^$'; fi
 }
 
-# Drops the databases for which the condition $1 holds.
-drop_databases() {
-  sql <<SQL
-select case when datistemplate then format('alter database %I is_template false', datname) end,
-  format('drop database %I with (force)', datname)
-from pg_database where datname not in ('template0', 'template1') and $1 \gexec
-SQL
-}
-
-# Only a superuser can be given an event trigger or a foreign data wrapper, though Supabase's image lets any role keep
-# one that it has made. That image also wants a superuser to own the function of an event trigger that a superuser makes.
-# So all roles are superusers while the objects are made. Grants follow afterwards, because Postgres would record a
-# superuser's grant as the owner's, and the role could not revoke it. Materialized views are computed last, with their
-# owners' real rights.
 restore_database() {
-  dump=$1
-  pg_restore --create --list "$dump" >"$HOME/contents"
-  omissions=${dump%.dump}.sql
-  [ ! -e "$omissions" ] || sed -i '/ ACL graphql_public FUNCTION graphql(/d' "$HOME/contents"
-  for list in objects grants views; do : >"$HOME/$list"; done
-  awk -v home="$HOME" '{
-    list = "objects"
-    if ($4 == "ACL" && !($5 == "-" && $6 == "DATABASE")) list = "grants"
-    if ($2 == 0 && $4 == "MATERIALIZED" && $6 == "DATA") list = "views"
-    print >(home "/" list)
-  }' "$HOME/contents"
-
-  sql --command "select format('alter role %I nosuperuser;', rolname) from pg_roles where not rolsuper and rolname !~ '^pg_'" \
-    >"$HOME/demote.sql"
-  sql <<'SQL'
-select format('alter role %I superuser', rolname) from pg_roles where not rolsuper and rolname !~ '^pg_' \gexec
-SQL
+  dump=$1 omissions=${1%.dump}.sql census=${1%.dump}.census
+  divide_dump "$omissions"
+  promote_roles
   if ! restore objects --create --exit-on-error --jobs 2 --dbname template1; then
     grep -q "$lacking" "$HOME/restore.log" || restore_failed '^$'
     # It begins again with one process, since the lines that several write to the log can run into each other.
     drop_databases 'oid = (select max(oid) from pg_database)'
     restore_rest objects --create --dbname template1
   fi
-  sql --file "$HOME/demote.sql"
+  demote_roles
 
   # The list of a dump's contents does not give every name as it is. This database is the one that was made last.
   name=$(sql --command 'select datname from pg_database order by oid desc limit 1')
@@ -81,40 +37,42 @@ SQL
     [ ! -e "$omissions" ] || sql --file "$omissions"
     # Without this option, a view whose owner is subject to row-level security is an error.
     [ ! -s "$HOME/views" ] || restore_rest views --enable-row-security --dbname ''
+    [ ! -e "$census" ] || verify "$census"
+    # A dump has no statistics, and the first queries would be planned blindly.
+    sql --command analyze 2>/dev/null || true
   )
 }
 
+restore_roles() {
+  cp roles.sql "$HOME/roles.sql"
+  if [ "${backup_major:-16}" -lt 16 ] && [ "$(own_major)" -ge 16 ]; then
+    # From version 16, a grantor must itself hold the role that it grants, which older servers did not ask.
+    sed -i '/^GRANT /s/ GRANTED BY .*;$/;/' "$HOME/roles.sql"
+    cat "$inputs/keep-role-rights.sql" >>"$HOME/roles.sql"
+  fi
+  # Roles and their passwords change in one transaction, or the script could not log in again.
+  PGOPTIONS="$PGOPTIONS -c log_statement=none -c log_min_error_statement=panic -c pg_stat_statements.track=none" \
+    sql --single-transaction --set ON_ERROR_STOP=0 --set ON_ERROR_ROLLBACK=on --set VERBOSITY=terse \
+    --file "$inputs/reset-roles.sql" --file "$HOME/roles.sql" --file "$inputs/passwords.sql" >/dev/null 2>"$HOME/roles.log"
+  cause=$(grep ERROR "$HOME/roles.log" | grep -v -m1 'already exists' | sed 's/.*ERROR: *//')
+  [ -z "$cause" ] || give_up "The roles could not be restored: $cause"
+}
+
 require_checksum
+# This runs in an image that the restored project chose, so it is not shown the keys of the project that was backed up.
 # shellcheck disable=SC2046 # One word for each file. No name in a backup has a space.
-require_intact roles.sql $(cut -d' ' -f3 SHA256SUMS) databases/*
+require_intact roles.sql $(cut -d' ' -f3 SHA256SUMS | grep -vx keys.json) databases/*
+backup_major=$(sed -n 's/.*"postgresVersion": *"\([0-9]*\).*/\1/p' manifest.json 2>/dev/null || true)
+[ "${backup_major:-0}" -le "$(own_major)" ] ||
+  give_up "The backup is of PostgreSQL $backup_major, and this instance runs $(own_major). Give it a newer database.image."
 export PGDATABASE=template1
 await_server
-# The mark keeps a late or repeated run from dropping what has been written since. Its further lines name what was
-# skipped, and follow the server's identifier in the result.
-mark="shobj_description((select oid from pg_database where datname = 'template1'), 'pg_database')"
-finish() {
-  sql --command "select system_identifier || substr($mark, length('restored') + 1) from pg_control_system()" >"$RESULT_FILE"
-  exit
-}
-[ "$(sql --command "select starts_with($mark, 'restored')")" != t ] || finish
+if is_loaded; then finish; fi
 
 drop_databases true
 : >"$HOME/skipped"
-# Roles and their passwords change in one transaction, or the script could not log in again.
-PGOPTIONS="$PGOPTIONS -c log_statement=none -c log_min_error_statement=panic -c pg_stat_statements.track=none" \
-  sql --single-transaction --set ON_ERROR_STOP=0 --set ON_ERROR_ROLLBACK=on --set VERBOSITY=terse \
-  --file "$inputs/reset-roles.sql" --file roles.sql --file "$inputs/passwords.sql" >/dev/null 2>"$HOME/roles.log"
-if grep ERROR "$HOME/roles.log" | grep -v 'already exists' >&2; then give_up 'The roles could not be restored.'; fi
-
+restore_roles
 for each in databases/*.dump; do restore_database "$each"; done
-# A copy must not do the project's scheduled work a second time.
-sql --dbname postgres --set "is_copy=$IS_COPY" <<'SQL'
-select 'update cron.job set active = false' where :is_copy and to_regclass('cron.job') is not null \gexec
-SQL
-# Kubernetes keeps only 4096 bytes of a result, and a character can take four.
-sql --set "skipped=$(head -n 200 "$HOME/skipped")" <<'SQL'
-select format('comment on database template1 is %L', concat_ws(
-  E'\n', 'restored', nullif(left(:'skipped', 900), ''), case when length(:'skipped') > 900 then 'and more' end
-)) \gexec
-SQL
+[ "$IS_COPY" != true ] || sql --dbname postgres --file "$inputs/detach-copy.sql"
+mark_as_loaded
 finish

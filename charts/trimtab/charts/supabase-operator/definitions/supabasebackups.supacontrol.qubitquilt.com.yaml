@@ -117,6 +117,9 @@ spec:
                 checksum:
                   type: string
                   description: Of the file `SHA256SUMS`, which lists every other file's.
+                encrypted:
+                  type: boolean
+                  description: With the key that the instance's `backup.encryptionKeySecretRef` named at the time.
                 postgresVersion:
                   type: string
                   description: Of the server that it was taken from.
@@ -163,6 +166,9 @@ spec:
                     path:
                       type: string
                       description: Its folder in the volume or the bucket.
+                copyRemoved:
+                  type: boolean
+                  description: The object is being deleted, and its stored copy is gone.
                 conditions:
                   description: "`Ready`, and `Reconciling` or `Stalled` while they hold."
                   type: array

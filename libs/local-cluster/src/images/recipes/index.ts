@@ -1,3 +1,4 @@
+import { rcloneImage, resticImage } from './backup-tools.ts';
 import { bindImage } from './bind.ts';
 import { busyboxImage } from './busybox.ts';
 import { databaseToolsImage } from './database-tools.ts';
@@ -18,7 +19,9 @@ export const images = {
   postgresMetaImage,
   postgresImage,
   prometheusImage,
+  rcloneImage,
   redisImage,
+  resticImage,
   traefikImage,
   vaultImage,
 };

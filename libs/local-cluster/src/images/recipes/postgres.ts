@@ -1,5 +1,5 @@
 import { ownFile } from '../../programs.ts';
-import { accountFiles, type ImageRecipe } from '../recipe.ts';
+import { accountFiles, type ImageRecipe, type Layer } from '../recipe.ts';
 import { shellLayer } from './busybox.ts';
 import { extensionsLayer } from './postgres-extensions.ts';
 
@@ -79,40 +79,39 @@ const serverPrograms = ['postgres', 'initdb', 'pg_ctl', 'pg_controldata', 'pg_re
 const clientPrograms = ['psql', 'pg_isready', 'pg_dump', 'pg_dumpall', 'pg_restore', 'pg_basebackup', 'pg_receivewal'];
 const otherPrograms = ['pg_verifybackup', 'pg_archivecleanup', 'pgbench', 'createdb', 'dropdb', 'vacuumdb', 'setpriv'];
 
+export const serverLayer: Layer = {
+  programs: [...serverPrograms, ...clientPrograms, ...otherPrograms],
+  relocate: ['postgres', 'initdb'],
+  toolchainFiles: [
+    'lib/!(lib*).so',
+    'lib/libpqwalreceiver.so',
+    'share/{extension,timezonesets,tsearch_data,zoneinfo}',
+    'share/{*.sql,*.sample,*.txt,postgres.bki}',
+  ],
+};
+
+export const startUpLayer: Layer = {
+  files: {
+    ...accountFiles({ postgres }),
+    '/etc/postgresql/postgresql.conf': settings,
+    '/etc/postgresql/pg_hba.conf': accessRules,
+    '/etc/postgresql/pg_ident.conf': 'supabase_map postgres postgres\n',
+    '/usr/local/bin/docker-entrypoint.sh': entrypoint,
+    '/usr/local/bin/gosu': gosu,
+  },
+  copies: { '/docker-entrypoint-initdb.d/supabase.sql': ownFile('images/recipes/postgres-first-start.sql') },
+  folders: {
+    '/etc/postgresql-custom/conf.d': postgres,
+    '/var/lib/postgresql': postgres,
+    [dataFolder]: postgres,
+    '/var/run/postgresql': postgres,
+  },
+};
+
 /** Stands in for supabase/postgres, with its paths, superuser, start-up and access rules, on stock PostgreSQL. */
 export const postgresImage: ImageRecipe = {
   names: ['supabase/postgres:17.6.1.136'],
-  layers: [
-    shellLayer,
-    {
-      programs: [...serverPrograms, ...clientPrograms, ...otherPrograms],
-      relocate: ['postgres', 'initdb'],
-      toolchainFiles: [
-        'lib/!(lib*).so',
-        'lib/libpqwalreceiver.so',
-        'share/{extension,timezonesets,tsearch_data,zoneinfo}',
-        'share/{*.sql,*.sample,*.txt,postgres.bki}',
-      ],
-    },
-    extensionsLayer,
-    {
-      files: {
-        ...accountFiles({ postgres }),
-        '/etc/postgresql/postgresql.conf': settings,
-        '/etc/postgresql/pg_hba.conf': accessRules,
-        '/etc/postgresql/pg_ident.conf': 'supabase_map postgres postgres\n',
-        '/usr/local/bin/docker-entrypoint.sh': entrypoint,
-        '/usr/local/bin/gosu': gosu,
-      },
-      copies: { '/docker-entrypoint-initdb.d/supabase.sql': ownFile('images/recipes/postgres-first-start.sql') },
-      folders: {
-        '/etc/postgresql-custom/conf.d': postgres,
-        '/var/lib/postgresql': postgres,
-        [dataFolder]: postgres,
-        '/var/run/postgresql': postgres,
-      },
-    },
-  ],
+  layers: [shellLayer, serverLayer, extensionsLayer, startUpLayer],
   entrypoint: ['docker-entrypoint.sh'],
   command: ['postgres', '-D', '/etc/postgresql'],
   env: {
