@@ -12,7 +12,8 @@ function changeOfPrimary(names: Names, before: DatabaseState, after: DatabaseSta
   if (old !== primary) return normal('Promoted', `${primary} is the primary, in place of ${old}.`);
   if (before.promoting === undefined && after.promoting !== undefined)
     return normal('PromotionStarted', `${memberName(names, after.promoting)} is to take over from ${primary}.`);
-  if (before.promoting === undefined || before.promoting === after.primary || after.promoting !== undefined) return undefined;
+  if (before.promoting === undefined || before.promoting === after.primary || after.promoting !== undefined)
+    return undefined;
   const message = `${memberName(names, before.promoting)} did not take over, and ${primary} stays the primary.`;
   return warning('PromotionCancelled', message);
 }
@@ -20,12 +21,17 @@ function changeOfPrimary(names: Names, before: DatabaseState, after: DatabaseSta
 function changeOfData(before: DatabaseState, after: DatabaseState): KubeEvent[] {
   const { restore, lastRestore, upgrade } = after;
   if (before.restore?.completed === false && restore?.completed) {
-    const skipped = restore.skipped?.join(', ');
-    const inPart = `These were not restored, because something that they depend on is missing: ${skipped ?? ''}.`;
-    return [normal('Restored', `The database was restored from ${restore.location}.`), ...(skipped ? [warning('RestoredInPart', inPart)] : [])];
+    const skipped = restore.skipped?.join('; ');
+    const inPart = `These were left out: ${skipped ?? ''}.`;
+    return [
+      normal('Restored', `The database was restored from ${restore.location}.`),
+      ...(skipped ? [warning('RestoredInPart', inPart)] : []),
+    ];
   }
-  if (upgrade?.error !== undefined && before.upgrade?.error === undefined) return [warning('UpgradeFailed', upgrade.error)];
-  if (before.upgrade && before.image !== after.image) return [normal('Upgraded', `The database runs on ${after.image}.`)];
+  if (upgrade?.error !== undefined && before.upgrade?.error === undefined)
+    return [warning('UpgradeFailed', upgrade.error)];
+  if (before.upgrade && before.image !== after.image)
+    return [normal('Upgraded', `The database runs on ${after.image}.`)];
   if (lastRestore?.id === before.lastRestore?.id && lastRestore?.phase === before.lastRestore?.phase) return [];
   if (lastRestore?.phase === 'Failed') return [warning('RestoreFailed', lastRestore.error ?? '')];
   return lastRestore?.phase === 'Completed' ? [normal('Restored', "The database's data was replaced.")] : [];
