@@ -29,7 +29,9 @@ export async function checkImage<T extends KubeObject>(
     automountServiceAccountToken: false,
     enableServiceLinks: false,
     securityContext: { seccompProfile: { type: 'RuntimeDefault' } },
-    containers: [{ name: 'check', image, command: ['sh', '-c', 'true'], resources, securityContext: unprivileged(65534) }],
+    containers: [
+      { name: 'check', image, command: ['sh', '-c', 'true'], resources, securityContext: unprivileged(65534) },
+    ],
   });
   const name = names.of(`check-${hash('sha256', JSON.stringify(pod)).slice(0, 8)}`);
   const job = await run.applyOnce(kinds.Job, {

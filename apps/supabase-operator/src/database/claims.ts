@@ -17,30 +17,54 @@ export function primaryBytes({ database: { spec }, run }: DatabaseContext, { sta
 }
 
 /** The claims that are in use, by name, with their members. Those in `mayBeNew` are made if they are missing. */
-function claimsInUse({ spec }: Facts, { phase, state }: Plan, isNewAllowed: (member: number) => boolean): Map<string, { member: number; mayBeNew: boolean }> {
+function claimsInUse(
+  { spec }: Facts,
+  { phase, state }: Plan,
+  isNewAllowed: (member: number) => boolean,
+): Map<string, { member: number; mayBeNew: boolean }> {
   const claims = new Map(
-    state.memberNumbers.map((member) => [volumeOf(spec, state, member).claim, { member, mayBeNew: isNewAllowed(member) }]),
+    state.memberNumbers.map((member) => [
+      volumeOf(spec, state, member).claim,
+      { member, mayBeNew: isNewAllowed(member) },
+    ]),
   );
-  if (phase.name === 'Filling') claims.set(volumeOf(spec, phase, filledMember).claim, { member: filledMember, mayBeNew: true });
+  if (phase.name === 'Filling')
+    claims.set(volumeOf(spec, phase, filledMember).claim, { member: filledMember, mayBeNew: true });
   return claims;
 }
 
 /** An empty claim in place of a lost one would stand in the way of whoever puts that back. So none is made in doubt. */
-export async function applyClaims(context: DatabaseContext, plan: Plan, facts: Facts): Promise<PersistentVolumeClaim[]> {
-  const { database: { spec }, names, run } = context;
+export async function applyClaims(
+  context: DatabaseContext,
+  plan: Plan,
+  facts: Facts,
+): Promise<PersistentVolumeClaim[]> {
+  const {
+    database: { spec },
+    names,
+    run,
+  } = context;
   const { state } = plan;
-  const isNewAllowed = (member: number): boolean => !hasData(state) || (member !== state.primary && primaryServes(state, facts));
+  const isNewAllowed = (member: number): boolean =>
+    !hasData(state) || (member !== state.primary && primaryServes(state, facts));
   const [asked, actual] = [volumeSize(spec.postgres), primaryBytes(context, plan)];
-  const request = { size: actual > bytesOf(asked) ? actual : asked, storageClassName: spec.postgres.volume?.storageClassName };
+  const request = {
+    size: actual > bytesOf(asked) ? actual : asked,
+    storageClassName: spec.postgres.volume?.storageClassName,
+  };
 
-  async function apply([name, { member, mayBeNew }]: [string, { member: number; mayBeNew: boolean }]): Promise<PersistentVolumeClaim[]> {
+  async function apply([name, { member, mayBeNew }]: [string, { member: number; mayBeNew: boolean }]): Promise<
+    PersistentVolumeClaim[]
+  > {
     const ref = { namespace: names.namespace, name };
     const own = run.child(kinds.PersistentVolumeClaim, ref);
     if (!mayBeNew && (own ?? !(await run.client.find(kinds.PersistentVolumeClaim, ref)))) return own ? [own] : [];
     const labels = { ...names.labels, [componentLabel]: 'database', [memberLabel]: String(member) };
     const isAdopted = name === spec.adoptedVolumes?.database?.claim;
     const mayTake = (claim: KubeObject): boolean =>
-      names.namespace === names.ownNamespace || hasLabelsOf(names, claim) || (isAdopted && !claim.metadata.labels?.[instanceLabel]);
+      names.namespace === names.ownNamespace ||
+      hasLabelsOf(names, claim) ||
+      (isAdopted && !claim.metadata.labels?.[instanceLabel]);
     return [await applyClaim(run, claimManifest({ names }, labels, { name, ...request }), { isAdopted, mayTake })];
   }
   return (await Promise.all([...claimsInUse(facts, plan, isNewAllowed)].map(apply))).flat();

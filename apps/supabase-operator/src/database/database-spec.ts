@@ -18,7 +18,11 @@ export function wantedVersions(
 ): Versions {
   const chartVersion = spec.chartVersion || (known.recorded ?? defaultImageSet);
   // Data files suit only the Postgres that wrote them, so no default image applies to adopted ones.
-  const image = spec.database?.image ?? known.adopted?.postgresImage ?? components.database.image ?? imageSet(chartVersion).database;
+  const image =
+    spec.database?.image ??
+    known.adopted?.postgresImage ??
+    components.database.image ??
+    imageSet(chartVersion).database;
   return { chartVersion, image };
 }
 
@@ -33,7 +37,9 @@ export function configurationOf(
 ): Pick<DatabaseSpec, keyof Versions | 'postgres' | 'jwtExpirySeconds' | 'digests'> {
   const { components, adopted, state, keys, referenced } = project;
   const { image, external, restoreFrom, ...postgres } = components.database;
-  const values = referencesOf(components, 'database').map(({ kind, name, key = '' }) => referenced[kind].get(name)?.[key]);
+  const values = referencesOf(components, 'database').map(
+    ({ kind, name, key = '' }) => referenced[kind].get(name)?.[key],
+  );
   return {
     ...wantedVersions(spec, project, { recorded: state.chartVersion, adopted }),
     postgres,

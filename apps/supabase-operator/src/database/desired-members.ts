@@ -13,7 +13,6 @@ const inputsAnnotation = 'supacontrol.io/inputs';
 /** A primary that has not come up in this time may be on a node that is gone, and the replicas get their chance. */
 const headStartMs = 5 * 60_000;
 
-
 /** The member whose volume is filled. It is the only one that can mount an adopted release's root key. */
 export const filledMember = 0;
 

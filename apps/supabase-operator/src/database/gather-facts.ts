@@ -9,7 +9,6 @@ import { fill } from './fill.ts';
 import { observeMembers, podOf } from './observe.ts';
 import { isMajorUpgrade, sameVersions } from './versions.ts';
 
-
 export interface Observation {
   facts: Facts;
   /** The primary's, if its agent has answered with a recent observation. */

@@ -16,7 +16,6 @@ export function podOf({ operator, names }: DatabaseContext, member: number): Pod
   return operator.podsOf(names).find(({ metadata }) => metadata.name === `${memberName(names, member)}-0`);
 }
 
-
 /** What matters of a pod. Patroni also notes its position in the WAL there, which moves with every write. */
 export function substanceOf(pod: Pod): unknown {
   const { labels, deletionTimestamp } = pod.metadata;

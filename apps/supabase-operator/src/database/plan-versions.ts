@@ -11,7 +11,9 @@ interface VersionStep {
 /** Whether members may be given the update's image. */
 export function isBackedUp({ update }: DatabaseState, { spec, backupNamed }: Facts): boolean {
   if (!update) return false;
-  return !spec.backupBeforeUpdate || update.members.length > 0 || backupNamed(update.backup)?.status?.phase === 'Completed';
+  return (
+    !spec.backupBeforeUpdate || update.members.length > 0 || backupNamed(update.backup)?.status?.phase === 'Completed'
+  );
 }
 
 function awaitBackup(name: string, { backupNamed }: Facts): Outcome {

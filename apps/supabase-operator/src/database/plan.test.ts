@@ -184,7 +184,11 @@ describe('promote', () => {
       { members: [primary, standby], postgres: promote },
       { name: 'Running', reason: 'Promoting' },
     ],
-    ['and for one that is not in sync yet', { members: [primary, streaming], synchronous: [], postgres: promote }, { name: 'Running', reason: 'Promoting' }],
+    [
+      'and for one that is not in sync yet',
+      { members: [primary, streaming], synchronous: [], postgres: promote },
+      { name: 'Running', reason: 'Promoting' },
+    ],
     [
       'names a member that does not exist',
       { members: [primary], postgres: promote },

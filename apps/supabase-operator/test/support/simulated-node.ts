@@ -58,7 +58,10 @@ export class SimulatedNode {
 
   /** Runs the node until the check passes. */
   until<T>(check: () => T | Promise<T>): Promise<T> {
-    return eventually(() => this.#tick().then(check), { intervalMs: 100, timeoutMs: Number(process.env.SIM ?? 90_000) });
+    return eventually(() => this.#tick().then(check), {
+      intervalMs: 100,
+      timeoutMs: Number(process.env.SIM ?? 90_000),
+    });
   }
 
   /** Runs the node until the instance is in this phase, with these members. */
@@ -120,8 +123,7 @@ export class SimulatedNode {
     );
     const isCurrent = ({ metadata }: Pod) =>
       metadata.annotations![templateAnnotation] === JSON.stringify(templates.get(metadata.name));
-    for (const { metadata } of pods.filter((pod) => !isCurrent(pod)))
-      await this.#client.delete(kinds.Pod, metadata);
+    for (const { metadata } of pods.filter((pod) => !isCurrent(pod))) await this.#client.delete(kinds.Pod, metadata);
 
     const members: Running[] = [];
     for (const [name, template] of templates) {
@@ -129,7 +131,8 @@ export class SimulatedNode {
       if (!pod) {
         const annotations = { ...template.metadata!.annotations, [templateAnnotation]: JSON.stringify(template) };
         const spec = {
-          nodeName: `${namespace}-${name}`, terminationGracePeriodSeconds: 0,
+          nodeName: `${namespace}-${name}`,
+          terminationGracePeriodSeconds: 0,
           containers: [{ name: 'database', image: template.spec!.containers[0]!.image }],
         };
         pod = await this.#client.create(kinds.Pod, {
