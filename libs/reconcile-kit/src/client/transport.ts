@@ -13,6 +13,8 @@ export interface ApiRequest {
   body?: unknown;
   contentType?: string;
   accept?: string;
+  /** For a pod or Service behind the API server's proxy. */
+  headers?: Record<string, string>;
 }
 
 export interface Sending {
@@ -106,6 +108,7 @@ export class Transport {
       method: request.method,
       path: server.pathname.replace(/\/$/, '') + request.path,
       headers: {
+        ...request.headers,
         ...headers,
         'user-agent': this.#userAgent,
         accept: request.accept ?? 'application/json',

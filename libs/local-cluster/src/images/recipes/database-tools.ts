@@ -9,7 +9,7 @@ import type { ImageRecipe } from '../recipe.ts';
 import { shellLayer } from './busybox.ts';
 
 /** conda-forge has neither program, and the pgBackRest of older suites refuses an S3 endpoint without TLS. */
-const request = { suite: 'forky', packages: ['patroni', 'pgbackrest'], withDependencies: true };
+const request = { suite: 'forky', packages: ['patroni', 'pgbackrest', 'ca-certificates'], withDependencies: true };
 
 /** Patroni speaks to Kubernetes through urllib3, so it needs none of its stores' clients. */
 const modules = '{patroni,psycopg2,yaml,urllib3,click,prettytable,wcwidth,dateutil,psutil,ydiff.py,six.py}';
@@ -62,6 +62,13 @@ No project's database starts without them. Check the network, or name a Debian m
   for (const name of ['python3', 'patroni', 'patronictl', 'pgbackrest']) {
     fs.writeFileSync(join(tools, 'bin', name), fs.readFileSync(launcher), { mode: 0o755 });
   }
+  // The repository server checks a bucket's certificate against these.
+  const authorities = fs.globSync(join(root, 'usr/share/ca-certificates/mozilla/*.crt')).sort();
+  fs.mkdirSync(join(tools, 'share'));
+  fs.writeFileSync(
+    join(tools, 'share/ca-certificates.crt'),
+    authorities.map((file) => fs.readFileSync(file, 'utf8')).join('\n'),
+  );
   await compileSources(tools);
   for (const notice of fs.globSync('*/copyright', { cwd: join(root, 'usr/share/doc') })) {
     fs.cpSync(join(root, 'usr/share/doc', notice), join(result, 'doc', notice), { dereference: true });
