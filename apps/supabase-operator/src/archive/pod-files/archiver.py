@@ -92,7 +92,7 @@ def status() -> dict:
         "system": system,
         "waitingSegments": len(times),
         "lagSeconds": max(0, time.time() - min(times)) if times else 0,
-        "error": error,
+        "pushError": error,
         "hasDropped": DROPPED.exists(),
         **base_backups.report(),
     }
@@ -113,14 +113,15 @@ def secure() -> dict:
 class Handler(JsonHandler):
     def do_GET(self) -> None:
         # Each archive has its own key, so this also tells the operator which archive the pod writes to.
-        if not self.has_key(read_settings().get("key")):
-            return self.send_json(403, {"error": "The pod has not been given this archive's settings yet."})
+        settings = read_settings()
+        if not settings.get("enabled") or not self.has_key(settings["key"]):
+            return self.send_json({"error": "The primary's pod has not been given this archive's settings yet."})
         try:
             if self.path in ("/backup/full", "/backup/incr"):
                 base_backups.begin(self.path.removeprefix("/backup/"))
-            return self.send_json(200, secure() if self.path == "/secure" else status())
+            return self.send_json(secure() if self.path == "/secure" else status())
         except psycopg2.Error:
-            return self.send_json(503, {"error": "Postgres does not answer."})
+            return self.send_json({"error": "Postgres does not answer."})
 
 
 def start(port: int = 8010) -> None:

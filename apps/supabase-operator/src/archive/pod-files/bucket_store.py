@@ -2,14 +2,13 @@
 
 import base64
 import hashlib
-import os
 import re
 import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
-from urllib.request import getproxies_environment, proxy_bypass_environment
+from urllib.request import proxy_bypass_environment
 
 import urllib3
 from s3_protocol import BLOCK_BYTES, Request, Response, S3Error, query_string, signature, xml
@@ -18,16 +17,16 @@ PASSED_ON = ("content-length", "content-range", "content-type", "etag", "last-mo
 EMPTY_SHA256 = hashlib.sha256().hexdigest()
 
 
-def connection_pool(endpoint: str) -> urllib3.PoolManager:
+def connection_pool(endpoint: str, proxies: dict[str, str]) -> urllib3.PoolManager:
     options = {
         "maxsize": 8,
         "retries": False,
         "timeout": urllib3.Timeout(connect=5, read=120),
-        "ca_certs": os.environ.get("SSL_CERT_FILE", str(Path(sys.prefix, "share/ca-certificates.crt"))),
+        "ca_certs": str(Path(sys.prefix, "share/ca-certificates.crt")),
     }
     url = urlsplit(endpoint)
-    proxy = getproxies_environment().get(url.scheme)
-    if not proxy or proxy_bypass_environment(url.netloc):
+    proxy = proxies.get(url.scheme)
+    if not proxy or proxy_bypass_environment(url.netloc, proxies):
         return urllib3.PoolManager(**options)
     login = urllib3.util.parse_url(proxy).auth
     headers = urllib3.make_headers(proxy_basic_auth=login and unquote(login))
@@ -47,9 +46,10 @@ def deletion_of(keys: list[str]) -> Request:
 
 
 class BucketStore:
-    def __init__(self, bucket: dict[str, str]) -> None:
+    def __init__(self, bucket: dict[str, str], proxies: dict[str, str]) -> None:
+        """`proxies` has the URL of the proxy for each scheme, and under `no` the hosts that need none."""
         self.bucket = bucket
-        self.pool = connection_pool(bucket["endpoint"])
+        self.pool = connection_pool(bucket["endpoint"], proxies)
 
     def send(self, request: Request) -> urllib3.BaseHTTPResponse:
         url = urlsplit(self.bucket["endpoint"])

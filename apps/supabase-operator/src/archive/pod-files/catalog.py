@@ -32,7 +32,7 @@ def runs_of(segments: list[tuple[str, int, int, int]]) -> list[dict]:
 
 
 def read_catalog() -> dict:
-    (stanza,) = json.loads(pgbackrest("info", "--output=json"))
+    (stanza,) = json.loads(pgbackrest("info", "--output=json"), strict=False)
     (repository,) = stanza["repo"]
     if repository["status"]["code"] == UNREADABLE:
         raise PgBackRestError(UNREADABLE, f"ERROR: [099]: {repository['status']['message']}")

@@ -50,7 +50,7 @@ class FolderStore:
         self.changing_folders = threading.Lock()
 
     def file_of(self, key: str) -> Path:
-        return self.folder / key.removeprefix(f"{self.root}/")
+        return self.folder / key.removeprefix(self.root).lstrip("/")
 
     def answer(self, request: Request) -> Response:
         try:

@@ -24,9 +24,10 @@ class JsonHandler(BaseHTTPRequestHandler):
     def has_key(self, key: str | None) -> bool:
         return bool(key) and hmac.compare_digest(self.headers.get("X-Archive-Key", "").encode(), key.encode())
 
-    def send_json(self, status: int, content: object) -> None:
+    def send_json(self, content: object) -> None:
+        """Errors come with the status 200 too, since the API server's proxy may reword others."""
         body = json.dumps(content).encode()
-        self.send_response(status)
+        self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()

@@ -18,9 +18,9 @@ DUPLICATE_SEGMENT = 45
 
 class PgBackRestError(Exception):
     def __init__(self, code: int, log: str) -> None:
-        # The lines after the first quote whole requests.
-        found = re.search(r"ERROR: \[\d+\]: (.*)(\n\s+\S+Error: .*)?", log)
-        cause = " ".join("".join(found.groups("")).split()) if found else f"exit code {code}"
+        # Later lines quote whole requests. What was decrypted with a wrong key is quoted too.
+        found = re.search(r"ERROR: \[\d+\]: (.*)(\n\s+(?:repo1|\S+Error): .*)?", log)
+        cause = re.sub(r"[^!-~]+", " ", "".join(found.groups(""))) if found else f"exit code {code}"
         super().__init__(f"pgBackRest: {cause[:400]}")
         self.code = code
 

@@ -16,7 +16,7 @@ from catalog import read_catalog
 from json_handler import JsonHandler, Server
 from pgbackrest import SETTINGS, PgBackRestError
 from s3_gateway import authorize
-from s3_protocol import Request, Response, S3Error, xml_response
+from s3_protocol import Request, Response, S3Error, texts_in, xml_response
 
 CATALOG_SECONDS = 600
 
@@ -25,7 +25,7 @@ root = settings["root"]
 if "bucket" in settings:
     from bucket_store import BucketStore
 
-    store = BucketStore(settings["bucket"])
+    store = BucketStore(settings["bucket"], settings.get("proxies", {}))
 else:
     from folder_store import FolderStore
 
@@ -64,14 +64,14 @@ class CatalogCache:
 
 
 class Project:
-    """The project's keys and hosts, which a restore on another cluster finds nowhere else. The operator encrypts them."""
+    """The project's keys and hosts, which a restore on another cluster finds nowhere else."""
 
     def __init__(self) -> None:
         self.key = f"{root}/project"
         self.stored: bytes | None = None
 
-    def read(self) -> str:
-        return b"".join(store.answer(Request("GET", self.key)).body).decode()
+    def read(self) -> dict:
+        return {"project": b"".join(store.answer(Request("GET", self.key)).body).decode()}
 
     def keep_current(self) -> None:
         content = (SETTINGS / "project").read_bytes()
@@ -83,20 +83,47 @@ class Project:
 catalog, project = CatalogCache(), Project()
 
 
+def current_catalog(is_fresh: bool) -> dict:
+    if not settings["readOnly"]:
+        project.keep_current()
+    return catalog.get(is_fresh)
+
+
+def listed(tag: str, **query: str) -> list[str]:
+    """The first page of what is under the root."""
+    listing = store.answer(Request("GET", query={"list-type": "2", "prefix": f"{root}/", **query}))
+    return texts_in(b"".join(listing.body), tag)
+
+
+def erase_some() -> dict:
+    if settings["readOnly"]:
+        raise S3Error(403, "AccessDenied")
+    keys = listed("Key")
+    refusals = texts_in(b"".join(store.answer(Request("POST", deleted=keys)).body), "Code") if keys else []
+    if refusals:
+        raise S3Error(403, refusals[0])
+    return {"isEmpty": not keys}
+
+
+FOR_OPERATOR = {
+    "/catalog": lambda: current_catalog(is_fresh=False),
+    "/catalog/fresh": lambda: current_catalog(is_fresh=True),
+    "/project": project.read,
+    "/folders": lambda: {"folders": listed("Prefix", delimiter="/")},
+    "/erase": erase_some,
+}
+
+
 class Handler(JsonHandler):
     def answer_operator(self) -> None:
         if not self.has_key(settings["operatorKey"]):
-            return self.send_json(403, {"error": "The repository server is being restarted with new settings."})
+            return self.send_json({"error": "The repository server is being restarted with new settings."})
         try:
-            if self.path == "/project":
-                return self.send_json(200, {"project": project.read()})
-            if not settings["readOnly"]:
-                project.keep_current()
-            return self.send_json(200, catalog.get(self.path == "/catalog/fresh"))
+            return self.send_json(FOR_OPERATOR[self.path]())
         except S3Error as error:
-            return self.send_json(404 if error.code == "NoSuchKey" else 502, {"error": f"The store says {error}."})
+            return self.send_json({"error": f"The store says {error}."})
         except PgBackRestError as error:
-            return self.send_json(502, {"error": str(error)})
+            return self.send_json({"error": str(error)})
 
     def answer_client(self) -> None:
         request = None
@@ -130,7 +157,7 @@ class Handler(JsonHandler):
             self.wfile.writelines(response.body)
 
     def do_GET(self) -> None:
-        if self.path in ("/catalog", "/catalog/fresh", "/project"):
+        if self.path in FOR_OPERATOR:
             self.answer_operator()
         else:
             self.answer_client()
