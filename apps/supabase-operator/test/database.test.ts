@@ -148,6 +148,25 @@ test('a pod template that only a newer operator would change waits for the annot
   ]);
 });
 
+test('an operator that dies between recording a step and taking it leaves no member on the old image', async () => {
+  const operator = await start();
+  const node = await running('cut', 1);
+  await operator.idle();
+  await stopAll();
+  const versions = {
+    chartVersion: (await fleet.get('cut')).status!.chartVersion,
+    image: 'supabase/postgres:17.7.1.001',
+  };
+  await fleet.change('cut', { database: { image: versions.image } });
+  await fleet.client.patch(SupabaseDatabase, { name: 'cut' }, { spec: versions });
+  const state = { update: { ...versions, backup: 'made', members: [0] } };
+  await fleet.client.patch(SupabaseDatabase, { name: 'cut' }, { status: { state } }, 'status');
+  await start();
+  await holds(node, async () => (await fleet.get('cut')).status!.database!.image, versions.image);
+  const pod = await fleet.client.get(kinds.Pod, { namespace: node.namespace, name: 'db-0-0' });
+  expect(pod.spec!.containers[0]!.image).toBe(versions.image);
+});
+
 test('a pause and a new SupabaseDatabase both start the member that was the primary last', async () => {
   await start();
   const node = await running('again');

@@ -1,12 +1,23 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { node } from './cluster.ts';
+import { Collection, node } from './cluster.ts';
 import { vaultVersions } from './vault.ts';
 
 /** Two of the controllers' sweeps, and more. */
 const watchSeconds = 150;
 /** What leaders, the kubelet and logins write in any cluster. */
 const heartbeats = /resource="(leases|nodes|\w+reviews)"|subresource="token"/;
+
+/** Patroni renews its lock in a ConfigMap, and notes its position in the WAL on its pod. */
+const patronis = /resource="(configmaps|pods)".*subresource="".*verb="PATCH"/;
+
+/** The counts cannot tell those locks from other ConfigMaps, so the others are compared one by one. */
+async function configMapVersions(): Promise<string[]> {
+  const maps = await new Collection('v1', 'ConfigMap').list();
+  return maps
+    .filter(({ metadata }) => metadata.name !== 'db-leader')
+    .map(({ metadata }) => `${metadata.namespace ?? ''}/${metadata.name} ${metadata.resourceVersion}`);
+}
 
 /** The API server's own counts, which include writes that changed nothing. */
 async function writeCounts(): Promise<string[]> {
@@ -15,12 +26,16 @@ async function writeCounts(): Promise<string[]> {
     /^apiserver_request_total\{.*verb="(POST|PUT|PATCH|APPLY|DELETE\w*)"/.test(line),
   );
   assert.ok(writes.length > 0, 'The API server counts no writes.');
-  return writes.filter((line) => !heartbeats.test(line));
+  return writes.filter((line) => !heartbeats.test(line) && !patronis.test(line));
 }
 
 /** A zone's serial is written to Kubernetes before it is served, so this covers DNS too. */
 export async function verifySilence(): Promise<string> {
-  const observe = async (): Promise<object> => ({ kubernetes: await writeCounts(), vault: await vaultVersions() });
+  const observe = async (): Promise<object> => ({
+    kubernetes: await writeCounts(),
+    configMaps: await configMapVersions(),
+    vault: await vaultVersions(),
+  });
   const before = await observe();
   await sleep(watchSeconds * 1000);
   assert.deepEqual(await observe(), before);

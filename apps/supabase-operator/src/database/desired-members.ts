@@ -8,7 +8,8 @@ import { hasLostData, replicasOf, type Facts, type Plan, type Progress } from '.
 
 /** On a pod template: a digest of the rest of it. A pod's own spec cannot be compared, since admission changes it. */
 export const revisionAnnotation = 'supacontrol.io/revision';
-const inputsAnnotation = 'supacontrol.io/inputs';
+/** On a pod template: what it follows from that is not in the spec, or not in the template. */
+export const inputsAnnotation = 'supacontrol.io/inputs';
 
 /** A primary that has not come up in this time may be on a node that is gone, and the replicas get their chance. */
 const headStartMs = 5 * 60_000;
@@ -36,13 +37,17 @@ export function memberOf(spec: DatabaseSpec, { phase, state, mode }: Progress, n
   };
 }
 
+export function inputsOf({ digests }: DatabaseSpec, { image, claim, mode }: Member): string {
+  return [mode, image, claim, digests.env].join(' ');
+}
+
 export function statefulSetOf(
   spec: DatabaseSpec,
   member: Member,
 ): { manifest: Stack['StatefulSet'][number]; revision: string } {
   const manifest = memberStatefulSet(spec, member);
   const template = manifest.spec?.template;
-  const annotations = { ...template?.metadata?.annotations, [inputsAnnotation]: spec.digests.env };
+  const annotations = { ...template?.metadata?.annotations, [inputsAnnotation]: inputsOf(spec, member) };
   const revision = hash('sha256', JSON.stringify([template, annotations], sortedKeys)).slice(0, 16);
   if (template)
     template.metadata = { ...template.metadata, annotations: { ...annotations, [revisionAnnotation]: revision } };

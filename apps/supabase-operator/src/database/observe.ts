@@ -5,7 +5,14 @@ import { componentLabel } from '../stack/layout.ts';
 import { memberLabel, memberName } from '../stack/member-names.ts';
 import type { Pod } from '../stack/objects.ts';
 import type { DatabaseContext } from './context.ts';
-import { memberOf, revisionAnnotation, statefulSetOf, volumeOf } from './desired-members.ts';
+import {
+  memberOf,
+  revisionAnnotation,
+  statefulSetOf,
+  volumeOf,
+  inputsAnnotation,
+  inputsOf,
+} from './desired-members.ts';
 import { hasData, type MemberView, type Progress } from './facts.ts';
 
 export function numberOf({ metadata: { labels = {} } }: KubeObject): number | undefined {
@@ -44,13 +51,15 @@ async function observeMember(context: DatabaseContext, progress: Progress, membe
   const { database, names, run, operator } = context;
   const { spec, status: { renderedFrom } = {} } = database;
   const workload = run.child(kinds.StatefulSet, { namespace: names.namespace, name: memberName(names, member) });
-  const revision = workload?.spec?.template.metadata?.annotations?.[revisionAnnotation];
+  const { [revisionAnnotation]: revision, [inputsAnnotation]: inputs } =
+    workload?.spec?.template.metadata?.annotations ?? {};
   const revisionFor = (from: DatabaseSpec): string => statefulSetOf(from, memberOf(from, progress, member)).revision;
   const wanted = revisionFor(spec);
   const differs = workload !== undefined && revision !== wanted;
   // If this operator makes the same pod of the earlier spec, the difference is its own, and waits to be asked for.
   const awaitsUpdate =
     differs &&
+    inputs === inputsOf(spec, memberOf(spec, progress, member)) &&
     renderedFrom !== undefined &&
     renderedFrom.updateRequest === spec.updateRequest &&
     revisionFor(renderedFrom) === wanted;

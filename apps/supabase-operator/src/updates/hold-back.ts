@@ -117,7 +117,8 @@ export async function holdBackUpdate(
   const needsTurn = !isRequested && ((databaseWaits && !mustMove) || !sameJson(least, rendered));
   const delay = needsTurn ? await takeTurn(context) : undefined;
   const planned = delay ? least : rendered;
-  const databaseUpdate = databaseWaits && (!delay || mustMove) ? (lastUpdate ?? 0) + 1 : lastUpdate;
+  // A request is passed on in any case, since the database may not have said yet that it waits.
+  const databaseUpdate = isRequested || (databaseWaits && (!delay || mustMove)) ? (lastUpdate ?? 0) + 1 : lastUpdate;
   const isPasswordNew = then.keys['postgres-password'] !== now.keys['postgres-password'];
   const manifests = { ...planned, ...followSpec(released, project, isPasswordNew) };
   // An outdated spec or annotation would look like a change, and a restart cannot be taken back.
