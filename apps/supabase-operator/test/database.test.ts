@@ -1,9 +1,10 @@
 // What the operator does to members, on a simulated node. database.cluster.test.ts has the real programs.
 import { describe, expect, test } from '@jest/globals';
-import { findCondition, kinds } from '@trimtab/reconcile-kit';
+import { findCondition, kinds, marks, type Kind } from '@trimtab/reconcile-kit';
 import { SupabaseBackup } from '../src/api/supabase-backup.ts';
 import { SupabaseDatabase } from '../src/api/supabase-database.ts';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
+import { prunedKinds } from '../src/database/reconcile-database.ts';
 import { fewComponents } from './support/fleet.ts';
 import { useOperators } from './support/operators.ts';
 import { leaveReleasedProject } from './support/released-project.ts';
@@ -133,6 +134,7 @@ test('a pod template that only a newer operator would change waits for the annot
   node.started.length = 0;
 
   await start();
+  await node.inPhase('Running', ...swapped);
   await holds(
     node,
     async () => (await conditionOf('held', 'UpdatePending'))?.message,
@@ -143,7 +145,7 @@ test('a pod template that only a newer operator would change waits for the annot
   expect(node.started).toEqual([]);
   await annotate('held');
   await holds(node, async () => [node.started, (await conditionOf('held', 'UpdatePending'))?.status], [
-    ['db-1-0', 'db-0-0'],
+    ['db-0-0', 'db-1-0'],
     'False',
   ]);
 });
@@ -174,12 +176,17 @@ test('a pause and a new SupabaseDatabase both start the member that was the prim
   await node.inPhase('Running', ...swapped);
   await fleet.change('again', { paused: true });
   await node.inPhase('Paused', 'db-0 replica Stopped', 'db-1 primary Stopped');
+  await stopAll();
   await fleet.client.delete(SupabaseDatabase, { name: 'again' });
   // As the garbage collector would.
-  await fleet.client.delete(kinds.ServiceAccount, { namespace: node.namespace, name: 'trimtab-member' });
-  await fleet.client.delete(kinds.RoleBinding, { namespace: node.namespace, name: 'trimtab-member' });
-  await fleet.client.delete(kinds.NetworkPolicy, { namespace: node.namespace, name: 'database-members' });
+  const selection = {
+    namespace: node.namespace,
+    labelSelector: { matchLabels: { [marks.ownerKind]: 'SupabaseDatabase' } },
+  };
+  for (const kind of [kinds.StatefulSet, ...prunedKinds] as Kind[])
+    for (const { metadata } of await fleet.client.list(kind, selection)) await fleet.client.delete(kind, metadata);
   await fleet.change('again', { paused: false });
+  await start();
   await node.inPhase('Running', ...swapped);
   expect(node.started.slice(2)).toEqual(['db-1-0', 'db-0-0']);
 });
@@ -281,7 +288,16 @@ describe('a project of version 0.1.0', () => {
     await holds(node, async () => (await fleet.client.list(SupabaseBackup)).map(({ status }) => status?.phase), [
       'Running',
     ]);
-    expect(await fleet.names(kinds.Service, node.namespace)).toEqual(['db-private']);
+    const [service, ...others] = await fleet.client.list(kinds.Service, { namespace: node.namespace });
+    const selected = await fleet.client.list(kinds.Pod, {
+      namespace: node.namespace,
+      labelSelector: { matchLabels: service!.spec!.selector! },
+    });
+    expect([service!.metadata.name, others, selected.map(({ metadata }) => metadata.name)]).toEqual([
+      'db-private',
+      [],
+      ['db-1-0'],
+    ]);
     expect(await node.rows()).toEqual({ 'db-1-0': 'first' });
     expect(node.started).toEqual(['db-1-0']);
   });

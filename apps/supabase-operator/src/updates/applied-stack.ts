@@ -50,6 +50,6 @@ export function decode(secret: Secret | undefined): StoredStack | undefined {
 
 export async function store(context: InstanceContext, next: AppliedStack, stored?: StoredStack): Promise<void> {
   // Another zlib, or another order of fields, would give other bytes for the same stack.
-  const isSame = stored && sameJson(next, { ...stored, secret: undefined });
+  const isSame = stored && (next === stored || sameJson(next, { ...stored, secret: undefined }));
   await context.run.apply(kinds.Secret, { ...secretOf(context), data: isSame ? stored.secret.data : encode(next) });
 }

@@ -97,12 +97,14 @@ export async function holdBackUpdate(
   const database = databaseOf(context);
   const lastUpdate = stored?.databaseUpdate ?? database?.spec.updateRequest;
   // For its last backup the primary is restarted and all else is stopped, so there are no pods to spare.
-  if (instance.metadata.deletionTimestamp)
+  if (instance.metadata.deletionTimestamp) {
+    if (stored && isReleased) await store(context, stored, stored);
     return {
       stack: withManifests(stack, { ...rendered, ...closed(released, project) }),
       isReleased,
       databaseUpdate: lastUpdate,
     };
+  }
 
   const members = isReleased ? releasedMemberNames(released) : (database?.status?.awaitingUpdate ?? []);
   const wasAsked = isReleased

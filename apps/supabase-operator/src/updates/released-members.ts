@@ -57,11 +57,7 @@ export function closed(released: Manifests, { names, state }: Project): Manifest
   });
   if (!service) return rest;
   const name = names.of('db-private');
-  const selector = {
-    ...service.metadata.labels,
-    'supacontrol.io/role': undefined,
-    [memberLabel]: String(state.primary),
-  };
+  const selector = { ...names.labels, [componentLabel]: 'database', [memberLabel]: String(state.primary) };
   return {
     ...rest,
     [`Service/${name}`]: { metadata: { ...service.metadata, name }, spec: { ...service.spec, selector } },
