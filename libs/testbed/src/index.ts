@@ -27,3 +27,4 @@ export { loopbackCertificate } from './loopback-certificate.ts';
 export { startOutboundProxy } from './outbound-proxy.ts';
 export { findProgram } from '@trimtab/local-cluster';
 export { openShiftUser, startOpenShiftControlPlane } from './openshift.ts';
+export { setPodFirewall, signalApiServer, signalContainer } from '@trimtab/local-cluster';

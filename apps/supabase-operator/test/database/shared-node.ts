@@ -3,23 +3,13 @@ import { afterAll, beforeAll, expect, jest } from '@jest/globals';
 import { findCondition, kinds } from '@trimtab/reconcile-kit';
 import { eventually, images, nodeStartTimeoutMs, tempFolder } from '@trimtab/testbed';
 import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
-import { newerPostgres, startCluster, type Cluster } from '../support/cluster.ts';
+import { startCluster, thriftyPostgres, type Cluster } from '../support/cluster.ts';
 import { runExample } from '../support/examples.ts';
 import { fewComponents } from '../support/fleet.ts';
 
 jest.setTimeout(1_500_000);
 
 const rclone = images.rcloneImage;
-
-/** These tests kill processes and never the machine, so no write has to wait for the disk. */
-const thriftySettings = 'fsync = off\nshared_buffers = 16MB\nscram_iterations = 16\n';
-const { names, layers, env } = images.postgresImage;
-const postgres = {
-  ...images.postgresImage,
-  names: [...names, newerPostgres],
-  layers: [...layers, { files: { '/etc/postgresql-custom/conf.d/tests.conf': thriftySettings } }],
-  env: { ...env, POSTGRES_INITDB_ARGS: '--no-sync' },
-};
 
 export const credentials = { AWS_ACCESS_KEY_ID: 'test', AWS_SECRET_ACCESS_KEY: 'only-for-tests' };
 export const patiently = { intervalMs: 1000, timeoutMs: 600_000 };
@@ -33,7 +23,7 @@ beforeAll(async () => {
     ipFamilies: ['IPv6'],
     env: { COMPONENT_DEFAULTS: JSON.stringify(defaults) },
   });
-  await cluster.node.load(postgres);
+  await cluster.node.load(thriftyPostgres);
   const key = `${credentials.AWS_ACCESS_KEY_ID},${credentials.AWS_SECRET_ACCESS_KEY}`;
   const serve = `mkdir -p /tmp/s3/backups && exec rclone serve s3 /tmp/s3 --addr :8333 --auth-key ${key}`;
   const pod = [

@@ -8,6 +8,16 @@ import { fleetOn, operatorEnv } from './fleet.ts';
 /** The same programs under a later tag. */
 export const newerPostgres = 'supabase/postgres:17.7.1.001';
 
+const thriftySettings = 'fsync = off\nshared_buffers = 16MB\nscram_iterations = 16\n';
+
+/** For tests that kill processes and never the machine, so that no write has to wait for the disk. */
+export const thriftyPostgres: ImageRecipe = {
+  ...images.postgresImage,
+  names: [...images.postgresImage.names, newerPostgres],
+  layers: [...images.postgresImage.layers, { files: { '/etc/postgresql-custom/conf.d/tests.conf': thriftySettings } }],
+  env: { ...images.postgresImage.env, POSTGRES_INITDB_ARGS: '--no-sync' },
+};
+
 /** The part of the chart that members need, wherever the operator runs. */
 export const memberRights = join(
   workspaceRoot,

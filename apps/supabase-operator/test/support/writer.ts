@@ -5,8 +5,8 @@ import { createInterface } from 'node:readline';
 import type { TestNode } from '@trimtab/testbed';
 
 export interface Writer {
-  /** Each row that the server confirmed, when, and the address of the member that did. */
-  acknowledged: { number: number; at: number; by: string }[];
+  /** Each row that the server confirmed, when, and that server's address and clock. */
+  acknowledged: { number: number; at: number; by: string; serverTime: number }[];
   stop: () => Promise<unknown>;
 }
 
@@ -20,8 +20,8 @@ export function startWriter(node: TestNode, url: string, { firstNumber = 1, paus
   const ended = once(child, 'exit');
   const acknowledged: Writer['acknowledged'] = [];
   createInterface(child.stdout).on('line', (line) => {
-    const [number, by = ''] = line.split(' ');
-    acknowledged.push({ number: Number(number), at: performance.now(), by });
+    const [number, by = '', serverTime] = line.split(' ');
+    acknowledged.push({ number: Number(number), at: performance.now(), by, serverTime: Number(serverTime) });
   });
   return {
     acknowledged,

@@ -1,5 +1,5 @@
 // Reaches the processes of one node by their ids there, so that nothing outside it can be hit.
-import { readFileSync } from 'node:fs';
+import { readFileSync, readlinkSync } from 'node:fs';
 import { execa } from 'execa';
 import { apiServerPidFile, containerdSocket } from './layout.ts';
 import { initPid, pathIntoNode, type LocalNode } from './local-node.ts';
@@ -25,9 +25,23 @@ export async function signalApiServer({ folder }: Node, signal: Signal): Promise
   await execa`nsenter --target=${initPid(folder)} --pid sh -c ${'kill -s "$0" "$1"'} ${signal} ${pid}`;
 }
 
+async function firstProcessOf(node: Node, containerId: string): Promise<string> {
+  const [, pid] = /^(\d+)/m.exec(await tasks(node, 'ps', bare(containerId))) ?? [];
+  if (pid === undefined) throw new Error(`The container ${containerId} has no process.`);
+  return pathIntoNode(node.folder, `/proc/${pid}`);
+}
+
+/** Replaces the nftables rules in the network namespace of a container's pod. */
+export async function setPodFirewall(node: Node, containerId: string, rules: string): Promise<void> {
+  const network = `${await firstProcessOf(node, containerId)}/ns/net`;
+  if (readlinkSync(network) === readlinkSync(`/proc/${initPid(node.folder)}/ns/net`)) {
+    throw new Error(`The container ${containerId} is in the node's own network.`);
+  }
+  await execa({ input: `flush ruleset\n${rules}` })`nsenter --net=${network} nft --file -`;
+}
+
 /** The resident memory of a container's first process, without the files that it maps. */
 export async function containerMemoryBytes(node: Node, containerId: string): Promise<number> {
-  const [, pid] = /^(\d+)/m.exec(await tasks(node, 'ps', bare(containerId))) ?? [];
-  const status = readFileSync(pathIntoNode(node.folder, `/proc/${pid}/status`), 'utf8');
+  const status = readFileSync(`${await firstProcessOf(node, containerId)}/status`, 'utf8');
   return Number(/^RssAnon:\s*(\d+) kB/m.exec(status)?.[1]) * 1024;
 }

@@ -1,0 +1,88 @@
+// These stop the operator and the API server, so they have a node of their own. They mostly wait, so each step works on
+// several projects at once. `npm test -- --full` tries every fault on both sizes.
+import { afterAll, beforeAll, describe, expect, it, jest } from '@jest/globals';
+import { nodeStartTimeoutMs, tempFolder } from '@trimtab/testbed';
+import { confinesMembers, speaksTls } from './members/access.ts';
+import { databaseOf, holds, type Database } from './members/database.ts';
+import {
+  failsOver,
+  keepsReplicaThatIsAhead,
+  outlastsApiServer,
+  stopsBesideFrozenReplica,
+  writesWithoutReplicas,
+} from './members/failover.ts';
+import { faults } from './members/faults.ts';
+import * as settings from './members/settings.ts';
+import { startCluster, thriftyPostgres, type Cluster } from './support/cluster.ts';
+import { fewComponents } from './support/fleet.ts';
+
+jest.setTimeout(900_000);
+
+const scratch = tempFolder('failover');
+let cluster: Cluster, solo: Database, pair: Database, trio: Database;
+
+/** A failure waits for the other steps, which would otherwise disturb the next test. */
+async function together(...steps: Promise<unknown>[]) {
+  await Promise.allSettled(steps);
+  await Promise.all(steps);
+}
+
+beforeAll(async () => {
+  const defaults = { ...fewComponents, gateway: { enabled: false } };
+  cluster = await startCluster({ env: { COMPONENT_DEFAULTS: JSON.stringify(defaults) } });
+  await cluster.node.load(thriftyPostgres);
+  [solo, pair, trio] = await Promise.all(
+    ['shop', 'pair', 'trio'].map(async (name, index) => {
+      await cluster.running(name, { database: { replicas: index + 1 }, backup: { suspend: true } });
+      const database = databaseOf(cluster, name, index + 1);
+      await database.whole();
+      return database;
+    }),
+  );
+}, nodeStartTimeoutMs);
+afterAll(() => cluster?.stop().finally(scratch.remove));
+
+describe('with the operator', () => {
+  it('reloads parameters and refuses bad ones by name, changes the password, and speaks TLS', () =>
+    together(settings.reloadsAndRefuses(pair), settings.rotatesPassword(trio), speaksTls(solo, scratch)));
+
+  it('restarts all members for max_connections, survives a typo in ALTER SYSTEM, and confines a member', () =>
+    together(
+      settings.restartsForParameters(pair),
+      settings.survivesAlteredTypo(solo).then(() => settings.renewsLockSeldom(solo)),
+      confinesMembers(trio),
+    ));
+
+  it("has the primary's figures as metrics", async () => {
+    const metric = (name: string) => cluster.operator().metric(`supabase_database_${name}`, { instance_name: 'pair' });
+    await holds(() => metric('max_connections'), 60);
+    expect(await metric('has_primary')).toBe(1);
+    expect(await metric('connections')).toBeGreaterThan(0);
+    expect(await metric('transactions')).toBeGreaterThan(0);
+  });
+});
+
+describe('with no operator', () => {
+  const operator = Promise.withResolvers<void>();
+  beforeAll(() => new Promise<void>((stopped) => void cluster.killOperator(() => (stopped(), operator.promise))));
+  afterAll(() => operator.resolve());
+
+  const rounds: (keyof typeof faults)[][] = [
+    ['freeze', 'cutOff'],
+    ['evict', 'freezePatroni'],
+  ];
+  const more: typeof rounds = [...rounds.map((round) => round.toReversed()), ['kill', 'evict']];
+
+  it.each([...rounds, ...(process.env.TRIMTAB_TEST_FULL ? more : [])])(
+    'loses no row and has one writer after the fault %s with two members, and %s with three',
+    (ofPair, ofTrio) => together(failsOver(pair, faults[ofPair]), failsOver(trio, faults[ofTrio])),
+  );
+
+  it('stops promptly beside a frozen replica, and replaces a primary that cannot start again', () =>
+    together(stopsBesideFrozenReplica(pair), failsOver(trio, faults.kill)));
+
+  it('demotes nobody while the API server is away', () => outlastsApiServer([solo, pair, trio]));
+
+  it('keeps a replica that has the only copy of a row, and takes writes when all replicas are gone', () =>
+    together(keepsReplicaThatIsAhead(pair), writesWithoutReplicas(trio)));
+});

@@ -1,0 +1,100 @@
+// The operator is stopped during all of these.
+import { cp, rename, rm } from 'node:fs/promises';
+import { setTimeout } from 'node:timers/promises';
+import { expect } from '@jest/globals';
+import { kinds } from '@trimtab/reconcile-kit';
+import { signalApiServer } from '@trimtab/testbed';
+import { reportOf } from '../../src/members/report.ts';
+import { holds, type Database } from './database.ts';
+import { freeze, type Fault } from './faults.ts';
+import { whileWriting, type MoreWrites } from './writes.ts';
+
+async function addressesOfService({ cluster, namespace }: Database) {
+  const labelSelector = { matchLabels: { 'kubernetes.io/service-name': 'db' } };
+  const slices = await cluster.client.list(kinds.EndpointSlice, { namespace, labelSelector });
+  return slices.flatMap(({ endpoints }) => endpoints ?? []).flatMap(({ addresses }) => addresses);
+}
+
+export async function failsOver(database: Database, fault: Fault) {
+  const primary = await database.whole();
+  const address = await database.address(primary);
+  const terms = await whileWriting(database, async (moreWrites) => {
+    const end = await fault(database, primary);
+    await moreWrites(address);
+    await holds(async () => (await addressesOfService(database)).includes(address), false);
+    await end?.();
+  });
+  expect(terms).toEqual([address, await database.address(await database.whole())]);
+}
+
+/** The outage lasts longer than the lock. */
+export async function outlastsApiServer(databases: Database[]) {
+  const { node } = databases[0]!.cluster;
+  const identity = (database: Database) => database.sql('select inet_server_addr(), pg_postmaster_start_time()');
+  const before = await Promise.all(databases.map(identity));
+  async function withWriters([first, ...rest]: Database[], waits: MoreWrites[]): Promise<unknown> {
+    if (first) return whileWriting(first, (moreWrites) => withWriters(rest, [...waits, moreWrites]));
+    await signalApiServer(node, 'STOP');
+    try {
+      await setTimeout(30_000);
+      return await Promise.all(waits.map((moreWrites) => moreWrites()));
+    } finally {
+      await signalApiServer(node, 'CONT');
+    }
+  }
+  await withWriters(databases, []);
+  expect(await Promise.all(databases.map(identity))).toEqual(before);
+}
+
+export async function stopsBesideFrozenReplica(pair: Database) {
+  const primary = await pair.whole();
+  const { restartCount } = await pair.container(primary);
+  await whileWriting(pair, async (moreWrites) => {
+    const thaw = await freeze(pair, 1 - primary);
+    await pair.shell(primary, 'kill -TERM 1');
+    await holds(async () => (await pair.container(primary)).restartCount, restartCount + 1);
+    expect((await pair.container(primary)).lastState!.terminated!.exitCode).toBe(0);
+    // The agent has let go of the replica. Postgres by itself would wait for a minute.
+    const log = await pair.kubectl('logs', `db-${primary}-0`, '--container=database', '--previous');
+    expect(log).toMatch(/waits no longer for its replicas|does not reply, so it is disconnected/);
+    await moreWrites();
+    await thaw!();
+  });
+}
+
+export async function writesWithoutReplicas(database: Database) {
+  const primary = await database.whole();
+  await whileWriting(database, async (moreWrites) => {
+    const replicas = database.numbers.filter((member) => member !== primary);
+    const thaws = await Promise.all(replicas.map((member) => freeze(database, member)));
+    await holds(async () => (await database.patroni()).synchronous, []);
+    await moreWrites();
+    await Promise.all(thaws.map((thaw) => thaw!()));
+  });
+}
+
+/** The snapshot is of a running primary, as a volume's would be, so it starts with crash recovery. */
+export async function keepsReplicaThatIsAhead(pair: Database) {
+  const primary = await pair.whole();
+  const replica = 1 - primary;
+  const data = await pair.dataFolder(primary);
+  const run = async (member: number, replicas: number) => {
+    await pair.kubectl('scale', `statefulset/db-${member}`, `--replicas=${replicas}`);
+    if (replicas === 0) await pair.cluster.gone(kinds.Pod, `db-${member}-0`, pair.namespace);
+  };
+  await pair.sql('checkpoint');
+  await pair.signal(primary, 'STOP');
+  await cp(data, `${data}.snapshot`, { recursive: true }).finally(() => pair.signal(primary, 'CONT'));
+  await pair.sql('create table if not exists newest as select 42');
+  await holds(() => pair.ask(replica, 'table newest'), '42');
+  await run(replica, 0);
+  await run(primary, 0);
+  await rm(data, { recursive: true });
+  await rename(`${data}.snapshot`, data);
+
+  await run(primary, 1);
+  expect(await pair.sql("select to_regclass('newest') is null")).toBe('t');
+  await run(replica, 1);
+  await holds(async () => reportOf(await pair.pod(replica))?.isAhead, true);
+  await holds(() => pair.ask(replica, 'table newest'), '42');
+}
