@@ -30,6 +30,18 @@ groups:
             has not been ready for {{ $value | humanizeDuration }}: {{ $labels.reason }}.
           runbook_url: docs/runbook.md#trimtabobjectnotready
 
+      - alert: TrimtabNoPrimary
+        expr: |
+          max by (namespace, job, object_name) (
+            label_replace(supabase_database_has_primary, "object_name", "$1", "instance_name", "(.*)")
+          ) == 0
+        # Longer than a failover or a restart. With a scrape and two evaluations, it is still under two minutes.
+        for: 45s
+        labels: { severity: critical, kind: SupabaseInstance }
+        annotations:
+          summary: The database of SupabaseInstance {{ $labels.object_name }} has no primary.
+          runbook_url: docs/runbook.md#trimtabnoprimary
+
       - alert: TrimtabBackupOverdue
         expr: |
           max by (namespace, job, object_name) (

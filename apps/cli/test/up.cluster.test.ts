@@ -224,16 +224,18 @@ describe('with more projects', () => {
   });
 
   it(
-    'gives a new project a database and a name as the README says, and at its deletion backs it up and removes both',
+    'gives a new project a database, a name and a failover as the README says, and at its deletion backs it up and removes both',
     async () => {
-      const blocks = codeBlocks('README.md').filter(({ heading }) => heading === 'A project of your own');
+      const blocks = codeBlocks('README.md').filter(({ heading }) =>
+        ['A project of your own', 'A failover'].includes(heading),
+      );
       // Deleting a project is mostly waiting, so those of the tests above go meanwhile.
       const [examples] = await Promise.all([
         runShellExamples(blocks, { env: trimtab.env, cwd: workspaceRoot }),
         workload.remove(),
       ]);
       const shown = examples.filter((example) => example.shown !== undefined);
-      expect(shown).toHaveLength(2);
+      expect(shown).toHaveLength(3);
       expect(shown.map((example) => example.printed)).toEqual(shown.map((example) => example.shown));
 
       await kubectl('delete supabaseinstance blog');

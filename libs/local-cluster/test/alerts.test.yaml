@@ -60,6 +60,21 @@ tests:
               runbook_url: https://wiki.example.com/trimtab#trimtabobjectnotready
       - { alertname: TrimtabObjectNotReady, eval_time: 24m }
 
+  - name: one project loses its primary, and another only fails over
+    interval: 30s
+    input_series:
+      - { series: 'supabase_database_has_primary{instance_name="shop"}', values: 1 0x9 1x4 }
+      - { series: 'supabase_database_has_primary{instance_name="blog"}', values: 1 1 0 1x12 }
+    alert_rule_test:
+      - alertname: TrimtabNoPrimary
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: { severity: critical, kind: SupabaseInstance, object_name: shop }
+            exp_annotations:
+              summary: The database of SupabaseInstance shop has no primary.
+              runbook_url: https://wiki.example.com/trimtab#trimtabnoprimary
+      - { alertname: TrimtabNoPrimary, eval_time: 6m }
+
   - name: one database has trouble, which two replicas report for a while
     interval: 1m
     input_series:

@@ -86,6 +86,34 @@ export const supabase: Dashboard = dashboard({
           whenEmpty: 'No replicas',
         }),
       ],
+      [
+        graph({
+          title: 'Connections in use',
+          description: 'As a share of `max_connections`, for the 10 fullest primaries.',
+          unit: 'percentunit',
+          limit: 0.8,
+          lines: {
+            '{{project_name}}': `topk(10, ${perProject('database_connections')} / ${perProject('database_max_connections')})`,
+          },
+          whenEmpty: 'No built-in databases',
+        }),
+        graph({
+          title: 'Transactions a second',
+          description: 'For the 10 busiest. The figures are read twice a minute, so this is a mean over five.',
+          lines: {
+            '{{project_name}} {{result}}': `topk(10, max by (project_name, result) (rate(${queries.series('supabase_database_transactions', chosen)}[5m])))`,
+          },
+          whenEmpty: 'No built-in databases',
+        }),
+        graph({
+          title: 'Lag of the archive',
+          description: 'How long the oldest WAL file has waited. Its rows would be lost together with the members.',
+          unit: 's',
+          limit: 60,
+          lines: { '{{project_name}}': `topk(10, ${perProject('database_archive_lag_seconds')})` },
+          whenEmpty: 'No built-in databases',
+        }),
+      ],
     ],
     [
       'Backups',

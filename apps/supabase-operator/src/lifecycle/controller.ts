@@ -4,6 +4,7 @@ import { SupabaseDatabase } from '../api/supabase-database.ts';
 import { deletionSpec, SupabaseInstance, type InstanceStatus } from '../api/supabase-instance.ts';
 import { backupFigures } from '../backups/reconcile-backups.ts';
 import { isNews } from '../database/controller.ts';
+import { availabilityFigures } from '../members/availability.ts';
 import { projectOfPod, type OperatorContext } from '../operator/context.ts';
 import { stackKinds } from '../stack/objects.ts';
 import { isInLine, updateFigures } from '../updates/rollout.ts';
@@ -46,7 +47,13 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
 
   metrics.observe(controller.informer, () => manager.leading);
   metrics.observeFigures(controller.informer, (instance) =>
-    manager.leading ? [...backupFigures(instance, operator, dateOf(manager.clock)), ...updateFigures(instance)] : [],
+    manager.leading
+      ? [
+          ...backupFigures(instance, operator, dateOf(manager.clock)),
+          ...updateFigures(instance),
+          ...availabilityFigures(instance, operator),
+        ]
+      : [],
   );
   controller.informer.onChange(({ type, object, previous }) => {
     // DNS also selects instances by their labels, whose change writes no status.

@@ -7,6 +7,7 @@ const figureDescriptions = {
   supabase_database_volume_used_bytes: "The size of the primary's databases and its WAL",
   supabase_database_volume_capacity_bytes: "The capacity of the primary's claim",
   supabase_database_replication_lag_bytes: 'How far a replica is behind',
+  supabase_database_has_primary: '1 while a primary is ready behind the Service. Absent while none is meant to be',
   supabase_database_connections: "The primary's client sessions",
   supabase_database_max_connections: 'How many sessions the primary allows',
   supabase_database_transactions: "The primary's transactions since its statistics were last reset, by result",

@@ -2,7 +2,10 @@ import { expect, test } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
 import { jobManifest } from '../../src/backups/job-manifest.ts';
 import { scriptFiles } from '../../src/backups/scripts.ts';
-import { renderStack } from '../../src/render/render.ts';
+import { databaseSpecOf } from '../../src/database/database-spec.ts';
+import { applyShared } from '../../src/members/shared.ts';
+import { memberStatefulSet } from '../../src/members/stateful-set.ts';
+import { settingsSchema } from '../../src/settings.ts';
 import type { Project } from '../../src/stack/project.ts';
 import { claimManifest } from '../../src/volumes/claim-manifest.ts';
 import { newProject } from '../support/project.ts';
@@ -23,11 +26,40 @@ function admitted(workload) {
   return workload;
 }
 
-async function apply(project: Project) {
-  const stack = renderStack(project, { databaseOnly: true });
-  for (const kind of ['ConfigMap', 'PersistentVolumeClaim', 'Service'])
-    for (const manifest of stack[kind]) await cluster.client.apply(kinds[kind], manifest);
-  for (const member of stack.StatefulSet) await cluster.client.apply(kinds.StatefulSet, admitted(member));
+async function apply(project: Project, memberNumbers: number[]) {
+  const { client } = cluster;
+  const instance = { metadata: { name: 'okd', uid: 'none' }, spec: { projectName: 'okd' } };
+  const context = { instance, operator: { settings: settingsSchema.parse({}) } };
+  const spec = databaseSpecOf(context as never, project, { seed: project.state });
+  const ignore = () => undefined;
+  const run = {
+    client,
+    apply: client.apply.bind(client),
+    now: () => new Date(),
+    child: ignore,
+    condition: ignore,
+    dropConditions: ignore,
+  };
+  const operator = { namespace: 'default', references: { secrets: { get: () => ({ texts: () => project.keys }) } } };
+  await applyShared({ run, operator, spec } as never, {
+    primary: 0,
+    memberNumbers,
+    primaryBytes: 2 ** 30,
+    mode: 'serving',
+  });
+  for (const number of memberNumbers) {
+    const claim = `db-${number}`;
+    await client.apply(kinds.PersistentVolumeClaim, claimManifest(project, {}, { name: claim, size: '1Gi' }));
+    const member = {
+      number,
+      claim,
+      subPath: 'postgres-data',
+      image: spec.image,
+      mode: 'serving',
+      running: true,
+    } as const;
+    await client.apply(kinds.StatefulSet, admitted(memberStatefulSet(spec, member)));
+  }
 }
 
 test.concurrent('as an arbitrary user, a primary starts, a replica is cloned, and a backup is restored', async () => {
@@ -36,13 +68,12 @@ test.concurrent('as an arbitrary user, a primary starts, a replica is cloned, an
   const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
   await cluster.client.create(kinds.Namespace, { metadata: { name: namespace, labels } });
   await cluster.client.create(kinds.Secret, { metadata: { namespace, name: names.keysSecret }, stringData: keys });
-  await apply(project);
+  await apply(project, [0, 1]);
   const sql = (query: string) => cluster.sql('okd', query, 'supabase_admin');
   await holds(() => sql('create table if not exists kept as select 1; table kept'), '1');
 
   const systemIdentifier = await sql('select system_identifier from pg_control_system()');
-  await apply({ ...project, state: { ...state, systemIdentifier, memberNumbers: [0, 1] } });
-  await holds(() => sql('select application_name, state from pg_stat_replication'), 'member_1|streaming');
+  await holds(() => sql('select application_name, state from pg_stat_replication'), 'db-1-0|streaming');
   await cluster.client.delete(kinds.StatefulSet, { namespace, name: 'db-1' });
 
   const inputs = {
