@@ -33,7 +33,8 @@ beforeAll(async () => {
   await cluster.node.load(thriftyPostgres);
   [solo, pair, trio] = await Promise.all(
     ['shop', 'pair', 'trio'].map(async (name, index) => {
-      await cluster.running(name, { database: { replicas: index + 1 }, backup: { suspend: true } });
+      const backup = { suspend: true, archive: { enabled: name === 'pair' } };
+      await cluster.running(name, { database: { replicas: index + 1, volume: { size: '300Mi' } }, backup });
       const database = databaseOf(cluster, name, index + 1);
       await database.whole();
       return database;
@@ -83,6 +84,6 @@ describe('with no operator', () => {
 
   it('demotes nobody while the API server is away', () => outlastsApiServer([solo, pair, trio]));
 
-  it('keeps a replica that has the only copy of a row, and takes writes when all replicas are gone', () =>
+  it('keeps a replica that has the only copy of a row, and neither stops nor fills up for dead replicas', () =>
     together(keepsReplicaThatIsAhead(pair), writesWithoutReplicas(trio)));
 });

@@ -62,6 +62,7 @@ export async function stopsBesideFrozenReplica(pair: Database) {
   });
 }
 
+/** The volume is so small that the WAL which the replicas need is soon given up. They come back as new clones. */
 export async function writesWithoutReplicas(database: Database) {
   const primary = await database.whole();
   await whileWriting(database, async (moreWrites) => {
@@ -69,6 +70,11 @@ export async function writesWithoutReplicas(database: Database) {
     const thaws = await Promise.all(replicas.map((member) => freeze(database, member)));
     await holds(async () => (await database.patroni()).synchronous, []);
     await moreWrites();
+    const needed = await database.sql('select pg_walfile_name(pg_current_wal_lsn())');
+    const moveOn = `select pg_logical_emit_message(true, '', '') as message, pg_switch_wal() \\gset
+      checkpoint; select count(*) from pg_ls_waldir() where name = '${needed}'`;
+    await holds(() => database.sql(moveOn), '0');
+    expect(await database.sql(`select pg_current_wal_lsn() - '0/0' < 2 ^ 30`)).toBe('t');
     await Promise.all(thaws.map((thaw) => thaw!()));
   });
 }
