@@ -43,6 +43,17 @@ it('pauses everyone for as long as a throttled request was told to', async () =>
   expect([await first, await other]).toEqual([5000, 5000]);
 });
 
+it('makes nobody sit out a long pause, and sends nothing during it', async () => {
+  const limiter = new RateLimiter({ read: Infinity, write: Infinity }, clock);
+  const send = jest.fn(async () => 'sent').mockRejectedValueOnce(new StoreError('throttled', 'slow down', 20_000));
+  await expect(limiter.run('write', signal, send)).rejects.toThrow('slow down');
+  await expect(limiter.run('read', signal, send)).rejects.toThrow('requests are paused');
+  expect(send).toHaveBeenCalledTimes(1);
+
+  await jest.advanceTimersByTimeAsync(20_000);
+  expect(await limiter.run('write', signal, send)).toBe('sent');
+});
+
 it('doubles its pause, and gives up in the end', async () => {
   const attempts = [];
   const send = () => (attempts.push(Date.now()), Promise.reject(new StoreError('throttled', 'slow down')));

@@ -6,6 +6,8 @@ import { StoreError } from './store.ts';
 const burstMs = 1000;
 const firstPauseMs = 250;
 const longestPauseMs = 30_000;
+/** Sitting out a longer pause would hold a worker for nothing. The run fails instead, and its back-off does the waiting. */
+const longestWaitMs = 5000;
 const maxAttempts = 6;
 
 /** Paces all requests to one account, from whichever config. When the store throttles one, all of them pause. */
@@ -29,7 +31,7 @@ export class RateLimiter {
         if (!(error instanceof StoreError) || error.failure !== 'throttled') throw error;
         const pauseMs = Math.min(Math.max(error.retryAfterMs ?? 0, firstPauseMs * 2 ** (attempt - 1)), longestPauseMs);
         this.#pausedUntil = Math.max(this.#pausedUntil, this.#clock.now() + pauseMs);
-        if (attempt === maxAttempts) throw error;
+        if (attempt === maxAttempts || pauseMs > longestWaitMs) throw error;
       }
     }
   }
@@ -38,6 +40,8 @@ export class RateLimiter {
     signal.throwIfAborted();
     do {
       const now = this.#clock.now();
+      if (this.#pausedUntil - now > longestWaitMs)
+        throw new StoreError('throttled', 'the store throttles this account, so its requests are paused');
       const slot = Math.max(this.#nextSlot[kind], this.#pausedUntil, now - burstMs);
       this.#nextSlot[kind] = slot + 1000 / (this.#rates[kind] ?? this.#rates.read);
       if (slot > now) await pause(slot - now, signal, this.#clock);
