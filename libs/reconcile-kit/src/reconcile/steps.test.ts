@@ -17,7 +17,7 @@ describe('merged outcomes', () => {
       const { type, reason, message } = byGravity.find((outcome) => parts.includes(outcome));
       expect(mergeOutcomes(...parts)).toMatchObject({ type, reason, message });
     });
-    fc.assert(property, { seed: 1 });
+    return fc.assert(property, { seed: 1 });
   });
 
   it('are done when no part has anything to report', () => {
