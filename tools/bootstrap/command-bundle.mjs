@@ -6,7 +6,7 @@ import { createRequire, isBuiltin } from 'node:module';
 import { basename, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { localFolder, root } from './environment.mjs';
-import { lockFile, runNpm } from './npm.mjs';
+import { installLockedPackages, lockFile } from './npm.mjs';
 
 const polyfills = join(root, 'tools/bootstrap/polyfills');
 const withPolyfill = { 'node:fs': 'fs.mjs', 'node:fs/promises': 'fs-promises.mjs' };
@@ -35,15 +35,6 @@ function isCurrent(name) {
 
 const packageOf = (specifier) => /^(@[^/]+\/)?[^/]+/.exec(specifier)[0];
 
-/** npm takes versions and checksums from the workspace's lock file, and drops the entries that these do not need. */
-async function installPackages(versions, locked, cwd, progress) {
-  const isFromRegistry = ([path, { link }]) => path.startsWith('node_modules/') && !link;
-  const packages = Object.fromEntries(Object.entries(locked).filter(isFromRegistry));
-  writeFileSync(join(cwd, 'package.json'), JSON.stringify({ dependencies: versions }));
-  writeFileSync(join(cwd, 'package-lock.json'), JSON.stringify({ lockfileVersion: 3, packages }));
-  await runNpm(['install'], { cwd }, progress);
-}
-
 /**
  * Resolves the imports in the workspace's source, with no node_modules there. `resolvePackage` resolves those that
  * name an npm package. Our modules count as free of side effects, so a library's index brings only what is used of it.
@@ -71,7 +62,7 @@ async function build({ name, main, workers = [] }, work, progress) {
     return (locked[`${workspace}/node_modules/${dependency}`] ?? locked[`node_modules/${dependency}`]).version;
   };
   const bundler = { esbuild: versionOf('esbuild', polyfills) };
-  await installPackages(bundler, locked, work, progress);
+  await installLockedPackages(bundler, locked, work, progress);
   const esbuild = createRequire(join(work, 'package.json'))('esbuild');
   const entries = { main, language: 'tools/bootstrap/polyfills/language.mjs' };
   for (const worker of workers) entries[basename(worker, '.ts')] = worker;
@@ -107,7 +98,7 @@ async function build({ name, main, workers = [] }, work, progress) {
   const imports = Object.values(metafile.outputs).flatMap((output) => output.imports.map(({ path }) => path));
   const used = imports.filter((path) => versions.has(path));
   const packages = Object.fromEntries(used.map((path) => [packageOf(path), versions.get(path)]));
-  await installPackages({ ...bundler, ...packages }, locked, work, progress);
+  await installLockedPackages({ ...bundler, ...packages }, locked, work, progress);
 
   progress.status('bundling');
   await bundle((found) => (used.includes(found.path) ? found.resolveFrom(work) : leaveOut(found)));

@@ -1,5 +1,6 @@
 // What each command runs, and what it needs installed: `toolchain` names packages of environment.yml, `npm` is a
-// selection of npm.mjs, `debian` a list of debian.mjs, and `bundle` a program for command-bundle.mjs to build.
+// selection of npm.mjs, `debian` a list of debian.mjs, `bundle` a program for command-bundle.mjs to build, and `kit`
+// asks for compile-kit.mjs.
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { bundleArguments } from './command-bundle.mjs';
@@ -38,7 +39,7 @@ const packagesOfProgram = new Map(
 
 const cli = { name: 'cli', main: 'apps/cli/src/main.ts' };
 
-/** These only read files. They run on the user's own Node, so that they suit a Git hook. */
+/** These only read and write files. They run on the user's own Node, so that they suit a Git hook. */
 const fileCommands = {
   'check secrets': (args) => ({
     bundle: { name: 'check-secrets', main: 'apps/secret-sync-controller/src/check/check-main.ts' },
@@ -55,6 +56,8 @@ const fileCommands = {
   'import zone': () => ({
     bundle: { name: 'import-zone', main: 'apps/dns-zone-controller/src/import/import-main.ts' },
   }),
+  // It asks for `compile-kit` by itself, once it has found no fault with its arguments.
+  'new operator': () => ({ bundle: { name: 'new-operator', main: 'apps/cli/src/new/new-main.ts' } }),
 };
 
 // npm moves to the root first, where the user's relative paths would mean something else.
@@ -110,6 +113,7 @@ const shortHelp = `Usage: trimtab COMMAND
   check secrets DIR     list the secrets that a checkout gives
   check policy POLICY   compile a Rego policy, and try it on a signal
   import zone FILE      print the manifests for a zone file
+  new operator NAME     write a project for an operator of your own
 
 Start with \`trimtab up\`. Each command installs what it needs when you first run it, and has a --help of its own.`;
 
@@ -141,8 +145,8 @@ const development = (script, args, toolchain, debian) =>
   fromSource(`tools/src/${script}`, args, { toolchain, npm: 'all', debian });
 
 /**
- * The npm scripts. Each returns the `node` and `args` to run once its `needs` are met, or else only a text to print:
- * an `output`, or a `message` for standard error.
+ * The npm scripts. Each returns its `needs` and any `node` and `args` to run once they are met, or else only a text to
+ * print: an `output`, or a `message` for standard error.
  */
 export const commands = {
   start: (args) => whereTyped(['up', ...args]),
@@ -154,5 +158,6 @@ export const commands = {
   build: (args) => development('build.ts', args, forBuild),
   check: (args) => development('check.ts', args, [...forBuild, 'shellcheck', 'ruff']),
   generate: (args) => development('generate.ts', args, forBuild),
+  'compile-kit': () => ({ needs: { kit: true } }),
   tool: (args) => development('tool.ts', args, everything()),
 };

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { withSteps } from '../../libs/step-list/src/steps.mjs';
 import { planCommandBundle } from './command-bundle.mjs';
+import { planCompiledKit } from './compile-kit.mjs';
 import { planDebianPackages } from './debian.mjs';
 import { localFolder } from './environment.mjs';
 import { whileLocked } from './lock.mjs';
@@ -16,11 +17,12 @@ const listOptions = {
 };
 
 /** A plan has a `title` and an `install` if something is missing, and may have a `note` for the user. */
-function plansFor({ toolchain = [], npm, bundle, debian = {} }) {
+function plansFor({ toolchain = [], npm, bundle, kit, debian = {} }) {
   return [
     planToolchain(toolchain),
     npm ? planNpmPackages(npm) : {},
     bundle ? planCommandBundle(bundle) : {},
+    kit ? planCompiledKit() : {},
     planDebianPackages(debian),
   ];
 }

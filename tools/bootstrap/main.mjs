@@ -20,7 +20,7 @@ async function main([name, ...args]) {
   if (command.output) return console.log(command.output);
   if (command.message) return announce(command.message);
   await install(command.needs);
-  handOver(command);
+  if (command.node) handOver(command);
 }
 
 await main(process.argv.slice(2)).catch((error) => {

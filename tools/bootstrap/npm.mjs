@@ -26,7 +26,7 @@ export function hasNpmPackages(selection) {
   return [stampOf(selection), stampOf('all')].includes(readStamp());
 }
 
-export function runNpm(args, { cwd, env = process.env }, progress) {
+function runNpm(args, { cwd, env = process.env }, progress) {
   let count = 0;
   const flags = [
     ...['--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund', '--no-update-notifier', '--loglevel=http'],
@@ -43,6 +43,15 @@ export function runNpm(args, { cwd, env = process.env }, progress) {
     { name: 'npm', source: 'its registry', statusOf, cwd, env },
     progress,
   );
+}
+
+/** npm takes versions and checksums from the workspace's lock file, and drops the entries that these do not need. */
+export async function installLockedPackages(versions, locked, cwd, progress) {
+  const isFromRegistry = ([path, { link }]) => path.startsWith('node_modules/') && !link;
+  const packages = Object.fromEntries(Object.entries(locked).filter(isFromRegistry));
+  writeFileSync(join(cwd, 'package.json'), JSON.stringify({ dependencies: versions }));
+  writeFileSync(join(cwd, 'package-lock.json'), JSON.stringify({ lockfileVersion: 3, packages }));
+  await runNpm(['install'], { cwd }, progress);
 }
 
 export function planNpmPackages(selection) {

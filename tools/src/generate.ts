@@ -1,5 +1,5 @@
-// Writes the CRDs, the chart's values schema and docs/reference/ from the apps' zod schemas, and the chart's dashboards.
-// With --check it only reports what is stale.
+// Writes the CRDs, the chart's values schema and docs/reference/ from the apps' zod schemas, the chart's dashboards
+// and the operator template's manifests. With --check it only reports what is stale.
 import { lstatSync, mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -61,6 +61,9 @@ const wanted = await filesOfKinds();
 wanted.set('charts/trimtab/values.schema.json', await valuesSchema());
 wanted.set('docs/reference/values.md', valuesPage(readFileSync(join(root, 'charts/trimtab/values.yaml'), 'utf8')));
 for (const [file, text] of dashboardFiles()) wanted.set(file, text);
+const template = 'apps/cli/templates/operator';
+const { manifests } = (await import(join(root, template, 'src/manifests.ts'))) as { manifests: Record<string, string> };
+for (const [file, text] of Object.entries(manifests)) wanted.set(`${template}/${file}`, text);
 const present = findFiles('{crds,docs/reference,charts/trimtab/dashboards,charts/trimtab/charts/*/definitions}/*');
 const stale = [...new Set([...wanted.keys(), ...present])].filter(
   (file) => !isDeepStrictEqual(contentOf(join(root, file)), wanted.get(file)),

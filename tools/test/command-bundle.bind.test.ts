@@ -5,6 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, it } from '@jest/globals';
 import { codeBlocks, runShellExamples, tempFolder, workspaceRoot } from '@trimtab/testbed';
 import { execa } from 'execa';
+import { linkingNpm } from './linking-npm.ts';
 
 const files = tempFolder('command-bundle');
 const at = (name) => join(files.path, name);
@@ -21,14 +22,6 @@ const trimtab = (line, more = {}) =>
 const fetched = () =>
   existsSync(at('fetched')) ? [...new Set(readFileSync(at('fetched'), 'utf8').trim().split('\n'))].sort() : [];
 const checkDemo = 'check secrets examples/demo --environment dev --key examples/demo/demo.agekey';
-
-const npm = `#!${process.execPath}
-const fs = process.getBuiltinModule('fs');
-for (const name of Object.keys(JSON.parse(fs.readFileSync('package.json')).dependencies)) {
-  fs.appendFileSync('${at('fetched')}', name + '\\n');
-  fs.mkdirSync(('node_modules/' + name).replace(/[^/]+$/, ''), { recursive: true });
-  if (!fs.existsSync('node_modules/' + name)) fs.symlinkSync('${workspaceRoot}/node_modules/' + name, 'node_modules/' + name);
-}`;
 
 function program(name, text) {
   files.write({ [`bin/${name}`]: text });
@@ -50,7 +43,7 @@ beforeAll(() => {
   for (const name of ['apps', 'libs', 'tools', 'charts', 'environment.yml', 'package.json', 'package-lock.json']) {
     cpSync(join(workspaceRoot, name), at(`checkout/${name}`), { recursive: true, filter });
   }
-  program('npm', npm);
+  program('npm', linkingNpm(at('fetched')));
   program('trimtab', `#!/bin/sh\nexec '${usersNode}' '${at('checkout/tools/bootstrap/trimtab.mjs')}' "$@"\n`);
   for (const name of ['micromamba', 'mamba', 'conda']) program(name, '#!/bin/sh\necho "$@"\nexit 1\n');
 });

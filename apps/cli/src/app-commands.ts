@@ -3,10 +3,14 @@ import { workspace } from '@trimtab/local-cluster';
 import type { Command } from 'commander';
 import { handOver } from './hand-over.ts';
 
-const verbs = { check: 'check files, with no cluster', import: 'turn existing data into manifests' };
+const verbs = {
+  check: 'check files, with no cluster',
+  import: 'turn existing data into manifests',
+  new: 'start a project',
+};
 
 /**
- * Each belongs to a controller, which also reads its arguments and prints its help. tools/bootstrap/commands.mjs runs
+ * Each is a program of its own, which also reads its arguments and prints its help. tools/bootstrap/commands.mjs runs
  * the same programs directly, so that they need nothing that this one does.
  */
 const appCommands = [
@@ -27,6 +31,12 @@ const appCommands = [
     noun: 'zone',
     main: 'dns-zone-controller/src/import/import-main.ts',
     about: 'print the manifests for a zone file',
+  },
+  {
+    verb: 'new',
+    noun: 'operator',
+    main: 'cli/src/new/new-main.ts',
+    about: 'write a project for an operator of your own',
   },
 ];
 
