@@ -1,1 +1,2 @@
 export { conditionViolations } from './status/check-conditions.ts';
+export { checkRoundTrips, type RoundTripOptions } from './versions/check-round-trips.ts';

@@ -11,11 +11,36 @@ export interface CertificateDemands {
   names?: readonly string[] | undefined;
 }
 
+/** In milliseconds since 1970. */
+export function issueTime(certificate: string): number {
+  return new X509Certificate(certificate).validFromDate.getTime() + backdatingMs;
+}
+
+/** In milliseconds since 1970. */
+export function expiryTime(certificate: string): number {
+  return new X509Certificate(certificate).validToDate.getTime();
+}
+
 /** When two thirds of a certificate's life have passed, in milliseconds since 1970. Throws if it cannot be read. */
 export function renewalTime(certificate: string): number {
-  const { validFromDate, validToDate } = new X509Certificate(certificate);
-  const issuedAt = validFromDate.getTime() + backdatingMs;
-  return Math.round(issuedAt + ((validToDate.getTime() - issuedAt) * 2) / 3);
+  return Math.round((issueTime(certificate) + 2 * expiryTime(certificate)) / 3);
+}
+
+/** The host names and addresses of a certificate that the kit has issued. */
+export function namesOf(certificate: string): string[] {
+  const { subjectAltName = '' } = new X509Certificate(certificate);
+  return subjectAltName.match(/(?<=(?:^|, )(?:DNS|IP Address):)[\w.:*-]+(?=,|$)/g) ?? [];
+}
+
+/** The certificates of a PEM bundle, without those that are damaged. */
+export function certificatesIn(bundle: string): string[] {
+  return (bundle.match(/-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g) ?? []).flatMap((block) => {
+    try {
+      return new X509Certificate(block).toString();
+    } catch {
+      return [];
+    }
+  });
 }
 
 function isFor(certificate: X509Certificate, name: string): boolean {

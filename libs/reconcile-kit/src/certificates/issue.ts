@@ -1,5 +1,7 @@
 import { createPrivateKey, KeyObject, webcrypto, X509Certificate } from 'node:crypto';
-import type * as X509 from '@peculiar/x509';
+// The library needs this polyfill to have been loaded first.
+import 'reflect-metadata';
+import * as x509 from '@peculiar/x509';
 import { subjectName } from './names.ts';
 
 /** A certificate and its private key (PKCS #8), both in PEM. */
@@ -37,17 +39,11 @@ const algorithm = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 /** A certificate is valid from this long before it was issued, for a peer whose clock is behind. */
 export const backdatingMs = 3600_000;
 
-/** Loading takes longer than issuing, and most processes issue nothing. The library needs the polyfill first. */
-async function loadX509(): Promise<typeof X509> {
-  await import('reflect-metadata');
-  return import('@peculiar/x509');
-}
-
 function newKeys(): Promise<webcrypto.CryptoKeyPair> {
   return webcrypto.subtle.generateKey(algorithm, true, ['sign', 'verify']);
 }
 
-function inPem(certificate: X509.X509Certificate, key: webcrypto.CryptoKey): CertifiedKey {
+function inPem(certificate: x509.X509Certificate, key: webcrypto.CryptoKey): CertifiedKey {
   return {
     certificate: `${certificate.toString('pem').trimEnd()}\n`,
     key: KeyObject.from(key).export({ type: 'pkcs8', format: 'pem' }).toString(),
@@ -55,7 +51,7 @@ function inPem(certificate: X509.X509Certificate, key: webcrypto.CryptoKey): Cer
 }
 
 /** The library would read quotes, backslashes and a leading `#` in a plain string as syntax. */
-function commonNameField(name: string): X509.JsonNameParams[number] {
+function commonNameField(name: string): x509.JsonNameParams[number] {
   return { CN: [{ utf8String: name.slice(0, longestCommonName) }] };
 }
 
@@ -66,7 +62,7 @@ function validity(now: number, lifetimeMs: number): { notBefore: Date; notAfter:
 
 /** A self-signed certificate authority with a new P-256 key. It can sign leaves, and no further authority. */
 export async function issueAuthority({ name, now, lifetimeMs = 10 * yearMs }: AuthorityOptions): Promise<CertifiedKey> {
-  const [x509, keys] = await Promise.all([loadX509(), newKeys()]);
+  const keys = await newKeys();
   const certificate = await x509.X509CertificateGenerator.createSelfSigned({
     // During a renewal a client trusts two authorities, and some look an issuer up by its subject alone.
     name: new x509.Name([{ OU: [webcrypto.randomUUID()] }, commonNameField(name)]),
@@ -90,7 +86,7 @@ export async function issueCertificate(authority: CertifiedKey, options: Certifi
   const authorityLeftMs = new X509Certificate(authority.certificate).validToDate.getTime() - now;
   if (authorityLeftMs < 1000) throw new Error('the authority has expired, and can sign no certificate');
 
-  const [x509, keys] = await Promise.all([loadX509(), newKeys()]);
+  const keys = await newKeys();
   const issuer = new x509.X509Certificate(authority.certificate);
   const purposes = { server: x509.ExtendedKeyUsage.serverAuth, client: x509.ExtendedKeyUsage.clientAuth };
   const certificate = await x509.X509CertificateGenerator.create({

@@ -1,3 +1,4 @@
+import { conversionFailure } from './conversion-failure.ts';
 import { isResourceDefinition } from './define-resource.ts';
 import type { Kind } from './kind.ts';
 import type { KubeObject } from './objects.ts';
@@ -13,6 +14,8 @@ export type ParsedSpec<T> = { object: T; problem?: undefined } | { object?: unde
  */
 export function parseSpec<T extends KubeObject>(kind: Kind<T>, object: T & { spec?: unknown }): ParsedSpec<T> {
   if (!isResourceDefinition(kind)) return { object };
+  const failure = conversionFailure(kind, object);
+  if (failure) return { problem: `${failure.message}. Correct the object through ${failure.version}` };
   const { success, data, error } = kind.spec.safeParse(object.spec);
   if (success) return { object: { ...object, spec: data } };
   const problems = error.issues.map(({ path, message }) => `${['spec', ...path.map(String)].join('.')}: ${message}`);
