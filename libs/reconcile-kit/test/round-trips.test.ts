@@ -20,7 +20,8 @@ const resource = (version, spec) =>
 
 describe('checkRoundTrips', () => {
   it('finds nothing lost between three versions, although each lacks fields of another', async () => {
-    await expect(checkRoundTrips(versions(), { annotated })).resolves.toBeUndefined();
+    const runs = process.env.TRIMTAB_TEST_FULL ? 1000 : 50;
+    await expect(checkRoundTrips(versions(), { annotated, runs })).resolves.toBeUndefined();
   });
 
   let calls = 0;
@@ -32,7 +33,9 @@ describe('checkRoundTrips', () => {
     ['cannot be async', { toHub: async (old) => spec.toHub(old) }],
     ['the round trip changed the object', { toHub: (old) => ({ ...spec.toHub(old), owner: String((calls += 1)) }) }],
   ])('reports a faulty function: %s', async (message, faulty) => {
-    await expect(checkRoundTrips(versions({ spec: { ...spec, ...faulty } }), { annotated })).rejects.toThrow(message);
+    await expect(checkRoundTrips(versions({ spec: { ...spec, ...faulty } }), { annotated, runs: 10 })).rejects.toThrow(
+      message,
+    );
   });
 
   it("reports a value that the other version's default would replace", async () => {

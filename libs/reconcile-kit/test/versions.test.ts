@@ -23,9 +23,10 @@ async function stageFor(name) {
   const backups = backupsIn(`${name}.example`);
   const { client, ref } = stage;
   const crdRef = { name: `backups.${name}.example` };
-  async function release(versions, { reconciles = true, ...options } = {}) {
+  async function release(versions, { reconciles = true, hooks = undefined, ...options } = {}) {
     const replica = await stage.add((webhooks, manager) => {
       webhooks.convert(versions, { migrationDelayMs: 300 });
+      if (hooks) webhooks.admit(backups.Hub, hooks);
       const reconcile = async (_, run) => {
         Object.assign(run.status, { last: 'today', bytes: 5 });
         return done();
@@ -161,10 +162,13 @@ function failingOn(spec, cron) {
   return { ...spec, toHub };
 }
 
-it.concurrent('an object that would not convert is refused', async () => {
+it.concurrent('hooks on the hub see every version, and an object that would not convert is refused', async () => {
   const { client, ref, Hub, Old, spec, versions, release, untilRefused, create } = await stageFor('refusals');
   const toHub = (old) => (old.hours === 1 ? { ...spec.toHub(old), days: 0 } : failingOn(spec, 'bad').toHub(old));
-  await release(versions({ spec: { ...spec, toHub } }));
+  const setDefaults = ({ spec }) => void (spec.schedule ??= { cron: 'default' });
+  const validate = ({ spec }, { refuse }) => void (spec.schedule.cron === 'never' && refuse('is too rare'));
+  await release(versions({ spec: { ...spec, toHub } }), { hooks: { setDefaults, validate } });
+  await untilRefused(Old, { spec: { cron: 'never' } }, 'is too rare');
   await untilRefused(Old, { spec: { cron: 'bad' } }, 'cannot be converted from v1 to v2: no such schedule');
   await untilRefused(
     Hub,

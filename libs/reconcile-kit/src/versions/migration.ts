@@ -116,6 +116,8 @@ export class Migration {
     const storage = this.#resource(storageVersion);
     // A newer release has brought the CRD, and will migrate once it leads.
     if (storage === undefined) return true;
+    // Without the webhook, a rewrite would only change the `apiVersion`, and drop each field that has moved.
+    if (crd.spec.versions.length > 1 && crd.spec.conversion?.strategy !== 'Webhook') return true;
     const goal: Goal = {
       storage,
       served: new Set(crd.spec.versions.flatMap(({ name, served }) => (served ? `${storage.group}/${name}` : []))),

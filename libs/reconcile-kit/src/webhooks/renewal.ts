@@ -39,6 +39,12 @@ function issuerOf({ authorities, leaf }: Certificates, now: number): string | un
   );
 }
 
+/** Without those older than the leaf's issuer, which a replica may remember after they were dropped. */
+function authoritiesInUse(certificates: Certificates, now: number): string[] {
+  const issuer = issuerOf(certificates, now);
+  return certificates.authorities.slice(0, certificates.authorities.findIndex((other) => other === issuer) + 1);
+}
+
 async function nextAuthority(stored: Certificates, circumstances: Circumstances): Promise<CertifiedKey> {
   const { now, name, authorityLifetimeMs: lifetimeMs } = circumstances;
   const current = { certificate: stored.authorities[0] ?? '', key: stored.authorityKey };
@@ -74,7 +80,7 @@ export async function nextCertificates(stored: Certificates, circumstances: Circ
   const hasMovedOn =
     certificateProblem(leaf, { now, authority: authority.certificate }) === undefined &&
     now >= issueTime(leaf.certificate) + overlapMs;
-  const older = hasMovedOn ? [] : [...stored.authorities, ...(usable?.authorities ?? [])];
+  const older = hasMovedOn ? [] : [...stored.authorities, ...(usable ? authoritiesInUse(usable, now) : [])];
   return {
     authorities: [...new Set([authority.certificate, ...older.filter((other) => expiryTime(other) > now)])],
     authorityKey: authority.key,

@@ -1,5 +1,6 @@
 // Puts a resource's zod schema between the API server and a user's hooks.
 import { z } from 'zod';
+import { conversionFailure } from '../resources/conversion-failure.ts';
 import { isResourceDefinition } from '../resources/define-resource.ts';
 import { sameJson } from '../resources/json.ts';
 import type { Kind } from '../resources/kind.ts';
@@ -25,6 +26,10 @@ function issuesOf(kind: Kind, { spec }: Submitted): z.core.$ZodIssue[] {
   return isResourceDefinition(kind) ? (kind.spec.safeParse(spec, { reportInput: true }).error?.issues ?? []) : [];
 }
 
+function conversionProblem(kind: Kind, object: Submitted): string | undefined {
+  return isResourceDefinition(kind) ? conversionFailure(kind, object)?.message : undefined;
+}
+
 function unlessExempt(kind: Kind, review: Review): Review {
   return (object, request) =>
     request.old && isExemptUpdate(parsedIfPossible(kind, object), parsedIfPossible(kind, request.old))
@@ -36,6 +41,8 @@ function defaulting<T extends KubeObject>(kind: Kind<T>, hook: NonNullable<Admis
   return async (object, request) => {
     // The API server validates only after this, and names a value of the wrong type better than a hook that trips on it.
     if (issuesOf(kind, object).some(({ code, input }) => code === 'invalid_type' && input !== undefined)) return;
+    // A spec made of defaults would replace the one that could not be converted.
+    if (conversionProblem(kind, object) !== undefined) return;
     const lacksSpec = isResourceDefinition(kind) && object.spec === undefined;
     if (lacksSpec) object.spec = {};
     await hook(object as unknown as Draft<T>, typed(kind, request));
@@ -45,6 +52,11 @@ function defaulting<T extends KubeObject>(kind: Kind<T>, hook: NonNullable<Admis
 
 function validating<T extends KubeObject>(kind: Kind<T>, hook: NonNullable<AdmissionHooks<T>['validate']>): Review {
   return async (object, request) => {
+    const problem = conversionProblem(kind, object);
+    if (problem !== undefined) {
+      request.refuse(problem, 'spec');
+      return;
+    }
     const issues = request.old && sameJson(object.spec, request.old.spec) ? [] : issuesOf(kind, object);
     for (const { message, path } of issues) request.refuse(message, z.core.toDotPath(['spec', ...path]));
     if (issues.length === 0) await hook(parsedIfPossible(kind, object), typed(kind, request));
