@@ -44,6 +44,7 @@ beforeAll(async () => {
   const env = {
     KUBECONFIG: cluster.kubeconfig,
     KUBECACHEDIR: folder.path,
+    NODE_COMPILE_CACHE: join(folder.path, 'compiled'),
     NODE_OPTIONS: '--conditions=@trimtab/source',
   };
   inFolder = execa({ cwd: folder.path, env });
@@ -64,7 +65,10 @@ const create = (version, kind, name, spec) =>
     spec,
   });
 
-it('the examples pass strict tsc, and mistakes in hooks and conversions do not', async () => {
+// It has tsc read the kit's whole source, which costs more than the rest of this file.
+const inFullRuns = process.env.TRIMTAB_TEST_FULL ? it : it.skip;
+
+inFullRuns('the examples pass strict tsc, and mistakes in hooks and conversions do not', async () => {
   expect((await inFolder({ reject: false })`tsc`).stdout).toBe('');
 });
 

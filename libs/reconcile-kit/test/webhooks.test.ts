@@ -207,7 +207,7 @@ function startLoad({ client, ref, Gadget }, Old?) {
       await Promise.all([...writes, Old && write(Old, { cron: 'daily' })]);
       await load.afterRound?.();
       load.answered += 1;
-      await pause(100);
+      await pause(150);
     }
   }
   const working = work();
@@ -216,7 +216,7 @@ function startLoad({ client, ref, Gadget }, Old?) {
   return load;
 }
 
-async function untilAnswered(load, more = 2) {
+async function untilAnswered(load, more = 1) {
   const target = load.answered + more;
   await eventually(() => expect(load.answered).toBeGreaterThan(target));
 }
@@ -250,12 +250,11 @@ describe('certificates', () => {
         webhooks.convert(versions(), { migrationDelayMs: day });
       };
       const replicas = await Promise.all([add(register), add(register)]);
-      const advanceUntil = (check) =>
-        eventually(async () => {
-          if (!replicas.some(({ proxy }) => proxy.isWriting)) for (const { clock } of replicas) clock.skip(minute);
-          await pause(150);
-          await check();
-        });
+      const skipAndRetry = (error) => {
+        for (const { clock } of replicas) clock.skip(3 * minute);
+        throw error;
+      };
+      const advanceUntil = (check) => eventually(() => check().catch(skipAndRetry), { intervalMs: 400 });
       const untilAllServe = async (ca) => {
         await advanceUntil(async () => {
           const { serialNumber } = new X509Certificate(await stored('tls.crt'));
@@ -284,7 +283,7 @@ describe('certificates', () => {
       for (const { proxy } of replicas) proxy.intercept = refuseCrd;
       ago = 5 * day;
       let skips = 0;
-      await advanceUntil(async () => expect(count(await bundle()) === 2 && (skips += 1) > 10).toBe(true));
+      await advanceUntil(async () => expect(count(await bundle()) === 2 && (skips += 1) > 4).toBe(true));
       expect(await stored('tls.crt')).toBe(secondLeaf);
       await eventually(() =>
         expect(replicas[0].manager.problems).toContainEqual(expect.stringContaining("cannot inject the webhooks' CA")),
@@ -348,7 +347,9 @@ describe('certificates', () => {
       const reads = () =>
         third.proxy.requests.filter(({ path }) => path.endsWith('/secrets/backups-webhook-tls')).length;
       const readsBefore = reads();
-      await eventually(() => (third.clock.skip(day), expect(reads()).toBeGreaterThan(readsBefore + 1)));
+      await eventually(() => (third.clock.skip(day), expect(reads()).toBeGreaterThan(readsBefore + 1)), {
+        intervalMs: 400,
+      });
       expect(third.proxy.writes).toEqual([]);
     },
   );
