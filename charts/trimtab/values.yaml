@@ -93,7 +93,7 @@ secret-sync-controller:
     resources:
       # The container's resource requests.
       requests: { cpu: 50m, memory: 192Mi }
-      # The container's resource limits. Memory use grows with the number of objects, because every replica caches all.
+      # The container's resource limits. Memory use grows with the number of objects that a replica caches.
       limits: { memory: 1Gi }
     # Annotations for the controller's ServiceAccount, such as those that give it a cloud's workload identity.
     serviceAccount: { annotations: {} }
@@ -140,6 +140,8 @@ secret-sync-controller:
 
 supabase-operator:
   <<: *controller
+  # Whether each replica caches only the objects of the projects in its share. It needs `scaling: shard`, and labels each object.
+  shardCache: false
   restApi:
     # Whether to serve the REST API, on port 8091.
     enabled: true

@@ -47,6 +47,7 @@ export const settingsSchema = z.object({
   DATABASE_TOOLS_REGISTRY: z.string().default('localhost'),
   DATABASE_TOOLS_IMAGE: z.string().min(1).optional(),
   WORKLOAD_UPDATES: z.enum(['manual', 'rolling']).default('manual'),
+  SHARD_CACHE: z.stringbool().default(false),
   ...restApiSettings,
 });
 

@@ -216,6 +216,7 @@ it.each([
   [{ global: { env: [{ name: 'LOG_LEVEL', value: 'debug' }] } }, 'LOG_LEVEL is in `env`'],
   [{ 'signal-controller': { enabled: true, env: [{ name: 'WEBHOOK_TOKEN' }] } }, 'WEBHOOK_TOKEN is in `env`'],
   [{ 'dns-zone-controller': { scaling: 'shard' } }, 'dns-zone-controller/scaling'],
+  [{ 'supabase-operator': { shardCache: true } }, 'shardCache needs `scaling: shard`'],
   [{ 'supabase-operator': { autoscaling: { kind: 'hpa' } } }, 'needs `scaling: shard`'],
   [{ 'supabase-operator': { scaling: 'shard', autoscaling: { kind: 'keda' } } }, 'prometheusUrl is needed'],
   [{ global: { redis: { url: 'redis://redis.example.com' } } }, 'set global.redis.bundled to false'],

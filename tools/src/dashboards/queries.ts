@@ -37,8 +37,8 @@ export class Queries {
     return `${this.latest('leader_election_master_status', by)} or 0 * ${this.latest('trimtab:controller:installed', by)}`;
   }
 
-  /** How many objects are in some states now. */
+  /** How many objects are in some states now. Replicas that cache only their share each count their own. */
   objects(...matchers: string[]): string {
-    return `sum(${this.latest('reconcile_kit_objects', 'kind, state', ...matchers)})`;
+    return `sum(${this.latest('reconcile_kit_objects', 'kind, state, shard', ...matchers)})`;
   }
 }

@@ -15,7 +15,8 @@ function credentialsOf({ spec, status = {} }: SupabaseInstance): unknown {
 }
 
 export function controlInstances({ manager, events }: AppContext<unknown>, operator: OperatorContext): void {
-  const { metrics, pods, backups, reservations } = operator;
+  // With `shardCache`, the controller's own cache has only this replica's share, but `instances` has all.
+  const { instances, metrics, pods, backups, reservations } = operator;
   const controller = manager.control({
     kind: SupabaseInstance,
     owns: [kinds.Namespace, ...stackKinds.map((kind) => kinds[kind])],
@@ -30,6 +31,7 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
           : undefined,
     },
     shardKey: ({ spec }) => spec.projectName,
+    shardCache: operator.settings.SHARD_CACHE,
     summarize,
     onStatusWritten(after, before) {
       metrics.noteStatus(after, before);
@@ -42,11 +44,11 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
     },
   });
 
-  metrics.observe(controller.informer, () => manager.leading);
-  metrics.observeFigures(controller.informer, (instance) =>
+  metrics.observe(instances, () => manager.leading);
+  metrics.observeFigures(instances, (instance) =>
     manager.leading ? [...backupFigures(instance, operator, dateOf(manager.clock)), ...updateFigures(instance)] : [],
   );
-  controller.informer.onChange(({ type, object, previous }) => {
+  instances.onChange(({ type, object, previous }) => {
     // DNS also selects instances by their labels, whose change writes no status.
     const relabelled = previous && !sameJson(previous.metadata.labels, object.metadata.labels);
     if (!manager.leading || (type !== 'deleted' && !relabelled)) return;
@@ -54,10 +56,10 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
     if (type === 'deleted') events.publish('credentials.changed', object);
   });
 
-  const instancesOf = controller.informer.index(({ spec }) => [spec.projectName]);
-  const inLine = controller.informer.index((instance) => (isInLine(instance) ? ['in line'] : []));
+  const instancesOf = instances.index(({ spec }) => [spec.projectName]);
+  const inLine = instances.index((instance) => (isInLine(instance) ? ['in line'] : []));
   controller
-    .watch(controller.informer, (_, { object, previous }) =>
+    .watch(instances, (_, { object, previous }) =>
       previous && isFailing(previous) !== isFailing(object) ? inLine('in line').map(({ metadata }) => metadata) : [],
     )
     .watch(reservations.leases, ({ spec }) => [refOf(spec?.holderIdentity ?? '')])

@@ -4,6 +4,12 @@ ports: [{name: api, port: 8091, protocol: TCP}]
 portsFrom: {{ toJson .Values.restApi.from }}
 {{- end }}
 env:
+  {{- if .Values.shardCache }}
+  {{- if ne .Values.scaling "shard" }}{{ fail "supabase-operator.shardCache needs `scaling: shard`: a leader works on all objects." }}{{ end }}
+  {{- if not (hasKey (.Values.settings | default dict) "SHARD_CACHE") }}
+  - {name: SHARD_CACHE, value: "true"}
+  {{- end }}
+  {{- end }}
   {{- if not .Values.restApi.enabled }}
   - {name: SERVER_PORT, value: "off"}
   {{- end }}
