@@ -7,8 +7,8 @@ import { publishingRates } from './root-ca.ts';
 import { Sample } from './sample.ts';
 
 const { small, runs, wants } = benchOptions(
-  ['rate', 'publisher', 'share', 'heap'],
-  ['peers', 'shards', 'growth', 'idle'],
+  ['rate', 'publisher', 'share'],
+  ['peers', 'shards', 'growth', 'heap', 'idle'],
 );
 const sized = (objects: number): number => (small ? objects / 20 : objects);
 const report = new Report();
@@ -55,8 +55,10 @@ async function share(arena: Arena): Promise<void> {
     const heaps = await Contender.run('replica-heap', arena.cluster.kubeconfig, job, (ready) => ready.goEach());
     return heaps.map((bytes) => bytes / 2 ** 20);
   };
-  const largest = Math.max(...(await heapsOf(5)));
+  // These shards do the work. Both sides are then measured alike, as new processes over converged objects.
+  await heapsOf(5);
   await arena.expectConverged(namespace, objects);
+  const largest = Math.max(...(await heapsOf(5)));
   const measure = `Heap of the largest of 5 shards with ${objects.toLocaleString('en')} objects, against one replica`;
   report.ratio(measure, 'MiB', [largest], await heapsOf(1), { atMost: 0.3 });
 }
