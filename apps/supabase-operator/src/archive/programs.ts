@@ -19,6 +19,6 @@ export const serverFiles = files(
 );
 
 export const recoveryFiles = {
-  ...files('detach-copy.sql', 'fetch-wal.sh', 'recover.py'),
+  ...files('detach-recovered.sql', 'fetch-wal.sh', 'recover.py'),
   'passwords.sql': passwordsSql,
 };

@@ -60,7 +60,6 @@ export class SimulatedNode {
   until<T>(check: () => T | Promise<T>): Promise<T> {
     return eventually(() => this.#tick().then(check), {
       intervalMs: 100,
-      timeoutMs: Number(process.env.SIM ?? 90_000),
     });
   }
 

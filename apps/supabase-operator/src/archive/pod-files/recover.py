@@ -115,7 +115,7 @@ def recover() -> subprocess.Popen:
 
 def adapt() -> None:
     """The passwords become the project's own. A copy must not do its source's work, nor read from its slots."""
-    files = ["passwords.sql", *(["detach-copy.sql"] if PLAN["isCopy"] else [])]
+    files = ["passwords.sql", *(["detach-recovered.sql"] if PLAN["isCopy"] else [])]
     options = "-c default_transaction_read_only=off -c session_replication_role=replica -c search_path=pg_catalog"
     arguments = ["psql", *LOGIN, "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse"]
     done = subprocess.run(
