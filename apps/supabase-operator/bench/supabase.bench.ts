@@ -11,6 +11,7 @@ import {
   toCrd,
   type Kind,
   type KubeClient,
+  type KubeObject,
   type ManifestMetadata,
 } from '@trimtab/reconcile-kit';
 import { startControlPlane, tempFolder } from '@trimtab/testbed';
@@ -18,11 +19,8 @@ import { benchOptions, inPool, interleave, Report, secondsOf } from '@trimtab/te
 import { pino } from 'pino';
 import { resources } from '../src/api/index.ts';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
-import { renderStack } from '../src/render/render.ts';
-import { instanceLabel } from '../src/stack/layout.ts';
 import { metadata } from '../src/stack/network.ts';
 import { stackKinds } from '../src/stack/objects.ts';
-import { newProject } from '../test/support/project.ts';
 import { startOperator, until } from './operator-process.ts';
 
 type Named = { metadata: ManifestMetadata };
@@ -31,21 +29,42 @@ type Plan = { namespace: Named; objects: [Kind, Named][] };
 const { small, runs } = benchOptions();
 const [instances, releases, concurrency] = small ? [40, 4, 32] : [300, 12, 32];
 
-async function planOf(index: number): Promise<Plan> {
-  const project = await newProject({ projectName: `p${index}` });
-  const { names, keys } = project;
-  const stack = renderStack(project);
-  const secret = { metadata: metadata(names, names.keysSecret), stringData: keys };
-  const state = { metadata: metadata(names, 'database-state'), data: { state: JSON.stringify(project.state) } };
-  const rendered = stackKinds.flatMap((kind) => stack[kind].map((manifest): [Kind, Named] => [kinds[kind], manifest]));
-  return {
-    namespace: { metadata: { name: names.namespace, labels: names.labels } },
-    objects: [[kinds.Secret, secret], [kinds.ConfigMap, state], ...rendered],
-  };
+const projectKinds = [...stackKinds.map((kind) => kinds[kind]), kinds.ServiceAccount, kinds.RoleBinding] as Kind[];
+
+/** A project's objects, without what Kubernetes puts into every namespace. */
+async function objectsOfProjects(client: KubeClient): Promise<[Kind, KubeObject][]> {
+  const lists = projectKinds.map(async (kind) =>
+    (await client.list(kind)).map((object): [Kind, KubeObject] => [kind, object]),
+  );
+  return (await Promise.all(lists))
+    .flat()
+    .filter(
+      ([, { metadata }]) =>
+        metadata.namespace?.startsWith('supa-') && !/^(default|kube-root-ca.crt)$/.test(metadata.name),
+    );
 }
 
-const plans = await Promise.all(Array.from({ length: instances }, (_, index) => planOf(index)));
-const objectsEach = plans[0]?.objects.length ?? 0;
+function manifestOf({ metadata: { name, namespace, labels }, ...object }: KubeObject & { spec?: object }): Named {
+  const spec = object.spec && { ...object.spec, clusterIP: undefined, clusterIPs: undefined };
+  return { ...object, metadata: { name, namespace, labels }, spec, status: undefined } as Named;
+}
+
+/** The baselines apply what the operator makes of one instance, under other names. */
+async function recordPlans(): Promise<Plan[]> {
+  let objects: [Kind, KubeObject][] = [];
+  await onNewControlPlane(async (stage) => {
+    const running = await startOperator(stage.kubeconfig);
+    await provision(stage, 1).finally(() => running.stop());
+    objects = await objectsOfProjects(stage.client);
+  });
+  return Array.from({ length: instances }, (_, index) => ({
+    namespace: { metadata: { name: `supa-p${index}` } },
+    objects: objects.map(([kind, object]) => [
+      kind,
+      JSON.parse(JSON.stringify(manifestOf(object)).replaceAll(/p0/g, `p${index}`)) as Named,
+    ]),
+  }));
+}
 
 interface Stage {
   client: KubeClient;
@@ -53,8 +72,7 @@ interface Stage {
   provisioned: Set<string>;
 }
 
-/** Each run has a new control plane, and must leave every object there. Returns instances per second. */
-async function rateOf(count: number, work: (stage: Stage) => Promise<number>): Promise<number> {
+async function onNewControlPlane<T>(work: (stage: Stage) => Promise<T>): Promise<T> {
   const plane = await startControlPlane({ crds: resources.map(toCrd) });
   const { kubeconfig } = plane;
   const observer = new Manager({ name: 'bench', kubeconfig, log: pino({ level: 'silent' }) });
@@ -64,18 +82,34 @@ async function rateOf(count: number, work: (stage: Stage) => Promise<number>): P
   });
   observer.start();
   try {
-    const seconds = await work({ client: observer.client, kubeconfig, provisioned });
-    const selection = {
-      labelSelector: { matchExpressions: [{ key: instanceLabel, operator: 'Exists' as const }] },
-      metadataOnly: true,
-    };
-    const found = await Promise.all(stackKinds.map((kind) => observer.client.list(kinds[kind] as Kind, selection)));
-    equal(found.flat().length, count * objectsEach);
-    return count / seconds;
+    return await work({ client: observer.client, kubeconfig, provisioned });
   } finally {
     await observer.stop();
     await plane.stop();
   }
+}
+
+async function provision({ client, provisioned }: Stage, count: number): Promise<void> {
+  await inPool(count, concurrency, (index) =>
+    client.apply(SupabaseInstance, { metadata: { name: `p${index}` }, spec: { projectName: `p${index}` } }),
+  );
+  await until(() => provisioned.size === count);
+}
+
+const plans = await recordPlans();
+const objectsEach = plans[0]?.objects.length ?? 0;
+
+/** Each run must leave every object there. Returns instances per second. */
+function rateOf(count: number, work: (stage: Stage) => Promise<number>): Promise<number> {
+  return onNewControlPlane(async (stage) => {
+    const seconds = await work(stage);
+    // Helm adds a Secret for each release.
+    const found = (await objectsOfProjects(stage.client)).filter(
+      ([, { metadata }]) => !metadata.name.startsWith('sh.helm.'),
+    );
+    equal(found.length, count * objectsEach);
+    return count / seconds;
+  });
 }
 
 async function writesSoFar(client: KubeClient): Promise<number> {
@@ -94,12 +128,7 @@ function operator(count: number): Promise<number> {
   return rateOf(count, async ({ client, kubeconfig, provisioned }) => {
     let running = await startOperator(kubeconfig);
     try {
-      const seconds = await secondsOf(async () => {
-        await inPool(count, concurrency, (index) =>
-          client.apply(SupabaseInstance, { metadata: { name: `p${index}` }, spec: { projectName: `p${index}` } }),
-        );
-        await until(() => provisioned.size === count);
-      });
+      const seconds = await secondsOf(() => provision({ client, kubeconfig, provisioned }, count));
       if (count < instances) return seconds;
       const isIdle = async (): Promise<boolean> =>
         (await running.metric('workqueue_depth')) + (await running.metric('controller_runtime_active_workers')) === 0;

@@ -57,8 +57,11 @@ beforeAll(async () => {
     names: [`${registry}/trimtab/${app}:${local.chartVersion()}`],
   });
   const redis = { ...images.redisImage, names: images.redisImage.names.map((name) => `${registry}/library/${name}`) };
-  const { postgresImage, nginxImage, busyboxImage, bindImage } = images;
-  node = await startNode({ images: [postgresImage, nginxImage, busyboxImage, bindImage, redis], ipFamilies: ['IPv6'] });
+  const { postgresImage, databaseToolsImage, nginxImage, busyboxImage, bindImage } = images;
+  node = await startNode({
+    images: [postgresImage, databaseToolsImage, nginxImage, busyboxImage, bindImage, redis],
+    ipFamilies: ['IPv6'],
+  });
   await node.load(...(await Promise.all(apps.map(ofApp))));
   const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
   await node.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace, labels } });
