@@ -57,9 +57,10 @@ beforeAll(async () => {
     names: [`${registry}/trimtab/${app}:${local.chartVersion()}`],
   });
   const redis = { ...images.redisImage, names: images.redisImage.names.map((name) => `${registry}/library/${name}`) };
-  const { postgresImage, databaseToolsImage, nginxImage, busyboxImage, bindImage } = images;
+  const tools = { ...images.databaseToolsImage, names: [`${registry}/trimtab/database-tools:1`] };
+  const { postgresImage, nginxImage, busyboxImage, bindImage } = images;
   node = await startNode({
-    images: [postgresImage, databaseToolsImage, nginxImage, busyboxImage, bindImage, redis],
+    images: [postgresImage, tools, nginxImage, busyboxImage, bindImage, redis],
     ipFamilies: ['IPv6'],
   });
   await node.load(...(await Promise.all(apps.map(ofApp))));
