@@ -110,19 +110,6 @@ test("no pod of a project restarts or is replaced, and the project's rows stay",
   expect(after).toEqual(before);
 });
 
-test('the project says that it has not moved, and is still backed up', async () => {
-  upgraded();
-  expect(findCondition(await get(shop), 'DatabaseMoved')).toMatchObject({ status: 'False', reason: 'NotMoved' });
-  await node.apply({
-    apiVersion,
-    kind: 'SupabaseBackup',
-    metadata: { name: 'unmoved' },
-    spec: { instanceRef: { name: 'shop' } },
-  });
-  await untilReady(`/apis/${apiVersion}/supabasebackups/unmoved`);
-  expect(await podTemplates()).toEqual(upgraded().before.templates);
-});
-
 test.concurrent.each([
   ['on-volume', /^pvc:/],
   ['on-s3', /^s3:/],
@@ -145,6 +132,18 @@ const claims = async () =>
   (await list(`/api/v1/namespaces/${namespace}/persistentvolumeclaims`)).map(({ metadata }) => metadata.uid);
 const members = async () =>
   (await get(shop)).status.database.members.map(({ name, role, state }) => `${name} ${role} ${state}`);
+
+async function expectUnmovedAndBackedUp() {
+  expect(findCondition(await get(shop), 'DatabaseMoved')).toMatchObject({ status: 'False', reason: 'NotMoved' });
+  await node.apply({
+    apiVersion,
+    kind: 'SupabaseBackup',
+    metadata: { name: 'unmoved' },
+    spec: { instanceRef: { name: 'shop' } },
+  });
+  await untilReady(`/apis/${apiVersion}/supabasebackups/unmoved`);
+  expect(await podTemplates()).toEqual(upgraded().before.templates);
+}
 
 /** The steps of the move, as status shows that each has been reached. */
 const steps = [
@@ -169,9 +168,10 @@ async function killOperatorOnTheWay() {
 }
 
 test.concurrent(
-  'on the annotation it moves to Patroni, after a backup and on its own data, though the operator is killed',
+  'it is backed up unmoved, and on the annotation moves to Patroni, after a backup and on its own data, though the operator is killed',
   async () => {
     const { stored } = upgraded();
+    await expectUnmovedAndBackedUp();
     const identifier = 'select system_identifier from pg_control_system()';
     const before = [await claims(), await sql('shop', identifier)];
     expect(findCondition(await get(shop), 'UpdatePending')).toMatchObject({
