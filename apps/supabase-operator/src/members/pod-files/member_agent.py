@@ -123,7 +123,7 @@ class Agent:
             return False
         data.take_over(BASE_CONFIG)
         self.parameters.apply(config)
-        cluster.publish_patroni_config(config, self.parameters.patroni_config(config, decides=is_first))
+        self.watch.publish(config, self.parameters.patroni_config(config, decides=is_first))
         # The holder of the lock is promoted unchecked, though its volume may now be an old snapshot. Without the lock
         # it is compared with the others. An asynchronous one keeps it if it can: a failover may lose its last rows.
         has_replicas = config.settings["members"] > 1
@@ -141,7 +141,7 @@ class Agent:
             self.patroni.needs_reload |= self.parameters.apply(config)
         if self.parameters.revision == config.settings["parameters"]["revision"]:
             decides = self.sample.is_primary if self.sample else config.settings["primary"] == NAME
-            cluster.publish_patroni_config(config, self.parameters.patroni_config(config, decides))
+            self.watch.publish(config, self.parameters.patroni_config(config, decides))
         if self.sample:
             self.restarts.tend(self.sample, config.settings)
 
@@ -234,8 +234,6 @@ def main() -> None:
     stopping = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stopping.set())
     threading.stack_size(512 * 1024)
-    # This container is new, so no process of an earlier one lives, though a new one may have the same id.
-    (data.DATA / "postmaster.pid").unlink(missing_ok=True)
     if MODE == "loading":
         member_loading.run(stopping)
     else:

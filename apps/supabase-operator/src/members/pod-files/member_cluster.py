@@ -112,6 +112,7 @@ class ConfigWatch:
 
     def __init__(self) -> None:
         self.latest: Config | None = None
+        self.replaced_version: str | None = None
         threading.Thread(target=self.keep_watching, daemon=True).start()
 
     def keep_watching(self) -> None:
@@ -140,8 +141,9 @@ class ConfigWatch:
             version=config_map["metadata"]["resourceVersion"],
         )
 
-
-def publish_patroni_config(config: Config, wanted: dict) -> None:
-    if wanted != config.patroni:
-        annotations = {"config": json.dumps(wanted)}
-        patch_metadata(f"configmaps/{SCOPE}-config", resourceVersion=config.version, annotations=annotations)
+    def publish(self, config: Config, patroni: dict) -> None:
+        """Fails if another member has written since `config`. The watch brings this one's write a moment later."""
+        if patroni != config.patroni and config.version != self.replaced_version:
+            annotations = {"config": json.dumps(patroni)}
+            patch_metadata(f"configmaps/{SCOPE}-config", resourceVersion=config.version, annotations=annotations)
+            self.replaced_version = config.version

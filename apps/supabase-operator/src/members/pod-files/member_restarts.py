@@ -3,6 +3,7 @@
 import contextlib
 import threading
 import time
+from collections import Counter
 from http.client import HTTPException
 
 from member_cluster import peers, request_switchover
@@ -16,6 +17,8 @@ from member_primary import successor, well_replicas
 # The members hear of a change at once, but each takes a moment to try it and to report.
 SETTLING_SECONDS = 5
 RETRY_SECONDS = 30
+# Postgres goes on asking for a restart for some values that it tunes itself.
+MOST_ATTEMPTS = 3
 
 
 def is_lowered(name: str, change: dict) -> bool:
@@ -28,6 +31,7 @@ class Restarts:
         self.pending: list[str] = []
         self.lowers = False
         self.due_at: float | None = None
+        self.attempts: Counter[tuple[str, ...]] = Counter()
 
     def observe(self, sample: Sample) -> None:
         flagged = [name for (name,) in self.session.query("select name from pg_settings where pending_restart")]
@@ -48,7 +52,8 @@ class Restarts:
     def tend(self, sample: Sample, settings: dict) -> None:
         now, revision = time.monotonic(), settings["parameters"]["revision"]
         self.due_at = (self.due_at or now + SETTLING_SECONDS) if self.pending else None
-        if not self.due_at or now < self.due_at:
+        cause = (revision, *self.pending)
+        if not self.due_at or now < self.due_at or self.attempts[cause] >= MOST_ATTEMPTS:
             return
         others = peers()
         behind = [
@@ -69,6 +74,8 @@ class Restarts:
             request_switchover(candidate)
         else:
             self.due_at = now + 1
+            return
+        self.attempts = Counter({cause: self.attempts[cause] + 1})
 
     def restart(self) -> None:
         with contextlib.suppress(OSError, HTTPException):

@@ -8,7 +8,8 @@ from pathlib import Path
 
 DATA = Path(os.environ["PGDATA"])
 ROOT_KEY = Path("/etc/postgresql-custom/pgsodium_root.key")
-FOLDERS = [DATA, Path("/var/run/postgresql"), Path("/var/lib/member")]
+SOCKETS = Path("/var/run/postgresql")
+FOLDERS = [DATA, SOCKETS, Path("/var/lib/member")]
 
 
 def hand_over(folder: Path, user: pwd.struct_passwd) -> None:
@@ -39,5 +40,9 @@ if __name__ == "__main__":
     # A volume's fsGroup adds rights that Postgres refuses.
     if DATA.stat().st_mode & 0o777 not in (0o700, 0o750):
         DATA.chmod(0o700)
+    # No process of an earlier container lives, but Postgres would take a new one with its id for the lock's holder.
+    if os.getpid() == 1:
+        for lock in [DATA / "postmaster.pid", *SOCKETS.glob("*.lock")]:
+            lock.unlink(missing_ok=True)
     share_root_key()
     os.execvp(sys.argv[1], sys.argv[1:])
