@@ -6,7 +6,7 @@ import { decodeSecret } from '../operator/references.ts';
 import { memberNames } from '../stack/member-names.ts';
 import { metadata } from '../stack/network.ts';
 import { certificateNames, currentAuthority, currentCertificate, expiryOf, loadingProblem } from './certificates.ts';
-import type { MembersContext } from './context.ts';
+import { applyChild, type MembersContext } from './context.ts';
 import { databaseLabels } from './labels.ts';
 
 type Values = Record<string, string | undefined>;
@@ -24,13 +24,13 @@ async function stored({ run, spec }: MembersContext, part: string): Promise<Valu
   return decodeSecret(run.child(kinds.Secret, ref) ?? (await run.client.find(kinds.Secret, ref)) ?? {});
 }
 
-async function store({ run, spec, adopt }: MembersContext, part: string, values: Values): Promise<void> {
-  const names = memberNames(spec);
+async function store(context: MembersContext, part: string, values: Values): Promise<void> {
+  const names = memberNames(context.spec);
   const data = Object.fromEntries(
     Object.entries(values).map(([key, value = '']) => [key, Buffer.from(value).toString('base64')]),
   );
   const manifest = { metadata: metadata(names, names.of(part), databaseLabels(names)), data };
-  await run.apply(kinds.Secret, manifest, { ...(adopt && { adopt }) });
+  await applyChild(context, kinds.Secret, manifest);
 }
 
 /** A supplied certificate that cannot be used changes nothing: Postgres keeps the one that it has. */

@@ -3,7 +3,7 @@ import { isOutcome, kinds, type Outcome } from '@trimtab/reconcile-kit';
 import { memberNames } from '../stack/member-names.ts';
 import { metadata } from '../stack/network.ts';
 import { exposureFinding, parametersFinding } from './conditions.ts';
-import type { MembersContext } from './context.ts';
+import { applyChild, type MembersContext } from './context.ts';
 import { memberFiles } from './files.ts';
 import { databaseLabels, scopeLabels, serviceAccountName } from './labels.ts';
 import { clusterServices, externalService, memberPolicy } from './network.ts';
@@ -25,7 +25,8 @@ export const sharedKinds = [
 /** The chart ships it. The operator may bind this one role, and has no right over any other. */
 const memberRole = 'trimtab-database-member';
 
-async function applyAccount({ run, spec }: MembersContext): Promise<void> {
+async function applyAccount(context: MembersContext): Promise<void> {
+  const { run, spec } = context;
   const names = memberNames(spec);
   const name = serviceAccountName(names);
   const own = metadata(names, name, databaseLabels(names));
@@ -33,8 +34,8 @@ async function applyAccount({ run, spec }: MembersContext): Promise<void> {
   const usual = spec.cluster.openshift
     ? undefined
     : await run.client.find(kinds.ServiceAccount, { namespace: names.namespace, name: 'default' });
-  await run.apply(kinds.ServiceAccount, { metadata: own, imagePullSecrets: usual?.imagePullSecrets });
-  await run.apply(kinds.RoleBinding, {
+  await applyChild(context, kinds.ServiceAccount, { metadata: own, imagePullSecrets: usual?.imagePullSecrets });
+  await applyChild(context, kinds.RoleBinding, {
     metadata: own,
     roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: memberRole },
     subjects: [{ kind: 'ServiceAccount', name, namespace: names.namespace }],
@@ -42,17 +43,18 @@ async function applyAccount({ run, spec }: MembersContext): Promise<void> {
 }
 
 /** Returns the addresses of the LoadBalancer. */
-async function applyNetwork({ run, operator, spec, adopt }: MembersContext, membership: Membership): Promise<string[]> {
+async function applyNetwork(context: MembersContext, membership: Membership): Promise<string[]> {
+  const { run, operator, spec } = context;
   for (const service of clusterServices(memberNames(spec), membership)) {
-    await run.apply(kinds.Service, service, { ...(adopt && { adopt }) });
+    await applyChild(context, kinds.Service, service);
   }
-  await run.apply(kinds.NetworkPolicy, memberPolicy(spec, operator.namespace));
+  await applyChild(context, kinds.NetworkPolicy, memberPolicy(spec, operator.namespace));
   const external = externalService(spec);
   if (!external) {
     run.dropConditions('DatabaseExposed');
     return [];
   }
-  const { status } = await run.apply(kinds.Service, external);
+  const { status } = await applyChild(context, kinds.Service, external);
   const addresses = (status?.loadBalancer?.ingress ?? []).flatMap(({ ip, hostname }) => ip ?? hostname ?? []);
   run.condition(exposureFinding(external.metadata.name, addresses));
   return addresses;
@@ -74,8 +76,11 @@ export async function applyShared(context: MembersContext, membership: Membershi
   const secretsRevision = await applySecrets(context, await applyNetwork(context, membership));
   if (isOutcome(secretsRevision)) return secretsRevision;
   await applyAccount(context);
-  await run.apply(kinds.ConfigMap, { metadata: metadata(names, names.of('db-member'), labels), data: memberFiles });
-  const config = await run.apply(kinds.ConfigMap, {
+  await applyChild(context, kinds.ConfigMap, {
+    metadata: metadata(names, names.of('db-member'), labels),
+    data: memberFiles,
+  });
+  const config = await applyChild(context, kinds.ConfigMap, {
     metadata: metadata(names, names.of('db-config'), { ...labels, ...scopeLabels(names) }),
     data: { 'settings.json': memberSettings(spec, membership, secretsRevision) },
   });
