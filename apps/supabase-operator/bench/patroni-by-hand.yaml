@@ -35,7 +35,7 @@ data:
     kubernetes: {namespace: by-hand, labels: {}}
     restapi: {listen: '0.0.0.0:8008'}
     bootstrap:
-      dcs: {ttl: 20, loop_wait: 2, retry_timeout: 5, failsafe_mode: true, synchronous_mode: true, postgresql: {use_pg_rewind: true}}
+      dcs: {ttl: 20, loop_wait: 2, retry_timeout: 7, failsafe_mode: true, synchronous_mode: true, postgresql: {use_pg_rewind: true}}
     postgresql:
       listen: 0.0.0.0:5432
       data_dir: /tmp/data

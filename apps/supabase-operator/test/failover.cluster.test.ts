@@ -23,8 +23,8 @@ let cluster: Cluster, solo: Database, pair: Database, trio: Database;
 
 /** A failure waits for the other steps, which would otherwise disturb the next test. */
 async function together(...steps: Promise<unknown>[]) {
-  await Promise.allSettled(steps);
-  await Promise.all(steps);
+  const failures = (await Promise.allSettled(steps)).flatMap((step) => (step.status === 'rejected' ? step.reason : []));
+  if (failures.length > 0) throw failures.length === 1 ? failures[0] : new AggregateError(failures);
 }
 
 beforeAll(async () => {

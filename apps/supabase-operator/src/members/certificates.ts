@@ -13,12 +13,12 @@ import { memberNames } from '../stack/member-names.ts';
 /** Clients keep a copy of the authority, and a new one locks them out. So it lasts, and only its leaves are renewed. */
 const authorityLifetimeMs = 30 * 365 * 24 * 3600_000;
 
-/** Every name by which a client may reach a member. `localhost` is for a forwarded port. */
+/** Every name by which a client may reach a member. */
 export function certificateNames(spec: DatabaseSpec, externalAddresses: string[]): string[] {
   const { of, namespace } = memberNames(spec);
   const suffixes = [`.${namespace}.svc`, `.${namespace}.svc.${spec.cluster.domain}`, `.${namespace}`, ''];
   const services = ['db', 'db-ro'].flatMap((part) => suffixes.map((suffix) => of(part) + suffix));
-  return [...new Set([...services, 'localhost', ...(spec.postgres.tls?.extraNames ?? []), ...externalAddresses])];
+  return [...new Set([...services, ...(spec.postgres.tls?.extraNames ?? []), ...externalAddresses])];
 }
 
 export async function currentAuthority(

@@ -20,7 +20,7 @@ export interface Membership {
 const mebibyte = 2 ** 20;
 
 /** Patroni allows no shorter lock. Its loop and two retries must end before the agent's watchdog does, at 17 s. */
-const withReplicas = { ttl: 20, loop_wait: 2, retry_timeout: 5 };
+const withReplicas = { ttl: 20, loop_wait: 2, retry_timeout: 7 };
 /** With nobody to take over, renewing the lock is only load on the API server. */
 const alone = { ttl: 60, loop_wait: 10, retry_timeout: 10 };
 

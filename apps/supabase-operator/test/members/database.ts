@@ -27,6 +27,8 @@ export function databaseOf(cluster: Cluster, name: string, size: number) {
   };
   const patroni = () => readPatroni(client, memberNames({ projectName: name, namespace }));
   const kubectl = (...args: string[]) => node.kubectl([`--namespace=${namespace}`, ...args]);
+  const shell = (member: number, script: string) =>
+    kubectl('exec', `db-${member}-0`, '--container=database', '--', 'gosu', 'postgres', 'sh', '-ec', script);
 
   return {
     cluster,
@@ -43,8 +45,10 @@ export function databaseOf(cluster: Cluster, name: string, size: number) {
     sql: (statements: string) => eventually(async () => cluster.psql(await url(), statements), patiently),
     ask: async (member: number, statements: string) =>
       cluster.psql(await url((await pod(member)).status!.podIP), statements),
-    shell: (member: number, script: string) =>
-      kubectl('exec', `db-${member}-0`, '--container=database', '--', 'gosu', 'postgres', 'sh', '-ec', script),
+    shell,
+    /** The one process in the member's container whose command line matches. */
+    freezeProgram: (member: number, pattern: string) =>
+      shell(member, `kill -STOP "$(grep -ls '${pattern}' /proc/[0-9]*/cmdline | cut -d/ -f3)"`),
     signal: async (member: number, signal: 'KILL' | 'STOP' | 'CONT') =>
       signalContainer(node, (await container(member)).containerID!, signal),
     change: (database: object) => cluster.change(name, { database }),

@@ -3,9 +3,9 @@ import { cp, rename, rm } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
 import { expect } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
-import { signalApiServer } from '@trimtab/testbed';
+import { eventually, signalApiServer } from '@trimtab/testbed';
 import { reportOf } from '../../src/members/report.ts';
-import { holds, type Database } from './database.ts';
+import { holds, patiently, type Database } from './database.ts';
 import { freeze, type Fault } from './faults.ts';
 import { whileWriting, type MoreWrites } from './writes.ts';
 
@@ -89,8 +89,8 @@ export async function keepsReplicaThatIsAhead(pair: Database) {
     if (replicas === 0) await pair.cluster.gone(kinds.Pod, `db-${member}-0`, pair.namespace);
   };
   await pair.sql('checkpoint');
-  await pair.signal(primary, 'STOP');
-  await cp(data, `${data}.snapshot`, { recursive: true }).finally(() => pair.signal(primary, 'CONT'));
+  // Nothing writes meanwhile, but a status file may come and go.
+  await eventually(() => cp(data, `${data}.snapshot`, { recursive: true }), patiently);
   await pair.sql('create table if not exists newest as select 42');
   await holds(() => pair.ask(replica, 'table newest'), '42');
   await run(replica, 0);

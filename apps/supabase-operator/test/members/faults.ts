@@ -27,7 +27,7 @@ export const freeze: Fault = async (database, member) => {
 
 /** Nothing thaws it. Postgres goes on taking writes until the watchdog ends the container. */
 const freezePatroni: Fault = async (database, member) => {
-  await database.shell(member, `kill -STOP $(pgrep -f '[-]m patroni')`);
+  await database.freezeProgram(member, 'patroni[.]yaml');
   return undefined;
 };
 

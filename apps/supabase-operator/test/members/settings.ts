@@ -82,7 +82,8 @@ export async function survivesAlteredTypo(solo: Database) {
   const { restartCount } = await solo.container(0);
   const typo = `echo "shared_preload_libraries = 'pg_stat_statments'" >>"$PGDATA/postgresql.auto.conf"`;
   await solo.sql("alter system set lock_timeout = '7s'");
-  await solo.shell(0, `kill -STOP $(pgrep -f '[m]ember_agent.py'); ${typo}`);
+  await solo.freezeProgram(0, 'member_agent[.]py');
+  await solo.shell(0, typo);
   await solo.signal(0, 'KILL');
   await holds(async () => (await solo.container(0)).restartCount, restartCount + 1);
   expect(await solo.sql('show lock_timeout')).toBe('7s');
