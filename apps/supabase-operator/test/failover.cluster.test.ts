@@ -1,5 +1,5 @@
 // These stop the operator and the API server, so they have a node of their own. They mostly wait, so each step works on
-// several projects at once. `npm test -- --full` tries every fault on both sizes.
+// several projects at once. `npm test -- --full` tries the faults on the other size too.
 import { afterAll, beforeAll, describe, expect, it, jest } from '@jest/globals';
 import { nodeStartTimeoutMs, tempFolder } from '@trimtab/testbed';
 import { confinesMembers, speaksTls } from './members/access.ts';
@@ -22,7 +22,7 @@ const scratch = tempFolder('failover');
 let cluster: Cluster, solo: Database, pair: Database, trio: Database;
 
 /** A failure waits for the other steps, which would otherwise disturb the next test. */
-async function together(...steps: Promise<unknown>[]) {
+async function expectAll(...steps: Promise<unknown>[]) {
   const failures = (await Promise.allSettled(steps)).flatMap((step) => (step.status === 'rejected' ? step.reason : []));
   if (failures.length > 0) throw failures.length === 1 ? failures[0] : new AggregateError(failures);
 }
@@ -45,10 +45,10 @@ afterAll(() => cluster?.stop().finally(scratch.remove));
 
 describe('with the operator', () => {
   it('reloads parameters and refuses bad ones by name, changes the password, and speaks TLS', () =>
-    together(settings.reloadsAndRefuses(pair), settings.rotatesPassword(trio), speaksTls(solo, scratch)));
+    expectAll(settings.reloadsAndRefuses(pair), settings.rotatesPassword(trio), speaksTls(solo, scratch)));
 
   it('restarts all members for max_connections, survives a typo in ALTER SYSTEM, and confines a member', () =>
-    together(
+    expectAll(
       settings.restartsForParameters(pair),
       settings.survivesAlteredTypo(solo).then(() => settings.renewsLockSeldom(solo)),
       confinesMembers(trio),
@@ -64,26 +64,26 @@ describe('with the operator', () => {
 });
 
 describe('with no operator', () => {
-  const operator = Promise.withResolvers<void>();
+  const operator = Promise.withResolvers();
   beforeAll(() => new Promise<void>((stopped) => void cluster.killOperator(() => (stopped(), operator.promise))));
-  afterAll(() => operator.resolve());
+  afterAll(() => operator.resolve(undefined));
 
   const rounds: (keyof typeof faults)[][] = [
     ['freeze', 'cutOff'],
     ['evict', 'freezePatroni'],
   ];
-  const more: typeof rounds = [...rounds.map((round) => round.toReversed()), ['kill', 'evict']];
+  const more: typeof rounds = [...rounds.map((round) => round.toReversed()), ['kill', 'freezePostmaster']];
 
   it.each([...rounds, ...(process.env.TRIMTAB_TEST_FULL ? more : [])])(
     'loses no row and has one writer after the fault %s with two members, and %s with three',
-    (ofPair, ofTrio) => together(failsOver(pair, faults[ofPair]), failsOver(trio, faults[ofTrio])),
+    (ofPair, ofTrio) => expectAll(failsOver(pair, faults[ofPair]), failsOver(trio, faults[ofTrio])),
   );
 
   it('stops promptly beside a frozen replica, and replaces a primary that cannot start again', () =>
-    together(stopsBesideFrozenReplica(pair), failsOver(trio, faults.kill)));
+    expectAll(stopsBesideFrozenReplica(pair), failsOver(trio, faults.kill)));
 
-  it('demotes nobody while the API server is away', () => outlastsApiServer([solo, pair, trio]));
+  it('demotes nobody while the API server is away', () => expectAll(outlastsApiServer([solo, pair, trio])));
 
   it('keeps a replica that has the only copy of a row, and neither stops nor fills up for dead replicas', () =>
-    together(keepsReplicaThatIsAhead(pair), writesWithoutReplicas(trio)));
+    expectAll(keepsReplicaThatIsAhead(pair), writesWithoutReplicas(trio)));
 });

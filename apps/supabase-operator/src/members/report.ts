@@ -6,14 +6,14 @@ const orAbsent = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T> | undef
   schema.nullish().transform((value) => value ?? undefined);
 const words = (most: number): z.ZodType<string> => z.string().transform((text) => text.slice(0, most));
 
-export const systemIdentifierSchema = z.string().regex(/^\d{10,20}$/);
+export const systemIdentifierSchema = z.string().regex(/^\d{10,20}$/, 'must be a system identifier');
 
 const reportSchema = z.object({
   /** Only of a pod that is ready. */
   role: orAbsent(z.enum(['primary', 'replica'])),
   state: z.enum(['running', 'streaming', 'starting', 'stopped']),
   systemIdentifier: orAbsent(systemIdentifierSchema),
-  version: orAbsent(z.string().regex(/^\d[\w.]{0,19}$/)),
+  version: orAbsent(z.string().regex(/^\d[\w.]{0,19}$/, 'must be a version')),
   /** It has rows that the primary lacks, and is neither rewound nor cloned. */
   isAhead: z.boolean(),
   /** Its volume holds another database, or it was the primary and is empty, with no other to clone. */

@@ -13,8 +13,10 @@ type Values = Record<string, string | undefined>;
 
 const copiedKeys = ['postgres-password', 'initdb-password', 'vault-root-key'];
 
-const pairIn = (values: Values, prefix: string): Partial<CertifiedKey> =>
-  ({ certificate: values[`${prefix}.crt`], key: values[`${prefix}.key`] }) as Partial<CertifiedKey>;
+const pairIn = (values: Values, prefix: string): Partial<CertifiedKey> => ({
+  certificate: values[`${prefix}.crt`],
+  key: values[`${prefix}.key`],
+});
 
 const keyed = (key: string, text: string): string => createHmac('sha256', key).update(text).digest('hex');
 

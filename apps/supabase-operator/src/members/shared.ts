@@ -62,7 +62,10 @@ async function applyNetwork(context: MembersContext, membership: Membership): Pr
 
 function reportParameters({ run, operator, spec }: MembersContext): void {
   const { parameters = {} } = spec.postgres;
-  if (Object.keys(parameters).length === 0) return run.dropConditions('ParametersApplied');
+  if (Object.keys(parameters).length === 0) {
+    run.dropConditions('ParametersApplied');
+    return;
+  }
   const reports = operator.podsOf(memberNames(spec)).flatMap((pod) => reportOf(pod) ?? []);
   const running = reports.filter(({ role }) => role !== undefined);
   run.condition(parametersFinding(sortParameters(parameters), running));

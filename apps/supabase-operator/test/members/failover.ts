@@ -71,10 +71,21 @@ export async function writesWithoutReplicas(database: Database) {
     await holds(async () => (await database.patroni()).synchronous, []);
     await moreWrites();
     const needed = await database.sql('select pg_walfile_name(pg_current_wal_lsn())');
-    const moveOn = `select pg_logical_emit_message(true, '', '') as message, pg_switch_wal() \\gset
-      checkpoint; select count(*) from pg_ls_waldir() where name = '${needed}'`;
+    const nextFile = `select pg_logical_emit_message(true, '', '') as message, pg_switch_wal() \\gset\n`;
+
+    // A sparse file counts towards a database's size, so the volume seems nearly full, and the slots go early.
+    const padding = '"$PGDATA/base/5/padding"';
+    await database.shell(primary, `truncate -s 250M ${padding}`);
+    await database.sql(nextFile.repeat(3));
+    const held = 'select max(pg_current_wal_lsn() - restart_lsn) < 2 ^ 25 from pg_replication_slots';
+    await holds(() => database.sql(held), 't');
+    await database.shell(primary, `rm ${padding}`);
+
+    // Patroni has made the slots again. On a volume with room, they hold back a quarter of it at most.
+    await database.sql(`${nextFile.repeat(7)} checkpoint`);
+    const moveOn = `checkpoint; select count(*) from pg_ls_waldir() where name = '${needed}'`;
     await holds(() => database.sql(moveOn), '0');
-    expect(await database.sql(`select pg_current_wal_lsn() - '0/0' < 2 ^ 30`)).toBe('t');
+    await holds(() => database.sql(held), 't');
     await Promise.all(thaws.map((thaw) => thaw!()));
   });
 }

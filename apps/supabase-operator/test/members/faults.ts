@@ -31,6 +31,12 @@ const freezePatroni: Fault = async (database, member) => {
   return undefined;
 };
 
+/** Open sessions go on, Patroni's too, so only the agent notices that no new one can begin. */
+const freezePostmaster: Fault = async (database, member) => {
+  await database.shell(member, 'kill -STOP "$(head -1 "$PGDATA/postmaster.pid")"');
+  return undefined;
+};
+
 /** From the API server and the other members. Clients still reach it, which is the worse case. */
 const cutOff: Fault = async (database, member) => {
   const others = await Promise.all(database.numbers.filter((other) => other !== member).map(database.address));
@@ -50,4 +56,4 @@ const cutOff: Fault = async (database, member) => {
   return () => eventually(() => set(''), patiently);
 };
 
-export const faults = { kill, evict, freeze, freezePatroni, cutOff };
+export const faults = { kill, evict, freeze, freezePatroni, freezePostmaster, cutOff };
