@@ -1,9 +1,11 @@
 import type { ControllerApp } from '@trimtab/controller-host';
+import { controlArchives } from './archive/controller.ts';
 import { controlBackups } from './backups/controller.ts';
 import { controlDatabases } from './database/controller.ts';
 import { controlInstances } from './lifecycle/controller.ts';
 import { operatorContextOf } from './lifecycle/operator-context.ts';
 import { serveRestApi } from './rest-api/serve.ts';
+import { controlRestores } from './restores/controller.ts';
 import { settingsSchema, type Settings } from './settings.ts';
 
 export const app: ControllerApp<Settings> = {
@@ -14,6 +16,8 @@ export const app: ControllerApp<Settings> = {
     controlInstances(context, operator);
     controlDatabases(context.manager, operator);
     controlBackups(context.manager, operator);
+    controlArchives(context.manager, operator);
+    controlRestores(context.manager, operator);
     serveRestApi(context);
   },
 };

@@ -3,4 +3,5 @@ import './database/backups.ts';
 import './database/buckets.ts';
 import './database/healing.ts';
 import './database/openshift.ts';
+import './database/recovery.ts';
 import './database/replicas.ts';

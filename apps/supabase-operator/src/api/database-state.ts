@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { recoveryPlanSchema } from './supabase-archive.ts';
 
 const versions = {
   chartVersion: z.string().describe('The set of images.'),
@@ -66,6 +67,7 @@ export const databaseStateSchema = z.object({
     .object({
       location: z.string().describe('Where the backup is stored.'),
       postgresVersion: z.string().describe('Of the server that the backup was taken from.'),
+      plan: recoveryPlanSchema.optional().describe('The way through an archive to the time that was asked for.'),
       completed: z.boolean().describe('Until then nothing is served.'),
       skipped: z
         .array(z.string())

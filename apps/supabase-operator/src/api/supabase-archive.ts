@@ -62,6 +62,7 @@ export const SupabaseArchive = defineResource({
     interruptedAt: z.string().describe('Since when WAL has been waiting in vain, or has not been archived at all.'),
     closedAt: z.string().describe('When it was replaced, or its instance was deleted.'),
     goesWithBackups: z.boolean().describe("It is deleted with its deleted instance's last SupabaseBackup."),
+    erased: z.boolean().describe('The object is being deleted, and its stored files are gone.'),
   }),
   columns: [
     { name: 'Instance', jsonPath: '.spec.instanceRef.name' },

@@ -4,6 +4,7 @@ import type { Components } from './components.ts';
 import { databaseStateSchema, memberSchema, type DatabaseState, type Versions } from './database-state.ts';
 import type { Health } from './health.ts';
 import type { Adopted } from './instance-record.ts';
+import type { RecoveryPlan } from './supabase-archive.ts';
 
 /** Where the rows come from that replace a database's. */
 export type DataSource =
@@ -12,7 +13,7 @@ export type DataSource =
   /** A SupabaseBackup. */
   | { type: 'backup'; name: string }
   /** An archive of WAL, at a time. */
-  | { type: 'archive'; plan: Record<string, unknown> };
+  | { type: 'archive'; plan: RecoveryPlan };
 
 /** Carried out once for each `id`. Withdrawing it before the new data is verified returns to the old. */
 export interface RestoreRequest {

@@ -114,6 +114,10 @@ const status = z.object({
   database: databaseStateSchema
     .extend({
       phase: z.string().optional().describe('The step that the database is at, such as `Running` or `SwitchingOver`.'),
+      recoverableFrom: z
+        .string()
+        .optional()
+        .describe('The earliest time that it can be restored to. Absent until a base backup exists.'),
       members: z.array(memberSchema).optional().describe('The primary and its replicas.'),
     })
     .describe('What was decided for the database, and how its members are doing.'),

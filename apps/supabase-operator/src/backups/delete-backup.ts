@@ -67,7 +67,14 @@ async function removeCopy(
   return undefined;
 }
 
-function refuseWhileRead({ metadata, status }: SupabaseBackup, { instances }: OperatorContext): Outcome | undefined {
+function refuseWhileRead(
+  { metadata, status }: SupabaseBackup,
+  { instances, restores }: OperatorContext,
+): Outcome | undefined {
+  const restore = restores
+    .list()
+    .find((each) => each.spec.backup === metadata.name && each.status?.phase === 'Restoring');
+  if (restore) return wait('InUse', `SupabaseRestore ${restore.metadata.name} is reading this backup.`);
   const reader = instances
     .list()
     .find(

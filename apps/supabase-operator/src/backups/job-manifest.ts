@@ -62,15 +62,15 @@ function container(step: JobStep, job: BackupJob): Container {
   };
 }
 
-export function jobManifest(job: BackupJob, cluster: Pick<Layout, 'openshift'>): ManifestOf<typeof kinds.Job> {
-  const { name, namespace, steps, volumes = [], placement } = job;
-  const labels = { [componentLabel]: 'backup', ...job.labels };
-  const containers = steps.map((step) => container(step, job));
+export type JobManifest = ManifestOf<typeof kinds.Job>;
+
+/** It runs a pod that can be cut off anywhere and started again. */
+export function jobOf(metadata: JobManifest['metadata'], pod: PodSpec, activeDeadlineSeconds?: number): JobManifest {
   return {
-    metadata: { name, namespace, labels },
+    metadata,
     spec: {
       backoffLimit: attempts - 1,
-      activeDeadlineSeconds: steps.some(({ port }) => port !== undefined) ? undefined : longestSeconds,
+      activeDeadlineSeconds,
       // Two attempts must never work on one folder or one database at once.
       podReplacementPolicy: 'Failed',
       podFailurePolicy: {
@@ -80,23 +80,29 @@ export function jobManifest(job: BackupJob, cluster: Pick<Layout, 'openshift'>):
         ],
       },
       template: {
-        metadata: { labels },
-        spec: admissible(cluster, {
-          ...placement,
-          restartPolicy: 'Never',
-          automountServiceAccountToken: false,
-          enableServiceLinks: false,
-          terminationGracePeriodSeconds: 1,
-          securityContext: { seccompProfile: { type: 'RuntimeDefault' } },
-          initContainers: containers.slice(0, -1),
-          containers: containers.slice(-1),
-          volumes: [
-            { name: scratchMount.name, emptyDir: {} },
-            { name: 'inputs', secret: { secretName: name } },
-            ...volumes,
-          ],
-        }),
+        metadata: { labels: metadata.labels },
+        spec: { ...pod, restartPolicy: 'Never', terminationGracePeriodSeconds: 1 },
       },
     },
   };
+}
+
+export function jobManifest(job: BackupJob, cluster: Pick<Layout, 'openshift'>): JobManifest {
+  const { name, namespace, steps, volumes = [], placement } = job;
+  const labels = { [componentLabel]: 'backup', ...job.labels };
+  const containers = steps.map((step) => container(step, job));
+  const pod = admissible(cluster, {
+    ...placement,
+    automountServiceAccountToken: false,
+    enableServiceLinks: false,
+    securityContext: { seccompProfile: { type: 'RuntimeDefault' } },
+    initContainers: containers.slice(0, -1),
+    containers: containers.slice(-1),
+    volumes: [{ name: scratchMount.name, emptyDir: {} }, { name: 'inputs', secret: { secretName: name } }, ...volumes],
+  });
+  return jobOf(
+    { name, namespace, labels },
+    pod,
+    steps.some(({ port }) => port !== undefined) ? undefined : longestSeconds,
+  );
 }

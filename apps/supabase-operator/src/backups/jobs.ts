@@ -3,7 +3,7 @@ import { withEventCauses } from '../health/event-causes.ts';
 import { whyNotReady } from '../health/workloads.ts';
 import type { OperatorContext } from '../operator/context.ts';
 import type { Pod } from '../stack/objects.ts';
-import { accessSecretOf, jobManifest, type BackupJob } from './job-manifest.ts';
+import { accessSecretOf, jobManifest, type BackupJob, type JobManifest } from './job-manifest.ts';
 import { scriptFiles } from './scripts.ts';
 
 export type JobState<Result = Pod> =
@@ -36,10 +36,12 @@ async function obstacleTo<T extends KubeObject>(
   run: Run<T>,
   live: KubeObject,
   pods: Pod[],
-  { namespace, volumes = [] }: BackupJob,
+  { metadata: { namespace }, spec }: JobManifest,
 ): Promise<{ obstacle: string | undefined; recheckAfterMs: number }> {
   const pending = pods.filter(({ status }) => status?.phase === 'Pending');
-  const [name] = volumes.flatMap(({ persistentVolumeClaim }) => persistentVolumeClaim?.claimName ?? []);
+  const [name] = (spec?.template.spec?.volumes ?? []).flatMap(
+    ({ persistentVolumeClaim }) => persistentVolumeClaim?.claimName ?? [],
+  );
   const claim =
     pending.length > 0 && name !== undefined
       ? await run.client.find(kinds.PersistentVolumeClaim, { namespace, name })
@@ -51,28 +53,17 @@ async function obstacleTo<T extends KubeObject>(
   return { obstacle: assessment, recheckAfterMs };
 }
 
-/**
- * Makes the Job if it is missing, and says how it is doing. One that ends in a server has succeeded while that is ready.
- * Throws `NotOursError` while another object has one of this name.
- */
-export async function runJob<T extends KubeObject>(
+/** Makes the Job if it is missing, and says how it is doing. One that ends in a server has succeeded while that is ready. */
+export async function followJob<T extends KubeObject>(
   run: Run<T>,
-  { podsOwnedBy, settings }: OperatorContext,
-  job: BackupJob,
+  { podsOwnedBy }: OperatorContext,
+  manifest: JobManifest,
 ): Promise<JobState> {
-  const { name, namespace, steps, inputs, access } = job;
-  const manifest = jobManifest(job, { openshift: settings.OPENSHIFT });
   const { metadata } = manifest;
-  // From an outdated status, work that is over would be started again.
-  if (!run.child(kinds.Job, metadata)) await run.checkpoint('StartJob');
-  const scripts = scriptFiles(steps.map(({ script }) => script));
-  await run.apply(kinds.Secret, { metadata, stringData: { ...scripts, ...inputs } });
-  if (access)
-    await run.apply(kinds.Secret, { metadata: { ...metadata, name: accessSecretOf(name) }, stringData: access });
   const live = await run.applyOnce(kinds.Job, manifest);
 
   const pods = podsOwnedBy(live.metadata.uid);
-  const isServer = steps.some(({ port }) => port !== undefined);
+  const isServer = manifest.spec?.template.spec?.containers[0]?.readinessProbe !== undefined;
   const pod = pods.find((each) =>
     isServer ? each.status?.containerStatuses?.[0]?.ready : each.status?.phase === 'Succeeded',
   );
@@ -85,10 +76,32 @@ export async function runJob<T extends KubeObject>(
   // Its pod has the result. If that was cleaned away unread, the work is done again.
   if (live.status?.completionTime && run.now().getTime() - Date.parse(live.status.completionTime) > 60_000)
     await run.remove(kinds.Job, metadata);
-  const { obstacle, recheckAfterMs } = await obstacleTo(run, live, pods, job);
+  const { obstacle, recheckAfterMs } = await obstacleTo(run, live, pods, manifest);
   const earlier = lastError(pods);
   const detail = obstacle ?? (earlier === undefined ? 'is running' : `is trying again after: ${earlier}`);
-  return { type: 'running', detail: `Job ${namespace}/${name}${obstacle ? ':' : ''} ${detail}`, recheckAfterMs };
+  return {
+    type: 'running',
+    detail: `Job ${metadata.namespace ?? ''}/${metadata.name}${obstacle ? ':' : ''} ${detail}`,
+    recheckAfterMs,
+  };
+}
+
+/** As `followJob`, with the Secrets that its steps need. Throws `NotOursError` while another object has one of this name. */
+export async function runJob<T extends KubeObject>(
+  run: Run<T>,
+  operator: OperatorContext,
+  job: BackupJob,
+): Promise<JobState> {
+  const { name, steps, inputs, access } = job;
+  const manifest = jobManifest(job, { openshift: operator.settings.OPENSHIFT });
+  const { metadata } = manifest;
+  // From an outdated status, work that is over would be started again.
+  if (!run.child(kinds.Job, metadata)) await run.checkpoint('StartJob');
+  const scripts = scriptFiles(steps.map(({ script }) => script));
+  await run.apply(kinds.Secret, { metadata, stringData: { ...scripts, ...inputs } });
+  if (access)
+    await run.apply(kinds.Secret, { metadata: { ...metadata, name: accessSecretOf(name) }, stringData: access });
+  return followJob(run, operator, manifest);
 }
 
 /** As `runJob`, for one that only reads. It starts again when its `access` changes, as when a wrong key is corrected. */

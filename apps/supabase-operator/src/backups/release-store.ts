@@ -1,4 +1,5 @@
 import { kinds, qualifiedPlural, type Kind, type KubeClient, type KubeObject } from '@trimtab/reconcile-kit';
+import { SupabaseArchive } from '../api/supabase-archive.ts';
 import { SupabaseBackup, type Store } from '../api/supabase-backup.ts';
 import type { OperatorContext } from '../operator/context.ts';
 
@@ -43,6 +44,9 @@ export async function releaseStore(
   const [kind, ref] = holderOf(store);
   const isInUse =
     operator.instances.list().some(({ metadata }) => ref.name.includes(metadata.uid)) ||
+    (await client.list(SupabaseArchive)).some(
+      ({ spec, status }) => !status?.erased && holderOf(spec.store)[1].name === ref.name,
+    ) ||
     // Past the cache, so that of two backups that are deleted at once, the later sees that the other is done.
     (await client.list(SupabaseBackup)).some(
       ({ status }) => status?.store && !status.copyRemoved && holderOf(status.store)[1].name === ref.name,

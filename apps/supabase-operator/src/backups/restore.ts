@@ -6,7 +6,7 @@ import { encryptionKeys, type Keys } from '../api/key-names.ts';
 import type { InstanceSpec } from '../api/supabase-instance.ts';
 import type { InstanceContext } from '../operator/context.ts';
 import { imageSet, imageSets } from '../stack/image-sets.ts';
-import { layOut } from '../stack/layout.ts';
+import { layOut, namesOf } from '../stack/layout.ts';
 import { memberName } from '../stack/member-names.ts';
 import { inspectDump, inspectUrl } from './inspect.ts';
 import type { JobState } from './jobs.ts';
@@ -26,6 +26,21 @@ function unopened(job: Exclude<JobState, { type: 'succeeded' }>, location: strin
     : stalled('RestoreFailed', `${location} cannot be restored: ${job.cause}`);
 }
 
+/** Whatever has happened to the records of a volume, one that exists is never restored over. */
+export async function refuseExistingData({
+  instance,
+  run,
+}: Omit<InstanceContext, 'operator'>): Promise<Outcome | undefined> {
+  const names = namesOf(instance.spec);
+  const claim = { namespace: names.namespace, name: memberName(names, 0) };
+  if (!(await run.client.find(kinds.PersistentVolumeClaim, claim))) return undefined;
+  await run.checkpoint('RefuseRestore');
+  return retry(
+    'RestoreFailed',
+    `PersistentVolumeClaim ${claim.name} exists, and a restore never writes over existing data.`,
+  );
+}
+
 /** The first step of a restore, for an instance that has nothing yet: its keys must be there before Postgres starts. */
 export async function openBackup({
   instance,
@@ -36,15 +51,8 @@ export async function openBackup({
   const source = await findSource(run, operator, spec, spec.database?.restoreFrom);
   if (!source || isOutcome(source)) return source;
   const { names, components, defaultImageSet } = layOut(spec, operator.settings);
-  // Whatever has happened to the records of a volume, one that exists is never restored over.
-  const claim = { namespace: names.namespace, name: memberName(names, 0) };
-  if (await run.client.find(kinds.PersistentVolumeClaim, claim)) {
-    await run.checkpoint('RefuseRestore');
-    return retry(
-      'RestoreFailed',
-      `PersistentVolumeClaim ${claim.name} exists, and a restore never writes over existing data.`,
-    );
-  }
+  const refusal = await refuseExistingData({ instance, run });
+  if (refusal) return refusal;
 
   const { location } = source;
   if (source.type === 'dump') {

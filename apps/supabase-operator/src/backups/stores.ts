@@ -27,22 +27,26 @@ export function locationOf({ namespace, claim, bucket, path }: Store): string {
   return claim === undefined ? `s3://${bucket ?? ''}/${path}` : `pvc://${namespace}/${claim}/${path}`;
 }
 
-/** Where a backup goes. Names can be used again, and must not then write over a copy, so each goes with a uid. */
-export function storeFor(
-  { spec, metadata: { uid } }: SupabaseInstance,
-  namespace: string,
-  { metadata }: SupabaseBackup,
-): Store {
-  const backup = `${metadata.name.slice(0, 200)}-${metadata.uid.slice(0, 8)}`;
+/** A folder on the instance's backup volume, or under its prefix in its bucket. */
+export function storeAt({ spec, metadata: { uid } }: SupabaseInstance, namespace: string, path: string): Store {
   const s3 = spec.backup?.s3;
-  if (!s3) return { namespace, claim: `backups-${uid}`, path: `${uid}/${backup}` };
+  if (!s3) return { namespace, claim: `backups-${uid}`, path };
   const secret = `bucket-${uid}-${hash('sha256', JSON.stringify([s3.endpoint, s3.bucket])).slice(0, 8)}`;
   return {
     namespace,
     secret,
     bucket: s3.bucket,
-    path: withoutOuterSlashes(`${withoutOuterSlashes(s3.prefix ?? '')}/${uid}/${backup}`),
+    path: withoutOuterSlashes(`${withoutOuterSlashes(s3.prefix ?? '')}/${path}`),
   };
+}
+
+/** Where a backup goes. Names can be used again, and must not then write over a copy, so each goes with a uid. */
+export function storeFor(instance: SupabaseInstance, namespace: string, { metadata }: SupabaseBackup): Store {
+  return storeAt(
+    instance,
+    namespace,
+    `${instance.metadata.uid}/${metadata.name.slice(0, 200)}-${metadata.uid.slice(0, 8)}`,
+  );
 }
 
 /** The variables that open a bucket to rclone, which is never left to look for an identity of the node's. */

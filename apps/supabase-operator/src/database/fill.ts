@@ -1,10 +1,11 @@
 import { isOutcome, kinds, stalled, wait, type Outcome } from '@trimtab/reconcile-kit';
 import type { DatabasePhase } from '../api/supabase-database.ts';
+import { fillFromArchive } from '../archive/fill.ts';
 import { loadSource } from '../backups/load.ts';
 import { findSource } from '../backups/sources.ts';
 import { whyNotReady } from '../health/workloads.ts';
 import type { DatabaseContext } from './context.ts';
-import { filledMember } from './desired-members.ts';
+import { filledMember, volumeOf } from './desired-members.ts';
 import type { Facts, Filled, Progress } from './facts.ts';
 import { podOf } from './observe.ts';
 
@@ -52,6 +53,11 @@ export async function fill(
   const { metadata, spec } = context.database;
   if (phase.name !== 'Filling' || spec.activity !== 'serving') return undefined;
   const id = `${metadata.uid}-${state.fills ?? 0}`;
+  const { source, image } = phase.replacement;
+  if (source.type === 'archive') {
+    const volume = volumeOf(spec, phase, filledMember);
+    return fillFromArchive({ ...context, spec }, source.plan, { id, image, ...volume });
+  }
 
   const pod = podOf(context, filledMember);
   const view = members.get(filledMember);

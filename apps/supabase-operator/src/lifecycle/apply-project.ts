@@ -1,10 +1,13 @@
 import { kinds } from '@trimtab/reconcile-kit';
 import type { RestoreRequest } from '../api/supabase-database.ts';
+import { closeReader } from '../archive/reader.ts';
+import { reconcileArchive } from '../archive/reconcile-archive.ts';
 import { externalReport } from '../database/external.ts';
 import { numberOf } from '../database/observe.ts';
 import { applyDatabase, isBeingReplaced, type DatabaseReport } from '../database/own-database.ts';
 import { noteState } from '../database/state-record.ts';
 import type { InstanceContext } from '../operator/context.ts';
+import { pendingRestore } from '../restores/requests.ts';
 import { stackKinds, type LiveStack } from '../stack/objects.ts';
 import type { Project } from '../stack/project.ts';
 import { holdBackUpdate } from '../updates/hold-back.ts';
@@ -18,8 +21,10 @@ export interface AppliedProject {
   areServicesStopped: boolean;
 }
 
-function restoreRequest({ state }: Project): RestoreRequest | undefined {
-  return state.restore?.completed === false ? { id: 'restoreFrom', source: { type: 'restoreFrom' } } : undefined;
+function restoreRequest({ instance, operator }: InstanceContext, { state }: Project): RestoreRequest | undefined {
+  if (state.restore?.completed !== false) return pendingRestore(instance, operator);
+  const { plan } = state.restore;
+  return { id: 'restoreFrom', source: plan ? { type: 'archive', plan } : { type: 'restoreFrom' } };
 }
 
 /** During a move, the SupabaseDatabase takes over objects that are still marked as the instance's, the primary last. */
@@ -34,7 +39,7 @@ async function prune({ run }: InstanceContext, { state }: Project, isReleased: b
 export async function applyProject(context: InstanceContext, project: Project): Promise<AppliedProject> {
   const { instance, run, operator } = context;
   const { state, components } = project;
-  const restore = restoreRequest(project);
+  const restore = restoreRequest(context, project);
   // Nothing runs that could write: before the first data is there, and for the last backup.
   const databaseOnly = instance.metadata.deletionTimestamp !== undefined || state.restore?.completed === false;
   const areServicesStopped = state.engine !== undefined && isBeingReplaced(state, restore);
@@ -46,6 +51,8 @@ export async function applyProject(context: InstanceContext, project: Project): 
     operator.render(services, options),
     options,
   );
+  await reconcileArchive(context, project, { isReleased });
+  if (!areServicesStopped) await closeReader(context);
   const live = await applyStack(context, project, stack, { isReleased });
 
   let database: DatabaseReport;

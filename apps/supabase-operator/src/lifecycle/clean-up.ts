@@ -1,5 +1,6 @@
 import { done, kinds, wait, type Kind, type Outcome } from '@trimtab/reconcile-kit';
 import { SupabaseDatabase } from '../api/supabase-database.ts';
+import { leaveArchive } from '../archive/reconcile-archive.ts';
 import { numberOf } from '../database/observe.ts';
 import { copyState, databaseOf } from '../database/state-record.ts';
 import type { InstanceContext } from '../operator/context.ts';
@@ -24,6 +25,7 @@ async function removeObjects(context: InstanceContext): Promise<Outcome> {
   run.status.endpoints = [];
   const backingUp = await takeFinalBackup(context);
   if (backingUp) return backingUp;
+  await leaveArchive(context);
   await keepLastState(context);
   await run.prune(SupabaseDatabase, ...stackKinds.map((kind) => kinds[kind]));
   if (instance.spec.deletionPolicy === 'Retain') return done();

@@ -2,6 +2,7 @@ import type { AppContext } from '@trimtab/controller-host';
 import { dateOf, isFailing, kinds, refOf, sameJson } from '@trimtab/reconcile-kit';
 import { SupabaseDatabase } from '../api/supabase-database.ts';
 import { deletionSpec, SupabaseInstance, type InstanceStatus } from '../api/supabase-instance.ts';
+import { archiveFigures } from '../archive/report-archive.ts';
 import { backupFigures } from '../backups/reconcile-backups.ts';
 import { isNews } from '../database/controller.ts';
 import { availabilityFigures } from '../members/availability.ts';
@@ -54,6 +55,7 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
           ...backupFigures(instance, operator, dateOf(manager.clock)),
           ...updateFigures(instance),
           ...availabilityFigures(instance, operator),
+          ...archiveFigures(instance),
         ]
       : [],
   );
@@ -75,5 +77,7 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
     .watch(pods, (pod, change) =>
       isNews(change) ? instancesOf(projectOfPod(pod)).map(({ metadata }) => metadata) : [],
     )
+    .watch(operator.archives, ({ spec }) => [{ name: spec.instanceRef.name }])
+    .watch(operator.restores, ({ spec }) => [{ name: spec.instanceRef.name }])
     .watch(backups, ({ spec }) => [{ name: spec.instanceRef.name }]);
 }

@@ -1,4 +1,5 @@
 import { done, isOutcome, mergeOutcomes, wait, type Outcome } from '@trimtab/reconcile-kit';
+import { reportArchive } from '../archive/report-archive.ts';
 import { reconcileBackups } from '../backups/reconcile-backups.ts';
 import { databaseOf, mirrorDatabase } from '../database/state-record.ts';
 import { withEventCauses } from '../health/event-causes.ts';
@@ -35,6 +36,7 @@ async function settleOrCarryOn(context: InstanceContext): Promise<Settled | Outc
     if (settled === undefined || isOutcome(settled)) {
       if (context.instance.spec.paused) await stopWorkloads(context);
       reportParts(context.run, databaseOf(context)?.status?.health ?? []);
+      reportArchive(context);
       await reconcileBackups(context, undefined);
     }
   }

@@ -3,6 +3,8 @@ import { retire } from '../adoption/take-over.ts';
 import { memoryLimitProblem } from '../api/component-mistakes.ts';
 import { componentNames } from '../api/components.ts';
 import { SupabaseInstance } from '../api/supabase-instance.ts';
+import { openArchive } from '../archive/open-archive.ts';
+import { restoresFromArchive } from '../archive/sources.ts';
 import { openBackup } from '../backups/restore.ts';
 import { firstState, wantedVersions } from '../database/database-spec.ts';
 import { externalState } from '../database/external.ts';
@@ -54,7 +56,8 @@ export async function settle(context: InstanceContext): Promise<Settled | Outcom
   const recorded = await recallState(context);
   const unknownVersion = refuseUnknownImageSet(instance.spec.chartVersion || recorded?.chartVersion);
   if (unknownVersion) return unknownVersion;
-  const backup = recorded ? undefined : await openBackup(context);
+  const open = restoresFromArchive(instance.spec) ? openArchive : openBackup;
+  const backup = recorded ? undefined : await open(context);
   if (isOutcome(backup)) return backup;
 
   const layout = layOut(instance.spec, settings, (recorded ?? backup)?.restore?.hosts);

@@ -1,3 +1,4 @@
+import { archiveFiles } from '../archive/programs.ts';
 import { bootstrapSql } from '../bootstrap/bootstrap-sql.ts';
 import { podFile } from '../stack/pod-files.ts';
 import { ownerFiles } from '../stack/postgres-pod.ts';
@@ -21,5 +22,6 @@ const ownFiles = [
 export const memberFiles: Record<string, string> = {
   ...Object.fromEntries(ownFiles.map((name) => [name, podFile(import.meta, name)])),
   ...ownerFiles,
+  ...archiveFiles,
   'bootstrap.sql': bootstrapSql,
 };

@@ -1,4 +1,5 @@
 import type { DatabaseSpec } from '../api/supabase-database.ts';
+import { archiverPort } from '../archive/member.ts';
 import { postgresPort } from '../stack/database-address.ts';
 import type { Names } from '../stack/layout.ts';
 import { memberNames, roleLabel } from '../stack/member-names.ts';
@@ -41,7 +42,7 @@ export function memberPolicy(spec: DatabaseSpec, operatorNamespace: string): Sta
   const names = memberNames(spec);
   const operator = {
     from: [{ namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': operatorNamespace } } }],
-    ports: [{ port: agentPort }],
+    ports: [{ port: agentPort }, { port: archiverPort }],
   };
   // The load balancer checks a client's address, and may then put its own in that place.
   const outside = spec.postgres.expose ? [{ ports: [{ port: tlsOnlyPort }] }] : [];

@@ -1,6 +1,8 @@
 // What the members are told while they run. They watch it, so a change takes effect at once and replaces no pod.
 import type { DatabaseSpec } from '../api/supabase-database.ts';
+import { archiveParameters } from '../archive/member.ts';
 import { memberNames } from '../stack/member-names.ts';
+import { memberFilesPath } from '../stack/postgres-pod.ts';
 import { fullestShare } from './figures.ts';
 import { memberPodName } from './labels.ts';
 import { sortParameters } from './parameters.ts';
@@ -47,6 +49,7 @@ function patroniSettings(synchronous: boolean, { memberNumbers, primaryBytes }: 
     postgresql: {
       use_pg_rewind: true,
       parameters: {
+        ...archiveParameters(memberFilesPath),
         wal_level: 'logical',
         // Enough for every replica beside Realtime's, so that adding one needs no restart.
         max_wal_senders: 24,

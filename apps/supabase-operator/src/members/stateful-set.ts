@@ -1,4 +1,5 @@
 import type { DatabaseSpec } from '../api/supabase-database.ts';
+import { archiveMount, archiveVolume } from '../archive/member.ts';
 import { postgresPort } from '../stack/database-address.ts';
 import { memberLabel, memberName, memberNames, roleLabel } from '../stack/member-names.ts';
 import { metadata } from '../stack/network.ts';
@@ -67,10 +68,12 @@ function memberPod(spec: DatabaseSpec, member: Member): PodSpec {
     volumes: [
       { name: 'run', emptyDir: { medium: 'Memory' } },
       { name: 'secrets', secret: { secretName: names.of('db-member') } },
+      archiveVolume(names),
     ],
     volumeMounts: [
       { name: 'run', mountPath: '/run/member' },
       { name: 'secrets', mountPath: '/etc/member-secrets' },
+      archiveMount,
     ],
   });
   const ports = Object.entries({ postgres: postgresPort, 'tls-only': tlsOnlyPort, agent: agentPort }).map(

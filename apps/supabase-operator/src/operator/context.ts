@@ -1,6 +1,8 @@
 import type { Informer, kinds, ObjectOf, Reservations, Run } from '@trimtab/reconcile-kit';
+import type { SupabaseArchive } from '../api/supabase-archive.ts';
 import type { SupabaseBackup } from '../api/supabase-backup.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import type { SupabaseRestore } from '../api/supabase-restore.ts';
 import type { Settings } from '../settings.ts';
 import { instanceLabel, type Names } from '../stack/layout.ts';
 import type { Pod, Stack } from '../stack/objects.ts';
@@ -20,17 +22,25 @@ export interface OperatorContext {
   metrics: InstanceMetrics;
   instances: Informer<SupabaseInstance>;
   backups: Informer<SupabaseBackup>;
+  archives: Informer<SupabaseArchive>;
+  restores: Informer<SupabaseRestore>;
   pods: Informer<Pod>;
   /** Only whether each is cordoned. */
   nodes: Informer<ObjectOf<typeof kinds.Node>>;
   storageClasses: Informer<ObjectOf<typeof kinds.StorageClass>>;
   /** A project's pods in its namespace that have not ended. */
   podsOf: (names: Names) => Pod[];
+  /** All that have its labels, in any namespace. */
+  podsOfProject: (project: string) => Pod[];
   /** The instances whose status has this host. */
   publishersOf: (host: string) => SupabaseInstance[];
   podsOwnedBy: (uid: string) => Pod[];
   /** The backups of this very instance, oldest first, but for those that are being deleted. */
   backupsOf: (instanceUid: string) => SupabaseBackup[];
+  /** Of all instances that have had this name, oldest first. */
+  archivesOf: (instance: string) => SupabaseArchive[];
+  /** Those in the operator's namespace, oldest first. */
+  restoresOf: (instance: string) => SupabaseRestore[];
 }
 
 export interface InstanceContext {

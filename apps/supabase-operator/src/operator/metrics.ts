@@ -15,6 +15,8 @@ const figureDescriptions = {
   supabase_backup_last_success_timestamp_seconds: 'When the newest good backup started',
   supabase_backup_failed: '1 while the last backup has failed, or none can be made',
   supabase_backup_overdue: '1 while a scheduled backup is over three hours late',
+  supabase_archive_failing: '1 while WAL cannot be archived, or a base backup cannot be taken',
+  supabase_archive_recoverable_from_timestamp_seconds: 'The earliest time that an instance can be restored to',
   supabase_update_pending: '1 while the operator has an update that the workloads have not been given',
   supabase_update_blocked: "1 while that update waits because another instance's has failed",
 };

@@ -94,10 +94,10 @@ export async function folderOf(namespace: string, claim: string) {
   return join(cluster.node.folder, 'volumes', basename(volume.spec.hostPath.path));
 }
 
-export async function loseClaim(project: string, member: string) {
+export async function loseClaim(project: string, member: string, claim = member) {
   const namespace = `supa-${project}`;
-  await cluster.client.delete(kinds.PersistentVolumeClaim, { namespace, name: member });
+  await cluster.client.delete(kinds.PersistentVolumeClaim, { namespace, name: claim });
   await cluster.client.delete(kinds.Pod, { namespace, name: `${member}-0` });
   await cluster.inPhase(project, 'Failed', 'DataLost');
-  expect(await cluster.names(kinds.PersistentVolumeClaim, namespace)).not.toContain(member);
+  expect(await cluster.names(kinds.PersistentVolumeClaim, namespace)).not.toContain(claim);
 }

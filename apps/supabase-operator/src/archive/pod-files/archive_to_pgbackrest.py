@@ -7,7 +7,7 @@ import socket
 import sys
 from pathlib import Path
 
-from pgbackrest import DUPLICATE_SEGMENT, SCRATCH, PgBackRestError, pgbackrest, read_settings
+from pgbackrest import DUPLICATE_SEGMENT, NOT_FOUND, SCRATCH, PgBackRestError, pgbackrest, read_settings
 
 SEGMENT_BYTES = 16 * 2**20
 LAST_ERROR = SCRATCH / "archive-error"
@@ -18,7 +18,23 @@ def waiting(wal: Path) -> list[Path]:
     return sorted(wal.glob("archive_status/*.ready"))
 
 
+def refuse_second_history(file: Path) -> None:
+    """pgBackRest would replace a history file, and so cut off the timeline that the archive has under that number."""
+    copy = SCRATCH / f"{file.name}.{os.getpid()}"
+    try:
+        pgbackrest("archive-get", f"--pg1-path={file.parents[1]}", file.name, str(copy))
+        if copy.read_bytes() != file.read_bytes():
+            raise OSError(f"The archive has another timeline {int(file.stem, 16)}, as after a return to a snapshot.")
+    except PgBackRestError as error:
+        if error.code != NOT_FOUND:
+            raise
+    finally:
+        copy.unlink(missing_ok=True)
+
+
 def push(file: Path) -> None:
+    if file.suffix == ".history":
+        refuse_second_history(file)
     try:
         pgbackrest("archive-push", f"--pg1-path={file.parents[1]}", str(file))
     except PgBackRestError as error:

@@ -12,6 +12,7 @@ TOOLS = Path(sys.prefix, "bin")
 SCRATCH = Path(os.environ.get("TMPDIR", "/tmp"))
 
 # pgBackRest's exit codes.
+NOT_FOUND = 1
 STANZA_MISMATCH = 28
 DUPLICATE_SEGMENT = 45
 

@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Callable
 
+import archiver
 import member_cluster as cluster
 import member_data as data
 import member_loading
@@ -221,6 +222,7 @@ class Agent:
     def run(self, stopping: threading.Event) -> None:
         serve_agent(self.is_ready)
         serve(TLS_ONLY_PORT, TlsOnly)
+        archiver.start()
         began = time.monotonic()
         while not stopping.wait(0.25 if not self.has_joined and time.monotonic() - began < 20 else 1):
             if self.watch.latest:

@@ -41,7 +41,7 @@ rules:
   - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
   - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [list]}
   # The other controllers' failures.
-  - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabaseinstances, supabasebackups], verbs: [get, list]}
+  - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabaseinstances, supabasebackups, supabaserestores], verbs: [get, list]}
   - {apiGroups: [secret-management.octopilot.io], resources: [secretmanagerconfigs], verbs: [get, list]}
   - apiGroups: [bindy.firestoned.io]
     resources: [clusterbind9providers, bind9clusters, bind9instances, dnszones, arecords, aaaarecords, cnamerecords, mxrecords, nsrecords, txtrecords, srvrecords, caarecords, ptrrecords]

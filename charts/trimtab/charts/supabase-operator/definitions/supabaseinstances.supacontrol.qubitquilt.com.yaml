@@ -4059,6 +4059,48 @@ spec:
                         postgresVersion:
                           type: string
                           description: Of the server that the backup was taken from.
+                        plan:
+                          description: The way through an archive to the time that was asked for.
+                          type: object
+                          required:
+                            - secret
+                            - backup
+                            - postgresVersion
+                            - systemIdentifier
+                            - timeline
+                            - lastSegment
+                            - isComplete
+                            - isCopy
+                          properties:
+                            secret:
+                              type: string
+                              description: The Secret in the project's namespace that opens the archive.
+                            backup:
+                              type: string
+                              description: pgBackRest's label of the base backup.
+                            postgresVersion:
+                              type: string
+                              description: The major version that it is of.
+                            systemIdentifier:
+                              type: string
+                              description: Postgres' own mark of the data.
+                            timeline:
+                              type: integer
+                              minimum: -9007199254740991
+                              maximum: 9007199254740991
+                              description: The timeline that has the history as it was at that time.
+                            time:
+                              description: "Where the replay stops. Absent: after `lastSegment`."
+                              type: string
+                            lastSegment:
+                              type: string
+                              description: The number of the last WAL segment that may be replayed, in hexadecimal.
+                            isComplete:
+                              type: boolean
+                              description: Nothing was committed between the end of that segment and `time`.
+                            isCopy:
+                              type: boolean
+                              description: Cron jobs and subscriptions are switched off.
                         completed:
                           type: boolean
                           description: Until then nothing is served.
@@ -4082,6 +4124,9 @@ spec:
                               description: Studio's.
                     phase:
                       description: The step that the database is at, such as `Running` or `SwitchingOver`.
+                      type: string
+                    recoverableFrom:
+                      description: The earliest time that it can be restored to. Absent until a base backup exists.
                       type: string
                     members:
                       description: The primary and its replicas.

@@ -18,12 +18,16 @@ env:
   {{- end }}
 rules:
   - apiGroups: [supacontrol.qubitquilt.com]
-    resources: [supabaseinstances, supabasedatabases, supabasebackups]
+    resources: [supabaseinstances, supabasedatabases, supabasebackups, supabasearchives]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [supacontrol.qubitquilt.com]
     resources: [supabaseinstances/status, supabaseinstances/finalizers, supabasebackups/status, supabasebackups/finalizers]
     verbs: [update]
   - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabasedatabases/status, supabasedatabases/finalizers], verbs: [update]}
+  - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabaserestores], verbs: [get, list, watch]}
+  - apiGroups: [supacontrol.qubitquilt.com]
+    resources: [supabasearchives/status, supabasearchives/finalizers, supabaserestores/status]
+    verbs: [update]
   - apiGroups: [""]
     resources: [namespaces, secrets, configmaps, persistentvolumeclaims, services, serviceaccounts]
     verbs: &manage [get, list, watch, create, patch, delete]
@@ -39,7 +43,7 @@ rules:
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [supabasebackups.supacontrol.qubitquilt.com]
+    resourceNames: [supabasebackups.supacontrol.qubitquilt.com, supabasearchives.supacontrol.qubitquilt.com]
     verbs: [get]
   - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [get, list, watch]}
   {{- if .Values.restApi.enabled }}

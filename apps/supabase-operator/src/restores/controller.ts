@@ -1,0 +1,97 @@
+import {
+  done,
+  findCondition,
+  isOutcome,
+  isReady,
+  stalled,
+  timestamp,
+  wait,
+  type Manager,
+  type Outcome,
+  type Run,
+} from '@trimtab/reconcile-kit';
+import { SupabaseInstance } from '../api/supabase-instance.ts';
+import { SupabaseRestore } from '../api/supabase-restore.ts';
+import type { OperatorContext } from '../operator/context.ts';
+import { prepare, type RestoreContext } from './prepare.ts';
+import { restoreInTurn } from './requests.ts';
+
+type RestoreRun = Run<SupabaseRestore>;
+
+/** A project that does not come up for another reason must not keep the next restore waiting. */
+const longestStartMs = 300_000;
+
+function howToUndo({ status: { undo } }: RestoreRun): string {
+  if (!undo) return 'The state from before it could not be secured, so it cannot be undone.';
+  const source = undo.time === undefined ? `backup: ${undo.backup ?? ''}` : `time: ${undo.time}`;
+  return `To undo it, create a SupabaseRestore with ${source}.`;
+}
+
+function ending(run: RestoreRun): Outcome {
+  if (run.status.phase === 'Completed')
+    return done({ reason: 'Restored', message: `The database was restored. ${howToUndo(run)}` });
+  return stalled(
+    run.status.conditions?.find(({ type }) => type === 'Stalled')?.reason ?? 'RestoreFailed',
+    run.status.errorMessage ?? '',
+  );
+}
+
+function fail(run: RestoreRun, reason: string, errorMessage: string): Outcome {
+  Object.assign(run.status, { phase: 'Failed', errorMessage, completionTime: timestamp(run.now()), undo: undefined });
+  return stalled(reason, errorMessage);
+}
+
+/** The instance's database does the work, once `pendingRestore` names this restore. */
+function follow({ restore, instance, run }: RestoreContext): Outcome {
+  const { lastRestore } = instance.status?.database ?? {};
+  const progress = wait('Restoring', findCondition(instance, 'Ready')?.message || 'The project is being stopped.');
+  if (lastRestore?.id !== restore.metadata.uid || lastRestore.phase === 'Running') return progress;
+  if (lastRestore.phase === 'Failed')
+    return fail(run, 'RestoreFailed', `${lastRestore.error ?? ''} The project keeps its old data.`);
+  const replacedTime = (run.status.replacedTime ??= timestamp(run.now()));
+  if (run.status.securedIn === 'Archive') run.status.undo = { time: lastRestore.stoppedAt };
+  if (!isReady(instance) && run.now().getTime() - Date.parse(replacedTime) < longestStartMs) return progress;
+  Object.assign(run.status, { phase: 'Completed', completionTime: timestamp(run.now()) });
+  return ending(run);
+}
+
+async function begin(context: RestoreContext): Promise<Outcome> {
+  const { restore, instance, run, operator } = context;
+  const first = restoreInTurn(instance, operator);
+  if (first && first.metadata.uid !== restore.metadata.uid) {
+    run.read(operator.restores, first.metadata);
+    return wait('AnotherRestoreRunning', `SupabaseRestore ${first.metadata.name} comes first.`);
+  }
+  const prepared = await prepare(context);
+  if (isOutcome(prepared)) return prepared.type === 'stalled' ? fail(run, prepared.reason, prepared.message) : prepared;
+  Object.assign(run.status, prepared, { phase: 'Restoring', startTime: timestamp(run.now()) });
+  return follow(context);
+}
+
+async function reconcile(restore: SupabaseRestore, run: RestoreRun, operator: OperatorContext): Promise<Outcome> {
+  if (run.status.completionTime !== undefined) return ending(run);
+  run.status.phase ??= 'Pending';
+  // An instance belongs to no namespace, so the right to create a restore in one must not reach it.
+  if (restore.metadata.namespace !== operator.namespace)
+    return fail(run, 'NamespaceNotAllowed', `instanceRef is honoured only in the namespace ${operator.namespace}.`);
+  const { name } = restore.spec.instanceRef;
+  const instance = run.read(operator.instances, { name }) ?? (await run.client.find(SupabaseInstance, { name }));
+  // It does not wait for one: an instance that took this name later would lose its data.
+  if (
+    !instance ||
+    instance.metadata.deletionTimestamp ||
+    instance.metadata.uid !== (run.status.instanceUid ??= instance.metadata.uid)
+  )
+    return fail(run, 'InstanceNotFound', `SupabaseInstance ${name} does not exist, or is being deleted.`);
+  const context = { restore, instance, run, operator };
+  return run.status.phase === 'Restoring' ? follow(context) : begin(context);
+}
+
+export function controlRestores(manager: Manager, operator: OperatorContext): void {
+  manager.control({
+    kind: SupabaseRestore,
+    namedInMetrics: false,
+    reconcile: (restore, run) => reconcile(restore, run, operator),
+    shardKey: ({ spec }) => spec.instanceRef.name,
+  });
+}

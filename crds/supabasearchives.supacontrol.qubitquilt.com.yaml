@@ -1,0 +1,1 @@
+../charts/trimtab/charts/supabase-operator/definitions/supabasearchives.supacontrol.qubitquilt.com.yaml

@@ -1,0 +1,1 @@
+../charts/trimtab/charts/supabase-operator/definitions/supabaserestores.supacontrol.qubitquilt.com.yaml
