@@ -64,6 +64,17 @@ groups:
           summary: The last backup of SupabaseInstance {{ $labels.object_name }} failed.
           runbook_url: docs/runbook.md#trimtabbackupfailed
 
+      - alert: TrimtabArchiveFailing
+        expr: |
+          max by (namespace, job, object_name) (
+            label_replace(supabase_archive_failing, "object_name", "$1", "instance_name", "(.*)")
+          ) == 1
+        for: 5m
+        labels: { severity: critical, kind: SupabaseInstance }
+        annotations:
+          summary: SupabaseInstance {{ $labels.object_name }} cannot archive its WAL, or take a base backup.
+          runbook_url: docs/runbook.md#trimtabarchivefailing
+
       - alert: TrimtabVolumeNearlyFull
         # A full volume stops Postgres and so its figures. The last of them counts for an hour.
         expr: |

@@ -57,7 +57,8 @@ afterAll(() => Promise.all([receiver?.stop(), trimtab.remove()]), slow);
 it('prints what the README shows, and with no terminal under 50 lines', () => {
   const [shown] = codeBlocks('README.md', 'text');
   const [list, ...summary] = shown.text.split('\n\n');
-  expect(`${printed.replace(trimtab.folder, '.local')}\n`).toBe(summary.join('\n\n'));
+  const atAnyTime = (text) => text.replace(/since \d{4}-[\d-]+T[\d:]+Z/, 'since then');
+  expect(atAnyTime(`${printed.replace(trimtab.folder, '.local')}\n`)).toBe(atAnyTime(summary.join('\n\n')));
 
   const titleOf = (line) => /^[…✓-] (.+?)(?: {2,}[\dm ]+s)?$/.exec(line)?.[1] ?? `not a step: ${line}`;
   const lines = [steps.first, steps.second].map((text) => text.trim().split('\n'));
@@ -227,7 +228,7 @@ describe('with more projects', () => {
     'gives a new project a database, a name and a failover as the README says, and at its deletion backs it up and removes both',
     async () => {
       const blocks = codeBlocks('README.md').filter(({ heading }) =>
-        ['A project of your own', 'A failover'].includes(heading),
+        ['A project of your own', 'A failover', 'Rescuing a dropped table'].includes(heading),
       );
       // Deleting a project is mostly waiting, so those of the tests above go meanwhile.
       const [examples] = await Promise.all([
@@ -235,7 +236,7 @@ describe('with more projects', () => {
         workload.remove(),
       ]);
       const shown = examples.filter((example) => example.shown !== undefined);
-      expect(shown).toHaveLength(3);
+      expect(shown).toHaveLength(4);
       expect(shown.map((example) => example.printed)).toEqual(shown.map((example) => example.shown));
 
       await kubectl('delete supabaseinstance blog');

@@ -83,6 +83,8 @@ tests:
       - { series: 'supabase_backup_overdue{instance_name="blog"}', values: 0x25 }
       - { series: 'supabase_backup_failed{instance_name="shop"}', values: 1x20 0x5 }
       - { series: 'supabase_backup_failed{instance_name="blog"}', values: 0x25 }
+      - { series: 'supabase_archive_failing{instance_name="shop"}', values: 1x20 0x5 }
+      - { series: 'supabase_archive_failing{instance_name="blog"}', values: 0x25 }
       - { series: 'supabase_database_volume_used_bytes{instance_name="shop"}', values: 850x25 }
       - { series: 'supabase_database_volume_capacity_bytes{instance_name="shop"}', values: 1000x20 2000x5 }
       - { series: 'supabase_database_volume_used_bytes{instance_name="blog"}', values: 790x25 }
@@ -109,6 +111,15 @@ tests:
               summary: The last backup of SupabaseInstance shop failed.
               runbook_url: https://wiki.example.com/trimtab#trimtabbackupfailed
       - { alertname: TrimtabBackupFailed, eval_time: 22m }
+      - { alertname: TrimtabArchiveFailing, eval_time: 4m }
+      - alertname: TrimtabArchiveFailing
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { severity: critical, kind: SupabaseInstance, object_name: shop }
+            exp_annotations:
+              summary: SupabaseInstance shop cannot archive its WAL, or take a base backup.
+              runbook_url: https://wiki.example.com/trimtab#trimtabarchivefailing
+      - { alertname: TrimtabArchiveFailing, eval_time: 22m }
       - { alertname: TrimtabVolumeNearlyFull, eval_time: 4m }
       - alertname: TrimtabVolumeNearlyFull
         eval_time: 16m

@@ -129,10 +129,12 @@ export const supabase: Dashboard = dashboard({
         }),
         graph({
           title: 'Projects whose backup is in trouble',
-          description: "The last one failed, or the next is over three hours late. The overview's alerts name them.",
+          description:
+            "The last one failed, the next is over three hours late, or WAL is not archived. The overview's alerts name them.",
           lines: {
             failed: `sum(${perProject('backup_failed')})`,
             overdue: `sum(${perProject('backup_overdue')})`,
+            'archive failing': `sum(${perProject('archive_failing')})`,
           },
           whenEmpty: 'No built-in databases',
         }),

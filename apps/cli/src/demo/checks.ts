@@ -13,6 +13,7 @@ interface Reported {
   status?: {
     phase?: string;
     serviceAddress?: string;
+    database?: { recoverableFrom?: string };
     conditions?: { type: string; status: string; message: string }[];
   };
 }
@@ -60,8 +61,15 @@ function projectChecks(cluster: LocalCluster, node: LocalNode): Check[] {
     const { data } = await node.request<{ data: Record<string, string> }>('GET', path);
     return Buffer.from(data[name] ?? '', 'base64').toString();
   };
-  const phase = async (): Promise<string> =>
-    (await readyStatus(cluster, 'supacontrol.qubitquilt.com/v1alpha1/supabaseinstances/shop')).phase ?? '';
+  const instance = 'supacontrol.qubitquilt.com/v1alpha1/supabaseinstances/shop';
+  const phase = async (): Promise<string> => (await readyStatus(cluster, instance)).phase ?? '';
+  const recoverable = async (): Promise<string> => {
+    const { database, conditions } = await readyStatus(cluster, instance);
+    const archiving = conditions?.find(({ type }) => type === 'Archiving');
+    if (archiving?.status !== 'True' || !database?.recoverableFrom)
+      throw new Error(archiving?.message ?? 'it has none');
+    return `can be restored to any moment since ${database.recoverableFrom}`;
+  };
   const login = async (): Promise<string> => {
     const sql = "select 'logged in as ' || current_user || ' to PostgreSQL ' || current_setting('server_version')";
     const env = { PGPASSWORD: await key('postgres-password'), PGCONNECT_TIMEOUT: '5' };
@@ -80,6 +88,7 @@ function projectChecks(cluster: LocalCluster, node: LocalNode): Check[] {
   return [
     ['SupabaseInstance shop', phase],
     ['psql db.supa-shop.svc', login],
+    ['Archive of shop', recoverable],
     [`dig ${apiHost}`, resolve],
     [`GET ${apiHost}/healthz`, () => run(cluster, [process.execPath, '--eval', get])],
     ['Vault shop-anon-key', anonKey],

@@ -52,7 +52,7 @@ export async function applyProject(context: InstanceContext, project: Project): 
     options,
   );
   await reconcileArchive(context, project, { isReleased });
-  if (!areServicesStopped) await closeReader(context);
+  if (!restore) await closeReader(context);
   const live = await applyStack(context, project, stack, { isReleased });
 
   let database: DatabaseReport;

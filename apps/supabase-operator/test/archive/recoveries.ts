@@ -1,4 +1,4 @@
-import { globSync, readFileSync, rmSync, truncateSync } from 'node:fs';
+import { globSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, jest, test } from '@jest/globals';
 import { eventually } from '@trimtab/testbed';
@@ -88,6 +88,13 @@ test('every time is restored as it was, across a failover with WAL that was not 
   await fourth.secure();
   expect(windowsOf(await repository.stretches())).toEqual([{ from: expect.any(String) }]);
 
+  // The first primary's volume is put back, and begins a timeline whose number is taken.
+  writeFileSync(join(first.home, 'data/standby.signal'), '');
+  const snapshot = await startMember(repository, first.home);
+  await snapshot.sql('select pg_promote()');
+  await eventually(async () => expect((await snapshot.ask('/status')).pushError).toContain('another timeline 2'));
+  await snapshot.crash();
+
   const elsewhere = await startRepository();
   for (const [time, rows] of [
     [afterFailover, 'a b c d e'],
@@ -125,6 +132,17 @@ test('an encrypted archive in a bucket serves a copy through a read-only server,
   expect(windowsOf(await repository.stretches())).toHaveLength(2);
   expect(routeTo(await repository.stretches(), inBetween)).toBeUndefined();
   await successor.crash();
+
+  // The first system comes back, and is later restored from the base backup of its first life.
+  const returned = await restore(repository, early);
+  await returned.backUp('full');
+  const late = await commit(returned, 'back');
+  await returned.secure();
+  await returned.crash();
+  const { backup } = routeTo(await repository.stretches(), early)!;
+  expect(
+    (await recover(repository, { ...routeTo(await repository.stretches(), late)!, backup })).failure,
+  ).toBeUndefined();
 
   const own = await startRepository();
   const copy = await restore(await startRepository({ ...place, readOnly: true }), early, own, true);

@@ -34,8 +34,12 @@ def connection_pool(endpoint: str, proxies: dict[str, str]) -> urllib3.PoolManag
 
 
 def streamed(response: urllib3.BaseHTTPResponse) -> Iterator[bytes]:
-    with response:
-        yield from response.stream(BLOCK_BYTES, decode_content=False)
+    try:
+        with response:
+            yield from response.stream(BLOCK_BYTES, decode_content=False)
+    except urllib3.exceptions.HTTPError as error:
+        # The answer has begun, so only a broken connection can tell the client to try again.
+        raise ConnectionAbortedError from error
 
 
 def deletion_of(keys: list[str]) -> Request:

@@ -45,7 +45,9 @@ def restore_base_backup() -> None:
             f"The archive has PostgreSQL {PLAN['postgresVersion']} at that time, and database.image has {major}."
         )
     DATA.chmod(0o700)
-    options = [f"--set={PLAN['backup']}", f"--target-timeline={PLAN['timeline']}", "--delta", "--force"]
+    # Postgres is told the real timeline. pgBackRest would seek its history only beside the backup, and a database
+    # system that has come back after another has a second folder.
+    options = [f"--set={PLAN['backup']}", "--target-timeline=current", "--delta", "--force"]
     pgbackrest("restore", f"--pg1-path={DATA}", *options)
 
 
