@@ -1,6 +1,8 @@
 // What the members are told while they run. They watch it, so a change takes effect at once and replaces no pod.
 import type { DatabaseSpec } from '../api/supabase-database.ts';
+import { archiveParameters } from '../archive/member.ts';
 import { memberNames } from '../stack/member-names.ts';
+import { memberFilesPath } from '../stack/postgres-pod.ts';
 import { fullestShare } from './figures.ts';
 import { memberPodName } from './labels.ts';
 import { sortParameters } from './parameters.ts';
@@ -20,7 +22,7 @@ export interface Membership {
 const mebibyte = 2 ** 20;
 
 /** Patroni allows no shorter lock. Its loop and two retries must end before the agent's watchdog does, at 17 s. */
-const withReplicas = { ttl: 20, loop_wait: 2, retry_timeout: 5 };
+const withReplicas = { ttl: 20, loop_wait: 2, retry_timeout: 7 };
 /** With nobody to take over, renewing the lock is only load on the API server. */
 const alone = { ttl: 60, loop_wait: 10, retry_timeout: 10 };
 
@@ -47,6 +49,7 @@ function patroniSettings(synchronous: boolean, { memberNumbers, primaryBytes }: 
     postgresql: {
       use_pg_rewind: true,
       parameters: {
+        ...archiveParameters(memberFilesPath),
         wal_level: 'logical',
         // Enough for every replica beside Realtime's, so that adding one needs no restart.
         max_wal_senders: 24,

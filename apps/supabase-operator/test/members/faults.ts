@@ -27,7 +27,13 @@ export const freeze: Fault = async (database, member) => {
 
 /** Nothing thaws it. Postgres goes on taking writes until the watchdog ends the container. */
 const freezePatroni: Fault = async (database, member) => {
-  await database.shell(member, `kill -STOP $(pgrep -f '[-]m patroni')`);
+  await database.freezeProgram(member, 'patroni[.]yaml');
+  return undefined;
+};
+
+/** Open sessions go on, Patroni's too, so only the agent notices that no new one can begin. */
+const freezePostmaster: Fault = async (database, member) => {
+  await database.shell(member, 'kill -STOP "$(head -1 "$PGDATA/postmaster.pid")"');
   return undefined;
 };
 
@@ -50,4 +56,4 @@ const cutOff: Fault = async (database, member) => {
   return () => eventually(() => set(''), patiently);
 };
 
-export const faults = { kill, evict, freeze, freezePatroni, cutOff };
+export const faults = { kill, evict, freeze, freezePatroni, freezePostmaster, cutOff };
