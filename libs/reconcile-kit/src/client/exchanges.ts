@@ -1,7 +1,7 @@
 import type { Dispatcher } from 'undici';
 import { abandonOnAbort } from '../time/waiting.ts';
 
-export interface Refusal {
+interface Refusal {
   statusCode: number;
   headers: Dispatcher.ResponseData['headers'];
   text: string;
