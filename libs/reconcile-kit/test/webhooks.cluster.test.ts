@@ -1,8 +1,15 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { appImage } from '@trimtab/local-cluster';
-import { codeBlocks, eventually, nodeStartTimeoutMs, startNode, tempFolder, workspaceRoot } from '@trimtab/testbed';
+import {
+  appImage,
+  codeBlocks,
+  eventually,
+  nodeStartTimeoutMs,
+  startNode,
+  tempFolder,
+  workspaceRoot,
+} from '@trimtab/testbed';
 import { execa } from 'execa';
 import { pause } from '../src/index.ts';
 

@@ -1,4 +1,5 @@
 export {
+  appImage,
   bundleApp,
   controllers,
   eventually,
@@ -27,3 +28,4 @@ export { loopbackCertificate } from './loopback-certificate.ts';
 export { startOutboundProxy } from './outbound-proxy.ts';
 export { findProgram } from '@trimtab/local-cluster';
 export { openShiftUser, startOpenShiftControlPlane } from './openshift.ts';
+export { startReplica } from '@trimtab/test-kit';

@@ -47,7 +47,7 @@ function reversed({ spoke, direction, from, to }: Hop): Hop {
 function call({ spoke, direction, to }: Hop, part: Part, value: unknown): unknown {
   if (value === undefined) return undefined;
   const conversion = spoke[part];
-  const result: unknown = conversion ? conversion[direction](pruned(value) as never) : value;
+  const result: unknown = conversion ? conversion[direction](pruned(value)) : value;
   if (!hasFields(result) || ('then' in result && typeof result.then === 'function')) {
     throw new Error(`${direction} must return an object, and cannot be async`);
   }

@@ -18,7 +18,7 @@ export type Part = 'spec' | 'status';
 const schemas = new WeakMap<ResourceDefinition, Schema>();
 
 export function schemaOf(resource: ResourceDefinition, part: Part): Schema | undefined {
-  const schema = schemas.get(resource) ?? (toCrd(resource).spec.versions[0]?.schema?.openAPIV3Schema as Schema);
+  const schema: Schema = schemas.get(resource) ?? toCrd(resource).spec.versions[0]?.schema?.openAPIV3Schema ?? {};
   schemas.set(resource, schema);
   return schema.properties?.[part];
 }

@@ -9,7 +9,7 @@ import type { AdmissionRequest, CallingOptions } from './hooks.ts';
 import { objectSchema, parseReview } from './review.ts';
 import type { Route } from './server.ts';
 
-export type Operation = 'CREATE' | 'UPDATE' | 'DELETE';
+type Operation = 'CREATE' | 'UPDATE' | 'DELETE';
 
 /** An object as the API server sent it. */
 export type Submitted = KubeObject & { spec?: unknown };

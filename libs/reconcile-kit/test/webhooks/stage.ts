@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { pipeline } from 'node:stream';
 import { expect } from '@jest/globals';
-import { startReplica } from '@trimtab/test-kit';
-import { eventually, reservePort } from '@trimtab/testbed';
+import { eventually, reservePort, startReplica } from '@trimtab/testbed';
 import { KubeClient, kinds, Manager, objectPath } from '../../src/index.ts';
 import { Webhooks } from '../../src/webhooks.ts';
 
