@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import {
+  deferred,
   done,
   durationMs,
   findCondition,
@@ -45,6 +46,33 @@ describe('a checkpoint', () => {
     await start({
       async reconcile({ metadata }, run) {
         if (!metadata.annotations) await client.patch(Widget, ref, { metadata: { annotations: { keep: 'yes' } } });
+        await run.checkpoint('Launch', fields);
+        actedOn.push(metadata.annotations?.keep);
+        return done();
+      },
+    });
+    await create();
+    await expectReason('Succeeded');
+
+    expect(new Set(actedOn)).toEqual(new Set(['yes']));
+  });
+
+  it.each([
+    ['records', { phase: 'Launched' }],
+    ['has nothing to record', undefined],
+  ])('that %s notices an annotation that came just before the finalizer', async (_what, fields) => {
+    const actedOn = [];
+    let isAnnotated = false;
+    const replica = await start({
+      finalizer: { name: 'example.com/late', isNeeded: () => isAnnotated, cleanUp: () => done() },
+      async reconcile({ metadata }, run) {
+        if (!isAnnotated) {
+          // The next run starts on the cached object, and meets the annotation only as it adds the finalizer.
+          replica.proxy.dropsEvents = true;
+          await client.patch(Widget, ref, { metadata: { annotations: { keep: 'yes' } } });
+          isAnnotated = true;
+          return deferred({ recheckAfterMs: 0 });
+        }
         await run.checkpoint('Launch', fields);
         actedOn.push(metadata.annotations?.keep);
         return done();

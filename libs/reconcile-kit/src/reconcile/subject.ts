@@ -16,6 +16,8 @@ export class Subject<T extends KubeObject> {
   readonly #informer: Informer<T>;
   readonly #onWritten: (object: KubeObject) => void;
   #current: WithStatus<T>;
+  /** A write was repeated on top of another's change, so `current` is newer than what the reconciler was given. */
+  #hasUnseenChange = false;
 
   constructor(object: T, informer: Informer<T>, onWritten: (object: KubeObject) => void) {
     this.#current = object;
@@ -50,11 +52,13 @@ export class Subject<T extends KubeObject> {
 
   /** As `writeStatus`, but any change makes the object stale: a new annotation may forbid the step that follows. */
   async writeStatusIfCurrent(client: KubeClient, status: object): Promise<void> {
+    if (this.#hasUnseenChange) throw new StaleObjectError();
     const { kind } = this.#informer;
     this.#adopt(await this.#guarded(client, () => client.replace(kind, { ...this.#current, status }, 'status'), 1));
   }
 
   async confirmCurrent(client: KubeClient): Promise<void> {
+    if (this.#hasUnseenChange) throw new StaleObjectError();
     const fresh = await this.#reread(client);
     if (fresh?.metadata.resourceVersion !== this.#current.metadata.resourceVersion) throw new StaleObjectError();
   }
@@ -77,6 +81,7 @@ export class Subject<T extends KubeObject> {
       if (fresh?.metadata.resourceVersion === this.#current.metadata.resourceVersion) throw error;
       if (fresh === undefined || attemptsLeft === 1 || !this.#hasSameSubstance(fresh)) throw new StaleObjectError();
       this.#current = fresh;
+      this.#hasUnseenChange = true;
       return this.#guarded(client, write, attemptsLeft - 1);
     }
   }
