@@ -1,12 +1,12 @@
 import { pause, systemClock, type Clock } from '@trimtab/reconcile-kit';
 import { LRUCache } from 'lru-cache';
 import { storeRules, type Rates, type StoreKind } from './rules.ts';
-import { StoreError } from './store.ts';
+import { AccountPaused, StoreError } from './store.ts';
 
 const burstMs = 1000;
 const firstPauseMs = 250;
 const longestPauseMs = 30_000;
-/** Sitting out a longer pause would hold a worker for nothing. The run fails instead, and its back-off does the waiting. */
+/** Sitting out a longer pause would hold a worker for nothing. The run ends instead, and the work queue does the waiting. */
 const longestWaitMs = 5000;
 const maxAttempts = 6;
 
@@ -40,8 +40,7 @@ export class RateLimiter {
     signal.throwIfAborted();
     do {
       const now = this.#clock.now();
-      if (this.#pausedUntil - now > longestWaitMs)
-        throw new StoreError('throttled', 'the store throttles this account, so its requests are paused');
+      if (this.#pausedUntil - now > longestWaitMs) throw new AccountPaused(this.#pausedUntil - now);
       const slot = Math.max(this.#nextSlot[kind], this.#pausedUntil, now - burstMs);
       this.#nextSlot[kind] = slot + 1000 / (this.#rates[kind] ?? this.#rates.read);
       if (slot > now) await pause(slot - now, signal, this.#clock);

@@ -77,6 +77,13 @@ export class StoreError extends Error {
   }
 }
 
+/** The request was not sent, because the store has throttled another on the same account. No key is at fault. */
+export class AccountPaused extends StoreError {
+  constructor(remainingMs: number) {
+    super('throttled', 'the store throttles this account, so its requests are paused', remainingMs);
+  }
+}
+
 /** With no status, the store was not reached. */
 export function failureOf(httpStatus: number | undefined): StoreFailure {
   if (httpStatus === 429) return 'throttled';

@@ -1,5 +1,5 @@
 // From a pass's results to its status and outcome. Every list is capped, so that status fits etcd at any number of keys.
-import { done, retry, sameJson, stalled, wait, type Outcome } from '@trimtab/reconcile-kit';
+import { deferred, done, retry, sameJson, stalled, wait, type Outcome } from '@trimtab/reconcile-kit';
 import type { Status } from '../api/config.ts';
 import type { Pass } from '../context.ts';
 import { counted, describeFailure, type Failure, type Plan, type Wanted } from '../plan/plan.ts';
@@ -84,9 +84,10 @@ export function report(pass: Pass, plan: Plan, progress: Progress): Outcome {
   const { ledger } = pass.memory;
   const { synced, unknown, drifted, failures, mayPass } = tally(pass, plan, progress);
   const { status } = run;
+  const soon = { recheckAfterMs: progress.pausedMs ?? 0 };
   const isOnlyConfirming = ledger.isUnchangedSinceReady && unknown > 0 && failures.length === 0;
   // After a restart, checking a large store anew is no news.
-  if (isOnlyConfirming && progress.outage === undefined) return { ...done(), type: 'deferred', recheckAfterMs: 0 };
+  if (isOnlyConfirming && progress.outage === undefined) return deferred(soon);
 
   const warnings = capped(plan.warnings);
   if (warnings && !sameJson(warnings, status.warnings)) {
@@ -101,10 +102,10 @@ export function report(pass: Pass, plan: Plan, progress: Progress): Outcome {
   status.warningCount = plan.warnings.length || undefined;
   status.drifted = drifted.length > 0 ? drifted.slice(0, maxFindings) : undefined;
 
-  const recheckAfterMs = ledger.msUntilRound(intervalMsOf(config));
+  const recheckAfterMs = progress.pausedMs ?? ledger.msUntilRound(intervalMsOf(config));
   const summary = `${counted(synced, 'secret')} in sync`;
   if (progress.outage !== undefined) return retry('StoreUnavailable', progress.outage);
-  if (unknown > 0) return wait('ReconciliationInProgress', `${summary}, ${unknown} to go`, { recheckAfterMs: 0 });
+  if (unknown > 0) return wait('ReconciliationInProgress', `${summary}, ${unknown} to go`, soon);
   if (failures.length > 0) {
     const message = `${summary}, ${counted(failures.length, 'failure')}: ${andMore(failures)}`;
     return mayPass

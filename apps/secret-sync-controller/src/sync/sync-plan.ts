@@ -1,7 +1,7 @@
 import type { Pass } from '../context.ts';
 import type { Failure, Plan, Wanted } from '../plan/plan.ts';
 import { ownerOf, type Stores } from '../stores/open-stores.ts';
-import { StoreError, type Store } from '../stores/store.ts';
+import { AccountPaused, StoreError, type Store } from '../stores/store.ts';
 import { isWholeView, pruneStores } from './pruning.ts';
 import { syncKeys, type KeyResult } from './sync-store.ts';
 
@@ -17,6 +17,8 @@ export interface Progress {
   finished: boolean;
   /** Why a whole store could not be used. */
   outage?: string;
+  /** How long a store's account takes no requests, if that cut the pass short. */
+  pausedMs?: number | undefined;
 }
 
 /** Works off the ledger's agenda, and then prunes. One store's outage does not keep the other from its keys. */
@@ -27,7 +29,8 @@ export async function syncPlan(pass: Pass, stores: Stores, plan: Plan): Promise<
       await work();
     } catch (error) {
       if (!(error instanceof StoreError)) throw error;
-      progress.outage ??= error.message;
+      if (error instanceof AccountPaused) progress.pausedMs ??= error.retryAfterMs;
+      else progress.outage ??= error.message;
     }
   };
   for (const [kind, store] of stores) {

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import type { Failure, Wanted } from '../plan/plan.ts';
 import { canonicalName, type StoreKind } from '../stores/rules.ts';
-import { StoreError, type Store } from '../stores/store.ts';
+import { AccountPaused, StoreError, type Store } from '../stores/store.ts';
 import { decide, type Policy } from './decide.ts';
 
 const concurrency = 16;
@@ -27,7 +27,7 @@ export async function syncKeys(
     try {
       report(wanted, await syncKey(store, wanted, policy));
     } catch (error) {
-      if (!(error instanceof StoreError)) throw error;
+      if (!(error instanceof StoreError) || error instanceof AccountPaused) throw error;
       const message = withoutValue(error.message, wanted.value).replace(/\s+/g, ' ').trim();
       // An error that looks like an outage may be this key's alone. As a failed key it goes last in the next pass.
       report(wanted, { state: 'failed', message, transient: true });
