@@ -20,10 +20,7 @@ const layers = {
 const testLibraries = ['@trimtab/testbed', '@trimtab/local-cluster'];
 
 /** These still throw outcomes or save status in the middle of a run. The list may only shrink. */
-const usersOfDeprecatedKit = [
-  'apps/dns-zone-controller/src/hidden-primary/primary-service.ts',
-  'apps/supabase-operator/src/database/**',
-];
+const usersOfDeprecatedKit = ['apps/supabase-operator/src/database/**'];
 
 function boundaries(allow) {
   const depConstraints = Object.entries(layers).map(([layer, allowed]) => ({

@@ -1,7 +1,8 @@
-import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { KubeClient, kinds, toCrd } from '@trimtab/reconcile-kit';
+import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
+import { findCondition, KubeClient, kinds, toCrd } from '@trimtab/reconcile-kit';
 import { eventually, reservePort, startApp, startControlPlane } from '@trimtab/testbed';
 import { resources } from '../src/api/index.ts';
+import { Bind9Instance } from '../src/api/servers.ts';
 import { app } from '../src/app.ts';
 
 const metadata = { namespace: 'default', name: 'primary' };
@@ -13,8 +14,9 @@ beforeAll(async () => {
   reserved = await reservePort();
 });
 
+afterEach(() => controller?.stop());
+
 afterAll(async () => {
-  await controller?.stop();
   await client?.close();
   await plane?.stop();
   reserved?.release();
@@ -46,4 +48,18 @@ it("on a dual-stack cluster, the leader offers its address of the Service's fami
   });
   controller = await startApp(app, { kubeconfig: plane.kubeconfig, env });
   await expectSlice('IPv6', 'fd00:214::7');
+});
+
+it("an instance gets no pods until the controller's Service exists", async () => {
+  const [instance, service] = ['waiting', 'late'].map((name) => ({ ...metadata, name }));
+  await client.create(Bind9Instance, { metadata: instance, spec: { role: 'primary' } });
+  const env = { PRIMARY_SERVICE: 'late', POD_IP: '10.214.0.7', PRIMARY_PORTS: String(reserved.port) };
+  controller = await startApp(app, { kubeconfig: plane.kubeconfig, env });
+  await eventually(async () =>
+    expect(findCondition(await client.get(Bind9Instance, instance), 'Ready')?.reason).toBe('PrimaryServiceMissing'),
+  );
+  expect(await client.find(kinds.Deployment, instance)).toBeUndefined();
+
+  await client.create(kinds.Service, { metadata: service, spec: { ports: [{ name: 'a', port: 5353 }] } });
+  await eventually(() => client.get(kinds.Deployment, instance));
 });

@@ -1,7 +1,7 @@
 // How pods reach the hidden primary: the leader answers, and points the chart's Service at itself.
 import { once } from 'node:events';
 import { isIP, isIPv6 } from 'node:net';
-import { done, kinds, OutcomeError, wait, type Run } from '@trimtab/reconcile-kit';
+import { done, kinds, wait, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import type { Instance } from '../api/servers.ts';
 import type { Context } from '../context.ts';
 import { transferKeyName, type PrimaryAddress } from '../servers/named-conf.ts';
@@ -9,7 +9,7 @@ import { listen } from './listener.ts';
 import { respond, RESULTS, type Views } from './responder.ts';
 import { TransferTraces } from './transfer-traces.ts';
 
-export type LocatePrimary = (run: Run<Instance>) => PrimaryAddress;
+export type LocatePrimary = (run: Run<Instance>) => PrimaryAddress | Outcome;
 
 const familyOf = (address: string): string => (isIPv6(address) ? 'IPv6' : 'IPv4');
 
@@ -71,11 +71,9 @@ export function exposePrimary({ manager, settings }: Context): LocatePrimary {
   return (run) => {
     const address = run.read(informer, { namespace: manager.namespace, name })?.spec?.clusterIP ?? '';
     if (isIP(address) !== 0) return { address, ports };
-    throw new OutcomeError(
-      wait(
-        'PrimaryServiceMissing',
-        `The controller's Service ${manager.namespace}/${name} is missing, or has no cluster IP`,
-      ),
+    return wait(
+      'PrimaryServiceMissing',
+      `The controller's Service ${manager.namespace}/${name} is missing, or has no cluster IP`,
     );
   };
 }

@@ -111,6 +111,7 @@ async function reconcile(instance: Instance, run: Run<Instance>, context: Instan
   if (isOutcome(cluster)) return cluster;
   const settings = resolveSettings(instance, cluster);
   const primary = context.locatePrimary(run);
+  if (isOutcome(primary)) return primary;
   const files = rendered(() => renderConfig(settings, primary));
   if (isOutcome(files)) return files;
   const key = await ensureRndcKey(settings, run, context.secrets);
