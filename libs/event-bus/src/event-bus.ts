@@ -118,7 +118,7 @@ export class EventBus {
         clear();
       }
       const retryMs = backoffMs(failures, { firstMs: 1000, longestMs: this.#sweepEveryMs });
-      await pause(failures === 0 ? this.#sweepEveryMs : retryMs, leading);
+      await pause(failures === 0 ? this.#sweepEveryMs : retryMs, leading, this.#manager.clock);
     }
   }
 }
