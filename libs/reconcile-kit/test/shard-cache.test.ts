@@ -13,7 +13,8 @@ let tests = 0;
 const fleets = [];
 
 beforeAll(async () => {
-  cluster = await startControlPlane({ crds: [toCrd(Widget)] });
+  // A frozen replica's create can land after the owner is gone, and only the garbage collector removes that child.
+  cluster = await startControlPlane({ crds: [toCrd(Widget)], controllerManager: ['--controllers=garbagecollector'] });
   client = KubeClient.connect({ name: 'test', kubeconfig: cluster.kubeconfig });
 });
 
