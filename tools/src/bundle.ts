@@ -11,10 +11,7 @@ import { root } from './workspace.ts';
 const optionalPeers = [
   'class-validator',
   'class-transformer',
-  '@mikro-orm/core',
-  ...['microservices', 'websockets', 'platform-express', 'axios', 'mongoose', 'sequelize', 'typeorm'].map(
-    (name) => `@nestjs/${name}`,
-  ),
+  ...['microservices', 'websockets', 'platform-express'].map((name) => `@nestjs/${name}`),
   ...['multipart', 'static', 'view'].map((name) => `@fastify/${name}`),
 ];
 

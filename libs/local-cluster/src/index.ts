@@ -15,7 +15,6 @@ export {
   type ClusterAdmin,
   type ClusterCredentials,
   type ControlPlane,
-  type ControlPlaneOptions,
   type Crd,
   type ServerProcess,
 } from '@trimtab/test-kit/servers';
