@@ -1,4 +1,5 @@
 export {
+  appImage,
   bundleApp,
   controllers,
   eventually,
@@ -28,3 +29,4 @@ export { startOutboundProxy } from './outbound-proxy.ts';
 export { findProgram } from '@trimtab/local-cluster';
 export { openShiftUser, startOpenShiftControlPlane } from './openshift.ts';
 export { setPodFirewall, signalApiServer, signalContainer } from '@trimtab/local-cluster';
+export { startReplica } from '@trimtab/test-kit';
