@@ -44,6 +44,7 @@ export const settingsSchema = z.object({
   ...projectSettings.shape,
   SUPABASE_CHART_VERSION: z.enum([...imageSets.keys()]).default(newestImageSet),
   BACKUP_S3_IMAGE: z.string().default('rclone/rclone:1.73.3'),
+  BACKUP_FILES_IMAGE: z.string().default('restic/restic:0.18.1'),
   DATABASE_TOOLS_REGISTRY: z.string().default('localhost'),
   DATABASE_TOOLS_IMAGE: z.string().min(1).optional(),
   WORKLOAD_UPDATES: z.enum(['manual', 'rolling']).default('manual'),

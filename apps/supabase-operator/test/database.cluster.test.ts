@@ -2,6 +2,8 @@
 import './database/backups.ts';
 import './database/buckets.ts';
 import './database/healing.ts';
+import './database/major-upgrade.ts';
 import './database/openshift.ts';
 import './database/recovery.ts';
 import './database/replicas.ts';
+import './database/storage-files.ts';

@@ -24,7 +24,7 @@ let cluster: Cluster;
 beforeAll(async () => {
   // The other tests of projects, and `npm start`, run on IPv4.
   cluster = await startCluster({
-    images: [images.postgresMetaImage, ...standInImages],
+    images: [images.postgresMetaImage, images.resticImage, ...standInImages],
     ingress: true,
     ipFamilies: ['IPv6'],
   });

@@ -73,6 +73,10 @@ export const databaseStateSchema = z.object({
         .array(z.string())
         .optional()
         .describe('Objects and grants that were not restored, because something that they depend on is missing.'),
+      files: z
+        .object({ archive: z.string().describe('Its folder.'), tag: z.string().describe('Of the snapshots.') })
+        .optional()
+        .describe("The archive that has the backup's files of Storage."),
       hosts: z
         .object({ api: z.string().describe("The API's."), studio: z.string().describe("Studio's.") })
         .optional()

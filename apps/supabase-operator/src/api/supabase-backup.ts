@@ -23,7 +23,7 @@ export const SupabaseBackup = defineResource({
   categories: ['readiness-sources'],
   scope: 'Cluster',
   shortNames: ['sbb'],
-  description: "A copy of an instance's databases, roles and keys. It outlives the instance.",
+  description: "A copy of an instance's databases, roles, keys and files. It outlives the instance.",
   spec: z.object({
     instanceRef: z
       .object({
@@ -55,6 +55,15 @@ export const SupabaseBackup = defineResource({
     leftOut: leftOutSchema.describe(
       "Tables that had rows and are not in it, such as an extension's own. Absent if none.",
     ),
+    files: z
+      .object({
+        archive: z
+          .string()
+          .optional()
+          .describe("The folder of the archive that has them, under the tag of this object's uid."),
+        error: z.string().optional().describe('Why they are not in this backup.'),
+      })
+      .describe("Storage's files. Absent if it has none on a volume."),
     location: z.string().describe('`pvc://<namespace>/<claim>/<path>` or `s3://<bucket>/<path>`.'),
     store: storeSchema.describe('The location, in its parts.'),
     copyRemoved: z.boolean().describe('The object is being deleted, and its stored copy is gone.'),

@@ -2,6 +2,7 @@ import { credentialsSpecShape, credentialsStatusShape, endpointsStatusShape } fr
 import { admissionRules, celRules, defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { backupPolicy } from './backup-fields.ts';
+import { backupStatusSchema } from './backup-status.ts';
 import { componentShapes } from './components.ts';
 import { databaseStateSchema, memberSchema } from './database-state.ts';
 import { dnsLabel, dnsName, localRef } from './fields.ts';
@@ -121,12 +122,7 @@ const status = z.object({
       members: z.array(memberSchema).optional().describe('The primary and its replicas.'),
     })
     .describe('What was decided for the database, and how its members are doing.'),
-  backup: z
-    .object({
-      lastScheduleTime: z.string().optional().describe('The last time of the schedule that a backup was made for.'),
-      lastCompleted: z.string().optional().describe('The name of the newest good backup.'),
-    })
-    .describe('How far the backups have come.'),
+  backup: backupStatusSchema.describe('How far the backups have come.'),
   helmReleaseName: z.string().describe('The release that SupaControl installed, which is adopted.'),
   provisioningJobName: z.string().describe('The Job that prepares an external database.'),
   cleanupJobName: z.string().describe('Set by SupaControl only.'),

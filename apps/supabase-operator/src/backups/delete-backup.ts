@@ -14,6 +14,7 @@ import {
   releaseStore,
   retainedAnnotation,
 } from './release-store.ts';
+import { findFiles, runRestic } from './snapshot-files.ts';
 import { folderPath, storeJob } from './store-jobs.ts';
 
 type BackupRun = Run<SupabaseBackup>;
@@ -67,6 +68,23 @@ async function removeCopy(
   return undefined;
 }
 
+/** Files in an archive that is no longer written to go with that archive. */
+async function forgetFiles(
+  { metadata, spec, status }: SupabaseBackup,
+  run: BackupRun,
+  operator: OperatorContext,
+): Promise<Outcome | undefined> {
+  const instance = operator.instances.get({ name: spec.instanceRef.name });
+  const isLive = instance && !instance.metadata.deletionTimestamp && !instance.spec.paused;
+  const files = isLive && status?.files?.archive !== undefined ? await findFiles(run, operator, instance) : undefined;
+  if (!files || files.archive !== status?.files?.archive) return undefined;
+  const name = `forget-${metadata.uid}`;
+  const job = await runRestic(run, operator, files, { name, script: 'forget-files.sh', env: { TAG: metadata.uid } });
+  return job.type === 'succeeded'
+    ? undefined
+    : awaitRemoval(run, { namespace: files.project.names.namespace, name }, job);
+}
+
 function refuseWhileRead(
   { metadata, status }: SupabaseBackup,
   { instances, restores }: OperatorContext,
@@ -82,6 +100,12 @@ function refuseWhileRead(
         database?.restoreFrom?.backup === metadata.name &&
         (!status?.database || status.database.restore?.completed === false),
     );
+  const upgraded = instances.list().find(({ status }) => {
+    const { backup, error } = status?.database?.upgrade ?? {};
+    return backup === metadata.name && error === undefined;
+  });
+  if (upgraded && status?.phase === 'Completed')
+    return wait('InUse', `SupabaseInstance ${upgraded.metadata.name} is being upgraded from this backup.`);
   if (!reader || status?.phase !== 'Completed') return undefined;
   return wait('InUse', `SupabaseInstance ${reader.metadata.name} is being restored from this backup.`);
 }
@@ -97,7 +121,7 @@ async function disposeOfCopy(
       if (run.status.phase === 'Completed') await annotateHolder(run.client, store, retainedAnnotation, 'true');
       return undefined;
     }
-    const removing = await removeCopy(backup, store, run, operator);
+    const removing = (await removeCopy(backup, store, run, operator)) ?? (await forgetFiles(backup, run, operator));
     if (removing) return removing;
     await run.checkpoint('ReleaseStore', { copyRemoved: true });
   }

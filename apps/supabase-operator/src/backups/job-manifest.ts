@@ -31,6 +31,8 @@ export interface BackupJob {
   /** They go into the Secret `accessSecretOf(name)`, which only the steps get that list it. */
   access?: Record<string, string> | undefined;
   volumes?: Volume[];
+  /** It counts as failed if its last step has not started by then. Default: no limit. */
+  startWithinMs?: number;
   placement?: Pick<PodSpec, 'affinity' | 'nodeSelector' | 'tolerations'>;
 }
 

@@ -58,6 +58,7 @@ export async function followJob<T extends KubeObject>(
   run: Run<T>,
   { podsOwnedBy }: OperatorContext,
   manifest: JobManifest,
+  startWithinMs = Infinity,
 ): Promise<JobState> {
   const { metadata } = manifest;
   const live = await run.applyOnce(kinds.Job, manifest);
@@ -77,11 +78,16 @@ export async function followJob<T extends KubeObject>(
   if (live.status?.completionTime && run.now().getTime() - Date.parse(live.status.completionTime) > 60_000)
     await run.remove(kinds.Job, metadata);
   const { obstacle, recheckAfterMs } = await obstacleTo(run, live, pods, manifest);
+  const job = `Job ${metadata.namespace ?? ''}/${metadata.name}`;
+  const giveUpTime = Date.parse(live.metadata.creationTimestamp) + startWithinMs;
+  const hasStarted = live.status?.completionTime ?? pods.some(({ status }) => status?.phase !== 'Pending');
+  if (!hasStarted && run.now().getTime() > giveUpTime)
+    return { type: 'failed', cause: `${job} did not start. ${obstacle ?? ''}`.trim(), endTime: giveUpTime };
   const earlier = lastError(pods);
   const detail = obstacle ?? (earlier === undefined ? 'is running' : `is trying again after: ${earlier}`);
   return {
     type: 'running',
-    detail: `Job ${metadata.namespace ?? ''}/${metadata.name}${obstacle ? ':' : ''} ${detail}`,
+    detail: `${job}${obstacle ? ':' : ''} ${detail}`,
     recheckAfterMs,
   };
 }
@@ -101,7 +107,7 @@ export async function runJob<T extends KubeObject>(
   await run.apply(kinds.Secret, { metadata, stringData: { ...scripts, ...inputs } });
   if (access)
     await run.apply(kinds.Secret, { metadata: { ...metadata, name: accessSecretOf(name) }, stringData: access });
-  return followJob(run, operator, manifest);
+  return followJob(run, operator, manifest, job.startWithinMs);
 }
 
 /** As `runJob`, for one that only reads. It starts again when its `access` changes, as when a wrong key is corrected. */

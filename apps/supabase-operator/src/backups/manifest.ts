@@ -14,6 +14,10 @@ export const manifestSchema = z.object({
   hosts: z.object({ api: dnsName, studio: dnsName }),
   /** The name of each dump's database, by its oid. */
   databases: z.record(z.string(), z.string()),
+  /** Where restic has Storage's files. The archive's folder is in the same volume or bucket. */
+  files: z
+    .object({ archive: z.string().regex(/^[\w-][\w.-]*(\/[\w-][\w.-]*)*$/), tag: z.string().regex(/^[\w-]{1,63}$/) })
+    .optional(),
   rotations: rotationsSchema,
   adopted: adoptedSchema.pick({ release: true, settings: true, storageEnv: true }).optional(),
 });

@@ -48,7 +48,12 @@ const isResting = ({ spec }: SupabaseInstance): boolean => spec.paused === true 
 
 function verdictOn(instance: SupabaseInstance, backups: SupabaseBackup[], now: Date): Verdict {
   const since = Date.parse(instance.metadata.creationTimestamp);
-  return judge(instance.spec.backup ?? {}, backups, { since, resting: isResting(instance), now: now.getTime() });
+  return judge(instance.spec.backup ?? {}, backups, {
+    since,
+    resting: isResting(instance),
+    now: now.getTime(),
+    filesError: instance.status?.backup?.files?.error,
+  });
 }
 
 /** What was just seen of the primary. */

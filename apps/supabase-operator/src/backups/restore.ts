@@ -78,7 +78,10 @@ function parsed<T>(schema: z.ZodType<T>, text: string): T | undefined {
 }
 
 interface Contents {
-  manifest: Pick<Manifest, 'projectName' | 'hosts' | 'chartVersion' | 'postgresVersion' | 'rotations' | 'adopted'>;
+  manifest: Pick<
+    Manifest,
+    'projectName' | 'hosts' | 'chartVersion' | 'postgresVersion' | 'rotations' | 'adopted' | 'files'
+  >;
   keys: Partial<Keys>;
 }
 
@@ -107,11 +110,11 @@ export function interpret(
   spec: InstanceSpec,
   location: string,
 ): OpenedBackup | Outcome {
-  const { projectName, hosts, chartVersion, postgresVersion, rotations } = manifest;
+  const { projectName, hosts, chartVersion, postgresVersion, rotations, files } = manifest;
   const refusal = refuseNewerImageSet(chartVersion, spec);
   if (refusal) return refusal;
   const adopted = manifest.adopted && { ...manifest.adopted, volumes: {} };
-  const restore = { location, postgresVersion, completed: false };
+  const restore = { location, postgresVersion, completed: false, ...(files && { files }) };
   if (projectName === spec.projectName)
     return { keys: all, record: { rotations, adopted }, chartVersion, restore: { ...restore, hosts } };
   const keys = Object.fromEntries(encryptionKeys.map((name) => [name, all[name]]));

@@ -28,7 +28,7 @@ test.each([
 
 /**
  * One backup a day. C is completed, F failed, R running, and - none. m and u are completed: by hand, and before an update.
- * x is by hand, and failed.
+ * x is by hand, and failed. D is completed, but has only the dump and not Storage's files.
  */
 function backupsIn(history: string) {
   return [...history].flatMap((letter, index) => {
@@ -41,6 +41,7 @@ function backupsIn(history: string) {
       phase: { F: 'Failed', x: 'Failed', R: 'Running' }[letter] ?? 'Completed',
       startTime,
       completionTime: letter === 'R' ? undefined : startTime,
+      files: letter === 'D' ? { error: 'The archive does not answer.' } : undefined,
     };
     return letter === '-' ? [] : [{ metadata, status } as never];
   });
@@ -50,6 +51,7 @@ test.each([
   ['CCCCCCCC', {}, ['C0']],
   ['mCCCR', { count: 2 }, ['C1']],
   ['FCF', {}, ['F0']],
+  ['CCDD', { count: 1 }, ['C0', 'D2']],
   ['uuuuC', { count: 1 }, ['u0']],
   ['CCCC-', { maxAgeDays: 2 }, ['C0', 'C1']],
   ['CFFFFF', { count: 1, maxAgeDays: 1 }, ['F1', 'F2']],
@@ -65,6 +67,8 @@ test.each([
   ['FC', false, 'BackupCompleted'],
   ['CF', false, 'BackupFailed', 'failed', 'overdue'],
   ['CF', true, 'BackupFailed', 'failed'],
+  ['CD', false, 'FilesNotBackedUp', 'failed'],
+  ['DC', false, 'BackupCompleted'],
   ['C-', false, 'BackupOverdue', 'overdue'],
   ['CR', false, 'BackupOverdue', 'overdue'],
   ['--', false, 'BackupOverdue', 'overdue'],

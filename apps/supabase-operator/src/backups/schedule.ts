@@ -7,14 +7,13 @@ export const triggerLabel = 'supacontrol.io/trigger';
 
 export const defaultCount = 7;
 
-const storageCaveat = "Storage's files are in no backup: keep them on S3, with storage.s3.";
-
 /** What a completed backup does not hold. Whatever says that one is completed says this too. */
-export function whatIsMissing({ leftOut }: NonNullable<SupabaseBackup['status']> = {}): string {
-  if (!leftOut) return storageCaveat;
+export function whatIsMissing({ leftOut, files }: NonNullable<SupabaseBackup['status']> = {}): string {
+  const noFiles = files?.error === undefined ? '' : `The backup lacks Storage's files: ${files.error}`;
+  if (!leftOut) return noFiles;
   const { count, tables } = leftOut;
   const more = count > tables.length ? `, and ${count - tables.length} more in its file left-out.txt` : '';
-  return `The backup lacks the rows of these tables: ${tables.join(', ')}${more}. ${storageCaveat}`;
+  return `The backup lacks the rows of these tables: ${tables.join(', ')}${more}. ${noFiles}`.trim();
 }
 
 /** How long after its time a backup may still be missing. */
@@ -59,9 +58,10 @@ export function expired(backups: SupabaseBackup[], { retention }: BackupPolicy, 
     backups
       .filter(({ metadata, status }) => metadata.labels?.[triggerLabel] === trigger && status?.phase === phase)
       .reverse();
-  const isStale = (backup: SupabaseBackup, newer: number): boolean =>
-    newer > 0 && (newer >= count || now - startOf(backup) > maxAgeDays * dayMs);
   const good = newestFirst('schedule', 'Completed');
+  const newestWhole = good.find(({ status }) => status?.files?.error === undefined);
+  const isStale = (backup: SupabaseBackup, newer: number): boolean =>
+    newer > 0 && backup !== newestWhole && (newer >= count || now - startOf(backup) > maxAgeDays * dayMs);
   const isOvertaken = (failure: SupabaseBackup, newer: number): boolean =>
     newer >= failuresKept || good.some((one) => startOf(one) > startOf(failure));
   return [
@@ -79,11 +79,16 @@ export interface Verdict {
   newestGood: SupabaseBackup | undefined;
 }
 
-/** A `resting` instance is paused, or has its schedule suspended. */
+/** A `resting` instance is paused, or has its schedule suspended. `filesError` is that of the last hourly snapshot. */
 export function judge(
   policy: BackupPolicy,
   backups: SupabaseBackup[],
-  { since, resting, now }: { since: number; resting: boolean; now: number },
+  {
+    since,
+    resting,
+    now,
+    filesError,
+  }: { since: number; resting: boolean; now: number; filesError?: string | undefined },
 ): Verdict {
   const newestGood = backups.findLast(({ status }) => status?.phase === 'Completed');
   const last = backups.findLast(({ status }) => status?.completionTime);
@@ -105,8 +110,11 @@ export function judge(
       'BackupFailed',
       `SupabaseBackup ${last.metadata.name} failed: ${last.status?.errorMessage ?? ''}`,
     );
+  const filesCause = filesError ?? newestGood?.status?.files?.error;
+  if (filesCause !== undefined)
+    return verdict(false, 'FilesNotBackedUp', `Storage's files were not backed up: ${filesCause}`);
   if (overdue) return verdict(false, 'BackupOverdue', 'A scheduled backup is over three hours late.');
   return newestGood
     ? verdict(true, 'BackupCompleted', whatIsMissing(newestGood.status))
-    : verdict('Unknown', 'NoBackupYet', storageCaveat);
+    : verdict('Unknown', 'NoBackupYet', 'No backup has been taken yet.');
 }

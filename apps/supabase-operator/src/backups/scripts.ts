@@ -10,6 +10,7 @@ export const hopelessExitCode = 65;
 
 const forStore = ['backup-common.sh', 'store-common.sh'];
 const forPsql = ['backup-common.sh', 'psql-common.sh'];
+const forRestic = ['backup-common.sh', 'restic-common.sh'];
 const forCensus = ['list-objects.sql', 'count-rows.sql'];
 const forDump = [...forPsql, ...forCensus, 'hold-snapshot.sql', 'dump-omissions.sql', 'find-left-out.sql'];
 const forLoad = [...forPsql, ...forCensus, 'load-common.sh', 'detach-copy.sql'];
@@ -23,6 +24,10 @@ const includes = {
   'remove-copy.sh': [],
   'import-read.sh': [...forDump, 'import-survey.sql', 'import-hidden.sql'],
   'import-load.sh': [...forLoad, 'import-roles.sql', 'import-database.sql', 'import-notes.sql'],
+  'snapshot-files.sh': forRestic,
+  'forget-files.sh': forRestic,
+  'restore-files.sh': forRestic,
+  'check-files.sh': forPsql,
 } satisfies Record<string, string[]>;
 
 export type Script = keyof typeof includes;

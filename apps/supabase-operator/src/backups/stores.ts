@@ -13,6 +13,7 @@ import { bytesOf, type KeyRef } from '../api/fields.ts';
 import type { Store, SupabaseBackup } from '../api/supabase-backup.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import type { OperatorContext } from '../operator/context.ts';
+import { filesVolume } from '../services/storage.ts';
 import { isEnabled, managedBy, type Layout } from '../stack/layout.ts';
 import { volumeSize } from '../stack/member-names.ts';
 import { claimManifest } from '../volumes/claim-manifest.ts';
@@ -99,7 +100,10 @@ interface Target {
 function defaultSize({ instance, layout }: Target): number {
   const { storage } = layout.components;
   const dumps = Math.max(2, Math.ceil(((instance.spec.backup?.retention?.count ?? defaultCount) + 1) / 4));
-  const files = isEnabled(layout.components, 'storage') && !storage.s3 ? bytesOf(storage.volume?.size ?? '10Gi') : 0;
+  const files =
+    isEnabled(layout.components, 'storage') && !storage.s3
+      ? bytesOf(filesVolume({ ...layout, adopted: undefined }).claim.size)
+      : 0;
   return (dumps + 2) * bytesOf(volumeSize(layout.components.database)) + files;
 }
 

@@ -27,6 +27,7 @@ import { manifestSchema, type Manifest } from './manifest.ts';
 import { noteDumpBegun } from './release-store.ts';
 import { triggerLabel, whatIsMissing } from './schedule.ts';
 import { formatVersion } from './scripts.ts';
+import { findFiles, runRestic, type FilesStore } from './snapshot-files.ts';
 import { storeJob } from './store-jobs.ts';
 import { locationOf, openStore, passphraseOf, reconcileVolume, storeFor } from './stores.ts';
 
@@ -38,6 +39,7 @@ interface Subject {
   layout: Layout;
   state: DatabaseState;
   store: Store;
+  files: FilesStore | undefined;
 }
 
 const resultSchema = z.object({
@@ -49,7 +51,9 @@ const resultSchema = z.object({
 const soon = { recheckAfterMs: 3000 };
 
 /** For these the instance has shut its clients out, so its condition does not say whether the database runs. */
-const closedTriggers = ['deletion', 'restore', 'upgrade'];
+const closedTriggers = ['deletion', 'upgrade'];
+const isClosedFor = ({ metadata }: SupabaseBackup): boolean =>
+  closedTriggers.includes(metadata.labels?.[triggerLabel] ?? '');
 
 /** One name for the Jobs of all backups of an instance, so that whichever makes it has the turn. */
 const jobName = ({ metadata }: SupabaseInstance): string => `backup-${metadata.uid}`;
@@ -64,6 +68,7 @@ async function dump(
   const { [recordKey]: record, ...keys } = new SecretData(
     await run.client.get(kinds.Secret, { namespace: names.namespace, name: names.keysSecret }),
   ).texts();
+  const archive = run.status.files?.archive;
   const image = memberImage(state, state.primary);
   // A Secret that was just put back by hand has no record yet.
   const { rotations, adopted } = instanceRecordSchema.parse(
@@ -77,6 +82,7 @@ async function dump(
     chartVersion: state.chartVersion,
     postgresImage: image,
     hosts: ingress.hosts,
+    files: archive === undefined ? undefined : { archive, tag: backup.metadata.uid },
     rotations,
     adopted: manifestSchema.shape.adopted.parse(adopted),
   };
@@ -105,7 +111,7 @@ async function finish(run: BackupRun, status: Partial<BackupRun['status']>): Pro
     await run.checkpoint('EndBackup', { ...status, completionTime: timestamp(run.now()) });
   await run.prune(kinds.Job, kinds.Secret);
   if (run.status.phase === 'Failed') return stalled('BackupFailed', run.status.errorMessage ?? '');
-  const message = `The stored copy was read back and checked. ${whatIsMissing(run.status)}`;
+  const message = `The stored copy was read back and checked. ${whatIsMissing(run.status)}`.trim();
   return done({ reason: 'BackupCompleted', message });
 }
 
@@ -142,8 +148,7 @@ async function findSubject(
 
   const [state, ready] = [instance.status?.database, findCondition(instance, 'DatabaseReady')];
   if (ready?.reason === 'DataLost') return fail(run, "The instance's data is lost, so there is nothing to back up.");
-  const isClosed = closedTriggers.includes(backup.metadata.labels?.[triggerLabel] ?? '');
-  const mayRun = run.status.store !== undefined || isClosed || ready?.status === 'True';
+  const mayRun = run.status.store !== undefined || isClosedFor(backup) || ready?.status === 'True';
   if (state?.systemIdentifier === undefined || !mayRun)
     return wait('DatabaseNotReady', `The database of ${name} is not running.`);
   const layout = layOut(instance.spec, operator.settings, state.restore?.hosts);
@@ -153,6 +158,7 @@ async function findSubject(
     layout,
     state,
     store: run.status.store ?? storeFor(instance, layout.backupNamespace, backup),
+    files: await findFiles(run, operator, instance),
   };
 }
 
@@ -169,6 +175,27 @@ async function findPassphrase(
   return passphraseOf(run, operator, layout.names.namespace, keyRef);
 }
 
+/** A file that the dump names is in the snapshot before it or in the one after, even if it is deleted meanwhile. */
+async function snapshot(
+  run: BackupRun,
+  operator: OperatorContext,
+  { backup: { metadata }, files }: Subject,
+  when: 'before' | 'after',
+): Promise<Outcome | { error?: string }> {
+  if (!files) return {};
+  const { archive } = files;
+  if (!run.status.files) await run.checkpoint('SnapshotFiles', { files: { archive } });
+  if (archive !== run.status.files?.archive) return { error: 'The archive was replaced during the backup.' };
+  const step = {
+    name: `files-${when}-${metadata.uid}`,
+    script: 'snapshot-files.sh' as const,
+    env: { TAG: metadata.uid },
+  };
+  const job = await runRestic(run, operator, files, step);
+  if (job.type === 'running') return wait('BackupRunning', job.detail, { recheckAfterMs: job.recheckAfterMs });
+  return job.type === 'failed' ? { error: job.cause } : {};
+}
+
 async function begin(
   run: BackupRun,
   operator: OperatorContext,
@@ -178,6 +205,8 @@ async function begin(
   const { store } = subject;
   const closed = await openStore(run, operator, subject);
   if (closed) return closed;
+  const before = isClosedFor(subject.backup) ? {} : await snapshot(run, operator, subject, 'before');
+  if (isOutcome(before)) return before;
   await noteDumpBegun(run.client, store);
   const { instanceUid, projectName } = run.status;
   // Whatever a Job may write must be known to whoever cleans up.
@@ -189,6 +218,7 @@ async function begin(
     location: locationOf(store),
     startTime: timestamp(run.now()),
     ...(encrypted && { encrypted }),
+    ...(subject.files && { files: run.status.files ?? { archive: subject.files.archive } }),
   });
   return undefined;
 }
@@ -219,5 +249,8 @@ export async function takeBackup(backup: SupabaseBackup, run: BackupRun, operato
   run.status.phase = 'Running';
   if (job.type === 'running') return wait('BackupRunning', job.detail, { recheckAfterMs: job.recheckAfterMs });
   if (job.type === 'failed') return fail(run, withRemedy(job.cause, store));
-  return finish(run, { phase: 'Completed', ...resultSchema.parse(JSON.parse(resultOf(job.result, 'dump'))) });
+  const after = run.status.files ? await snapshot(run, operator, subject, 'after') : {};
+  if (isOutcome(after)) return after;
+  const files = run.status.files && { ...run.status.files, ...after };
+  return finish(run, { phase: 'Completed', files, ...resultSchema.parse(JSON.parse(resultOf(job.result, 'dump'))) });
 }

@@ -1,7 +1,8 @@
-import { kinds } from '@trimtab/reconcile-kit';
+import { kinds, type Outcome } from '@trimtab/reconcile-kit';
 import type { RestoreRequest } from '../api/supabase-database.ts';
 import { closeReader } from '../archive/reader.ts';
 import { reconcileArchive } from '../archive/reconcile-archive.ts';
+import { followFilesSchedule } from '../backups/snapshot-files.ts';
 import { externalReport } from '../database/external.ts';
 import { numberOf } from '../database/observe.ts';
 import { applyDatabase, isBeingReplaced, type DatabaseReport } from '../database/own-database.ts';
@@ -13,12 +14,15 @@ import type { Project } from '../stack/project.ts';
 import { holdBackUpdate } from '../updates/hold-back.ts';
 import { applyStack } from './apply-stack.ts';
 import { tendReleased } from './released-database.ts';
+import { followRestoreWithFiles } from './restore-files.ts';
 
 export interface AppliedProject {
   live: LiveStack;
   database: DatabaseReport;
   /** The services are held at no pods, until the data under them has been replaced. */
   areServicesStopped: boolean;
+  /** What the restore of Storage's files waits for. */
+  files: Outcome | undefined;
 }
 
 function restoreRequest({ instance, operator }: InstanceContext, { state }: Project): RestoreRequest | undefined {
@@ -42,7 +46,10 @@ export async function applyProject(context: InstanceContext, project: Project): 
   const restore = restoreRequest(context, project);
   // Nothing runs that could write: before the first data is there, and for the last backup.
   const databaseOnly = instance.metadata.deletionTimestamp !== undefined || state.restore?.completed === false;
-  const areServicesStopped = state.engine !== undefined && isBeingReplaced(state, restore);
+  const isReplacing = state.engine !== undefined && isBeingReplaced(state, restore);
+  const files = isReplacing ? undefined : await followRestoreWithFiles(context, project);
+  const areServicesStopped = isReplacing || files !== undefined;
+  if (!databaseOnly && !areServicesStopped) await followFilesSchedule(context);
   const services = { ...project, paused: project.paused || areServicesStopped };
   const options = { databaseOnly, needsNewEngine: restore !== undefined || state.update !== undefined };
   const { stack, isReleased, databaseUpdate } = await holdBackUpdate(
@@ -52,7 +59,7 @@ export async function applyProject(context: InstanceContext, project: Project): 
     options,
   );
   await reconcileArchive(context, project, { isReleased });
-  if (!restore) await closeReader(context);
+  if (!areServicesStopped && !restore) await closeReader(context);
   const live = await applyStack(context, project, stack, { isReleased });
 
   let database: DatabaseReport;
@@ -65,5 +72,5 @@ export async function applyProject(context: InstanceContext, project: Project): 
     database = await applyDatabase(context, { ...project, state: moved }, { restore, updateRequest: databaseUpdate });
   }
   await prune(context, project, isReleased);
-  return { live, database, areServicesStopped };
+  return { live, database, areServicesStopped, files };
 }

@@ -35,7 +35,10 @@ export async function takeFinalBackup(context: InstanceContext): Promise<Outcome
   if (spec.backup?.finalBackup === false || !mayHoldRows(instance)) return undefined;
   const name = backupName(instance, 'final');
   const backup = operator.backups.get({ name });
-  if (backup?.status?.phase === 'Completed' && !backup.metadata.deletionTimestamp) return undefined;
+  // The deletion takes Storage's volume too.
+  const error = backup?.status?.errorMessage ?? backup?.status?.files?.error;
+  if (backup?.status?.phase === 'Completed' && error === undefined && !backup.metadata.deletionTimestamp)
+    return undefined;
   const namespace = await run.client.find(kinds.Namespace, { name: namesOf(spec).namespace });
   if (!namespace || namespace.metadata.deletionTimestamp) return undefined;
 
@@ -43,8 +46,8 @@ export async function takeFinalBackup(context: InstanceContext): Promise<Outcome
   const waiver = `To delete it with no last backup: kubectl patch supabaseinstance ${metadata.name} --type merge --patch ${patch}`;
   const failed = (cause: string): Outcome =>
     retry('FinalBackupFailed', `The last backup cannot be made: ${cause} ${waiver}`);
-  if (backup?.status?.phase === 'Failed')
-    return failed(`${backup.status.errorMessage ?? ''} Delete SupabaseBackup ${name} to try again.`);
+  if (backup?.status?.phase === 'Failed' || error !== undefined)
+    return failed(`${error ?? ''} Delete SupabaseBackup ${name} to try again.`);
   // The garbage collector would remove the database's pod as often as it was made.
   if (metadata.finalizers?.includes('foregroundDeletion'))
     return wait('FinalBackup', `Waiting for the garbage collector. ${waiver}`, { recheckAfterMs: 2000 });

@@ -73,7 +73,7 @@ async function assess(
   const stopped =
     areServicesStopped && !database.outcome ? wait('Restoring', 'The services wait for the data.') : undefined;
   // The schedule of backups wakes no one.
-  return mergeOutcomes(database.outcome, stopped, outcome, done({ recheckAfterMs: 30_000 }));
+  return mergeOutcomes(database.outcome, applied.files ?? stopped, outcome, done({ recheckAfterMs: 30_000 }));
 }
 
 async function converge(context: InstanceContext): Promise<Outcome> {

@@ -16,7 +16,7 @@ import {
 import { databaseCaFile, databaseCaMounts, nodePostgresSslMode } from '../stack/database-tls.ts';
 import { isEnabled, serviceHost } from '../stack/layout.ts';
 import { podFile } from '../stack/pod-files.ts';
-import { imageOf, ports, type Container, type Part, type Project } from '../stack/project.ts';
+import { imageOf, ports, type Container, type Part, type Project, type VolumeRequest } from '../stack/project.ts';
 
 const filesPath = '/var/lib/storage';
 const imgproxyPort = 5001;
@@ -66,11 +66,21 @@ function imgproxy(project: Project, mounts: NonNullable<Container['volumeMounts'
   });
 }
 
+/** Where the files are, unless they are on S3. */
+export function filesVolume({ names, components, adopted }: Pick<Project, 'names' | 'components' | 'adopted'>): {
+  claim: VolumeRequest;
+  subPath: string | undefined;
+} {
+  const { claim: name = names.of('storage'), subPath } = adopted?.volumes.storage ?? {};
+  const { size = '10Gi', storageClassName } = components.storage.volume ?? {};
+  return { claim: { name, size, storageClassName }, subPath };
+}
+
 export function storage(project: Project): Part {
   const { names, components, adopted } = project;
-  const { s3, volume, fileSizeLimitBytes = 50 * 1024 * 1024 } = components.storage;
+  const { s3, fileSizeLimitBytes = 50 * 1024 * 1024 } = components.storage;
   const transforms = isEnabled(components, 'imgproxy');
-  const { claim = names.of('storage'), subPath } = adopted?.volumes.storage ?? {};
+  const { claim, subPath } = filesVolume(project);
   const mounts = s3 ? [] : [{ name: 'data', mountPath: filesPath, subPath }];
   const container = mainContainer(project, 'storage', {
     args: shellCommand(startScript),
@@ -114,6 +124,6 @@ export function storage(project: Project): Part {
           },
         ],
     ports: { http: ports.storage },
-    claim: s3 ? undefined : { name: claim, size: volume?.size ?? '10Gi', storageClassName: volume?.storageClassName },
+    claim: s3 ? undefined : claim,
   };
 }

@@ -19,7 +19,7 @@ const tollSql = `begin;
   insert into toll values (1);
   commit;`;
 
-async function restoreBeside() {
+async function restoreBeside(keysOfSource: Record<string, string>) {
   await example('backups', 'Restore beside the project', 'yaml');
   await killAllAt('shop-copy', (status) => /inspect-/.test(JSON.stringify(status)) || status?.database);
   const whileRestoring = async (query: string) => {
@@ -29,16 +29,41 @@ async function restoreBeside() {
   await holds(() => whileRestoring(`select count(*) from pg_stat_activity where wait_event = 'PgSleep'`), '1');
   await expect(cluster.sql('shop-copy', 'select')).rejects.toThrow('connection');
   expect(await cluster.names(kinds.Ingress, 'supa-shop-copy')).toEqual([]);
+  // What the copy's image and the dump's SQL can see: this one backup, read-only, and not its project's keys.
+  const [job] = await cluster.client.list(kinds.Pod, {
+    namespace: 'supabase-backups',
+    labelSelector: { matchLabels: { 'supacontrol.io/instance': 'shop-copy', 'app.kubernetes.io/component': 'backup' } },
+    fieldSelector: 'status.phase=Running',
+  });
+  const look =
+    'wc -c </backup/keys.json; find / -xdev -name SHA256SUMS; find /backup -name SHA256SUMS; touch /backup/x 2>&1; env; cat /inputs/*';
+  const seen = await cluster.node.kubectl([
+    'exec',
+    '-n',
+    'supabase-backups',
+    job!.metadata.name,
+    '--',
+    'sh',
+    '-c',
+    look,
+  ]);
+  expect(seen).toMatch(/^0\n\/backup\/SHA256SUMS\ntouch: .*Read-only file system\n/);
+  const { 'jwt-secret': jwtSecret, 'postgres-password': password } = keysOfSource;
+  expect([jwtSecret, password].filter((key) => seen.includes(key!))).toEqual([]);
   await whileRestoring('create role released');
   await killAllAt('shop-copy', ({ database }) => !database.restore.completed, 'primary', 'job');
   await killAllAt('shop-copy', ({ database }) => database.restore.completed, 'primary');
   await cluster.inPhase('shop-copy', 'Running');
 }
 
-async function restoreInItsPlace() {
+async function deleteAndRestore() {
+  const { uid } = (await cluster.get('shop')).metadata;
+  const BACKUP = `shop-${uid.slice(0, 8)}-final`;
   await Promise.all([
-    example('backups', 'Restore in its place', 'sh', { INSTANCE: 'shop' }),
-    killAllAt('shop', ({ database }) => database.closing || database.restore, 'primary'),
+    cluster
+      .remove('shop')
+      .then(() => example('backups', 'Restore a deleted project', 'sh', { INSTANCE: 'shop', BACKUP })),
+    killAllAt('shop', (status) => status?.database?.closing || status?.database?.restore, 'primary'),
   ]);
   await cluster.inPhase('shop', 'Running');
 }
@@ -77,7 +102,7 @@ test.concurrent(
       const stringData = { 'vault-root-key': 'a'.repeat(64) };
       await cluster.client.create(kinds.Secret, { metadata: { namespace: 'supa-rekeyed', name: 'own' }, stringData });
       await cluster.client.delete(SupabaseBackup, { name: 'second' });
-      await Promise.all([restoreBeside(), restoreInItsPlace(), cluster.gone(SupabaseBackup, 'second')]);
+      await Promise.all([restoreBeside(keys), deleteAndRestore(), cluster.gone(SupabaseBackup, 'second')]);
       const stored = await readdir(join(await folderOf('supabase-backups', first.store!.claim!), first.instanceUid!));
       expect(stored.map((name) => /final|before-launch|second/.exec(name)?.[0]).sort()).toEqual([
         'before-launch',

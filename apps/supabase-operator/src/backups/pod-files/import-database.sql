@@ -1,6 +1,7 @@
 -- Makes the database `postgres` anew, for an import to fill. The one that the image made is kept as `before_import`, so
 -- that each attempt starts alike. A Supabase project brings all that the image had put there, and so starts from nothing.
 \set source `cat source.json`
+set client_min_messages = warning;
 select :'source'::jsonb ->> 'isSupabase' as is_supabase, not exists (select from pg_database where datname = 'before_import') as is_first \gset
 \if :is_first
   alter database postgres allow_connections false;

@@ -7,7 +7,7 @@ restore_what_fits() {
   if restore "$@" --verbose --dbname postgres; then return; fi
   grep -q 'errors ignored on restore' "$HOME/restore.log" && ! grep -q 'error:.*\(connection\|server closed\)' "$HOME/restore.log" ||
     restore_failed '^$'
-  awk '/^pg_restore: from TOC entry / { sub(/^[^;]*; [0-9]+ [0-9]+ /, ""); sub(/ [^ ]*$/, ""); entry = $0 }
+  awk '/^pg_restore: from TOC entry / { sub(/^[^;]*; [0-9]+ [0-9]+ /, ""); sub(/ (\(no owner\)|[^ ]*)$/, ""); entry = $0 }
     /^pg_restore: error: / && entry != "" { sub(/^.*ERROR:  /, ""); print entry ": " substr($0, 1, 200); entry = "" }' \
     "$HOME/restore.log" >"$HOME/failures"
   # Nothing is lost with an extension's table that this server has no extension for, or with a policy on one.
@@ -20,7 +20,8 @@ restore_what_fits() {
     extensions=$(sed -n 's/^EXTENSION \([^:]*\):.*/\1/p' "$HOME/failures" | xargs)
     give_up "The import would lose ${lost:-$(grep -m1 'No space left' "$HOME/failures")}.${extensions:+ database.image lacks these extensions: $extensions.}"
   fi
-  grep -v '^SCHEMA .* already exists$\|^COMMENT ' "$HOME/failures" >>"$HOME/skipped" || true
+  # Grants and comments on what was left out need no mention of their own.
+  grep -v '^SCHEMA .* already exists$\|^COMMENT \|^ACL .*: \(type\|function\|relation\|schema\) .* does not exist$' "$HOME/failures" >>"$HOME/skipped" || true
 }
 
 cd "$FOLDER"

@@ -13,9 +13,13 @@ do $roles$ declare
 begin
   for one in select * from jsonb_populate_recordset(null::pg_roles, source -> 'roles') loop
     if not exists (select from pg_roles where rolname = one.rolname) then
-      created := created || one.rolname::text;
       execute format('create role %I %s %s %s', one.rolname, case when one.rolcanlogin then 'login' end,
         case when not one.rolinherit then 'noinherit' end, case when one.rolbypassrls then 'bypassrls' end);
+      execute format('comment on role %I is %L', one.rolname, 'Imported');
+    end if;
+    -- It may have been made by an earlier attempt.
+    if shobj_description(to_regrole(quote_ident(one.rolname)), 'pg_authid') = 'Imported' then
+      created := created || one.rolname::text;
     end if;
     for setting in select unnest(one.rolconfig) loop
       continue when one.rolname = current_user

@@ -1,5 +1,6 @@
 -- Prints a line for each role and object that a restore must bring back, and for each sequence's value, in words that are
 -- the same in every major version. What belongs to an extension is left out, since a newer one may have other objects.
+-- A restored server is asked :with_extensions, since its queues are back in theirs, which they had left for the dump.
 set search_path = pg_catalog;
 with part (class, id, parent_class, parent) as (
   select tableoid, oid, tableoid, oid from pg_class where relkind in ('r', 'p', 'v', 'm', 'f', 'c', 'S')
@@ -18,7 +19,7 @@ with part (class, id, parent_class, parent) as (
 ), own as (
   select class, id, type, identity from part, pg_identify_object(class, id, 0)
   where id >= 16384 and coalesce(schema, '') !~ '^(pg_|information_schema$)' and identity !~ ' on pg_temp'
-    and not exists (select from pg_depend where (classid, objid, deptype) = (parent_class, parent, 'e'))
+    and (:{?with_extensions} or not exists (select from pg_depend where (classid, objid, deptype) = (parent_class, parent, 'e')))
 )
 select regexp_replace(line, '[[:cntrl:]]', '?', 'g') from (
   select format('%s %s', type, identity) || case when type = 'sequence' then format(' at %s', pg_sequence_last_value(id)) else '' end

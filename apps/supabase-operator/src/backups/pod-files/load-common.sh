@@ -58,7 +58,7 @@ SQL
 # Gives up unless $PGDATABASE has each line of the census $1, which was taken on the server that the data came from.
 verify() {
   sql --command 'select array_agg(oid) from pg_class' | sed 's/^/\\set stored /' >"$HOME/stored.sql"
-  sql --file "$HOME/stored.sql" --file "$inputs/list-objects.sql" --file "$inputs/count-rows.sql" >"$HOME/census"
+  sql --set with_extensions=true --file "$HOME/stored.sql" --file "$inputs/list-objects.sql" --file "$inputs/count-rows.sql" >"$HOME/census"
   awk 'NR == FNR { found[$0]; next } !($0 in found)' "$HOME/census" "$1" >"$HOME/lacking"
   [ -s "$HOME/lacking" ] || return 0
   examples=$(head -n 5 "$HOME/lacking" | tr '\n' ';' | sed 's/;$//; s/;/; /g')

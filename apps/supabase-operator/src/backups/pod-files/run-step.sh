@@ -5,5 +5,8 @@ shift
 sh "$script" "$@" 2>"$HOME/errors" && exit
 status=$?
 cat "$HOME/errors" >&2
-tail -n 2 "$HOME/errors" | cut -c1-1000 >"$RESULT_FILE"
+# Ours are one line. Of a program's, the cause is often in the last but one.
+lines=2
+[ $status != "$HOPELESS_EXIT_CODE" ] || lines=1
+tail -n $lines "$HOME/errors" | cut -c1-1000 >"$RESULT_FILE"
 exit $status

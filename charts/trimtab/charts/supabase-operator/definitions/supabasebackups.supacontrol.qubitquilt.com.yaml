@@ -46,7 +46,7 @@ spec:
           type: date
       schema:
         openAPIV3Schema:
-          description: A copy of an instance's databases, roles and keys. It outlives the instance.
+          description: A copy of an instance's databases, roles, keys and files. It outlives the instance.
           type: object
           required:
             - spec
@@ -141,6 +141,16 @@ spec:
                       description: The first ten, each as `database.schema.table`.
                       items:
                         type: string
+                files:
+                  type: object
+                  description: Storage's files. Absent if it has none on a volume.
+                  properties:
+                    archive:
+                      description: The folder of the archive that has them, under the tag of this object's uid.
+                      type: string
+                    error:
+                      description: Why they are not in this backup.
+                      type: string
                 location:
                   type: string
                   description: "`pvc://<namespace>/<claim>/<path>` or `s3://<bucket>/<path>`."

@@ -277,6 +277,19 @@ spec:
                           type: array
                           items:
                             type: string
+                        files:
+                          description: The archive that has the backup's files of Storage.
+                          type: object
+                          required:
+                            - archive
+                            - tag
+                          properties:
+                            archive:
+                              type: string
+                              description: Its folder.
+                            tag:
+                              type: string
+                              description: Of the snapshots.
                         hosts:
                           description: The backup's hosts, which are used unless the spec gives others.
                           type: object

@@ -4109,6 +4109,19 @@ spec:
                           type: array
                           items:
                             type: string
+                        files:
+                          description: The archive that has the backup's files of Storage.
+                          type: object
+                          required:
+                            - archive
+                            - tag
+                          properties:
+                            archive:
+                              type: string
+                              description: Its folder.
+                            tag:
+                              type: string
+                              description: Of the snapshots.
                         hosts:
                           description: The backup's hosts, which are used unless the spec gives others.
                           type: object
@@ -4174,6 +4187,44 @@ spec:
                     lastCompleted:
                       description: The name of the newest good backup.
                       type: string
+                    files:
+                      description: The hourly snapshots of Storage's files.
+                      type: object
+                      required:
+                        - attemptTime
+                      properties:
+                        snapshotTime:
+                          description: Every file that was there at this time is in the newest.
+                          type: string
+                        attemptTime:
+                          type: string
+                          description: When the last attempt ended.
+                        error:
+                          description: Why it failed.
+                          type: string
+                    restoredFiles:
+                      description: How the last restore left Storage's files.
+                      type: object
+                      required:
+                        - id
+                      properties:
+                        id:
+                          type: string
+                          description: Tells restores apart.
+                        missing:
+                          description: How many rows of `storage.objects` had no whole file afterwards.
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        examples:
+                          description: The first ten, each as `bucket/name`.
+                          maxItems: 10
+                          type: array
+                          items:
+                            type: string
+                        error:
+                          description: Why the files could not be restored.
+                          type: string
                 helmReleaseName:
                   type: string
                   description: The release that SupaControl installed, which is adopted.

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { findProgram } from '../../programs.ts';
@@ -12,7 +12,7 @@ const version = '15.18';
 
 /** Programs have their environment's path compiled in, so it is made in its final place, and then marked as whole. */
 async function installed(cache: string): Promise<string> {
-  const folder = join(cache, `postgresql-${version}`);
+  const folder = join(realpathSync(cache), `postgresql-${version}`);
   const mark = join(folder, 'installed');
   if (existsSync(mark)) return folder;
   const onPath = ['micromamba', 'mamba', 'conda'].map((name) => findProgram(name));
