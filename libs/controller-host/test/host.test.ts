@@ -98,7 +98,7 @@ describe('with its CRD', () => {
     await expectReadiness(app, 503, 'cannot create resource \\"leases\\"');
     await grant('get', 'list', 'watch', 'create', 'update');
     await expectReadiness(app, 503, 'cannot update resource \\"chores/status\\"');
-    resources.push('chores/status', 'events');
+    resources.push('chores/status');
     await grant('get', 'list', 'watch', 'create', 'update');
     await expectReadiness(app, 200, '"leading":true');
   });

@@ -142,7 +142,6 @@ describe('a missing right', () => {
     ['patch', 'widgets'],
     ['create', 'configmaps'],
     ['patch', 'configmaps'],
-    ['create', 'events'],
   ])('to %s %s is a problem before any object exists, and until it is granted', async (verb, resource) => {
     const namespace = `${verb}-${resource.replace('/', '-')}`;
     await grant(namespace, `${verb} ${resource}`);
@@ -235,6 +234,28 @@ it('a cluster-wide manager gets a ClusterRole, is told of its gaps, and answers 
 
   await manager.stop();
   expect([(await ask('/readyz'))[0], (await ask('/healthz'))[0]]).toEqual([503, 200]);
+});
+
+it('a cluster-wide manager that may write children in only some namespaces, and no Events, is ready', async () => {
+  const register = ({ manager }) => {
+    const labelSelector = { matchLabels: { partial: 'yes' } };
+    manager.control({ kind: Widget, labelSelector, owns: [kinds.ConfigMap], reconcile: () => done() });
+    manager.needs(kinds.Node, ['get']);
+  };
+  await client.create(kinds.Namespace, { metadata: { name: 'partial' } });
+  const narrowed = (rule) =>
+    ['configmaps', 'events', 'nodes'].includes(rule.resources[0]) ? { ...rule, verbs: ['list', 'watch'] } : rule;
+  const manifests = toRbac(offlineManager('partial', register));
+  await cluster.apply(...manifests.map(({ rules, ...rest }) => ({ ...rest, rules: rules?.map(narrowed) })));
+  const kubeconfig = await cluster.kubeconfigFor('partial', 'widgets');
+  const log = { debug() {}, info() {}, warn() {}, error() {}, child: () => log };
+  const manager = new Manager({ name: 'widgets', namespace: 'partial', kubeconfig, log });
+  register({ manager });
+  closers.push(() => manager.stop());
+  manager.start();
+
+  // The right to nodes is there to show that the review has been made.
+  await eventually(() => expect(manager.problems).toEqual([expect.stringContaining('cannot get resource "nodes"')]));
 });
 
 it('an offline manager cannot be started', () => {

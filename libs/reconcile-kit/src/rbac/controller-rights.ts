@@ -31,13 +31,20 @@ export function controllerNeeds<T extends KubeObject>(options: ControllerOptions
   const needs: Need[] = [
     // After a conflict, and at a checkpoint.
     [kind, ['get'], seldom],
-    [kinds.Event, ['create'], { ...(keepsStatus ? always : seldom), ...ofEvents }],
-    [kinds.Event, ['patch'], { ...seldom, ...ofEvents }],
+    // A controller does all its work without Events, and each one that is refused is logged.
+    [kinds.Event, ['create', 'patch'], { ...ofEvents, check: 'never' }],
   ];
   if (keepsStatus) needs.push([kind, ['update'], { ...always, subresource: 'status' }]);
   if (options.shardCache === true || (finalizer && !finalizer.isNeeded)) needs.push([kind, ['patch'], always]);
   else if (finalizer || obsoleteFinalizers.length > 0) needs.push([kind, ['patch'], seldom]);
-  // A server-side apply is a `patch`, and also a `create` if the object is new.
-  for (const child of owns) needs.push([child, ['create', 'patch'], always], [child, ['get', 'delete'], seldom]);
+  for (const child of owns) {
+    // A controller of all namespaces is often allowed to write in only some. The others' objects show the refusal.
+    if (namespace === undefined && child.namespaced) {
+      needs.push([child, ['get', 'create', 'patch', 'delete'], { check: 'never' }]);
+    } else {
+      // A server-side apply is a `patch`, and also a `create` if the object is new.
+      needs.push([child, ['create', 'patch'], always], [child, ['get', 'delete'], seldom]);
+    }
+  }
   return needs;
 }
