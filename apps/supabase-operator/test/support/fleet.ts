@@ -1,5 +1,5 @@
 import { expect } from '@jest/globals';
-import { findCondition, KubeClient, kinds, toCrd, type Kind, type ManifestOf } from '@trimtab/reconcile-kit';
+import { findCondition, hasCode, KubeClient, kinds, toCrd, type Kind, type ManifestOf } from '@trimtab/reconcile-kit';
 import { eventually, startControlPlane, type ClusterAdmin } from '@trimtab/testbed';
 import { resources } from '../../src/api/index.ts';
 import { SupabaseInstance, type Phase } from '../../src/api/supabase-instance.ts';
@@ -99,6 +99,17 @@ export function fleetOn(plane: ClusterAdmin & { stop(): Promise<void> }, { hasNo
       return events.flatMap(({ message, count }) => Array(count).fill(message));
     },
     remove: (name: string) => client.delete(SupabaseInstance, { name }).then(() => gone(SupabaseInstance, name)),
+    /** Deletes every object of the operator's kinds, with no clean-up. The garbage collector may get there first. */
+    async forgetAll() {
+      for (const kind of resources as Kind[]) {
+        for (const { metadata } of await client.list(kind)) {
+          await client.delete(kind, metadata);
+          await client.patch(kind, metadata, { metadata: { finalizers: null } }).catch((error) => {
+            if (!hasCode(error, 404)) throw error;
+          });
+        }
+      }
+    },
     /** Each workload's generation, which rises when its pods are to be replaced. */
     async generations(namespace: string) {
       const lists = [

@@ -2,17 +2,14 @@ import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
 import type { ControllerApp } from '@trimtab/controller-host';
 import { kinds } from '@trimtab/reconcile-kit';
 import { eventually, startApp, type RunningApp } from '@trimtab/testbed';
-import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
-import { SupabaseDatabase } from '../../src/api/supabase-database.ts';
-import { SupabaseInstance } from '../../src/api/supabase-instance.ts';
 import { app } from '../../src/app.ts';
 import { operatorEnv, startFleet, type Fleet } from './fleet.ts';
 
 type StartOptions = Partial<Parameters<typeof startApp>[1]> & { version?: ControllerApp };
 
 /**
- * Gives a test file one API server. Each test starts the operators that it needs, and leaves no operator, instance or
- * backup behind, so no test depends on another. Namespaces do stay, so each test has project names of its own.
+ * Gives a test file one API server. Each test starts the operators that it needs, and leaves no operator and no
+ * object of our kinds behind, so no test depends on another. Namespaces do stay, so each test has project names of its own.
  */
 export function useOperators(options: Parameters<typeof startFleet>[0] = { controllerManager: false }) {
   const fleet = {} as Fleet;
@@ -23,12 +20,7 @@ export function useOperators(options: Parameters<typeof startFleet>[0] = { contr
   afterAll(() => fleet.stop());
   afterEach(async () => {
     await stopAll();
-    for (const kind of [SupabaseInstance, SupabaseDatabase, SupabaseBackup] as (typeof SupabaseInstance)[]) {
-      for (const { metadata } of await fleet.client.list(kind)) {
-        await fleet.client.patch(kind, metadata, { metadata: { finalizers: null } });
-        await fleet.client.delete(kind, metadata);
-      }
-    }
+    await fleet.forgetAll();
   });
 
   async function start(env = {}, { version = app as ControllerApp, ...rest }: StartOptions = {}) {
