@@ -206,7 +206,7 @@ describe('a project of version 0.1.0', () => {
 
   async function released(name: string, state = {}) {
     const node = new SimulatedNode(fleet, name);
-    await leaveReleasedProject(fleet, name, state);
+    await leaveReleasedProject(fleet, name, { state });
     await node.write('first');
     await node.rows();
     node.started.length = 0;

@@ -105,7 +105,7 @@ async function remove(name: string, node: SimulatedNode) {
 }
 
 async function moveUpgradeAndDelete(name: string, node: SimulatedNode) {
-  await leaveReleasedProject(fleet, name);
+  await leaveReleasedProject(fleet, name, { isOperatorRunning: true });
   await node.write('as released');
   await node.inPhase('Running', 'db-0 replica Unknown', 'db-1 primary Ready');
   await fleet.client.patch(

@@ -25,7 +25,7 @@ export function useReceivers({ start }: ReturnType<typeof useOperators>) {
         events.subscribe({
           event,
           sources: [SupabaseInstance],
-          handle: async (source) => void heard.push(source.name),
+          handle: async (_, source) => void heard.push(source.name),
           sweep: async () => {},
         }),
     };

@@ -1,4 +1,5 @@
 import { KubeClient, kinds, marks, type Kind } from '@trimtab/reconcile-kit';
+import { eventually } from '@trimtab/testbed';
 import { SupabaseInstance } from '../../src/api/supabase-instance.ts';
 import { fewComponents, type Fleet } from './fleet.ts';
 import { newProject } from './project.ts';
@@ -8,7 +9,11 @@ import { releasedIdentifier } from './simulated-node.ts';
  * The outline of what version 0.1.0 leaves of a project with two members, the second of them its primary. The upgrade
  * test has the real thing. An operator that runs meanwhile waits for the Secret `go`, which comes last.
  */
-export async function leaveReleasedProject({ plane }: Fleet, name: string, state: object = {}) {
+export async function leaveReleasedProject(
+  { plane }: Fleet,
+  name: string,
+  { state = {}, isOperatorRunning = false } = {},
+) {
   // Under this name, the fields are the operator's to change.
   const client = KubeClient.connect({ name: 'supabase-operator', kubeconfig: plane.kubeconfig });
   const namespace = `supa-${name}`;
@@ -100,6 +105,8 @@ export async function leaveReleasedProject({ plane }: Fleet, name: string, state
     },
   };
   await client.patch(SupabaseInstance, { name }, { status }, 'status');
+  const record = { namespace: 'default', name: `${name}-${metadata.uid.slice(0, 8)}-stack` };
+  if (isOperatorRunning) await eventually(() => client.get(kinds.Secret, record));
   await client.create(kinds.Secret, { metadata: { namespace, name: 'go' } });
   await client.close();
 }
