@@ -1,5 +1,6 @@
 // These stop the operator and the API server, so they have a node of their own. They mostly wait, so each step works on
-// several projects at once. `npm test -- --full` tries the faults on the other size too.
+// several projects at once. `npm test -- --full` tries every fault on both sizes, and otherwise the seed picks some.
+import { hash } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it, jest } from '@jest/globals';
 import { nodeStartTimeoutMs, tempFolder } from '@trimtab/testbed';
 import { confinesMembers, speaksTls } from './members/access.ts';
@@ -68,19 +69,25 @@ describe('with no operator', () => {
   beforeAll(() => new Promise<void>((stopped) => void cluster.killOperator(() => (stopped(), operator.promise))));
   afterAll(() => operator.resolve(undefined));
 
-  const rounds: (keyof typeof faults)[][] = [
+  const { TRIMTAB_TEST_FULL, TRIMTAB_TEST_SEED = '' } = process.env;
+  const others = ['kill', 'evict', 'freezePatroni'] as const;
+  const sampled = others[hash('sha256', TRIMTAB_TEST_SEED, 'buffer').readUInt32BE() % others.length]!;
+  const rounds = [
     ['freeze', 'cutOff'],
+    ['cutOff', 'freeze'],
+    ['kill', 'evict'],
     ['evict', 'freezePatroni'],
-  ];
-  const more: typeof rounds = [...rounds.map((round) => round.toReversed()), ['kill', 'freezePostmaster']];
+    ['freezePatroni', 'freezePostmaster'],
+    ['freezePostmaster', 'kill'],
+  ] as const;
 
-  it.each([...rounds, ...(process.env.TRIMTAB_TEST_FULL ? more : [])])(
+  it.each(TRIMTAB_TEST_FULL ? rounds : rounds.slice(0, 1))(
     'loses no row and has one writer after the fault %s with two members, and %s with three',
     (ofPair, ofTrio) => expectAll(failsOver(pair, faults[ofPair]), failsOver(trio, faults[ofTrio])),
   );
 
-  it('stops promptly beside a frozen replica, and replaces a primary that cannot start again', () =>
-    expectAll(stopsBesideFrozenReplica(pair), failsOver(trio, faults.kill)));
+  it(`stops promptly beside a frozen replica, and fails over after the fault ${sampled}`, () =>
+    expectAll(stopsBesideFrozenReplica(pair), failsOver(trio, faults[sampled])));
 
   it('demotes nobody while the API server is away', () => expectAll(outlastsApiServer([solo, pair, trio])));
 
