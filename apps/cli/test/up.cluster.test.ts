@@ -87,13 +87,13 @@ it("puts the demo's keys and SOPS values into Vault, and its record into DNS", a
 });
 
 it('prints what the manual shows for `status` and `verify`', async () => {
-  // A record's name ends in a hash of its zone's uid, and a slow start may have opened a signal.
+  // The names of records and archives follow from a uid, and a slow start may have opened a signal.
   const gist = (text) =>
     text
       .trim()
       .split('\n')
       .filter((line) => !line.includes('SignalProcessing'))
-      .map((line) => line.replace(/-[0-9a-f]{10} /, ' ').replace(/ +/g, ' '));
+      .map((line) => line.replace(/-([0-9a-f]{10}|[0-9a-f]{8}-1) /, ' ').replace(/ +/g, ' '));
   for (const [heading, ...args] of [
     ['Status', 'status'],
     ['Verify', 'verify', 'shop'],

@@ -10,7 +10,7 @@ import { SupabaseBackup } from '../src/api/supabase-backup.ts';
 import { SupabaseInstance, type InstanceSpec } from '../src/api/supabase-instance.ts';
 import { startOperator, until } from './operator-process.ts';
 
-export const { small, size, runs, wants } = benchOptions(['dumps', 'recovery', 'throughput', 'failover']);
+export const { small, size, runs, wants } = benchOptions(['backups', 'recovery', 'throughput', 'failover']);
 /** pgbench makes about 15 MB for each unit. */
 export const scale = Math.ceil((size ?? (small ? 15 : 1020)) / 15);
 export const laterImages = Array.from({ length: runs }, (_, index) => `supabase/postgres:17.${7 + index}.1.001`);

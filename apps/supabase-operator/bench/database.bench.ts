@@ -6,7 +6,7 @@ import { measureRecovery } from './recovery.ts';
 import { measureThroughput } from './throughput.ts';
 
 try {
-  if (wants('dumps')) await measureDumps();
+  if (wants('backups')) await measureDumps();
   if (wants('recovery')) await measureRecovery();
   if (wants('throughput')) await measureThroughput();
   if (wants('failover')) await measureFailover({ node, client, report, runs, runInstance, laterImages });

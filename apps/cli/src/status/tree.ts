@@ -2,7 +2,7 @@ import { ownerUidOf, type KubeObject } from '@trimtab/reconcile-kit';
 import { table } from '../terminal.ts';
 
 export type Resource = KubeObject & {
-  spec?: { replicas?: number };
+  spec?: { replicas?: number; instanceRef?: { uid?: string } };
   status?: {
     observedGeneration?: number;
     readyReplicas?: number;
@@ -54,7 +54,7 @@ function controllerCause({ deployments, problems }: Domain): string | undefined 
 const place = ({ kind, namespace, name }: Pick<Entry, 'kind' | 'namespace' | 'name'>): string =>
   `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 
-/** An object goes under its owner, a record under its zone, and the rest under the controller. */
+/** An object goes under its owner, a record under its zone, an archive under its instance, and the rest under the controller. */
 export function treeOf(domain: Domain): Entry {
   const cause = controllerCause(domain);
   const root: Entry = { kind: 'Controller', name: domain.controller, ready: cause === undefined, cause, children: [] };
@@ -75,7 +75,7 @@ export function treeOf(domain: Domain): Entry {
   const byPlace = new Map(entries.map(({ label, entry }) => [label, entry]));
   for (const { object, entry } of entries.sort((one, other) => (one.label < other.label ? -1 : 1))) {
     const zone = object.status?.zoneRef && byPlace.get(place({ ...object.status.zoneRef, kind: 'DNSZone' }));
-    (byUid.get(ownerUidOf(object) ?? '') ?? zone ?? root).children.push(entry);
+    (byUid.get(ownerUidOf(object) ?? object.spec?.instanceRef?.uid ?? '') ?? zone ?? root).children.push(entry);
   }
   return root;
 }

@@ -162,6 +162,8 @@ export async function startMember(repository: Repository, home?: string) {
     sql,
     ask,
     crash: postgres.stop,
+    pgbackrest: (...args: string[]) =>
+      run([`${tools}/bin/pgbackrest`, `--config=${home}/pgbackrest.conf`, '--stanza=db', ...args]),
     configure: (policy: Parameters<typeof mount>[2]) => mount(home, repository, policy),
     now: () => sql(`select to_char(clock_timestamp() at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"')`),
     secure: () => eventually(async () => expect((await ask('/secure')).segment).toEqual(expect.any(String))),

@@ -1,9 +1,10 @@
-import { globSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { globSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, jest, test } from '@jest/globals';
 import { eventually } from '@trimtab/testbed';
 import { passphraseOf } from '../../src/archive/access.ts';
 import { dueBaseBackup } from '../../src/archive/base-backups.ts';
+import { segmentAt } from '../../src/archive/catalog.ts';
 import { routeTo, windowsOf } from '../../src/archive/windows.ts';
 import {
   recover,
@@ -198,4 +199,24 @@ test('WAL that would fill the volume is dropped, which leaves a hole, and damage
     code: 65,
     cause: expect.stringContaining('damaged'),
   });
+});
+
+test('a full backup expires with its WAL and all that builds on it, and the window moves up', async () => {
+  const repository = await startRepository();
+  const member = await startMember(repository);
+  await member.backUp('full');
+  const early = await commit(member, 'a');
+  await member.backUp('incr');
+  await member.backUp('full');
+  await member.crash();
+  expect(routeTo(await repository.stretches(), early)).toBeDefined();
+
+  // Days cannot pass here, so the same expiry goes by count.
+  await member.pgbackrest('expire', '--repo1-retention-full-type=count', '--repo1-retention-full=1');
+  const { backups, runs } = await repository.catalog('/catalog');
+  expect(readdirSync(`${repository.folder}/postgres/backup/db`).filter((name) => /^\d/.test(name))).toEqual([
+    backups[0]!.label,
+  ]);
+  expect(runs.map(({ first }) => first)).toEqual([segmentAt(backups[0]!.startLsn)]);
+  expect(routeTo(await repository.stretches(), early)).toBeUndefined();
 });
