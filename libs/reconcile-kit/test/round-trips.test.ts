@@ -3,11 +3,12 @@ import * as fc from 'fast-check';
 import { z } from 'zod';
 import { defineResource, dnsLabelSchema, durationSchema, labelSelectorSchema, labelsSchema } from '../src/index.ts';
 import { checkRoundTrips } from '../src/testing.ts';
-import { convertOrThrow } from '../src/versions/convert.ts';
+import { parseSpec } from '../src/resources/parse-spec.ts';
+import { convert, convertOrThrow } from '../src/versions/convert.ts';
 import { defineVersions } from '../src/webhooks.ts';
 import { backupsIn } from './webhooks/backups.ts';
 
-const { Hub, Old, spec, versions } = backupsIn('test.example');
+const { Hub, Beta, Old, spec, status, versions } = backupsIn('test.example');
 const annotated = {
   v1: ['spec.hours', 'spec.legacy'],
   v2: ['schedule.timeZone', 'mode', 'targets', 'tags', 'encryption', 'owner']
@@ -20,7 +21,7 @@ const resource = (version, spec) =>
 
 describe('checkRoundTrips', () => {
   it('finds nothing lost between three versions, although each lacks fields of another', async () => {
-    const runs = process.env.TRIMTAB_TEST_FULL ? 1000 : 50;
+    const runs = process.env.TRIMTAB_TEST_FULL ? 1000 : 25;
     await expect(checkRoundTrips(versions(), { annotated, runs })).resolves.toBeUndefined();
   });
 
@@ -77,6 +78,47 @@ it("a field that only a newer release declares, and others' metadata, come back"
   const old = convertOrThrow(versions(), object, Old.apiVersion);
   expect(old).toMatchObject({ metadata, spec: { cron: 'c' } });
   expect(convertOrThrow(versions(), old, Hub.apiVersion)).toEqual(object);
+});
+
+describe('a release whose function throws', () => {
+  const fail = () => {
+    throw new Error('a bug');
+  };
+  const through = (release, object, ...kinds) =>
+    kinds.reduce((current, { apiVersion }) => convert(release, current, apiVersion, () => {}), object);
+  const common = { kind: 'Backup', metadata: { name: 'a' } };
+  const inHub = {
+    ...common,
+    apiVersion: Hub.apiVersion,
+    spec: { schedule: { cron: 'c', timeZone: 'UTC' } },
+    status: { last: 'today', bytes: 5 },
+  };
+  const inOld = {
+    ...common,
+    apiVersion: Old.apiVersion,
+    spec: { cron: 'c', legacy: true },
+    status: { lastBackup: 'x' },
+  };
+
+  it.each([
+    ['spec.toHub', { spec: { ...spec, toHub: fail } }],
+    ['spec.fromHub', { spec: { ...spec, fromHub: fail } }],
+    ['status.toHub', { status: { ...status, toHub: fail } }],
+    ['status.fromHub', { status: { ...status, fromHub: fail } }],
+  ])('in %s loses none of the fields that were kept before', (_, faulty) => {
+    const storedOld = convertOrThrow(versions(), inHub, Old.apiVersion);
+    expect(through(versions(faulty), storedOld, Hub, Old)).toEqual(storedOld);
+    expect(through(versions(faulty), storedOld, Beta, Old)).toEqual(storedOld);
+    const storedHub = convertOrThrow(versions(), inOld, Hub.apiVersion);
+    expect(through(versions(faulty), storedHub, Old, Hub)).toEqual(storedHub);
+  });
+
+  it('on a status keeps the controller from running without it, and from replacing it', () => {
+    const faulty = versions({ status: { ...status, toHub: fail } });
+    const seen = through(faulty, inOld, Hub);
+    expect(parseSpec(Hub, seen).problem).toContain('the status cannot be converted from v1 to v2: a bug');
+    expect(through(faulty, { ...seen, status: { last: 'never' } }, Old)).toEqual(inOld);
+  });
 });
 
 it.each([

@@ -30,9 +30,23 @@ export function parseLoss(text: string): Loss | undefined {
   }
 }
 
+export function annotationsOf(annotations: Annotations, versions: string[], part: Part): Annotations {
+  const prefixes = versions.map((version) => `${version}${conversionDomain}${part}-`);
+  return Object.fromEntries(
+    Object.entries(annotations).filter(([key]) => prefixes.some((each) => key.startsWith(each))),
+  );
+}
+
 export function lossesIn(annotations: Annotations, version: string, part: Part): Loss[] {
-  const prefix = `${version}${conversionDomain}${part}-`;
-  return Object.entries(annotations).flatMap(([key, text]) => (key.startsWith(prefix) ? (parseLoss(text) ?? []) : []));
+  return Object.values(annotationsOf(annotations, [version], part)).flatMap((text) => parseLoss(text) ?? []);
+}
+
+/** The version of which an annotation holds the whole part. Only a conversion that failed leaves such a one. */
+export function versionHeldWhole(annotations: Annotations, part: Part): string | undefined {
+  const whole = Object.entries(annotations).find(
+    ([key, text]) => holdsLoss(key, part) && parseLoss(text)?.path.length === 0,
+  );
+  return whole?.[0].split(conversionDomain)[0];
 }
 
 export function withoutVersions(annotations: Annotations, versions: string[]): Annotations {

@@ -3,10 +3,17 @@ import { conversionFailure, failureAnnotation } from '../resources/conversion-fa
 import type { ResourceDefinition } from '../resources/define-resource.ts';
 import { keyOf, type KubeObject } from '../resources/objects.ts';
 import { commonStatusShape } from '../status/conditions.ts';
-import { lossesIn, toAnnotations, withoutVersions, type Annotations } from './annotations.ts';
+import {
+  annotationsOf,
+  lossesIn,
+  toAnnotations,
+  versionHeldWhole,
+  withoutVersions,
+  type Annotations,
+} from './annotations.ts';
 import type { AnyVersions, Spoke } from './define-versions.ts';
 import { hasFields, parseExactly } from './exact-json.ts';
-import { findLosses, restore, type Loss } from './losses.ts';
+import { findLosses, restore } from './losses.ts';
 import { pruned, schemaOf, type Part } from './structural-schema.ts';
 
 /** An object of any version. */
@@ -57,44 +64,80 @@ function call({ spoke, direction, to }: Hop, part: Part, value: unknown): unknow
 
 interface ConvertedPart {
   value: unknown;
-  losses: Loss[];
+  annotations: Annotations;
   failure?: string;
 }
 
-function convertPart(hop: Hop, part: Part, original: unknown, annotations: Annotations): ConvertedPart {
+/** Puts the whole part into an annotation. What was kept for the other version stays, for when the conversion works. */
+function setAside(
+  { from, to }: Hop,
+  part: Part,
+  original: unknown,
+  given: Annotations,
+  failure: string,
+): ConvertedPart {
+  const whole = toAnnotations(from.version, part, [{ path: [], value: original }]);
+  return { value: undefined, annotations: { ...annotationsOf(given, [to.version], part), ...whole }, failure };
+}
+
+/** For a part that was set aside in the version `origin`. It comes back there, and is missing in every other. */
+function passOn({ from, to }: Hop, part: Part, origin: string, given: Annotations): ConvertedPart {
+  const others = [from.version, to.version].filter((version) => version !== origin);
+  const losses = to.version === origin ? lossesIn(given, origin, part) : [];
+  return { value: restore(undefined, losses, schemaOf(to, part)), annotations: annotationsOf(given, others, part) };
+}
+
+function convertPart(hop: Hop, part: Part, original: unknown, given: Annotations): ConvertedPart {
   const { from, to } = hop;
-  const failed = (error: unknown, { from, to }: Hop): string =>
-    `the ${part} cannot be converted from ${from.version} to ${to.version}: ${messageOf(error)}`.slice(
-      0,
-      longestFailure,
-    );
+  const failed = (error: unknown, step: Hop): ConvertedPart => {
+    const failure = `the ${part} cannot be converted from ${step.from.version} to ${step.to.version}: ${messageOf(error)}`;
+    return setAside(hop, part, original, given, failure.slice(0, longestFailure));
+  };
   let value: unknown;
   try {
-    value = restore(call(hop, part, original), lossesIn(annotations, to.version, part), schemaOf(to, part));
+    value = restore(call(hop, part, original), lossesIn(given, to.version, part), schemaOf(to, part));
   } catch (error) {
-    return { value: undefined, losses: [{ path: [], value: original }], failure: failed(error, hop) };
+    return failed(error, hop);
   }
-  // With nothing to lose there is no need to try the way back, which for a value that failed before would fail again.
-  if (original === undefined) return { value, losses: [] };
+  if (original === undefined) return { value, annotations: {} };
   try {
-    return { value, losses: findLosses(original, call(reversed(hop), part, value), schemaOf(from, part)) };
+    const losses = findLosses(original, call(reversed(hop), part, value), schemaOf(from, part));
+    return { value, annotations: toAnnotations(from.version, part, losses) };
   } catch (error) {
     // A value that could not find its way back would lose the original as soon as it was stored.
-    return { value: undefined, losses: [{ path: [], value: original }], failure: failed(error, reversed(hop)) };
+    return failed(error, reversed(hop));
   }
+}
+
+function convertStatus(hop: Hop, object: Convertible, given: Annotations): ConvertedPart | undefined {
+  if (!hasFields(object.status)) return undefined;
+  const own = ownStatus(object.status);
+  // What a controller writes about an object that it could not read must not replace the status that was set aside.
+  const isReplaced = own !== undefined && conversionFailure(hop.from, object) === undefined;
+  const origin = isReplaced ? undefined : versionHeldWhole(withoutVersions(given, [hop.from.version]), 'status');
+  return origin === undefined ? convertPart(hop, 'status', own, given) : passOn(hop, 'status', origin, given);
+}
+
+function convertSpec(hop: Hop, object: Convertible, given: Annotations, statusFailure?: string): ConvertedPart {
+  const origin = conversionFailure(hop.from, object)?.version;
+  if (origin !== undefined) return passOn(hop, 'spec', origin, given);
+  // A controller would take the missing status for that of a new object, and do again what it records as done.
+  if (statusFailure !== undefined && hop.direction === 'toHub')
+    return setAside(hop, 'spec', object.spec, given, statusFailure);
+  return convertPart(hop, 'spec', object.spec, given);
 }
 
 function take(hop: Hop, object: Convertible, onFailure: OnFailure): Convertible {
   const { from, to } = hop;
   const { annotations: given = {}, ...metadata } = object.metadata;
-  const spec = convertPart(hop, 'spec', conversionFailure(from, object) ? undefined : object.spec, given);
-  const status = hasFields(object.status) ? convertPart(hop, 'status', ownStatus(object.status), given) : undefined;
-  for (const failure of [spec.failure, status?.failure]) if (failure !== undefined) onFailure(failure);
+  const status = convertStatus(hop, object, given);
+  const spec = convertSpec(hop, object, given, status?.failure);
+  for (const failure of new Set([spec.failure, status?.failure])) if (failure !== undefined) onFailure(failure);
 
   const annotations = {
     ...withoutVersions(given, [from.version, to.version]),
-    ...toAnnotations(from.version, 'spec', spec.losses),
-    ...toAnnotations(from.version, 'status', status?.losses ?? []),
+    ...spec.annotations,
+    ...status?.annotations,
     ...(spec.failure !== undefined && { [failureAnnotation(from.version)]: spec.failure }),
   };
   const common = Object.fromEntries(Object.entries(object.status ?? {}).filter(isCommon));

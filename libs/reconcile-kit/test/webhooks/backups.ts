@@ -72,5 +72,5 @@ export function backupsIn(group) {
     defineVersions(Hub)
       .with(Old, { spec, status, ...old })
       .with(Beta, { spec: { toHub: same, fromHub: same } });
-  return { Hub, Beta, Old, spec, versions };
+  return { Hub, Beta, Old, spec, status, versions };
 }
