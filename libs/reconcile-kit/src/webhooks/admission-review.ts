@@ -1,11 +1,11 @@
 // The protocol of an admission webhook: an AdmissionReview comes in, and goes back with a verdict.
-import { createPatch } from 'rfc6902';
 import { z } from 'zod';
 import type { Manager } from '../manager.ts';
-import { isRecord, sameJson } from '../resources/json.ts';
+import { isRecord } from '../resources/json.ts';
 import type { KindNames } from '../resources/kind.ts';
 import { keyOf, type KubeObject } from '../resources/objects.ts';
 import type { AdmissionRequest, CallingOptions } from './hooks.ts';
+import { jsonPatch } from './json-patch.ts';
 import { objectSchema, parseReview } from './review.ts';
 import type { Route } from './server.ts';
 
@@ -59,9 +59,7 @@ function refusalStatus({ operation, kind }: z.infer<typeof requestSchema>, name:
 
 function patchFields(before: Submitted, after: unknown): object {
   // Through JSON, as the API server will see it: a field that was set to `undefined` is absent.
-  const patch = createPatch(before, JSON.parse(JSON.stringify(after)), (left, right) =>
-    sameJson(left, right) ? [] : undefined,
-  );
+  const patch = jsonPatch(before, JSON.parse(JSON.stringify(after)));
   return patch.length > 0
     ? { patchType: 'JSONPatch', patch: Buffer.from(JSON.stringify(patch)).toString('base64') }
     : {};
