@@ -49,6 +49,7 @@ spec:
                   type: object
                   additionalProperties:
                     type: string
+                    maxLength: 1000
             status:
               type: object
               properties:

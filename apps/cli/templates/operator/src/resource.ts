@@ -9,7 +9,7 @@ export const resource = defineResource({
   plural: 'widgets',
   spec: z.object({
     message: z.string().min(1).max(1000).describe('A text, in which each {name} stands for one of the values.'),
-    values: z.record(z.string(), z.string()).default({}).describe('What the message may refer to.'),
+    values: z.record(z.string(), z.string().max(1000)).default({}).describe('What the message may refer to.'),
   }),
   status: z.object({
     text: z.string().describe('The message, with its values filled in.'),
