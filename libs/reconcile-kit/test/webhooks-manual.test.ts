@@ -92,12 +92,15 @@ it('the example of admission defaults and refuses', async () => {
 });
 
 it('the example of versions passes its check, and keeps the time zone through an edit in v1', async () => {
-  await inFolder`node check.mts`;
-  const operator = inFolder({ reject: false })`node operator.mts`;
+  // One process runs both, since loading the kit is most of their cost. A check that fails ends it.
+  const operator = inFolder({ reject: false })`node --import ./check.mts operator.mts`;
+  const ended = new AbortController();
+  void operator.then(({ stderr }) => ended.abort(new Error(stderr)));
   const [printStoredVersions, removeConversion] = codeBlocks(versionsPage, 'sh').map(({ text }) => text);
   try {
     await eventually(() => create('v2', 'Backup', 'a', { schedule: { cron: 'daily', timeZone: 'UTC' } }), {
       intervalMs: 500,
+      signal: ended.signal,
     });
     await eventually(() => cluster.request('PATCH', path('v1', 'backups/a'), { spec: { cron: 'hourly' } }));
     expect((await cluster.request('GET', path('v2', 'backups/a'))).spec.schedule).toEqual({

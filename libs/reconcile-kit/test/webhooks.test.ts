@@ -7,7 +7,7 @@ import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { eventually, startControlPlane } from '@trimtab/testbed';
 import { execa } from 'execa';
 import { Agent, request } from 'undici';
-import { collectionPath, kinds, Manager, pause, toCrd, toRbac } from '../src/index.ts';
+import { collectionPath, done, kinds, Manager, pause, toCrd, toRbac } from '../src/index.ts';
 import { Webhooks } from '../src/webhooks.ts';
 import { backupsIn } from './webhooks/backups.ts';
 import { gadgetsIn, refuseOddSizes } from './webhooks/gadgets.ts';
@@ -121,6 +121,29 @@ describe('admission', () => {
     await client.delete(Gadget, ref('older'));
     await patch({ finalizers: null, annotations: { by: 'hand' } });
     expect(await client.find(Gadget, ref('older'))).toBeUndefined();
+  });
+
+  it.concurrent('shards label an object that is older than a rule, and correct its label with no replica', async () => {
+    const { client, ref, Gadget, add, create, untilValidating } = await stageFor('shards');
+    const label = 'partition.reconcile-kit/backups.gadget';
+    const stored = () => client.get(Gadget, ref('older'));
+    const patch = (labels) => client.patch(Gadget, ref('older'), { metadata: { labels } });
+    await create('older', { size: 1 }, { labels: { team: 'a' } });
+    const register = (webhooks, manager) => {
+      webhooks.admit(Gadget, { setDefaults: ({ spec }) => void (spec.word ??= 'new'), validate: refuseOddSizes });
+      manager.control({ kind: Gadget, shardCache: true, reconcile: async () => done() });
+    };
+    const replica = await add(register, { scaling: 'shard' });
+    await untilValidating();
+    const partition = await eventually(async () => (await stored()).metadata.labels[label].toString());
+    await patch({ [label]: String((Number(partition) + 1) % 240) });
+    await eventually(async () => expect((await stored()).metadata.labels[label]).toBe(partition));
+    for (const other of [{ team: 'b' }, { team: null }, { more: 'c' }])
+      await expect(patch({ [label]: null, ...other })).rejects.toThrow('must be even');
+
+    await replica.stop();
+    expect((await patch({ [label]: null })).metadata.labels).toEqual({ team: 'a' });
+    await expect(patch({ team: 'b' })).rejects.toThrow('failed calling webhook');
   });
 
   it.concurrent('a hook that throws or hangs is left to the failure policy, and its signal aborts', async () => {

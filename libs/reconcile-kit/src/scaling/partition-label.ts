@@ -4,6 +4,8 @@ import type { KubeObject } from '../resources/objects.ts';
 import type { LabelSelector } from '../resources/selectors.ts';
 import { shardPartitions } from './partition-plan.ts';
 
+export const partitionLabelPrefix = 'partition.reconcile-kit/';
+
 const partitionsByValue = new Map(Array.from({ length: shardPartitions }, (_, index) => [String(index), index]));
 
 /**
@@ -21,7 +23,7 @@ export class PartitionLabel {
         `\`shardCache\` names a label after the manager and the controller, but "${name}" is not up to 63 letters, digits and "_.-"`,
       );
     }
-    this.name = `partition.reconcile-kit/${name}`;
+    this.name = partitionLabelPrefix + name;
   }
 
   /** Undefined if the label is missing, or names no partition. */

@@ -55,7 +55,13 @@ export async function startStage(cluster, namespace, { viaService = false, optio
 
   async function add(
     register,
-    { installs = true, kubeconfig = cluster.kubeconfig, port = undefined, prepare = undefined } = {},
+    {
+      installs = true,
+      kubeconfig = cluster.kubeconfig,
+      port = undefined,
+      prepare = undefined,
+      scaling = undefined,
+    } = {},
   ) {
     port ??= await nextPort();
     const createManager = async (given) => {
@@ -70,6 +76,7 @@ export async function startStage(cluster, namespace, { viaService = false, optio
       namespace,
       replica: `replica-${replicas.length}`,
       prepare,
+      scaling,
     });
     replicas.push(replica);
     return { ...replica, port };
