@@ -124,3 +124,8 @@
 - reason: The setting takes one address as before, or one of each IP family. Only its parsed form is a list now.
   findings:
     - 'dns-zone-controller.settings.parsed.POD_IP…: no longer takes the type …'
+
+- reason: These take all that the released rule took, and refuse only wrong uses of the fields that were added.
+  findings:
+    - 'crds.SupabaseInstance.….restoreFrom: has the rule 9e9979 …'
+    - 'crds.SupabaseInstance.….restoreFrom: has the rule 6f428c …'
