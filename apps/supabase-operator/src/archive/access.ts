@@ -37,6 +37,8 @@ export function pgbackrestConf(
     // Small files are stored together, and of a large one only the blocks that have changed.
     bundle: 'y',
     block: 'y',
+    // By default each of Postgres' hundreds of small catalog files has blocks too, and costs a restore two requests.
+    'block-size-map': '1MiB=32KiB',
     'retention-full-type': 'time',
     'retention-full': retentionDays,
   };

@@ -90,6 +90,9 @@ test('every time is restored as it was, across a failover with WAL that was not 
   expect(windowsOf(await repository.stretches())).toEqual([{ from: expect.any(String) }]);
 
   // The first primary's volume is put back, and begins a timeline whose number is taken.
+  const restarted = await startMember(repository, first.home);
+  await commit(restarted, 'stray');
+  await restarted.crash();
   writeFileSync(join(first.home, 'data/standby.signal'), '');
   const snapshot = await startMember(repository, first.home);
   await snapshot.sql('select pg_promote()');
