@@ -10,9 +10,10 @@ import { SupabaseBackup } from '../src/api/supabase-backup.ts';
 import { SupabaseInstance, type InstanceSpec } from '../src/api/supabase-instance.ts';
 import { startOperator, until } from './operator-process.ts';
 
-export const { small, size, runs, wants } = benchOptions(['backups', 'recovery', 'throughput', 'failover']);
+const options = benchOptions(['backups', 'recovery', 'throughput', 'failover']);
+export const { small, runs, wants } = options;
 /** pgbench makes about 15 MB for each unit. */
-export const scale = Math.ceil((size ?? (small ? 15 : 1020)) / 15);
+export const scale = Math.ceil((options.size ?? (small ? 15 : 1020)) / 15);
 export const laterImages = Array.from({ length: runs }, (_, index) => `supabase/postgres:17.${7 + index}.1.001`);
 
 const postgres = { ...images.postgresImage, names: [...images.postgresImage.names, ...laterImages] };

@@ -64,7 +64,7 @@ export function entriesOf(secret: ServerSecret): Record<string, string> {
   };
 }
 
-export const endpointOf = ({ endpoint, region = 'us-east-1' }: S3Bucket): string =>
+const endpointOf = ({ endpoint, region = 'us-east-1' }: S3Bucket): string =>
   endpoint ?? `https://s3.${region}.amazonaws.com${region.startsWith('cn-') ? '.cn' : ''}`;
 
 export async function readBucket<T extends KubeObject>(

@@ -6,7 +6,7 @@ import { creationTimeOf, segmentAt, segmentName, type BaseBackup, type Catalog }
  * A database's life from its creation or a restore until the next. Failovers begin timelines within it, but only ever
  * continue its history, so its last timeline has all of it. An earlier one may lack its own last segment.
  */
-export interface Incarnation {
+interface Incarnation {
   system: string;
   since: number;
   firstTimeline: number;
