@@ -136,7 +136,10 @@ export async function deleteBackup(
   operator: OperatorContext,
 ): Promise<Outcome> {
   const { store } = run.status;
-  const obstacle = refuseWhileRead(backup, operator) ?? (store && (await disposeOfCopy(backup, store, run, operator)));
+  const obstacle =
+    refuseWhileRead(backup, operator) ??
+    // One that has no store yet may have taken its first snapshot.
+    (await (store ? disposeOfCopy(backup, store, run, operator) : forgetFiles(backup, run, operator)));
   if (obstacle) return obstacle;
   await Promise.all(
     [kinds.Job, kinds.Secret].flatMap((kind: Kind) =>

@@ -20,6 +20,7 @@ const bucketOf = async (project: string) => join(await folderOf(`supa-${project}
 const filesOf = async (project: string) => readdirSync(await bucketOf(project)).sort();
 const restoredFilesOf = async (project: string) =>
   (await cluster.inPhase(project, 'Running')).status!.backup!.restoredFiles;
+const archiving = () => holds(async () => (await conditionOf('album', 'Archiving'))?.status, 'True');
 const addObject = (name: string) =>
   sql(
     'album',
@@ -48,6 +49,7 @@ test.concurrent(
   async () => {
     await cluster.node.load(images.resticImage, idleStorage);
     const { metadata } = await cluster.running('album', { ...services, backup: { suspend: true } });
+    await archiving();
     await example('backups', 'Encryption', 'sh', { INSTANCE: 'album' });
     await cluster.inPhase('album', 'Running');
     await upload('deleted');
@@ -67,7 +69,7 @@ test.concurrent(
 
     rmSync(join(await bucketOf('album'), 'deleted'), { recursive: true });
     await upload('later');
-    await holds(async () => (await conditionOf('album', 'Archiving'))?.status, 'True');
+    await archiving();
     await addObject('never-stored');
     await cluster.create('album-now', { ...services, database: { restoreFrom: { instance: 'album' } } });
     // The backup's snapshot has the first file, and only the one that the copy asks for has the second.

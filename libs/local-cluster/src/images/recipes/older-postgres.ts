@@ -35,5 +35,7 @@ export function olderPostgresFolder(cache: string): Promise<string> {
 export const olderPostgresImage: ImageRecipe = {
   ...postgresImage,
   names: ['supabase/postgres:15.8.1.085'],
+  // This build has no ICU.
+  env: { ...postgresImage.env, INITDB_LOCALE: '' },
   layers: [shellLayer, async (cache) => ({ ...serverLayer, toolchain: await installed(cache) }), startUpLayer],
 };

@@ -48,7 +48,7 @@ chmod 700 "$PGDATA" || true
 if [ ! -s "$PGDATA/PG_VERSION" ]; then
   : "\${POSTGRES_PASSWORD:?must be set at the first start}"
   echo "$POSTGRES_PASSWORD" | initdb --username="$POSTGRES_USER" --pwfile=/dev/stdin --auth=scram-sha-256 \\
-    --encoding=UTF8 --locale=C --locale-provider=icu --icu-locale=en-US \${POSTGRES_INITDB_ARGS:-}
+    --encoding=UTF8 --locale=C $INITDB_LOCALE \${POSTGRES_INITDB_ARGS:-}
 
   # This server has no TCP port, so no client takes a half-made database for a ready one.
   "$@" -c listen_addresses= &
@@ -117,6 +117,7 @@ export const postgresImage: ImageRecipe = {
   env: {
     // Without it, initdb reads every zone file to find the machine's.
     TZ: 'UTC',
+    INITDB_LOCALE: '--locale-provider=icu --icu-locale=en-US',
     PGDATA: dataFolder,
     PGHOST: '/var/run/postgresql',
     POSTGRES_USER: 'supabase_admin',
