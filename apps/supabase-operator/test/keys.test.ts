@@ -85,7 +85,8 @@ test('an instance whose keys are lost can still be paused', async () => {
   await fleet.client.delete(kinds.Secret, { namespace: 'supa-later', name: 'later-secrets' });
   await fleet.change('later', { paused: true });
   await fleet.inPhase('later', 'Failed', 'KeysLost');
-  expect((await fleet.client.get(kinds.StatefulSet, { namespace: 'supa-later', name: 'db-0' })).spec!.replicas).toBe(0);
+  const member = { namespace: 'supa-later', name: 'db-0' };
+  await eventually(async () => expect((await fleet.client.get(kinds.StatefulSet, member)).spec!.replicas).toBe(0));
 });
 
 test("the user's own keys and Secrets are waited for, used and followed", async () => {

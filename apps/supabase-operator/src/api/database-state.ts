@@ -17,6 +17,10 @@ export const databaseStateSchema = z.object({
     .array(z.int())
     .optional()
     .describe('Members whose volume may hold rows that the primary lacks, and is never deleted.'),
+  keptClaims: z
+    .array(z.string())
+    .optional()
+    .describe('The claims of such members from before a restore. They are never deleted either.'),
   dataGeneration: z
     .int()
     .optional()

@@ -7,7 +7,7 @@ import type { Adopted } from './instance-record.ts';
 import type { RecoveryPlan } from './supabase-archive.ts';
 
 /** Where the rows come from that replace a database's. */
-export type DataSource =
+type DataSource =
   /** The dump or the server that the instance's `database.restoreFrom` names. */
   | { type: 'restoreFrom' }
   /** A SupabaseBackup. */
@@ -50,6 +50,11 @@ export interface Replacement extends RestoreRequest, Versions {
   purpose: 'restore' | 'upgrade';
 }
 
+interface Doubts {
+  /** The members that were unverified when the stop began. The stop itself makes all replicas so. */
+  unverified?: number[] | undefined;
+}
+
 /** docs/supabase/database.md has the diagram. */
 export type DatabasePhase =
   /** The primary runs alone, so that no replica that is behind can take its place. */
@@ -57,12 +62,12 @@ export type DatabasePhase =
   | { name: 'Running' }
   | { name: 'SwitchingOver'; to: number; since: string; cause: 'promote' | 'roll' | 'drain'; isForced: boolean }
   /** The replicas stop first, so that stopping the primary is no failover. */
-  | { name: 'Stopping'; cause: 'restart' | 'pause' | 'replace' | 'promote' }
+  | ({ name: 'Stopping'; cause: 'restart' | 'pause' | 'replace' | 'promote' } & Doubts)
   | { name: 'Paused' }
   /** Only a backup reaches the primary: the last one, or the one that a major upgrade is made from. */
   | { name: 'Securing' }
   /** A new PersistentVolumeClaim is filled and verified. The old ones are not touched. */
-  | { name: 'Filling'; replacement: Replacement; dataGeneration: number; stoppedAt: string };
+  | ({ name: 'Filling'; replacement: Replacement; dataGeneration: number; stoppedAt: string } & Doubts);
 
 /** Only the operator writes this kind, from fields that the API server has checked on the instance. */
 function unchecked<T>(description: string): z.ZodType<T> {

@@ -73,7 +73,7 @@ export async function applyClaims(
 /** The claims of former members that may hold rows which the primary lacks. Only a person deletes those. */
 export function keptClaims({ spec }: Facts, { state }: Plan): string[] {
   const former = (state.unverified ?? []).filter((member) => !state.memberNumbers.includes(member));
-  return former.map((member) => volumeOf(spec, state, member).claim);
+  return [...former.map((member) => volumeOf(spec, state, member).claim), ...(state.keptClaims ?? [])];
 }
 
 /** Those of former members, of replaced data and of fills that failed. They go only while the primary is seen to serve. */

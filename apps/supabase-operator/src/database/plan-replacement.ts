@@ -1,7 +1,8 @@
 import { isOutcome, wait, type Outcome } from '@trimtab/reconcile-kit';
 import type { DatabaseState } from '../api/database-state.ts';
 import type { DatabasePhase, Replacement } from '../api/supabase-database.ts';
-import { hasData, paused, type Facts, type Filled, type Plan, type Progress } from './facts.ts';
+import { volumeOf } from './desired-members.ts';
+import { hasData, paused, type Facts, type Filled, type Plan } from './facts.ts';
 import { sameVersions } from './versions.ts';
 
 type Filling = Extract<DatabasePhase, { name: 'Filling' }>;
@@ -30,13 +31,18 @@ export function failUpgrade(state: DatabaseState, error: string): DatabaseState 
 }
 
 /** No member runs. Each attempt gets claims of a new name, so nothing that an earlier one left is taken for data. */
-export function beginFilling({ state }: Progress, replacement: Replacement, { now }: Facts): Plan {
+export function beginFilling(
+  state: DatabaseState,
+  replacement: Replacement,
+  unverified: number[] | undefined,
+  { now }: Facts,
+): Plan {
   const { fills = 0 } = state;
   const stoppedAt = now.toISOString();
   const dataGeneration = hasData(state) || fills > 0 ? fills + 1 : 0;
   const started = { id: replacement.id, phase: 'Running', stoppedAt } as const;
   return {
-    phase: { name: 'Filling', replacement, dataGeneration, stoppedAt },
+    phase: { name: 'Filling', replacement, dataGeneration, stoppedAt, unverified },
     state: {
       ...state,
       fills: fills + 1,
@@ -49,9 +55,17 @@ export function beginFilling({ state }: Progress, replacement: Replacement, { no
 
 const reasonOf = ({ purpose }: Replacement): string => (purpose === 'restore' ? 'Restoring' : 'Upgrading');
 
-function onNewData(state: DatabaseState, phase: Filling, { systemIdentifier, skipped = [] }: Filled): DatabaseState {
+function onNewData(
+  state: DatabaseState,
+  phase: Filling,
+  { systemIdentifier, skipped = [] }: Filled,
+  { spec }: Facts,
+): DatabaseState {
   const { id, purpose, chartVersion, image } = phase.replacement;
-  const { restore, lastRestore } = state;
+  const { restore, lastRestore, keptClaims = [] } = state;
+  // An upgrade does not begin while there are any.
+  const unverified = purpose === 'restore' ? (phase.unverified ?? []) : [];
+  const kept = [...keptClaims, ...unverified.map((member) => volumeOf(spec, state, member).claim)];
   return {
     ...state,
     chartVersion,
@@ -61,6 +75,7 @@ function onNewData(state: DatabaseState, phase: Filling, { systemIdentifier, ski
     primary: 0,
     memberNumbers: [0],
     unverified: undefined,
+    keptClaims: kept.length > 0 ? kept : undefined,
     update: undefined,
     upgrade: undefined,
     restore:
@@ -88,7 +103,7 @@ export function followFilling(
   if (due?.id !== replacement.id) return { state: onOldData(state, phase, 'It was withdrawn.'), isReplaced: false };
   if (spec.activity === 'paused') return paused;
   if (!fill) return wait(reasonOf(replacement), 'Postgres is starting on the new volume.', { recheckAfterMs: 3000 });
-  if (!isOutcome(fill)) return { state: onNewData(state, phase, fill), isReplaced: true };
+  if (!isOutcome(fill)) return { state: onNewData(state, phase, fill, facts), isReplaced: true };
   if (fill.type === 'stalled') return { state: onOldData(state, phase, fill.message), isReplaced: false };
   return fill.type === 'wait' ? { ...fill, reason: reasonOf(replacement) } : fill;
 }

@@ -39,6 +39,14 @@ function minorUpdate(before: DatabaseState, facts: Facts): VersionStep {
   return { state, outcome: wait('Updating', `The members get ${image} one at a time.`, { recheckAfterMs: 2000 }) };
 }
 
+function obstacleToUpgrade(state: DatabaseState, facts: Facts): Outcome | undefined {
+  const upgrade = `The upgrade to ${facts.spec.image}`;
+  if (!primaryServes(state, facts)) return wait('Upgrading', `${upgrade} waits for the primary.`);
+  if (!state.unverified) return facts.imageProblem;
+  const risk = `member ${state.unverified.join(' and ')} may hold rows that the primary lacks, and the old volumes are deleted`;
+  return wait('Upgrading', `${upgrade} waits, since ${risk}. Have it stream, or delete its PersistentVolumeClaim.`);
+}
+
 function majorUpgrade(state: DatabaseState, facts: Facts): VersionStep {
   const { chartVersion, image } = facts.spec;
   const upgrade = state.upgrade && sameVersions(state.upgrade, facts.spec) ? state.upgrade : undefined;
@@ -49,9 +57,7 @@ function majorUpgrade(state: DatabaseState, facts: Facts): VersionStep {
   }
   if (upgrade) return { state };
   // Clients are shut out from here on, so what would plainly fail later must stop it now.
-  const obstacle = primaryServes(state, facts)
-    ? facts.imageProblem
-    : wait('Upgrading', `The upgrade to ${image} waits for the primary.`);
+  const obstacle = obstacleToUpgrade(state, facts);
   if (obstacle) return { state: { ...state, upgrade: undefined }, outcome: obstacle };
   return { state: { ...state, upgrade: { chartVersion, image, backup: facts.nextBackupName } } };
 }

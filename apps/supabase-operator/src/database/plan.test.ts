@@ -526,5 +526,29 @@ describe('replacing the data', () => {
       { members: [primary], spec: major, state: { upgrade: { ...upgrade, error: 'Broken.' } }, backup: 'Completed' },
       { name: 'Running', reason: 'UpgradeFailed' },
     ],
+    [
+      'it waits while a replica may have the only copy of a row',
+      { members: [primary, ahead], spec: major },
+      { name: 'Running', reason: 'Upgrading', state: { upgrade: undefined } },
+    ],
+    [
+      'a restore notes such a replica as it stops',
+      { members: [primary, ahead, streaming], spec: { restore } },
+      { phase: { unverified: [1] } },
+    ],
+    [
+      'and not those that the stop puts in doubt',
+      {
+        members: [stopped, stopped, stopped],
+        spec: { restore },
+        phase: { name: 'Stopping', cause: 'replace', unverified: [1] },
+      },
+      { phase: { name: 'Filling', unverified: [1] } },
+    ],
+    [
+      'and keeps its claim',
+      { ...restoring, phase: { ...restoring.phase!, unverified: [0] } as never, fill: filled },
+      { state: { keptClaims: ['db-0'], unverified: undefined } },
+    ],
   ]);
 });

@@ -51,18 +51,19 @@ function start({ state }: Progress, facts: Facts): Plan {
 }
 
 function stopping(progress: Progress, cause: StopCause, facts: Facts): Plan {
-  const { state } = progress;
+  const { phase, state } = progress;
+  const { unverified } = phase.name === 'Stopping' ? phase : state;
   // For a restart, the primary's StatefulSet replaces its pod by itself, and never has two at once.
   const awaited = cause === 'restart' ? replicasOf(state) : [...facts.members.keys()];
   const running = awaited.filter((member) => facts.members.get(member)?.isStopped === false);
   if (running.length > 0) {
     const message = `Waiting for the end of member ${running.join(' and ')}.`;
     const outcome = wait(cause === 'pause' ? 'Pausing' : 'Stopping', message, { recheckAfterMs: 2000 });
-    return { ...progress, phase: { name: 'Stopping', cause }, outcome };
+    return { ...progress, phase: { name: 'Stopping', cause, unverified }, outcome };
   }
   if (cause === 'pause') return { phase: { name: 'Paused' }, state, mode: undefined, outcome: paused };
   const replacement = dueReplacement(state, facts);
-  if (replacement) return beginFilling(progress, replacement, facts);
+  if (replacement) return beginFilling(state, replacement, unverified, facts);
   const promotion = cause === 'promote' ? pendingPromotion(state, facts) : undefined;
   if (!promotion) return start(progress, facts);
   const promoted = { ...state, primary: promotion.member, promotion };

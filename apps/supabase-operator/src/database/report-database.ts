@@ -1,4 +1,4 @@
-import type { Outcome } from '@trimtab/reconcile-kit';
+import { kinds, type Outcome } from '@trimtab/reconcile-kit';
 import { withEventCauses } from '../health/event-causes.ts';
 import { outcomeOfHealth } from '../health/workloads.ts';
 import { databaseFigures } from '../members/figures.ts';
@@ -56,10 +56,12 @@ export async function reportDatabase(
     membersHealth(plan, facts, { ...live, pods: operator.podsOf(names) }, causeOf),
   );
   const grown = live.PersistentVolumeClaim.map((claim) => growClaim(run, operator, claim, spec.postgres.volume ?? {}));
-  const kept = keptClaims(facts, plan).map(
-    (claim) =>
-      `PersistentVolumeClaim ${claim} of a former member is kept, since it may hold rows that the primary lacks. Delete it when you are sure`,
-  );
+  const kept = keptClaims(facts, plan)
+    .filter((name) => run.child(kinds.PersistentVolumeClaim, { namespace: names.namespace, name }))
+    .map(
+      (claim) =>
+        `PersistentVolumeClaim ${claim} of a former member is kept, since it may hold rows that the primary lacks. Delete it when you are sure`,
+    );
   run.status.notices = [...(await Promise.all(grown)).flat(), ...kept];
   run.status.health = health;
   run.status.members = memberStatuses(plan, facts, health, run.status.members);

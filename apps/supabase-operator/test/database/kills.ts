@@ -6,7 +6,7 @@ import { eventually } from '@trimtab/testbed';
 import { SupabaseDatabase } from '../../src/api/supabase-database.ts';
 import { startWriter } from '../support/writer.ts';
 import { crash } from './members.ts';
-import { cluster, holds, patiently, requestBackup, sql } from './shared-node.ts';
+import { cluster, holds, patiently, sql } from './shared-node.ts';
 
 type Victim = 'primary' | 'replica' | 'job';
 
@@ -102,9 +102,6 @@ export async function holdingDump(project: string, begin: () => Promise<unknown>
   await begin();
   await holds(async () => Number(await locks(false)) > 0, true);
 }
-
-export const holdingBackup = (project: string, name: string) =>
-  holdingDump(project, () => requestBackup(project, name));
 
 /** Has a client write throughout `work`, and checks that the primary then has every row that was acknowledged. */
 export async function losingNoRow(project: string, work: (acknowledged: () => number[]) => Promise<void>) {

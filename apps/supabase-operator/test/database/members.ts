@@ -4,7 +4,7 @@ import { cluster } from './shared-node.ts';
 
 export const controlFile = 'global/pg_control';
 
-export const asPostgresIn = (namespace: string, pod: string, script: string) =>
+const asPostgresIn = (namespace: string, pod: string, script: string) =>
   cluster.node.kubectl([...`exec -n ${namespace} ${pod} -c database -- gosu postgres sh -c`.split(' '), script]);
 
 /** Postgres quits at once, with no checkpoint, as in a crash. It fails if none runs. */

@@ -4,7 +4,7 @@ import { actionFor } from '../../src/database/desired-members.ts';
 import type { Facts, MemberView, Progress } from '../../src/database/facts.ts';
 import { planDatabase } from '../../src/database/plan.ts';
 
-export const now = new Date('2027-01-05T09:30:00Z');
+const now = new Date('2027-01-05T09:30:00Z');
 export const ago = (seconds: number) => new Date(now.getTime() - seconds * 1000).toISOString();
 export const versions = { chartVersion: '2026.09.0', image: 'supabase/postgres:17.6.1' };
 

@@ -100,6 +100,11 @@ spec:
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991
+                    keptClaims:
+                      description: The claims of such members from before a restore. They are never deleted either.
+                      type: array
+                      items:
+                        type: string
                     dataGeneration:
                       description: What the claims' names end in, once a restore or an upgrade has replaced them.
                       type: integer
