@@ -4,6 +4,7 @@ import { eventually, installCrds } from '@trimtab/testbed';
 import { SupabaseArchive } from '../src/api/supabase-archive.ts';
 import { SupabaseBackup } from '../src/api/supabase-backup.ts';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
+import { SupabaseRestore } from '../src/api/supabase-restore.ts';
 import { decodeSecret } from '../src/operator/references.ts';
 import { fewComponents } from './support/fleet.ts';
 import { useOperators } from './support/operators.ts';
@@ -137,6 +138,28 @@ test("a backup waits for its key, the project's image gets neither that nor the 
 
   await fleet.create('keyless', { ...fewComponents, database: { restoreFrom: { backup: 'sealed' } } });
   await fleet.inPhase('keyless', 'Failed', 'EncryptionKeyMissing');
+
+  // The key is changed, and the old one kept beside it.
+  await fleet.client.patch(
+    kinds.Secret,
+    { namespace: node.namespace, name: 'key' },
+    { stringData: { key: 'new', old: 'tell-tale' } },
+  );
+  const restore = async (name: string, spec: object) => {
+    const metadata = { namespace: 'default', name };
+    await fleet.client.create(SupabaseRestore, {
+      metadata,
+      spec: { instanceRef: { name: 'sealed' }, backup: 'sealed', force: true, ...spec },
+    });
+    return node.until(async () => {
+      const found = await fleet.client.get(SupabaseRestore, metadata);
+      expect(found.status?.completionTime).toBeDefined();
+      return findCondition(found, 'Ready')!.reason;
+    });
+  };
+  const starts = node.started.length;
+  expect([await restore('new-key', {}), node.started.length]).toEqual(['WrongEncryptionKey', starts]);
+  expect(await restore('old-key', { encryptionKeySecretRef: { name: 'key', key: 'old' } })).toBe('Restored');
 });
 
 test("a dump completes though Storage's files cannot be stored, says so, and does not let the instance go", async () => {

@@ -51,6 +51,7 @@ export const SupabaseBackup = defineResource({
     encrypted: z
       .boolean()
       .describe("With the key that the instance's `backup.encryptionKeySecretRef` named at the time."),
+    keyId: z.string().describe('Tells keys apart, so that a restore with another is refused before it stops anything.'),
     postgresVersion: z.string().describe('Of the server that it was taken from.'),
     leftOut: leftOutSchema.describe(
       "Tables that had rows and are not in it, such as an extension's own. Absent if none.",

@@ -1,6 +1,7 @@
 import { defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import type { Components } from './components.ts';
+import type { KeyRef } from './fields.ts';
 import { databaseStateSchema, memberSchema, type DatabaseState, type Versions } from './database-state.ts';
 import type { Health } from './health.ts';
 import type { Adopted } from './instance-record.ts';
@@ -11,7 +12,7 @@ type DataSource =
   /** The dump or the server that the instance's `database.restoreFrom` names. */
   | { type: 'restoreFrom' }
   /** A SupabaseBackup. */
-  | { type: 'backup'; name: string }
+  | { type: 'backup'; name: string; encryptionKeySecretRef?: KeyRef | undefined }
   /** An archive of WAL, at a time. */
   | { type: 'archive'; plan: RecoveryPlan };
 

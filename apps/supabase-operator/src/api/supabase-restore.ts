@@ -1,7 +1,7 @@
 import { celRules, defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { moment } from './backup-fields.ts';
-import { dnsName } from './fields.ts';
+import { dnsName, keyRef } from './fields.ts';
 import { recoveryPlanSchema } from './supabase-archive.ts';
 
 const isSame = (field: string): string =>
@@ -22,6 +22,11 @@ export const SupabaseRestore = defineResource({
         .describe("The SupabaseInstance to restore. It is honoured only in the operator's namespace."),
       time: moment.optional().describe('The moment to go back to.'),
       backup: dnsName.optional().describe('A SupabaseBackup of this project to go back to.'),
+      encryptionKeySecretRef: keyRef
+        .optional()
+        .describe(
+          "The backup's key, in the project's namespace. Default: the instance's `backup.encryptionKeySecretRef`.",
+        ),
       force: z
         .boolean()
         .optional()

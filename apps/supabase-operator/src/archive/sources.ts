@@ -2,6 +2,7 @@
 import { isFailing, isOutcome, retry, stalled, wait, type Outcome } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import type { S3Bucket } from '../api/backup-fields.ts';
+import type { KeyRef } from '../api/fields.ts';
 import type { SupabaseArchive } from '../api/supabase-archive.ts';
 import type { Store } from '../api/supabase-backup.ts';
 import type { InstanceSpec } from '../api/supabase-instance.ts';
@@ -29,9 +30,9 @@ async function withPassphrase(
   { instance: { spec }, run, operator }: InstanceContext,
   source: Omit<ArchiveSource, 'passphrase'>,
   known?: string,
+  keyRef = spec.database?.restoreFrom?.encryptionKeySecretRef ?? spec.backup?.encryptionKeySecretRef,
 ): Promise<ArchiveSource | Outcome> {
   if (known !== undefined || !isEncrypted(source.store.path)) return { ...source, passphrase: known };
-  const keyRef = spec.database?.restoreFrom?.encryptionKeySecretRef ?? spec.backup?.encryptionKeySecretRef;
   if (!keyRef) {
     const remedy = 'Name its key in database.restoreFrom.encryptionKeySecretRef';
     return stalled('EncryptionKeyMissing', `${locationOf(source.store)} is encrypted. ${remedy}.`);
@@ -40,13 +41,18 @@ async function withPassphrase(
   return isOutcome(passphrase) ? passphrase : { ...source, passphrase };
 }
 
-export async function openingOf(context: InstanceContext, archive: SupabaseArchive): Promise<ArchiveSource | Outcome> {
+export async function openingOf(
+  context: InstanceContext,
+  archive: SupabaseArchive,
+  keyRef?: KeyRef,
+): Promise<ArchiveSource | Outcome> {
   const secret = await secretOf(context.run, context.operator, archive);
   if (!secret) return retry('ArchiveNotReadable', `The Secret of SupabaseArchive ${archive.metadata.name} is missing.`);
   return withPassphrase(
     context,
     { archive, store: archive.spec.store, bucket: secret.settings.bucket },
     secret.passphrase,
+    keyRef,
   );
 }
 

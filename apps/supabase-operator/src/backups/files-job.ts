@@ -5,6 +5,9 @@ import type { BackupJob, JobStep } from './job-manifest.ts';
 
 export type FilesOwner = Layout & Pick<Project, 'adopted'>;
 
+/** How long a backup or a stopped project waits for a Job that lacks its image, a Secret or a quota. */
+export const startWithinMs = 600_000;
+
 const filesPath = '/files';
 const component = 'storage-files';
 

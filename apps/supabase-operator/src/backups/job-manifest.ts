@@ -31,7 +31,7 @@ export interface BackupJob {
   /** They go into the Secret `accessSecretOf(name)`, which only the steps get that list it. */
   access?: Record<string, string> | undefined;
   volumes?: Volume[];
-  /** It counts as failed if its last step has not started by then. Default: no limit. */
+  /** It counts as failed if its first step has not started by then. Default: no limit. */
   startWithinMs?: number;
   placement?: Pick<PodSpec, 'affinity' | 'nodeSelector' | 'tolerations'>;
 }

@@ -25,6 +25,12 @@ function lastError(pods: Pod[]): string | undefined {
   return end && (end.message?.trim().replaceAll('\n', ' ') || `${end.reason ?? 'Error'}, exit code ${end.exitCode}.`);
 }
 
+/** A pod is pending until its last step starts. */
+function hasRun({ status }: Pod): boolean {
+  const first = status?.initContainerStatuses?.[0]?.state;
+  return status?.phase !== 'Pending' || (first?.running ?? first?.terminated) !== undefined;
+}
+
 /** What a Job's step wrote as its termination message. */
 export function resultOf({ status }: Pod, step: string): string {
   const all = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
@@ -80,7 +86,7 @@ export async function followJob<T extends KubeObject>(
   const { obstacle, recheckAfterMs } = await obstacleTo(run, live, pods, manifest);
   const job = `Job ${metadata.namespace ?? ''}/${metadata.name}`;
   const giveUpTime = Date.parse(live.metadata.creationTimestamp) + startWithinMs;
-  const hasStarted = live.status?.completionTime ?? pods.some(({ status }) => status?.phase !== 'Pending');
+  const hasStarted = live.status?.completionTime ?? pods.some(hasRun);
   if (!hasStarted && run.now().getTime() > giveUpTime)
     return { type: 'failed', cause: `${job} did not start. ${obstacle ?? ''}`.trim(), endTime: giveUpTime };
   const earlier = lastError(pods);

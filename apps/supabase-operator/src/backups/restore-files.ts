@@ -4,7 +4,7 @@ import type { RestoredFiles } from '../api/backup-status.ts';
 import type { InstanceContext } from '../operator/context.ts';
 import { serviceHost } from '../stack/layout.ts';
 import type { Project } from '../stack/project.ts';
-import { filesJob, resticTime } from './files-job.ts';
+import { filesJob, resticTime, startWithinMs } from './files-job.ts';
 import type { BackupJob } from './job-manifest.ts';
 import { resultOf, runJob } from './jobs.ts';
 
@@ -39,31 +39,30 @@ function warningAbout({ error, missing, examples = [] }: RestoredFiles): string 
   return missing ? `${missing} objects in Storage have no file, such as ${examples.join(', ')}.` : undefined;
 }
 
-/**
- * Adds the files that a restored database names to Storage's volume, and records how many are still missing. Call it while
- * the database runs and the services do not, until it returns nothing. With no snapshots it only
- * compares. A failure is reported, and holds nothing up.
- */
-export async function restoreFiles(
-  context: InstanceContext,
-  project: Project,
-  id: string,
-  snapshots: Snapshots | undefined,
-): Promise<Outcome | undefined> {
-  const { run, operator } = context;
-  const job = await runJob(run, operator, restoreJob(context, project, id, snapshots));
-  if (job.type === 'running') return wait('RestoringFiles', job.detail, { recheckAfterMs: job.recheckAfterMs });
-  const [count, ...examples] = job.type === 'succeeded' ? resultOf(job.result, 'check').split('\n') : [];
-  const restoredFiles =
-    job.type === 'failed'
-      ? { id, error: job.cause }
-      : {
-          id,
-          missing: Math.trunc(Number(count)) || 0,
-          ...(examples.length > 0 && { examples: examples.slice(0, 10) }),
-        };
+/** Once this is on record, the services start. */
+export async function endFilesRestore({ run }: InstanceContext, restoredFiles: RestoredFiles): Promise<undefined> {
   await run.checkpoint('EndFilesRestore', { backup: { ...run.status.backup, restoredFiles } });
   const message = warningAbout(restoredFiles);
   if (message !== undefined) run.event({ type: 'Warning', reason: 'FilesMissing', message });
   return undefined;
+}
+
+/**
+ * Adds the files that a restored database names to Storage's volume, and records how many are still missing. Call it while
+ * the database runs and the services do not, until it returns nothing. With no snapshots it only compares. A failure is
+ * reported, and holds nothing up. Only a new instance, which has no clients yet, waits on for a Job that cannot start.
+ */
+export async function restoreFiles(
+  context: InstanceContext,
+  project: Project,
+  { id, isInPlace }: { id: string; isInPlace: boolean },
+  snapshots: Snapshots | undefined,
+): Promise<Outcome | undefined> {
+  const limit = isInPlace && { startWithinMs };
+  const job = await runJob(context.run, context.operator, { ...restoreJob(context, project, id, snapshots), ...limit });
+  if (job.type === 'running') return wait('RestoringFiles', job.detail, { recheckAfterMs: job.recheckAfterMs });
+  if (job.type === 'failed') return endFilesRestore(context, { id, error: job.cause });
+  const [count, ...examples] = resultOf(job.result, 'check').split('\n');
+  const missing = Math.trunc(Number(count)) || 0;
+  return endFilesRestore(context, { id, missing, ...(examples.length > 0 && { examples: examples.slice(0, 10) }) });
 }

@@ -3,7 +3,7 @@ import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import type { InstanceContext, OperatorContext } from '../operator/context.ts';
 import { filesVolume } from '../services/storage.ts';
 import { isEnabled, layOut } from '../stack/layout.ts';
-import { filesJob, resticTime, type FilesOwner } from './files-job.ts';
+import { filesJob, resticTime, startWithinMs, type FilesOwner } from './files-job.ts';
 import type { JobStep } from './job-manifest.ts';
 import { runJob, withResult, type JobState } from './jobs.ts';
 
@@ -50,8 +50,7 @@ export async function runRestic<T extends KubeObject>(
   const job = filesJob(project, name, [
     { ...step, name: 'restic', image: operator.settings.BACKUP_FILES_IMAGE, secrets },
   ]);
-  // The database's backup waits for this one, and must not wait for ever for an image or a quota.
-  const state = await runJob(run, operator, { ...job, startWithinMs: 600_000 });
+  const state = await runJob(run, operator, { ...job, startWithinMs });
   return withResult(state, ({ metadata }) => metadata.creationTimestamp);
 }
 

@@ -5,7 +5,7 @@ import type { OperatorContext } from '../operator/context.ts';
 import { namesOf } from '../stack/layout.ts';
 import { parseImportUrl, type ImportSource } from './import-url.ts';
 import type { StoredCopy } from './store-jobs.ts';
-import { bucketAccess, locationOf, passphraseOf, withoutOuterSlashes } from './stores.ts';
+import { bucketAccess, keyIdOf, locationOf, passphraseOf, withoutOuterSlashes } from './stores.ts';
 
 type RestoreFrom = NonNullable<NonNullable<InstanceSpec['database']>['restoreFrom']>;
 
@@ -43,7 +43,7 @@ async function dumpAt<T extends KubeObject>(
   { run, operator, namespace, keyRef }: Search<T>,
   copy: StoredCopy,
   checksum = '',
-): Promise<Source | Outcome> {
+): Promise<DumpSource | Outcome> {
   const passphrase = keyRef && (await passphraseOf(run, operator, namespace, keyRef));
   return isOutcome(passphrase)
     ? passphrase
@@ -52,16 +52,21 @@ async function dumpAt<T extends KubeObject>(
 
 async function findBackup<T extends KubeObject>(search: Search<T>, name: string): Promise<Source | Outcome> {
   const backup = search.run.read(search.operator.backups, { name });
-  const { phase, store, checksum, encrypted } = backup?.status ?? {};
+  const { phase, store, checksum, encrypted, keyId } = backup?.status ?? {};
   if (!backup || phase === 'Failed')
     return retry('BackupNotUsable', `SupabaseBackup ${name} ${backup ? 'has failed' : 'does not exist'}.`);
   if (phase !== 'Completed' || !store)
     return wait('BackupNotCompleted', `SupabaseBackup ${name} is not completed yet.`);
-  if (encrypted && !search.keyRef) {
-    const fields = 'database.restoreFrom.encryptionKeySecretRef or backup.encryptionKeySecretRef';
-    return stalled('EncryptionKeyMissing', `SupabaseBackup ${name} is encrypted. Name its key in ${fields}.`);
-  }
-  return dumpAt(encrypted ? search : { ...search, keyRef: undefined }, { store }, checksum);
+  if (!encrypted) return dumpAt({ ...search, keyRef: undefined }, { store }, checksum);
+  const remedy = 'Name its key in encryptionKeySecretRef, of database.restoreFrom or of the SupabaseRestore.';
+  if (!search.keyRef) return stalled('EncryptionKeyMissing', `SupabaseBackup ${name} is encrypted. ${remedy}`);
+  const source = await dumpAt(search, { store }, checksum);
+  if (isOutcome(source) || (await keyIdOf(source.passphrase ?? '', backup)) === keyId) return source;
+  const secret = `${search.namespace}/${search.keyRef.name}`;
+  return stalled(
+    'WrongEncryptionKey',
+    `SupabaseBackup ${name} was not encrypted with the key in Secret ${secret}. ${remedy}`,
+  );
 }
 
 /** The dump or the database that `from` names for the instance with this spec, if it names one. */

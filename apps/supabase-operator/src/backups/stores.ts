@@ -1,4 +1,5 @@
-import { hash } from 'node:crypto';
+import { hash, scrypt } from 'node:crypto';
+import { promisify } from 'node:util';
 import {
   isOutcome,
   kinds,
@@ -82,6 +83,11 @@ export async function passphraseOf<T extends KubeObject>(
 ): Promise<string | Outcome> {
   const key = await secrets.key(run, namespace, keyRef);
   return isOutcome(key) ? key : hash('sha256', key);
+}
+
+/** A guess at the key costs as much to try against this as against the backup itself. */
+export async function keyIdOf(passphrase: string, { metadata }: SupabaseBackup): Promise<string> {
+  return (await promisify<string, string, number, Buffer>(scrypt)(passphrase, metadata.uid, 4)).toString('hex');
 }
 
 /** It has no owner: nothing that the operator does deletes it. */

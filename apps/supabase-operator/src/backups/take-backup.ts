@@ -29,7 +29,7 @@ import { triggerLabel, whatIsMissing } from './schedule.ts';
 import { formatVersion } from './scripts.ts';
 import { findFiles, runRestic, type FilesStore } from './snapshot-files.ts';
 import { storeJob } from './store-jobs.ts';
-import { locationOf, openStore, passphraseOf, reconcileVolume, storeFor } from './stores.ts';
+import { keyIdOf, locationOf, openStore, passphraseOf, reconcileVolume, storeFor } from './stores.ts';
 
 type BackupRun = Run<SupabaseBackup>;
 
@@ -166,13 +166,16 @@ async function findSubject(
 async function findPassphrase(
   run: BackupRun,
   operator: OperatorContext,
-  { instance, layout }: Subject,
+  { backup, instance, layout }: Subject,
 ): Promise<string | Outcome | undefined> {
   const keyRef = instance.spec.backup?.encryptionKeySecretRef;
   const isEncrypted = run.status.store ? run.status.encrypted === true : keyRef !== undefined;
   if (!isEncrypted) return undefined;
   if (!keyRef) return fail(run, 'backup.encryptionKeySecretRef was removed during the backup.');
-  return passphraseOf(run, operator, layout.names.namespace, keyRef);
+  const passphrase = await passphraseOf(run, operator, layout.names.namespace, keyRef);
+  const { keyId } = run.status;
+  if (isOutcome(passphrase) || keyId === undefined || keyId === (await keyIdOf(passphrase, backup))) return passphrase;
+  return fail(run, 'The encryption key was changed during the backup.');
 }
 
 /** A file that the dump names is in the snapshot before it or in the one after, even if it is deleted meanwhile. */
@@ -200,7 +203,7 @@ async function begin(
   run: BackupRun,
   operator: OperatorContext,
   subject: Subject,
-  encrypted: boolean,
+  passphrase: string | undefined,
 ): Promise<Outcome | undefined> {
   const { store } = subject;
   const closed = await openStore(run, operator, subject);
@@ -217,7 +220,7 @@ async function begin(
     store,
     location: locationOf(store),
     startTime: timestamp(run.now()),
-    ...(encrypted && { encrypted }),
+    ...(passphrase !== undefined && { encrypted: true, keyId: await keyIdOf(passphrase, subject.backup) }),
     ...(subject.files && { files: run.status.files ?? { archive: subject.files.archive } }),
   });
   return undefined;
@@ -239,7 +242,7 @@ export async function takeBackup(backup: SupabaseBackup, run: BackupRun, operato
   // A Job may be waiting for a volume whose class has been corrected since.
   const obstacle = await (hasTurn
     ? reconcileVolume(run, operator, subject)
-    : begin(run, operator, subject, passphrase !== undefined));
+    : begin(run, operator, subject, passphrase));
   if (obstacle) return obstacle;
 
   const job = await dump(run, operator, subject, passphrase).catch((error: unknown) => {

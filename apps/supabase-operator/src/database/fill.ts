@@ -22,7 +22,10 @@ async function fillFromDump(
   const { instance, names, run, operator } = context;
   const { source: wanted, image } = replacement;
   const first = wanted.type === 'restoreFrom' ? state.restore : undefined;
-  const from = wanted.type === 'backup' ? { backup: wanted.name } : instance.spec.database?.restoreFrom;
+  const from =
+    wanted.type === 'backup'
+      ? { backup: wanted.name, encryptionKeySecretRef: wanted.encryptionKeySecretRef }
+      : instance.spec.database?.restoreFrom;
   const source = await findSource(run, operator, instance.spec, from);
   if (isOutcome(source)) return source;
   if (!source || (first && first.location !== source.location))

@@ -14,7 +14,7 @@ import type { Project } from '../stack/project.ts';
 import { holdBackUpdate } from '../updates/hold-back.ts';
 import { applyStack } from './apply-stack.ts';
 import { tendReleased } from './released-database.ts';
-import { followRestoreWithFiles } from './restore-files.ts';
+import { followRestoreWithFiles, restoreAwaitingFiles } from './restore-files.ts';
 
 export interface AppliedProject {
   live: LiveStack;
@@ -59,7 +59,7 @@ export async function applyProject(context: InstanceContext, project: Project): 
     options,
   );
   await reconcileArchive(context, project, { isReleased });
-  if (!areServicesStopped && !restore) await closeReader(context);
+  if (!restore && restoreAwaitingFiles(context, project) === undefined) await closeReader(context);
   const live = await applyStack(context, project, stack, { isReleased });
 
   let database: DatabaseReport;

@@ -1,10 +1,11 @@
 // Once a database has been replaced, this finds the snapshots of Storage's files that go with its new data.
 import { isOutcome, wait, type Outcome } from '@trimtab/reconcile-kit';
+import type { KeyRef } from '../api/fields.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import { currentArchive } from '../archive/archives.ts';
 import { openReader, readerAccess } from '../archive/reader.ts';
 import { openingAt, openingOf, type ArchiveSource } from '../archive/sources.ts';
-import { restoreFiles, type Snapshots } from '../backups/restore-files.ts';
+import { endFilesRestore, restoreFiles, type Snapshots } from '../backups/restore-files.ts';
 import { snapshotFiles } from '../backups/snapshot-files.ts';
 import { locationOf } from '../backups/stores.ts';
 import type { InstanceContext } from '../operator/context.ts';
@@ -32,14 +33,14 @@ async function taggedIn(
 }
 
 /** By its status, and not by its manifest: the project's own image wrote that, and could name another's archive there. */
-async function ofBackup(context: InstanceContext, project: Project, name: string): Promise<Found> {
+async function ofBackup(context: InstanceContext, project: Project, name: string, keyRef?: KeyRef): Promise<Found> {
   const { instance, operator } = context;
   const { metadata, status } = operator.backups.get({ name }) ?? {};
   const archive = operator.archives.list().find(({ spec }) => spec.store.path === status?.files?.archive);
   if (!metadata || !archive) return undefined;
   if (archive.metadata.uid === currentArchive(instance, operator)?.metadata.uid)
     return { secret: project.names.of('archive'), tag: metadata.uid };
-  return taggedIn(context, project, await openingOf(context, archive), metadata.uid);
+  return taggedIn(context, project, await openingOf(context, archive, keyRef), metadata.uid);
 }
 
 async function forNewInstance(context: InstanceContext, project: Project): Promise<Found> {
@@ -60,33 +61,42 @@ async function forNewInstance(context: InstanceContext, project: Project): Promi
 
 async function forRestoreInPlace(context: InstanceContext, project: Project, id: string): Promise<Found> {
   const { instance, operator } = context;
-  const { time, backup } =
-    operator.restoresOf(instance.metadata.name).find(({ metadata }) => metadata.uid === id)?.spec ?? {};
+  const {
+    time,
+    backup,
+    encryptionKeySecretRef = instance.spec.backup?.encryptionKeySecretRef,
+  } = operator.restoresOf(instance.metadata.name).find(({ metadata }) => metadata.uid === id)?.spec ?? {};
   // A snapshot may have caught a file in the middle of its upload. This one has it whole, for when the restore is undone.
   const securing = await snapshotNow(context, instance, id);
   if (securing) return securing;
-  if (backup !== undefined) return ofBackup(context, project, backup);
+  if (backup !== undefined) return ofBackup(context, project, backup, encryptionKeySecretRef);
   return time === undefined ? undefined : { secret: project.names.of('archive'), time };
+}
+
+/** The restore of the database whose files are yet to follow, if any. */
+export function restoreAwaitingFiles(
+  { run }: InstanceContext,
+  { state: { lastRestore } }: Project,
+): string | undefined {
+  const isAwaiting = lastRestore?.phase === 'Completed' && lastRestore.id !== run.status.backup?.restoredFiles?.id;
+  return isAwaiting ? lastRestore.id : undefined;
 }
 
 /** Returns nothing once Storage's volume fits the database's last restore. Until then the services must stay stopped. */
 export async function followRestoreWithFiles(context: InstanceContext, project: Project): Promise<Outcome | undefined> {
   const { instance, run } = context;
-  const {
-    components,
-    paused,
-    state: { lastRestore },
-  } = project;
-  if (lastRestore?.phase !== 'Completed' || paused || instance.metadata.deletionTimestamp) return undefined;
-  const { id } = lastRestore;
-  if (run.status.backup?.restoredFiles?.id === id) return undefined;
+  const { components, paused } = project;
+  const id = restoreAwaitingFiles(context, project);
+  if (id === undefined || paused || instance.metadata.deletionTimestamp) return undefined;
   if (!isEnabled(components, 'storage') || components.storage.s3) {
     // Otherwise, to switch Storage on later would restore files, and stop the services for that.
     run.status.backup = { ...run.status.backup, restoredFiles: { id } };
     return undefined;
   }
-  const snapshots = await (id === 'restoreFrom'
-    ? forNewInstance(context, project)
-    : forRestoreInPlace(context, project, id));
-  return isOutcome(snapshots) ? snapshots : restoreFiles(context, project, id, snapshots);
+  const isInPlace = id !== 'restoreFrom';
+  const found = await (isInPlace ? forRestoreInPlace(context, project, id) : forNewInstance(context, project));
+  if (!isOutcome(found)) return restoreFiles(context, project, { id, isInPlace }, found);
+  // A project that has clients does not stay down for an archive that cannot be opened.
+  const needsPerson = found.type !== 'wait' || found.reason === 'SecretNotFound';
+  return isInPlace && needsPerson ? endFilesRestore(context, { id, error: found.message }) : found;
 }

@@ -41,8 +41,12 @@ function runningMajor({ status }: SupabaseInstance): number {
 
 const isLost = (instance: SupabaseInstance): boolean => findCondition(instance, 'DatabaseReady')?.reason === 'DataLost';
 
-async function refuseBackup({ instance, run, operator }: RestoreContext, name: string): Promise<Outcome | undefined> {
-  const source = await findSource(run, operator, instance.spec, { backup: name });
+async function refuseBackup(
+  { restore, instance, run, operator }: RestoreContext,
+  name: string,
+): Promise<Outcome | undefined> {
+  const { encryptionKeySecretRef } = restore.spec;
+  const source = await findSource(run, operator, instance.spec, { backup: name, encryptionKeySecretRef });
   if (isOutcome(source)) return source.type === 'retry' ? stalled(source.reason, source.message) : source;
   const { projectName = '', postgresVersion } = operator.backups.get({ name })?.status ?? {};
   if (projectName !== instance.spec.projectName) {

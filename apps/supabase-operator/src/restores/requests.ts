@@ -27,6 +27,8 @@ export function pendingRestore(instance: SupabaseInstance, operator: OperatorCon
   const { metadata, spec, status } = restore;
   return {
     id: metadata.uid,
-    source: status.plan ? { type: 'archive', plan: status.plan } : { type: 'backup', name: spec.backup ?? '' },
+    source: status.plan
+      ? { type: 'archive', plan: status.plan }
+      : { type: 'backup', name: spec.backup ?? '', encryptionKeySecretRef: spec.encryptionKeySecretRef },
   };
 }

@@ -120,6 +120,9 @@ spec:
                 encrypted:
                   type: boolean
                   description: With the key that the instance's `backup.encryptionKeySecretRef` named at the time.
+                keyId:
+                  type: string
+                  description: Tells keys apart, so that a restore with another is refused before it stops anything.
                 postgresVersion:
                   type: string
                   description: Of the server that it was taken from.

@@ -91,6 +91,28 @@ spec:
                     - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
                       optionalOldSelf: true
                       message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
+                encryptionKeySecretRef:
+                  description: "The backup's key, in the project's namespace. Default: the instance's `backup.encryptionKeySecretRef`."
+                  type: object
+                  required:
+                    - name
+                    - key
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                          optionalOldSelf: true
+                          message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
+                    key:
+                      type: string
+                      maxLength: 253
+                      description: The entry that holds the value.
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
+                          optionalOldSelf: true
+                          message: must be letters, digits, "-", "_" and "."
                 force:
                   description: Go on although the present cannot be secured, so that nothing can undo it.
                   type: boolean
