@@ -35,13 +35,17 @@ async function upload(name: string) {
   await addObject(name);
 }
 
-async function rewind() {
+/** To when the project had only the object `deleted`, whose file is gone by now. */
+async function rewind(name: string, to: { time: string } | { backup: string }) {
+  rmSync(join(await bucketOf('album'), 'deleted'), { recursive: true, force: true });
   const { metadata } = await cluster.client.create(SupabaseRestore, {
-    metadata: { namespace: 'default', name: 'album' },
-    spec: { instanceRef: { name: 'album' }, backup: 'album' },
+    metadata: { namespace: 'default', name },
+    spec: { instanceRef: { name: 'album' }, ...to },
   });
   await holds(async () => (await cluster.get('album')).status!.backup!.restoredFiles?.id, metadata.uid);
   expect(await restoredFilesOf('album')).toEqual({ id: metadata.uid, missing: 0 });
+  expect(await filesOf('album')).toEqual(['deleted', 'later']);
+  expect(await sql('album', 'select name from storage.objects')).toBe('deleted');
 }
 
 test.concurrent(
@@ -67,9 +71,10 @@ test.concurrent(
     expect(stored.filter((path) => /tell-tale|PGDMP|jwt-secret/.test(readFileSync(path, 'latin1')))).toEqual([]);
     expect(stored).toContainEqual(expect.stringMatching(/\.dump\.bin$/));
 
+    await archiving();
+    const time = new Date().toISOString();
     rmSync(join(await bucketOf('album'), 'deleted'), { recursive: true });
     await upload('later');
-    await archiving();
     await addObject('never-stored');
     await cluster.create('album-now', { ...services, database: { restoreFrom: { instance: 'album' } } });
     // The backup's snapshot has the first file, and only the one that the copy asks for has the second.
@@ -77,11 +82,8 @@ test.concurrent(
     expect(await filesOf('album-now')).toEqual(['deleted', 'later']);
     await cluster.change('album-now', { paused: true });
 
-    await rewind();
-    expect([await filesOf('album'), await sql('album', 'select name from storage.objects')]).toEqual([
-      ['deleted', 'later'],
-      'deleted',
-    ]);
+    await rewind('album-to-time', { time });
+    await rewind('album-to-backup', { backup: 'album' });
 
     const { data } = await cluster.client.get(kinds.Secret, { namespace: 'supa-album', name: 'backup-key' });
     await cluster.change('album', { backup: { finalBackup: false } });
