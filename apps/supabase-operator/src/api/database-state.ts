@@ -64,6 +64,7 @@ export const databaseStateSchema = z.object({
       phase: z.enum(['Running', 'Completed', 'Failed']).describe('After `Failed`, the old data is in use again.'),
       stoppedAt: z.string().optional().describe('By when the old primary had stopped.'),
       error: z.string().optional().describe('Why it failed.'),
+      skipped: z.array(z.string()).optional().describe('What the source has and was left out.'),
     })
     .optional()
     .describe('The last request to replace the data.'),

@@ -70,6 +70,14 @@ export type DatabasePhase =
   /** A new PersistentVolumeClaim is filled and verified. The old ones are not touched. */
   | ({ name: 'Filling'; replacement: Replacement; dataGeneration: number; stoppedAt: string } & Doubts);
 
+/** The way back from new data that has not served yet. The instance goes on seeing `state` meanwhile. */
+export interface Fallback {
+  state: DatabaseState;
+  filling: Extract<DatabasePhase, { name: 'Filling' }>;
+  /** Why it is being taken. */
+  error?: string | undefined;
+}
+
 /** Only the operator writes this kind, from fields that the API server has checked on the instance. */
 function unchecked<T>(description: string): z.ZodType<T> {
   return z.looseObject({}).describe(description) as unknown as z.ZodType<T>;
@@ -87,6 +95,7 @@ export const SupabaseDatabase = defineResource({
   status: z.object({
     phase: unchecked<DatabasePhase>('The step that the database is at.'),
     state: databaseStateSchema.describe('What was decided. Each step is recorded here before it is carried out.'),
+    fallback: unchecked<Fallback>('What to return to, if the data that was just filled does not come to serve.'),
     mode: z
       .enum(['serving', 'private'])
       .describe('What the members were started as. Only Jobs reach a `private` one, and its pg_cron is off.'),

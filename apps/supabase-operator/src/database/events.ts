@@ -18,15 +18,15 @@ function changeOfPrimary(names: Names, before: DatabaseState, after: DatabaseSta
   return warning('PromotionCancelled', message);
 }
 
+function restored(message: string, skipped: string[] | undefined): KubeEvent[] {
+  const inPart = skipped && warning('RestoredInPart', `These were left out: ${skipped.join('; ')}.`);
+  return [normal('Restored', message), inPart ?? []].flat();
+}
+
 function changeOfData(before: DatabaseState, after: DatabaseState): KubeEvent[] {
   const { restore, lastRestore, upgrade } = after;
   if (before.restore?.completed === false && restore?.completed) {
-    const skipped = restore.skipped?.join('; ');
-    const inPart = `These were left out: ${skipped ?? ''}.`;
-    return [
-      normal('Restored', `The database was restored from ${restore.location}.`),
-      ...(skipped ? [warning('RestoredInPart', inPart)] : []),
-    ];
+    return restored(`The database was restored from ${restore.location}.`, restore.skipped);
   }
   if (upgrade?.error !== undefined && before.upgrade?.error === undefined)
     return [warning('UpgradeFailed', upgrade.error)];
@@ -34,7 +34,7 @@ function changeOfData(before: DatabaseState, after: DatabaseState): KubeEvent[] 
     return [normal('Upgraded', `The database runs on ${after.image}.`)];
   if (lastRestore?.id === before.lastRestore?.id && lastRestore?.phase === before.lastRestore?.phase) return [];
   if (lastRestore?.phase === 'Failed') return [warning('RestoreFailed', lastRestore.error ?? '')];
-  return lastRestore?.phase === 'Completed' ? [normal('Restored', "The database's data was replaced.")] : [];
+  return lastRestore?.phase === 'Completed' ? restored("The database's data was replaced.", lastRestore.skipped) : [];
 }
 
 /** The Events that a step of the database earns its instance. `before` is absent for a new one. */

@@ -1,7 +1,7 @@
 import type { Outcome } from '@trimtab/reconcile-kit';
 import type { DatabaseState } from '../api/database-state.ts';
 import type { SupabaseBackup } from '../api/supabase-backup.ts';
-import type { DatabasePhase, DatabaseSpec } from '../api/supabase-database.ts';
+import type { DatabasePhase, DatabaseSpec, Fallback } from '../api/supabase-database.ts';
 
 /** What was seen of one member. */
 export interface MemberView {
@@ -54,6 +54,8 @@ export interface Facts {
   nextBackupName: string;
   /** Why a major upgrade's image is not yet known to start. */
   imageProblem?: Outcome | undefined;
+  /** While `Filling`: a container of the source's Job has been started. */
+  hasFillBegun?: boolean;
   /** While `Filling`: how far the source has come. `stalled` means that it has failed for good. */
   fill?: Filled | Outcome | undefined;
 }
@@ -63,6 +65,7 @@ export interface Progress {
   phase: DatabasePhase;
   state: DatabaseState;
   mode: 'serving' | 'private' | undefined;
+  fallback?: Fallback | undefined;
 }
 
 /** The progress to record, and what to do once that is done. */
@@ -74,6 +77,9 @@ export interface Plan extends Progress {
   /** What the database waits for, or is refused. */
   outcome?: Outcome | undefined;
 }
+
+/** A project is down while its data is replaced, so a step of that which has not begun in this time has failed. */
+export const longestStartMs = 15 * 60_000;
 
 export const paused: Outcome = { type: 'suspended', reason: 'Paused', message: 'All members are stopped.' };
 

@@ -73,3 +73,11 @@ export async function fill(
   const hasBegun = context.run.children(kinds.Job).some(({ metadata: { name } }) => name.endsWith(id));
   return hasBegun || (isLoader && view.isReady) ? fillFromDump(context, phase, progress, id) : undefined;
 }
+
+export function hasFillBegun({ run, operator }: DatabaseContext): boolean {
+  return run
+    .children(kinds.Job)
+    .flatMap(({ metadata }) => operator.podsOwnedBy(metadata.uid))
+    .flatMap(({ status }) => [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])])
+    .some(({ state }) => state?.running ?? state?.terminated);
+}

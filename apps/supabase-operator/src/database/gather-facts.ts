@@ -5,7 +5,7 @@ import { readPatroni } from '../members/patroni-state.ts';
 import { checkImage } from './check-image.ts';
 import type { DatabaseContext } from './context.ts';
 import { hasData, type Facts, type Progress } from './facts.ts';
-import { fill } from './fill.ts';
+import { fill, hasFillBegun } from './fill.ts';
 import { observeMembers, podOf } from './observe.ts';
 import { isMajorUpgrade, sameVersions } from './versions.ts';
 
@@ -54,6 +54,7 @@ export async function gatherFacts(context: DatabaseContext, progress: Progress):
       isUpgradeNew && spec.activity === 'serving'
         ? await checkImage(context, spec, spec.image, 'Upgrading')
         : undefined,
+    hasFillBegun: hasFillBegun(context),
     fill: await fill(context, progress, members),
   };
   return { facts, figures: isStale ? undefined : answer, isSwitchoverPending: patroni.switchoverPending };

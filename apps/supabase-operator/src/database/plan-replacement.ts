@@ -2,7 +2,7 @@ import { isOutcome, wait, type Outcome } from '@trimtab/reconcile-kit';
 import type { DatabaseState } from '../api/database-state.ts';
 import type { DatabasePhase, Replacement } from '../api/supabase-database.ts';
 import { volumeOf } from './desired-members.ts';
-import { hasData, paused, type Facts, type Filled, type Plan } from './facts.ts';
+import { hasData, paused, longestStartMs, type Facts, type Filled, type Plan } from './facts.ts';
 import { sameVersions } from './versions.ts';
 
 type Filling = Extract<DatabasePhase, { name: 'Filling' }>;
@@ -80,11 +80,14 @@ function onNewData(
     upgrade: undefined,
     restore:
       restore?.completed === false ? { ...restore, completed: true, ...(skipped.length > 0 && { skipped }) } : restore,
-    lastRestore: purpose === 'restore' ? { id, phase: 'Completed', stoppedAt: phase.stoppedAt } : lastRestore,
+    lastRestore:
+      purpose === 'restore'
+        ? { id, phase: 'Completed', stoppedAt: phase.stoppedAt, ...(skipped.length > 0 && { skipped }) }
+        : lastRestore,
   };
 }
 
-function onOldData(state: DatabaseState, { replacement, stoppedAt }: Filling, error: string): DatabaseState {
+export function onOldData(state: DatabaseState, { replacement, stoppedAt }: Filling, error: string): DatabaseState {
   if (replacement.purpose === 'upgrade') return failUpgrade(state, error);
   return { ...state, lastRestore: { id: replacement.id, phase: 'Failed', stoppedAt, error } };
 }
@@ -102,6 +105,11 @@ export function followFilling(
   if (due?.id === replacement.id && !sameVersions(due, replacement)) return { state, isReplaced: false };
   if (due?.id !== replacement.id) return { state: onOldData(state, phase, 'It was withdrawn.'), isReplaced: false };
   if (spec.activity === 'paused') return paused;
+  const isOverdue = !facts.hasFillBegun && facts.now.getTime() - Date.parse(phase.stoppedAt) > longestStartMs;
+  if (isOverdue && hasData(state) && (!fill || isOutcome(fill))) {
+    const error = `Nothing had begun to fill the new volume after 15 minutes. ${fill?.message ?? 'Its Postgres did not start.'}`;
+    return { state: onOldData(state, phase, error), isReplaced: false };
+  }
   if (!fill) return wait(reasonOf(replacement), 'Postgres is starting on the new volume.', { recheckAfterMs: 3000 });
   if (!isOutcome(fill)) return { state: onNewData(state, phase, fill, facts), isReplaced: true };
   if (fill.type === 'stalled') return { state: onOldData(state, phase, fill.message), isReplaced: false };

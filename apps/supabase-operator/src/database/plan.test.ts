@@ -22,9 +22,13 @@ const table = (cases: Case[]) =>
     const { state, ...rest } = plan(situation);
     // Spelt out, so that a case can expect a field to be absent.
     const fields = Object.keys(expected.state ?? {}).map((field) => [field, state[field]]);
-    expect({ replaces: undefined, resetsPatroni: undefined, ...rest, state: Object.fromEntries(fields) }).toMatchObject(
-      expected,
-    );
+    expect({
+      replaces: undefined,
+      resetsPatroni: undefined,
+      fallback: undefined,
+      ...rest,
+      state: Object.fromEntries(fields),
+    }).toMatchObject(expected);
   });
 
 const starting = { name: 'Starting', since: ago(5) } as const;
@@ -394,6 +398,27 @@ describe('replacing the data', () => {
     mode: 'private',
   } as Situation;
   const [filled, failure] = [{ systemIdentifier: '9' }, stalled('FillFailed', 'Broken.')];
+  const old = {
+    ...versions,
+    primary: 1,
+    memberNumbers: [0, 1],
+    systemIdentifier: '7',
+    hasServed: true,
+    lastRestore: { id: 'undo', phase: 'Running' },
+  };
+  const fallback = { state: old, filling: restoring.phase } as NonNullable<Situation['fallback']>;
+  const untried = {
+    members: [broken],
+    phase: starting,
+    spec: { restore },
+    fallback,
+    state: { systemIdentifier: '9', dataGeneration: 1, lastRestore: { id: 'undo', phase: 'Completed' } },
+  } as Situation;
+  const overdue = {
+    ...restoring,
+    phase: { ...restoring.phase, stoppedAt: ago(901) },
+    fill: wait('Filling', 'No node fits.'),
+  } as Situation;
   const first = { ...noData, restore: { location: 's3://b/one', postgresVersion: '17', completed: false } };
   table([
     [
@@ -549,6 +574,47 @@ describe('replacing the data', () => {
       'and keeps its claim',
       { ...restoring, phase: { ...restoring.phase!, unverified: [0] } as never, fill: filled },
       { state: { keptClaims: ['db-0'], unverified: undefined } },
+    ],
+    [
+      'an upgrade whose backup never starts is given up',
+      { ...securing, backup: 'Pending' },
+      { mode: 'serving', state: { upgrade: { error: 'Its backup did not start: No space.' } } },
+    ],
+    [
+      'so is a fill that never begins',
+      overdue,
+      { state: { systemIdentifier: '7', lastRestore: { error: expect.stringContaining('No node fits.') } } },
+    ],
+    ['but not one that takes long', { ...overdue, hasFillBegun: true }, { name: 'Filling' }],
+    [
+      'what was left out is noted',
+      { ...restoring, fill: { ...filled, skipped: ['VIEW v'] } },
+      { state: { lastRestore: { skipped: ['VIEW v'] } } },
+    ],
+    [
+      'new data comes with a way back',
+      { ...restoring, fill: filled },
+      { fallback: { state: { systemIdentifier: '7' } } },
+    ],
+    ['which stays while it starts', untried, { name: 'Starting', fallback }],
+    [
+      'and goes once it serves',
+      { ...untried, members: [{ ...primary, systemIdentifier: '9' }] },
+      { name: 'Running', fallback: undefined },
+    ],
+    [
+      'it is taken if the new data never serves',
+      { ...untried, phase: { name: 'Starting', since: ago(901) } },
+      { name: 'Stopping', actions: 'stop', fallback: { error: expect.any(String) } },
+    ],
+    [
+      'or if the request is withdrawn',
+      { ...untried, spec: {}, members: [stopped] },
+      {
+        resetsPatroni: true,
+        fallback: undefined,
+        state: { systemIdentifier: '7', primary: 1, dataGeneration: undefined, lastRestore: { phase: 'Failed' } },
+      },
     ],
   ]);
 });

@@ -1,7 +1,18 @@
-import { isOutcome, stalled, timestamp, wait, type Outcome } from '@trimtab/reconcile-kit';
+import { findCondition, isOutcome, stalled, timestamp, wait, type Outcome } from '@trimtab/reconcile-kit';
 import type { DatabaseState } from '../api/database-state.ts';
 import type { DatabasePhase, DatabaseSpec } from '../api/supabase-database.ts';
-import { hasData, leads, primaryServes, replicasOf, paused, type Facts, type Plan, type Progress } from './facts.ts';
+import {
+  hasData,
+  leads,
+  primaryServes,
+  replicasOf,
+  paused,
+  longestStartMs,
+  type Facts,
+  type Plan,
+  type Progress,
+} from './facts.ts';
+import { withFallback } from './plan-fallback.ts';
 import {
   followSwitchover,
   notePromotion,
@@ -95,10 +106,16 @@ function securing(progress: Progress, facts: Facts): Plan {
   const plan = { ...progress, phase: { name: 'Securing' } } as const;
   if (!state.upgrade || facts.spec.activity === 'closing') return plan;
   const { backup, image } = state.upgrade;
-  const { phase, errorMessage = '' } = facts.backupNamed(backup)?.status ?? {};
-  if (phase === 'Failed')
-    return stopping({ ...progress, state: failUpgrade(state, `Its backup failed: ${errorMessage}`) }, 'restart', facts);
-  return { ...plan, outcome: wait('Upgrading', `The upgrade to ${image} waits for SupabaseBackup ${backup}.`) };
+  const found = facts.backupNamed(backup);
+  const { phase, startTime, errorMessage = found && findCondition(found, 'Ready')?.message } = found?.status ?? {};
+  const isOverdue =
+    !startTime && facts.now.getTime() - Date.parse(found?.metadata.creationTimestamp ?? '') > longestStartMs;
+  if (phase === 'Failed' || isOverdue) {
+    const error = `Its backup ${phase === 'Failed' ? 'failed' : 'did not start'}: ${errorMessage ?? ''}`;
+    return stopping({ ...progress, state: failUpgrade(state, error) }, 'restart', facts);
+  }
+  const message = `The upgrade to ${image} waits for SupabaseBackup ${backup}. ${errorMessage ?? ''}`;
+  return { ...plan, outcome: wait('Upgrading', message.trim()) };
 }
 
 function starting(progress: Progress, facts: Facts): Plan {
@@ -151,18 +168,24 @@ function graver(step: Outcome | undefined, change: Outcome | undefined): Outcome
   return change && change.type !== 'wait' && step?.type !== 'stalled' ? change : (step ?? change);
 }
 
-/** Decides the database's next step from what its members were seen to do. Where it saw nothing, it changes nothing. */
-export function planDatabase(before: Progress, facts: Facts): Plan {
+function nextStep(before: Progress, facts: Facts): Plan {
   const { phase } = before;
   if (phase.name === 'Filling') {
     const ended = followFilling(phase, before.state, facts);
     if (isOutcome(ended)) return { ...before, outcome: ended };
     const next = { ...before, state: ended.state };
-    if (ended.isReplaced) return { ...start(next, facts), resetsPatroni: true };
+    const fallback = hasData(before.state) ? { state: before.state, filling: phase } : undefined;
+    if (ended.isReplaced) return { ...start(next, facts), fallback, resetsPatroni: true };
     return advance(next, facts);
   }
   const learnt = learn(before.state, facts);
   const { state, outcome } = facts.spec.activity === 'closing' ? { state: learnt } : planVersions(learnt, facts);
   const plan = advance({ ...before, state }, facts);
   return { ...plan, outcome: graver(plan.outcome, outcome) };
+}
+
+/** Decides the database's next step from what its members were seen to do. Where it saw nothing, it changes nothing. */
+export function planDatabase({ fallback, ...before }: Progress, facts: Facts): Plan {
+  const next = (progress: Progress): Plan => nextStep(progress, facts);
+  return fallback ? withFallback(before, fallback, facts, next) : next(before);
 }

@@ -16,19 +16,24 @@ import { reportDatabase } from './report-database.ts';
 /** The kinds whose objects go once a run no longer asks for them. Members and claims are removed one by one. */
 export const prunedKinds = [...new Set([...sharedKinds, kinds.PodDisruptionBudget, kinds.Job, kinds.Secret])];
 
-function progressOf({ spec, status: { phase, state, mode } = {} }: SupabaseDatabase): Progress {
-  return phase && state ? { phase, state, mode } : firstProgress(spec);
+function progressOf({ spec, status: { phase, state, mode, fallback } = {} }: SupabaseDatabase): Progress {
+  return phase && state ? { phase, state, mode, fallback } : firstProgress(spec);
 }
 
 /** Has the plan on record before any object follows from it. */
 async function record({ names, run }: DatabaseContext, plan: Plan): Promise<void> {
-  const { phase, state, mode } = run.status;
-  const next = { phase: plan.phase, state: databaseStateSchema.parse(plan.state), mode: plan.mode };
+  const { phase, state, mode, fallback } = run.status;
+  const next = {
+    phase: plan.phase,
+    state: databaseStateSchema.parse(plan.state),
+    mode: plan.mode,
+    fallback: plan.fallback,
+  };
   if (plan.resetsPatroni) {
     await run.checkpoint('ResetPatroni');
     await resetPatroni(run.client, names);
   }
-  if (!sameJson(next, { phase, state, mode })) await run.checkpoint(plan.phase.name, next);
+  if (!sameJson(next, { phase, state, mode, fallback })) await run.checkpoint(plan.phase.name, next);
 }
 
 /** What a phase asks of Patroni and of the backups. Asking twice does no harm. */

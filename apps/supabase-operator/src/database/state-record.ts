@@ -34,7 +34,8 @@ export async function noteState({ instance, run }: InstanceContext, state: Datab
  */
 export async function mirrorDatabase(context: InstanceContext): Promise<void> {
   const { run } = context;
-  const { state, phase, members, conditions = [] } = databaseOf(context)?.status ?? {};
+  const { state: own, fallback, phase, members, conditions = [] } = databaseOf(context)?.status ?? {};
+  const state = fallback?.state ?? own;
   if (!state || !phase) return;
   const { systemIdentifier, hasServed } = run.status.database ?? {};
   await noteState(context, {

@@ -27,12 +27,13 @@ export const emptied: MemberView = { ...broken, refusesData: true };
 export const outdated = (view: MemberView): MemberView => ({ ...view, isOutdated: true });
 
 export interface Situation extends Partial<
-  Pick<Facts, 'leader' | 'patroniKnows' | 'fill' | 'imageProblem' | 'synchronous'>
+  Pick<Facts, 'leader' | 'patroniKnows' | 'fill' | 'hasFillBegun' | 'imageProblem' | 'synchronous'>
 > {
   /** By number. */
   members: MemberView[];
   phase?: DatabasePhase;
   mode?: Progress['mode'];
+  fallback?: Progress['fallback'];
   state?: Partial<DatabaseState>;
   spec?: Partial<DatabaseSpec>;
   postgres?: DatabaseSpec['postgres'];
@@ -41,7 +42,16 @@ export interface Situation extends Partial<
 }
 
 /** Plans for a database that runs as its spec says, with member 0 as its primary, but for what the situation gives. */
-export function plan({ members, phase = { name: 'Running' }, state, spec, postgres, backup, ...rest }: Situation) {
+export function plan({
+  members,
+  phase = { name: 'Running' },
+  state,
+  spec,
+  postgres,
+  backup,
+  fallback,
+  ...rest
+}: Situation) {
   const known = { ...versions, primary: 0, memberNumbers: [...members.keys()], systemIdentifier: '7', hasServed: true };
   const leader = members.findIndex((view) => view.postgres === 'primary');
   const facts = {
@@ -55,12 +65,16 @@ export function plan({ members, phase = { name: 'Running' }, state, spec, postgr
     leader: leader < 0 ? undefined : leader,
     synchronous: [...members.keys()].filter((member) => members[member]!.postgres === 'streaming'),
     patroniKnows: '7',
-    backupNamed: () => backup && { status: { phase: backup, errorMessage: 'No space.' } },
+    backupNamed: () =>
+      backup && {
+        metadata: { creationTimestamp: ago(backup === 'Pending' ? 901 : 5) },
+        status: { phase: backup, errorMessage: 'No space.' },
+      },
     nextBackupName: 'next',
     ...rest,
   } as Facts;
   const result = planDatabase(
-    { phase, state: { ...known, ...state }, mode: 'mode' in rest ? rest.mode : 'serving' },
+    { phase, fallback, state: { ...known, ...state }, mode: 'mode' in rest ? rest.mode : 'serving' },
     facts,
   );
   const actions = [...members.keys()].map((member) => actionFor(member, result, facts)).join(' ');

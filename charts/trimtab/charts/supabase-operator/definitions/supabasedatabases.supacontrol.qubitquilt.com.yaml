@@ -218,6 +218,11 @@ spec:
                         error:
                           description: Why it failed.
                           type: string
+                        skipped:
+                          description: What the source has and was left out.
+                          type: array
+                          items:
+                            type: string
                     restore:
                       description: The backup that the instance was filled from.
                       type: object
@@ -308,6 +313,11 @@ spec:
                             studio:
                               type: string
                               description: Studio's.
+                fallback:
+                  type: object
+                  description: What to return to, if the data that was just filled does not come to serve.
+                  properties: {}
+                  x-kubernetes-preserve-unknown-fields: true
                 mode:
                   type: string
                   enum:

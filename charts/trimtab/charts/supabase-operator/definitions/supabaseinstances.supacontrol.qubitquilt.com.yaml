@@ -4050,6 +4050,11 @@ spec:
                         error:
                           description: Why it failed.
                           type: string
+                        skipped:
+                          description: What the source has and was left out.
+                          type: array
+                          items:
+                            type: string
                     restore:
                       description: The backup that the instance was filled from.
                       type: object
