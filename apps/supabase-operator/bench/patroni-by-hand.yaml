@@ -65,7 +65,8 @@ spec:
       containers:
         - name: database
           image: supabase/postgres:17.6.1.136
-          command: [/tools/bin/patroni, /etc/patroni/patroni.yaml]
+          # The shell is the first process, and reaps Postgres.
+          command: [sh, -c, '/tools/bin/patroni /etc/patroni/patroni.yaml & wait']
           env:
             - { name: POD_IP, valueFrom: { fieldRef: { fieldPath: status.podIP } } }
             - { name: PATRONI_NAME, valueFrom: { fieldRef: { fieldPath: metadata.name } } }

@@ -19,10 +19,7 @@ export const thriftyPostgres: ImageRecipe = {
 };
 
 /** The part of the chart that members need, wherever the operator runs. */
-export const memberRights = join(
-  workspaceRoot,
-  'charts/trimtab/charts/supabase-operator/templates/database-members.yaml',
-);
+const memberRights = join(workspaceRoot, 'charts/trimtab/charts/supabase-operator/templates/database-members.yaml');
 
 export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 
