@@ -122,6 +122,11 @@ describe('starting and stopping', () => {
       { members: [broken, { ...primary, systemIdentifier: '8' }] },
       { state: { primary: 0 } },
     ],
+    [
+      'a primary that is slow to start points to the way out',
+      { members: [broken, stopped], phase: { name: 'Starting', since: ago(61) } },
+      { reason: 'NoPrimary', actions: 'run keep' },
+    ],
   ]);
 });
 

@@ -119,12 +119,22 @@ function securing(progress: Progress, facts: Facts): Plan {
 }
 
 function starting(progress: Progress, facts: Facts): Plan {
-  const { state, mode } = progress;
+  const { phase, state, mode } = progress;
   const view = facts.members.get(state.primary);
   if (primaryServes(state, facts) && view?.isSettled && !view.isOutdated)
     return mode === 'private' ? securing(progress, facts) : running(progress, facts);
+  const isSlow = phase.name === 'Starting' && facts.now.getTime() - Date.parse(phase.since) > 60_000;
+  const choice = 'If it cannot, as on an older snapshot, choose a replica with database.promote and force';
+  const outcome =
+    isSlow && replicasOf(state).length > 0 && mode === 'serving'
+      ? wait('NoPrimary', `Member ${state.primary} has not come to serve yet. ${choice}.`)
+      : undefined;
   // A primary that cannot run on its image would never get as far as a roll.
-  return promoteOr(progress, facts, () => ({ ...progress, state: withUpdateFor([state.primary], state, facts) }));
+  return promoteOr(progress, facts, () => ({
+    ...progress,
+    state: withUpdateFor([state.primary], state, facts),
+    outcome,
+  }));
 }
 
 function advance(progress: Progress, facts: Facts): Plan {

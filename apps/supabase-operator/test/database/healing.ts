@@ -56,31 +56,37 @@ async function dataIsLost(data: string) {
   await writeFile(join(data, controlFile), control.original);
 }
 
-test.concurrent("no repair wipes the only copy of a row, and no primary starts on another's data", async () => {
-  await cluster.running('crm', { database: { replicas: 2, volume: { size: '1.1Gi' } }, backup: { suspend: true } });
-  await membersAre('crm', 'db-0 primary Ready', 'db-1 replica Streaming');
-  // The API server writes that size in thousandths of a byte.
-  const claims = await cluster.client.list(kinds.PersistentVolumeClaim, { namespace });
-  expect(claims.map(({ spec }) => spec!.resources!.requests!.storage)).toEqual(['1181116006400m', '1181116006400m']);
-  await sql('crm', 'create table if not exists kept (id int primary key)');
+test.concurrent(
+  "force brings back the rows that a snapshot lacks, and no primary starts on another's data",
+  async () => {
+    await cluster.running('crm', { database: { replicas: 2, volume: { size: '1.1Gi' } }, backup: { suspend: true } });
+    await membersAre('crm', 'db-0 primary Ready', 'db-1 replica Streaming');
+    // The API server writes that size in thousandths of a byte.
+    const claims = await cluster.client.list(kinds.PersistentVolumeClaim, { namespace });
+    expect(claims.map(({ spec }) => spec!.resources!.requests!.storage)).toEqual(['1181116006400m', '1181116006400m']);
+    await sql('crm', 'create table if not exists kept (id int primary key)');
 
-  await primaryGoesBackInTime();
-  await membersAre('crm', 'db-0 replica Streaming', 'db-1 primary Ready');
-  expect(await sql('crm', rows)).toBe('2');
+    await primaryGoesBackInTime();
+    // Its timeline is outdated, so it does not lead. Nor does the replica, which was stopped first and so is not in sync.
+    await membersAre('crm', 'db-0 primary Starting', 'db-1 replica Starting');
+    await cluster.change('crm', { database: { promote: { member: 1, force: true } } });
+    await membersAre('crm', 'db-0 replica Streaming', 'db-1 primary Ready');
+    expect(await sql('crm', rows)).toBe('2');
 
-  await cluster.change('crm', { database: { replicas: 1 } });
-  await membersAre('crm', 'db-1 primary Ready');
-  await dataIsLost(await dataOf('db-1'));
-  await membersAre('crm', 'db-1 primary Ready');
-  expect(await sql('crm', rows)).toBe('2');
-  await holds(scheduled, ['lost-2', 'lost-3', 'lost-4']);
-  expect((await conditionOf('crm', 'WritesProtected'))!.reason).toBe('NoReplica');
+    await cluster.change('crm', { database: { replicas: 1 } });
+    await membersAre('crm', 'db-1 primary Ready');
+    await dataIsLost(await dataOf('db-1'));
+    await membersAre('crm', 'db-1 primary Ready');
+    expect(await sql('crm', rows)).toBe('2');
+    await holds(scheduled, ['lost-2', 'lost-3', 'lost-4']);
+    expect((await conditionOf('crm', 'WritesProtected'))!.reason).toBe('NoReplica');
 
-  await sql('crm', 'create database closed allow_connections false');
-  await cluster.node.kubectl(['delete', 'supabaseinstance', 'crm', '--cascade=foreground', '--wait=false']);
-  const { errorMessage } = (await cluster.inPhase('crm', 'Deleting', 'FinalBackupFailed')).status!;
-  expect(errorMessage).toMatch(/Database closed takes no connections.*"finalBackup":false/);
-  await cluster.change('crm', { backup: { finalBackup: false } });
-  await cluster.gone(SupabaseInstance, 'crm');
-  expect(await backupsOf('crm', 'deletion')).toHaveLength(1);
-});
+    await sql('crm', 'create database closed allow_connections false');
+    await cluster.node.kubectl(['delete', 'supabaseinstance', 'crm', '--cascade=foreground', '--wait=false']);
+    const { errorMessage } = (await cluster.inPhase('crm', 'Deleting', 'FinalBackupFailed')).status!;
+    expect(errorMessage).toMatch(/Database closed takes no connections.*"finalBackup":false/);
+    await cluster.change('crm', { backup: { finalBackup: false } });
+    await cluster.gone(SupabaseInstance, 'crm');
+    expect(await backupsOf('crm', 'deletion')).toHaveLength(1);
+  },
+);

@@ -77,11 +77,12 @@ export async function killAllAt(project: string, hasBegun: (status) => unknown, 
 export async function killingOperatorThrough(project: string, phases: string[], end: () => Promise<unknown>) {
   const { TRIMTAB_TEST_FULL, TRIMTAB_TEST_SEED = '' } = process.env;
   const picked = hash('sha256', `${TRIMTAB_TEST_SEED} ${project}`, 'buffer').readUInt32BE() % phases.length;
-  const fatal = TRIMTAB_TEST_FULL ? phases : [phases[picked]];
+  const fatal = TRIMTAB_TEST_FULL ? phases : phases.slice(picked);
   let [isOver, last, kills] = [false, '', 0];
   const ended = end().finally(() => (isOver = true));
   const killing = async () => {
-    while (!isOver) {
+    // If the picked phase passes between two looks, a later one stands in for it.
+    while (!isOver && (TRIMTAB_TEST_FULL || kills === 0)) {
       const phase = (await cluster.client.get(SupabaseDatabase, { name: project })).status?.phase?.name ?? '';
       if (phase !== last && fatal.includes(phase)) kills += await cluster.killOperator().then(() => 1);
       last = phase;
@@ -89,7 +90,7 @@ export async function killingOperatorThrough(project: string, phases: string[], 
     }
   };
   await Promise.all([ended, killing()]);
-  return kills;
+  expect(kills).toBeGreaterThan(0);
 }
 
 /** Has the dump that `begin` starts stop halfway, at a locked table, until the primary ends. */
