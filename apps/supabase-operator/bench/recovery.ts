@@ -29,7 +29,7 @@ const rows = scale * 100_000;
 const pgbackrest =
   '/tools/bin/pgbackrest --no-config --stanza=db --repo1-path=/tmp/by-hand --lock-path=/tmp/by-hand-locks --log-level-file=off';
 const primary = '--pg1-path="$PGDATA" --pg1-socket-path="$PGHOST" --pg1-user=supabase_admin';
-const backUpByHand = `${pgbackrest} backup ${primary} --type=full --no-archive-check --no-archive-mode-check --start-fast \
+const backUpByHand = `${pgbackrest} backup ${primary} --type=full --no-archive-check --start-fast \
   --repo1-bundle --repo1-block --repo1-retention-full=1 --compress-type=zst --compress-level=1 --process-max=2`;
 /** The one segment of WAL that it needs comes from the archive. */
 const restoreByHand = `export PGDATA=/tmp/restored; mkdir -m 700 $PGDATA
@@ -109,7 +109,8 @@ export async function measureRecovery(): Promise<void> {
     {
       operator: () => timeCopy(rows, (name) => runInstance(name, { restoreFrom: { instance: source } })),
       byHand: timeRestoreByHand,
-      fromDump: () => timeCopy(rows, (name) => runInstance(name, { restoreFrom: { backup } })),
+      fromDump: () =>
+        timeCopy(rows, (name) => runInstance(name, { restoreFrom: { backup } }, { archive: { enabled: false } })),
     },
     runs,
   );

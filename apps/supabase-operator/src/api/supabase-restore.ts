@@ -51,7 +51,7 @@ export const SupabaseRestore = defineResource({
     securedIn: z.enum(['Archive', 'Backup', 'Nothing']).describe('What has the state from before the restore.'),
     undo: z
       .object({
-        time: z.string().optional().describe('When the old data was last in use.'),
+        time: z.string().optional().describe('The last moment of the old data that the archive has.'),
         backup: z.string().optional().describe('The SupabaseBackup that was taken of it.'),
       })
       .describe('What to give another SupabaseRestore, to undo this one.'),

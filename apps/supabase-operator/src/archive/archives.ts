@@ -3,9 +3,10 @@ import type { KubeObject, Run } from '@trimtab/reconcile-kit';
 import type { SupabaseArchive } from '../api/supabase-archive.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import type { OperatorContext } from '../operator/context.ts';
-import { archiveAll, primaryOf } from './requests.ts';
+import type { Catalog } from './catalog.ts';
+import { archiveAll, primaryOf, readCatalog, type Refusal } from './requests.ts';
 import { readServerSecret, type ServerSecret } from './server-secret.ts';
-import type { Server } from './server.ts';
+import { readyPod, serverPods, type Server } from './server.ts';
 
 export const isEnabled = ({ spec }: SupabaseInstance): boolean => spec.backup?.archive?.enabled !== false;
 
@@ -32,6 +33,18 @@ export async function secretOf<T extends KubeObject>(
   { spec }: SupabaseArchive,
 ): Promise<ServerSecret | undefined> {
   return readServerSecret(await references.secrets.find(run, spec.store.namespace, serverNameOf(spec)));
+}
+
+/** All that an archive which is being served holds now. */
+export async function freshCatalog<T extends KubeObject>(
+  run: Run<T>,
+  operator: OperatorContext,
+  archive: SupabaseArchive,
+): Promise<Catalog | Refusal> {
+  const secret = await secretOf(run, operator, archive);
+  const pod = readyPod(serverPods(operator, serverNameOf(archive.spec), archive.spec.projectName));
+  if (!secret || !pod) return { error: 'Its repository server is not ready.' };
+  return readCatalog({ client: run.client, pod, secret }, { isFresh: true });
 }
 
 /** Has the primary archive all that it has committed. Returns whether it did. */

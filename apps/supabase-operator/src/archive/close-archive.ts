@@ -7,7 +7,9 @@ import { annotateHolder, holderOf, isKindRemoved, releaseStore, retainedAnnotati
 import { locationOf } from '../backups/stores.ts';
 import type { OperatorContext } from '../operator/context.ts';
 import { secretOf, serverNameOf, serverOf } from './archives.ts';
+import { beginningOf } from './folders.ts';
 import { endWindows, noteCatalog, propagationMs } from './keep-archive.ts';
+import { segmentSeconds } from './member.ts';
 import { askServer, readCatalog } from './requests.ts';
 import { confidentialEntries } from './server-secret.ts';
 import { applyServer, readyPod, serverKinds, serverPods } from './server.ts';
@@ -16,6 +18,8 @@ import { describeWindows } from './windows.ts';
 type ArchiveRun = Run<SupabaseArchive>;
 
 const dayMs = 86_400_000;
+/** Allows for the operator's clock being behind the API server's. */
+const longestCreationMs = 600_000;
 
 /** The SupabaseBackups whose Storage files it may have. One that is being deleted may yet be retained. */
 function hasBackups({ spec }: SupabaseArchive, closedAt: string, operator: OperatorContext): boolean {
@@ -38,7 +42,9 @@ async function stopServing(
 ): Promise<void> {
   const { spec } = archive;
   const secret = await secretOf(run, operator, archive);
-  const end = run.status.interruptedAt ?? closedAt;
+  // The segment that was open when it was replaced may have gone to the next archive.
+  const openMs = spec.mode === 'Replaced' ? segmentSeconds * 1000 : 0;
+  const end = run.status.interruptedAt ?? timestamp(Date.parse(closedAt) - openMs);
   if (secret?.project) {
     const pod = readyPod(serverPods(operator, serverNameOf(spec), spec.projectName));
     const catalog = pod && (await readCatalog({ client: run.client, pod, secret }, { isFresh: true }));
@@ -71,6 +77,12 @@ export async function closeArchive(
   const isWorthless = run.status.goesWithBackups === true || !run.status.windows?.length;
   const expiry = isWorthless ? 0 : Date.parse(closedAt) + spec.policy.retentionDays * dayMs;
   const windows = describeWindows(run.status.windows ?? []);
+  // As from a backup of the cluster's objects, which has no status. Another cluster may still be writing to its folder.
+  if (Date.parse(metadata.creationTimestamp) - beginningOf(spec.store.path) > longestCreationMs)
+    return done({
+      reason: 'Kept',
+      message: 'This object was made again after its archive, so only a person deletes it.',
+    });
   if (isNeeded)
     return done({ reason: 'Kept', message: `It is kept as long as a SupabaseBackup of its time is. ${windows}` });
   if (now < expiry)
@@ -102,6 +114,7 @@ async function erase(
   const hasNoVolume =
     store.claim !== undefined && (claim?.status?.phase !== 'Bound' || claim.metadata.deletionTimestamp !== undefined);
   const secret = await secretOf(run, operator, archive);
+  if (!secret && run.status.windows?.length) await annotateHolder(run.client, store, retainedAnnotation, 'true');
   if (!secret || hasNoVolume) return undefined;
   const failed = (cause: string): Outcome =>
     retry(

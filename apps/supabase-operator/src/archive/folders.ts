@@ -17,13 +17,22 @@ export function folderName(began: Date, uid: string, number: number, encrypted: 
   return `${compact(began)}-${uid.slice(0, 8)}-${number}${encrypted ? '-encrypted' : ''}`;
 }
 
-/** The last one that began before that time. With none, the first can tell how far back a restore goes. */
-export function folderAt(folders: string[], time: string | undefined): string | undefined {
+const nameOf = (path: string): string => path.split('/').at(-1) ?? '';
+
+export function beginningOf(path: string): number {
+  return Date.parse(nameOf(path).replace(/^(....)(..)(..T..)(..)(..Z).*/, '$1-$2-$3:$4:$5'));
+}
+
+/**
+ * For each instance that had the name, its last archive that began before that time. If none did, the first of all, which
+ * can tell how far back a restore goes.
+ */
+export function foldersAt(folders: string[], time: string | undefined): string[] {
   const archives = folders
     .filter(isArchiveFolder)
     .map((path) => path.replace(/\/$/, ''))
     .sort();
-  const hasBegun = (path: string): boolean =>
-    time === undefined || (path.split('/').at(-1) ?? '') < compact(Date.parse(time));
-  return archives.findLast(hasBegun) ?? archives[0];
+  const begun = archives.filter((path) => time === undefined || beginningOf(path) < Date.parse(time));
+  const lastOfEach = new Map(begun.map((path) => [nameOf(path).split('-')[1], path]));
+  return begun.length > 0 ? [...lastOfEach.values()] : archives.slice(0, 1);
 }

@@ -7,6 +7,7 @@ import type { Pod } from '../stack/objects.ts';
 import { secretOf, serverOf } from './archives.ts';
 import { dueBaseBackup } from './base-backups.ts';
 import type { Catalog } from './catalog.ts';
+import { segmentSeconds } from './member.ts';
 import {
   archiveAll,
   askArchiver,
@@ -44,8 +45,9 @@ export function endWindows({ status }: ArchiveRun, until: string): void {
   status.windows &&= status.windows.map((window) => ({ until: until > window.from ? until : window.from, ...window }));
 }
 
+/** `secondsAgo` is when the first segment ended that was not archived. Its first commit was earlier. */
 function interrupt(run: ArchiveRun, secondsAgo: number): void {
-  run.status.interruptedAt ??= timestamp(run.now().getTime() - secondsAgo * 1000);
+  run.status.interruptedAt ??= timestamp(run.now().getTime() - (secondsAgo + segmentSeconds) * 1000);
   endWindows(run, run.status.interruptedAt);
 }
 

@@ -11,12 +11,14 @@ export function archiveVolume(names: Pick<Names, 'of'>): Volume {
   return { name: archiveMount.name, secret: { secretName: names.of('archive'), optional: true, items } };
 }
 
+/** With the time that a push takes, this keeps what all members can lose together under a minute. */
+export const segmentSeconds = 45;
+
 /** `folder` has the `archiveFiles`. Replicas have no `restore_command`, so that a failover never waits for the archive. */
 export function archiveParameters(folder: string, tools = '/tools'): Record<string, string> {
   return {
     archive_mode: 'always',
     archive_command: `${tools}/bin/python3 ${folder}/archive_to_pgbackrest.py %p`,
-    // With the time that a push takes, this keeps what all members can lose together under a minute.
-    archive_timeout: '45s',
+    archive_timeout: `${segmentSeconds}s`,
   };
 }

@@ -22,6 +22,8 @@ export interface Opening {
   store: Store;
   bucket: Bucket | undefined;
   passphrase: string | undefined;
+  /** The time for which this folder was chosen among several. */
+  chosenFor?: string;
 }
 
 /** In the project's namespace. */
@@ -39,13 +41,17 @@ export function readerSecret(context: InstanceContext): ServerSecret | undefined
 /** All is retained, so that it stays until `closeReader` without being applied again. */
 export async function openReader(
   context: InstanceContext,
-  { store, bucket, passphrase }: Opening,
+  { store, bucket, passphrase, chosenFor }: Opening,
 ): Promise<Asked | Outcome> {
   const { instance, run, operator } = context;
   const [names, place, retained] = [namesOf(instance.spec), placeOf(context), { retain: true }];
   const earlier = readerSecret(context);
   if (!earlier) await ensureNamespace(run.client, place.namespace);
-  const settings = await serverSettings(operator.settings, { root: store.path, readOnly: true, bucket }, earlier);
+  const settings = await serverSettings(
+    operator.settings,
+    { root: store.path, readOnly: true, bucket, chosenFor },
+    earlier,
+  );
   const secret = { settings, passphrase, project: '' };
   await run.apply(
     kinds.Secret,

@@ -1,6 +1,7 @@
 import { findCondition, isFailing, type Finding, type Outcome } from '@trimtab/reconcile-kit';
 import type { SupabaseArchive } from '../api/supabase-archive.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { locationOf } from '../backups/stores.ts';
 import type { InstanceContext } from '../operator/context.ts';
 import type { Figure } from '../operator/metrics.ts';
 import { currentArchive, isEnabled } from './archives.ts';
@@ -23,7 +24,8 @@ function findingOf(instance: SupabaseInstance, archive: SupabaseArchive): Findin
 /** Copies what its archive says to the instance. `obstacle` is what keeps it from having the archive that it asks for. */
 export function reportArchive({ instance, run, operator }: InstanceContext, obstacle?: Outcome): void {
   const archive = currentArchive(instance, operator);
-  if (obstacle) run.condition({ type, status: false, reason: obstacle.reason, message: obstacle.message });
+  const meanwhile = archive ? ` Meanwhile ${locationOf(archive.spec.store)} is written to as before.` : '';
+  if (obstacle) run.condition({ type, status: false, reason: obstacle.reason, message: obstacle.message + meanwhile });
   else if (archive && run.status.database?.engine) run.condition(findingOf(instance, archive));
   run.status.database &&= { ...run.status.database, recoverableFrom: archive?.status?.windows?.[0]?.from };
 }

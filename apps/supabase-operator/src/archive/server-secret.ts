@@ -28,6 +28,8 @@ const settingsSchema = z.object({
   folder: z.string(),
   bucket: bucketSchema.optional(),
   proxies: z.record(z.string(), z.string()),
+  /** Only the operator reads this. */
+  chosenFor: z.string().optional(),
 });
 
 export type Bucket = z.infer<typeof bucketSchema>;
@@ -85,7 +87,7 @@ const newKey = (): string => randomBytes(24).toString('hex');
 /** The settings of a server of the folder `root`, which keeps the keys of `earlier`. */
 export async function serverSettings(
   settings: Settings & ProxySettings,
-  wanted: Pick<ServerSecret['settings'], 'root' | 'readOnly' | 'bucket'>,
+  wanted: Pick<ServerSecret['settings'], 'root' | 'readOnly' | 'bucket' | 'chosenFor'>,
   earlier: ServerSecret | undefined,
 ): Promise<ServerSecret['settings']> {
   const { key = newKey(), operatorKey = newKey() } = earlier?.settings ?? {};

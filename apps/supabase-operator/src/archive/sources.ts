@@ -10,7 +10,7 @@ import { locationOf, passphraseOf, withoutOuterSlashes } from '../backups/stores
 import type { InstanceContext } from '../operator/context.ts';
 import { namesOf } from '../stack/layout.ts';
 import { secretOf } from './archives.ts';
-import { archivesFolder, folderAt, isArchiveFolder, isEncrypted } from './folders.ts';
+import { archivesFolder, foldersAt, isArchiveFolder, isEncrypted } from './folders.ts';
 import { openReader, readerSecret, type Opening } from './reader.ts';
 import { askServer } from './requests.ts';
 import { readBucket } from './server-secret.ts';
@@ -82,15 +82,28 @@ async function seekInBucket(
   time: string | undefined,
 ): Promise<ArchiveSource | Outcome> {
   const folder = archivesFolder(s3.prefix, name);
-  const chosen = readerSecret(context)?.settings.root;
-  if (chosen?.startsWith(`${folder}/`)) return openingAt(context, { s3 }, chosen);
+  const chosenFor = time ?? 'latest';
+  const open = async (path: string): Promise<ArchiveSource | Outcome> => {
+    const found = await openingAt(context, { s3 }, path);
+    return isOutcome(found) ? found : { ...found, chosenFor };
+  };
+  const earlier = readerSecret(context)?.settings;
+  if (earlier?.chosenFor === chosenFor && earlier.root.startsWith(`${folder}/`)) return open(earlier.root);
   const opening = await openingAt(context, { s3 }, folder);
   const reader = isOutcome(opening) ? opening : await openReader(context, opening);
   if (isOutcome(reader)) return reader;
   const listing = await askServer(reader, '/folders', z.object({ folders: z.array(z.string()) }));
   if ('error' in listing) return retry('ArchiveNotReadable', listing.error);
-  const path = folderAt(listing.folders, time);
-  if (path !== undefined) return openingAt(context, { s3 }, path);
+  const paths = foldersAt(listing.folders, time);
+  // The newest may be what a rehearsal of this very restore has left.
+  if (paths.length > 1) {
+    const remedy = `Give restoreFrom.s3 in place of restoreFrom.instance, with one of these as its path: ${paths.slice(-10).join(', ')}`;
+    return stalled(
+      'ArchiveAmbiguous',
+      `The bucket has archives of several instances that were named ${name}. ${remedy}.`,
+    );
+  }
+  if (paths[0] !== undefined) return open(paths[0]);
   return retry(
     'ArchiveNotFound',
     `There is no archive of ${name} in this cluster, nor in s3://${s3.bucket}/${folder}.`,

@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import type { SupabaseArchive } from '../api/supabase-archive.ts';
 import { dueBaseBackup } from './base-backups.ts';
 import { catalogSchema, segmentName } from './catalog.ts';
-import { folderAt, folderName, isArchiveFolder } from './folders.ts';
+import { folderName, foldersAt, isArchiveFolder } from './folders.ts';
 import { planRecovery, refuseTime } from './plan-recovery.ts';
 import { routeTo, stretchesOf, windowsOf } from './windows.ts';
 
@@ -54,7 +54,12 @@ test('any history of failovers, restores and backups is restored along the timel
 
     const parsed = catalogSchema.parse(catalog);
     const stretches = stretchesOf(parsed);
-    expect(windowsOf(stretches)).toEqual([{ from: at(1) }]);
+    const restores = parsed.timelines.flatMap(({ restoredAt }) => restoredAt ?? []);
+    const ends = [
+      ...restores.map((time) => new Date(time - (time === ms(8) ? 6000 : 7000)).toISOString().replace('.000', '')),
+      undefined,
+    ];
+    expect(windowsOf(stretches).map(({ until }) => until)).toEqual(ends);
     for (const { seconds, held } of moments) {
       const route = routeTo(stretches, at(seconds + 1))!;
       const { held: replayed } = moments.findLast((each) => parseInt(each.held.at(-1)!) === route.timeline)!;
@@ -113,16 +118,13 @@ test('base backups are incremental until the last full one is too old', () => {
   expect(due).toEqual([undefined, 'incr', 'full']);
 });
 
-test('of the archives of one name in a bucket, the last that began before the time is read', () => {
+test("of the archives of one name in a bucket, each instance's last that began before the time is offered", () => {
   const [old, recent] = [100, 200].map(
     (seconds) => `p/archives/shop/${folderName(new Date(ms(seconds)), 'abcdef01-2', 1, seconds > 100)}`,
   );
-  const folders = [`${recent}/`, 'p/archives/shop/notes/', `${old}/`];
-  expect([at(50), at(150), at(250), undefined].map((time) => folderAt(folders, time))).toEqual([
-    old,
-    old,
-    recent,
-    recent,
-  ]);
+  const drill = `p/archives/shop/${folderName(new Date(ms(300)), '12345678-9', 1, false)}`;
+  const folders = [`${recent}/`, 'p/archives/shop/notes/', `${drill}/`, `${old}/`];
+  const found = [at(50), at(150), at(250), undefined].map((time) => foldersAt(folders, time));
+  expect(found).toEqual([[old], [old], [recent], [recent, drill]]);
   expect(isArchiveFolder('p/abcdef01-2/archives-abcdef01')).toBe(false);
 });

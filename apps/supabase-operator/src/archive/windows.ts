@@ -99,8 +99,10 @@ function stretchesIn(incarnation: Incarnation, end: number, catalog: Catalog): S
     );
     const isLast = run === runs.at(-1) && run.last + 1 >= (ancestry.at(-1)?.firstSegment ?? 0);
     const from = Math.max(backups[0]?.stoppedAt ?? Infinity, incarnation.since);
-    const until = isLast ? end : Math.min(end, run.archivedAt);
-    if (from >= until) return [];
+    // Nothing shows that a database archived all before it was replaced, so its window ends with its last segment.
+    const ownEnd = isLast ? Math.max(from, run.archivedAt + 1000) : run.archivedAt;
+    const until = isLast && end === Infinity ? end : Math.min(end, ownEnd);
+    if (backups.length === 0 || from > until) return [];
     return [{ incarnation, backups, lastSegment: run.last, lastArchivedAt: run.archivedAt, isLast, from, until }];
   });
 }

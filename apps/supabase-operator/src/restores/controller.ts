@@ -12,13 +12,15 @@ import {
 } from '@trimtab/reconcile-kit';
 import { SupabaseInstance } from '../api/supabase-instance.ts';
 import { SupabaseRestore } from '../api/supabase-restore.ts';
+import { currentArchive, freshCatalog } from '../archive/archives.ts';
+import { closed, stretchesOf } from '../archive/windows.ts';
 import type { OperatorContext } from '../operator/context.ts';
 import { prepare, type RestoreContext } from './prepare.ts';
 import { restoreInTurn } from './requests.ts';
 
 type RestoreRun = Run<SupabaseRestore>;
 
-/** A project that does not come up for another reason must not keep the next restore waiting. */
+/** A service that does not come up for another reason must not keep the next restore waiting. */
 const longestStartMs = 300_000;
 
 function howToUndo({ status: { undo } }: RestoreRun): string {
@@ -41,16 +43,30 @@ function fail(run: RestoreRun, reason: string, errorMessage: string): Outcome {
   return stalled(reason, errorMessage);
 }
 
+/** Clients wrote on after the present was secured. Their rows can be restored as far as the old primary archived them. */
+async function extendUndo({ instance, run, operator }: RestoreContext, stoppedAt: number): Promise<void> {
+  const archive = currentArchive(instance, operator);
+  const catalog = archive && (await freshCatalog(run, operator, archive));
+  if (!catalog || 'error' in catalog) return;
+  const old = closed(stretchesOf(catalog)).findLast(({ from }) => from <= stoppedAt);
+  if (old && old.until > Date.parse(run.status.undo?.time ?? '')) run.status.undo = { time: timestamp(old.until) };
+}
+
 /** The instance's database does the work, once `pendingRestore` names this restore. */
-function follow({ restore, instance, run }: RestoreContext): Outcome {
+async function follow(context: RestoreContext): Promise<Outcome> {
+  const { restore, instance, run } = context;
   const { lastRestore } = instance.status?.database ?? {};
   const progress = wait('Restoring', findCondition(instance, 'Ready')?.message || 'The project is being stopped.');
   if (lastRestore?.id !== restore.metadata.uid || lastRestore.phase === 'Running') return progress;
   if (lastRestore.phase === 'Failed')
     return fail(run, 'RestoreFailed', `${lastRestore.error ?? ''} The project keeps its old data.`);
   const replacedTime = (run.status.replacedTime ??= timestamp(run.now()));
-  if (run.status.securedIn === 'Archive') run.status.undo = { time: lastRestore.stoppedAt };
+  const isWhole =
+    findCondition(instance, 'DatabaseReady')?.status === 'True' &&
+    instance.status?.backup?.restoredFiles?.id === lastRestore.id;
+  if (!isWhole) return progress;
   if (!isReady(instance) && run.now().getTime() - Date.parse(replacedTime) < longestStartMs) return progress;
+  if (run.status.securedIn === 'Archive') await extendUndo(context, Date.parse(lastRestore.stoppedAt ?? ''));
   Object.assign(run.status, { phase: 'Completed', completionTime: timestamp(run.now()) });
   return ending(run);
 }

@@ -12,10 +12,8 @@ import {
 import type { RecoveryPlan, SupabaseArchive } from '../api/supabase-archive.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import type { SupabaseRestore } from '../api/supabase-restore.ts';
-import { currentArchive, secretOf, securePresent, serverNameOf } from '../archive/archives.ts';
+import { currentArchive, freshCatalog, securePresent } from '../archive/archives.ts';
 import { planRecovery, refuseTime } from '../archive/plan-recovery.ts';
-import { readCatalog } from '../archive/requests.ts';
-import { readyPod, serverPods } from '../archive/server.ts';
 import { backupName, requestBackup } from '../backups/reconcile-backups.ts';
 import { findSource } from '../backups/sources.ts';
 import type { OperatorContext } from '../operator/context.ts';
@@ -48,12 +46,14 @@ async function refuseBackup(
   const { encryptionKeySecretRef } = restore.spec;
   const source = await findSource(run, operator, instance.spec, { backup: name, encryptionKeySecretRef });
   if (isOutcome(source)) return source.type === 'retry' ? stalled(source.reason, source.message) : source;
-  const { projectName = '', postgresVersion } = operator.backups.get({ name })?.status ?? {};
-  if (projectName !== instance.spec.projectName) {
+  const { projectName, instanceUid, postgresVersion } = operator.backups.get({ name })?.status ?? {};
+  // An instance has the keys of an earlier one of its name only if it took up that one's data.
+  const isHeir = instance.status?.database?.restore?.hosts !== undefined || instance.spec.adopt?.retainedData === true;
+  if (instanceUid !== instance.metadata.uid && !(isHeir && projectName === instance.spec.projectName)) {
     const remedy = 'Restore it into a new instance with database.restoreFrom';
     return stalled(
       'BackupNotUsable',
-      `SupabaseBackup ${name} is of the project ${projectName}, which has other keys. ${remedy}.`,
+      `SupabaseBackup ${name} is of another instance, which has other keys. ${remedy}.`,
     );
   }
   if (!(majorOf(postgresVersion) > runningMajor(instance))) return undefined;
@@ -71,11 +71,8 @@ async function planFor(
   const state = findCondition(instance, 'Archiving')?.message ?? '';
   if (!archive || (archive.spec.mode !== 'Archiving' && !archive.status?.windows?.length))
     return stalled('NoArchive', `The project has no archive, so only a SupabaseBackup can be restored. ${state}`);
-  const secret = await secretOf(run, operator, archive);
-  const pod = readyPod(serverPods(operator, serverNameOf(archive.spec), archive.spec.projectName));
-  const catalog = secret && pod && (await readCatalog({ client: run.client, pod, secret }, { isFresh: true }));
-  if (!catalog || 'error' in catalog)
-    return wait('ArchiveNotReadable', `The archive cannot be read. ${catalog?.error ?? state}`, soon);
+  const catalog = await freshCatalog(run, operator, archive);
+  if ('error' in catalog) return wait('ArchiveNotReadable', `The archive cannot be read. ${catalog.error}`, soon);
 
   const request = { time: restore.spec.time, askedAt: restore.metadata.creationTimestamp };
   const route = planRecovery(request, { catalog, archive, securedAt }, run.now().getTime());
@@ -132,7 +129,7 @@ export async function prepare(context: RestoreContext): Promise<Prepared | Outco
   const isSecured = isWorking && isReady(archive) && (await securePresent(run, operator, instance));
   const plan = time === undefined ? undefined : await planFor(context, archive, isSecured ? now : undefined);
   if (isOutcome(plan)) return plan;
-  if (isSecured) return { plan, securedIn: 'Archive' };
+  if (isSecured) return { plan, securedIn: 'Archive', undo: { time: new Date(now).toISOString() } };
   // The archive either gets there or says that it is failing.
   if (isWorking && !force && !isLost(instance))
     return wait(

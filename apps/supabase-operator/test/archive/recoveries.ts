@@ -5,7 +5,7 @@ import { eventually } from '@trimtab/testbed';
 import { passphraseOf } from '../../src/archive/access.ts';
 import { dueBaseBackup } from '../../src/archive/base-backups.ts';
 import { segmentAt } from '../../src/archive/catalog.ts';
-import { routeTo, windowsOf } from '../../src/archive/windows.ts';
+import { closed, routeTo, windowsOf } from '../../src/archive/windows.ts';
 import {
   recover,
   startBucket,
@@ -71,7 +71,7 @@ test('every time is restored as it was, across a failover with WAL that was not 
   await second.secure();
   expect(await dueFor(second, repository)).toBeUndefined();
   await second.crash();
-  const beforeRestore = new Date().toISOString();
+  const beforeRestore = windowsOf(closed(await repository.stretches())).at(-1)!.until;
 
   const third = await restore(repository, beforeFailover);
   expect(await rowsOf(third)).toBe('a b c');
@@ -87,7 +87,7 @@ test('every time is restored as it was, across a failover with WAL that was not 
   expect(await rowsOf(fourth)).toBe('a b c d e f');
   await commit(fourth, 'z');
   await fourth.secure();
-  expect(windowsOf(await repository.stretches())).toEqual([{ from: expect.any(String) }]);
+  expect(await repository.stretches()).toHaveLength(3);
 
   // The first primary's volume is put back, and begins a timeline whose number is taken.
   const restarted = await startMember(repository, first.home);
@@ -121,6 +121,7 @@ test('an encrypted archive in a bucket serves a copy through a read-only server,
     'create schema cron; create table cron.job as select true as active',
     `create subscription feed connection 'host=/nowhere' publication feed with (connect = false)`,
     'alter subscription feed enable',
+    `alter database postgres set "app.settings.jwt_secret" = 'of the source'`,
     `create table large as select sha512(n::text::bytea) from generate_series(1, 120000) as n`,
   );
   await source.backUp('full');
@@ -152,8 +153,9 @@ test('an encrypted archive in a bucket serves a copy through a read-only server,
   const copy = await restore(await startRepository({ ...place, readOnly: true }), early, own, true);
   expect(await rowsOf(copy)).toBe('old');
   const state = `select count(*), (select active from cron.job), (select subenabled from pg_subscription),
+    current_setting('app.settings.jwt_secret', true),
     (select rolpassword is not null from pg_authid where rolname = 'supabase_admin') from large`;
-  expect(await copy.sql(state)).toBe('120000|f|f|t');
+  expect(await copy.sql(state)).toBe('120000|f|f||t');
   await copy.backUp('full');
   expect(windowsOf(await own.stretches())).toHaveLength(1);
   await copy.crash();
@@ -178,6 +180,8 @@ test('WAL that would fill the volume is dropped, which leaves a hole, and damage
   await eventually(async () =>
     expect(await member.ask('/status')).toMatchObject({ hasDropped: true, waitingSegments: 1 }),
   );
+  member.configure({ maxQueueBytes: 0 });
+  expect(await member.ask('/secure')).toEqual({ segment: null });
   member.configure({});
   await repository.restart();
   await member.secure();

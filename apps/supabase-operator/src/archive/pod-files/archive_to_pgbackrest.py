@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import sys
+import time
 from pathlib import Path
 
 from pgbackrest import DUPLICATE_SEGMENT, NOT_FOUND, SCRATCH, PgBackRestError, pgbackrest, read_settings
@@ -74,6 +75,20 @@ def archive(file: Path, settings: dict) -> bool:
     return True
 
 
+def dropped() -> dict | None:
+    """When the first segment was dropped since the last base backup, and which was the last."""
+    try:
+        return json.loads(DROPPED.read_text())
+    except FileNotFoundError:
+        return None
+
+
+def note_dropped(file: Path) -> None:
+    draft = DROPPED.with_suffix(".new")
+    draft.write_text(json.dumps({"since": time.time(), **(dropped() or {}), "last": file.name}))
+    draft.replace(DROPPED)
+
+
 def main(file: Path) -> int:
     settings = read_settings()
     # A promoted replica repeats a partial segment at the start of its new timeline.
@@ -92,7 +107,7 @@ def main(file: Path) -> int:
         if is_archived or shutil.disk_usage(file.parent).free > 8 * SEGMENT_BYTES:
             return 0 if is_archived else 1
     print(f"{file.name} is dropped without being archived, to keep the volume from filling.", file=sys.stderr)
-    DROPPED.touch()
+    note_dropped(file)
     return 0
 
 

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import psycopg2
-from archive_to_pgbackrest import DROPPED, LAST_ERROR, push, waiting
+from archive_to_pgbackrest import DROPPED, LAST_ERROR, dropped, push, waiting
 from json_handler import JsonHandler, Server
 from pgbackrest import STANZA_MISMATCH, PgBackRestError, pgbackrest, read_settings
 
@@ -53,13 +53,14 @@ class BaseBackups:
     def __init__(self) -> None:
         self.running = threading.Lock()
         self.last: dict | None = None
+        self.key: str | None = None
 
     def begin(self, backup_type: str) -> None:
         if self.running.acquire(blocking=False):
             threading.Thread(target=self.take, args=(backup_type,), daemon=True).start()
 
     def take(self, backup_type: str) -> None:
-        began, outcome = time.monotonic(), {}
+        began, outcome, self.key = time.monotonic(), {}, read_settings().get("key")
         try:
             take_base_backup(backup_type)
             DROPPED.unlink(missing_ok=True)
@@ -72,7 +73,8 @@ class BaseBackups:
     def report(self) -> dict:
         is_running = self.running.locked()
         last = self.last and {**self.last, "secondsAgo": time.monotonic() - self.last["ended"]}
-        return {"isBackingUp": is_running, "lastBackup": last}
+        # How it went with an earlier archive says nothing of this one.
+        return {"isBackingUp": is_running, "lastBackup": last if self.key == read_settings().get("key") else None}
 
 
 base_backups = BaseBackups()
@@ -87,13 +89,18 @@ def status() -> dict:
     error = None
     with contextlib.suppress(FileNotFoundError):
         error = LAST_ERROR.read_text()
+    lost = dropped()
+    waiting_segments = len(times)
+    # On a full volume each segment that fails is dropped at once, so none is seen to wait.
+    if error and lost:
+        times.append(lost["since"])
     return {
         "isPrimary": not is_replica,
         "system": system,
-        "waitingSegments": len(times),
+        "waitingSegments": waiting_segments,
         "lagSeconds": max(0, time.time() - min(times)) if times else 0,
         "pushError": error,
-        "hasDropped": DROPPED.exists(),
+        "hasDropped": lost is not None,
         **base_backups.report(),
     }
 
@@ -105,7 +112,8 @@ def secure() -> dict:
     while time.monotonic() < deadline:
         (last,) = query("select coalesce(last_archived_wal, '') from pg_stat_archiver")
         if last[:24] >= segment and not (WAL / f"archive_status/{segment}.ready").exists():
-            return {"segment": segment}
+            # Postgres counts a segment that was dropped as archived.
+            return {"segment": segment if (dropped() or {"last": ""})["last"] < segment else None}
         time.sleep(0.2)
     return {"segment": None}
 

@@ -196,7 +196,7 @@ spec:
                   description: What to give another SupabaseRestore, to undo this one.
                   properties:
                     time:
-                      description: When the old data was last in use.
+                      description: The last moment of the old data that the archive has.
                       type: string
                     backup:
                       description: The SupabaseBackup that was taken of it.
