@@ -72,7 +72,8 @@ export async function closeArchive(
   if (lingerMs > 0) return done({ reason: 'Replaced', recheckAfterMs: lingerMs });
   await stopServing(archive, closedAt, run, operator);
 
-  const isNeeded = hasBackups(archive, closedAt, operator);
+  // All archives of a deleted instance go with its last backup, or an earlier one would keep the volume.
+  const isNeeded = hasBackups(archive, isOrphan ? timestamp(now) : closedAt, operator);
   if (isOrphan && isNeeded) run.status.goesWithBackups = true;
   const isWorthless = run.status.goesWithBackups === true || !run.status.windows?.length;
   const expiry = isWorthless ? 0 : Date.parse(closedAt) + spec.policy.retentionDays * dayMs;
