@@ -102,6 +102,9 @@ export const SupabaseDatabase = defineResource({
     health: z
       .array(unchecked<Health>('Of a member that should run.'))
       .describe('Why members are not ready, for the instance to show.'),
+    observedAt: z
+      .string()
+      .describe('When the members were seen as they are listed. It moves only with another change.'),
     members: z.array(memberSchema).describe('The primary and its replicas.'),
     renderedFrom: unchecked<DatabaseSpec>("The spec that the members' pods follow from, unless they are being rolled."),
     awaitingUpdate: z.array(z.string()).describe('The members that a newer operator would restart.'),

@@ -3,15 +3,19 @@ import { kinds, retry, wait, type KubeObject, type Outcome, type Run } from '@tr
 import type { DatabaseSpec } from '../api/supabase-database.ts';
 import { whyNotReady } from '../health/workloads.ts';
 import type { OperatorContext } from '../operator/context.ts';
-import { unprivileged } from '../stack/containers.ts';
+import { unprivileged, shellCommand } from '../stack/containers.ts';
 import { componentLabel } from '../stack/layout.ts';
 import { memberNames } from '../stack/member-names.ts';
 import { metadata } from '../stack/network.ts';
+import { podFile } from '../stack/pod-files.ts';
 import { admissible } from '../stack/pod-template.ts';
+import { copyTools } from '../stack/postgres-pod.ts';
 import type { PodSpec } from '../stack/project.ts';
 
+const script = podFile(import.meta, 'check-image.sh');
+
 /**
- * Starts an image in a Job, before a database that runs is stopped for it. Returns nothing once that has worked.
+ * Tries Patroni in an image of Postgres, before a database that runs is stopped for it. Returns nothing once that has worked.
  * The Job goes with the first run that prunes without having asked.
  */
 export async function checkImage<T extends KubeObject>(
@@ -29,9 +33,18 @@ export async function checkImage<T extends KubeObject>(
     automountServiceAccountToken: false,
     enableServiceLinks: false,
     securityContext: { seccompProfile: { type: 'RuntimeDefault' } },
+    initContainers: [copyTools(spec.toolsImage)],
     containers: [
-      { name: 'check', image, command: ['sh', '-c', 'true'], resources, securityContext: unprivileged(65534) },
+      {
+        name: 'check',
+        image,
+        command: shellCommand(script),
+        resources,
+        securityContext: unprivileged(65534),
+        volumeMounts: [{ name: 'tools', mountPath: '/tools' }],
+      },
     ],
+    volumes: [{ name: 'tools', emptyDir: {} }],
   });
   const name = names.of(`check-${hash('sha256', JSON.stringify(pod)).slice(0, 8)}`);
   const job = await run.applyOnce(kinds.Job, {
@@ -40,7 +53,7 @@ export async function checkImage<T extends KubeObject>(
   });
   if (job.status?.succeeded) return undefined;
   const obstacle = whyNotReady(operator.podsOwnedBy(job.metadata.uid), []);
-  const message = `The database runs on unchanged until Job ${names.namespace}/${name} has started ${image}`;
+  const message = `The database runs on unchanged until Job ${names.namespace}/${name} has run Patroni in ${image}`;
   if (obstacle?.state === 'failing') return retry(obstacle.reason, `${message}: ${obstacle.message}.`);
   return wait(reason, `${message}${obstacle ? `: ${obstacle.message}` : ''}.`);
 }

@@ -1,4 +1,4 @@
-import { kinds, type KubeObject } from '@trimtab/reconcile-kit';
+import { kinds, messageOf, retry, type KubeObject, type Outcome } from '@trimtab/reconcile-kit';
 import { bytesOf } from '../api/fields.ts';
 import { hasLabelsOf } from '../operator/ownership.ts';
 import { componentLabel, instanceLabel } from '../stack/layout.ts';
@@ -38,7 +38,7 @@ export async function applyClaims(
   context: DatabaseContext,
   plan: Plan,
   facts: Facts,
-): Promise<PersistentVolumeClaim[]> {
+): Promise<{ claims: PersistentVolumeClaim[]; refusal: Outcome | undefined }> {
   const {
     database: { spec },
     names,
@@ -67,7 +67,14 @@ export async function applyClaims(
       (isAdopted && !claim.metadata.labels?.[instanceLabel]);
     return [await applyClaim(run, claimManifest({ names }, labels, { name, ...request }), { isAdopted, mayTake })];
   }
-  return (await Promise.all([...claimsInUse(facts, plan, isNewAllowed)].map(apply))).flat();
+  // A quota that refuses one member's claim must not hold up the others.
+  const results = await Promise.allSettled([...claimsInUse(facts, plan, isNewAllowed)].map(apply));
+  run.signal.throwIfAborted();
+  const [cause] = results.flatMap((result) => (result.status === 'rejected' ? messageOf(result.reason) : []));
+  return {
+    claims: results.flatMap((result) => (result.status === 'fulfilled' ? result.value : [])),
+    refusal: cause === undefined ? undefined : retry('ClaimRefused', cause),
+  };
 }
 
 /** The claims of former members that may hold rows which the primary lacks. Only a person deletes those. */

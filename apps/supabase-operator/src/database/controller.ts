@@ -27,6 +27,7 @@ export function controlDatabases(manager: Manager, operator: OperatorContext): v
       if (instance?.metadata.uid !== instanceRef.uid) return deferred({ recheckAfterMs: 1000 });
       return reconcileDatabase({ database, instance, names: memberNames(database.spec), run, operator });
     },
+    timestamps: ['observedAt'],
     shardKey: ({ spec }) => spec.projectName,
   });
   const databasesOf = controller.informer.index(({ spec }) => [spec.projectName]);

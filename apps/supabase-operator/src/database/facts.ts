@@ -25,6 +25,8 @@ export interface MemberView {
   isAhead: boolean;
   /** It will not start, because its volume is empty or holds another database system. */
   refusesData: boolean;
+  /** Its Postgres answers. A replica that has not streamed since its start does so without being ready. */
+  answers: boolean;
   isStale?: boolean;
   version?: string | undefined;
   /** Why it is not ready, in its agent's words. */
@@ -111,3 +113,6 @@ export function hasLostData(state: DatabaseState, facts: Facts): boolean {
     (view.systemIdentifier ?? state.systemIdentifier) !== (state.systemIdentifier ?? view.systemIdentifier);
   return !view.hasClaim || view.refusesData || isForeign;
 }
+
+export const isSlowToStart = (phase: DatabasePhase, { now }: Facts): boolean =>
+  phase.name === 'Starting' && now.getTime() - Date.parse(phase.since) > 60_000;

@@ -34,7 +34,7 @@ export function lossOutcome(plan: Plan, facts: Facts): Outcome | undefined {
   const { claim } = volumeOf(facts.spec, state, state.primary);
   if (outcome?.reason === 'PromotionRefused') return dataLost(claim, outcome.message);
   const mayTakeOver = (member: number): boolean =>
-    facts.members.get(member)?.postgres !== undefined && !facts.members.get(member)?.isAhead;
+    facts.members.get(member)?.answers === true && !facts.members.get(member)?.isAhead;
   if (!replicasOf(state).some(mayTakeOver)) return dataLost(claim);
   const choice = 'If none does, none has every acknowledged row: choose one with database.promote';
   return wait(

@@ -82,6 +82,9 @@ async function observeMember(context: DatabaseContext, progress: Progress, membe
     isReady: pod !== undefined && !pod.metadata.deletionTimestamp && isPodReady(pod),
     isOnCordonedNode: nodeName !== undefined && operator.nodes.get({ name: nodeName })?.spec?.unschedulable === true,
     postgres: postgresOf(pod),
+    answers:
+      report?.systemIdentifier !== undefined &&
+      (pod?.status?.containerStatuses ?? []).some(({ state }) => state?.running),
     systemIdentifier: report?.systemIdentifier,
     isAhead: report?.isAhead === true,
     refusesData: report?.refusesData === true,

@@ -7,6 +7,8 @@ import {
   primaryServes,
   replicasOf,
   streams,
+  hasData,
+  isSlowToStart,
   type Facts,
   type Plan,
   type Progress,
@@ -26,11 +28,16 @@ export function pendingPromotion({ promotion: last }: DatabaseState, { spec }: F
   return member === undefined || (last?.member === member && last.force === force) ? undefined : { member, force };
 }
 
-/** A request that names the primary is fulfilled. It must not take the role back after a later failover. */
+/**
+ * A request that names the primary is fulfilled, and must not take the role back after a later failover. With `force`
+ * it is fulfilled only once that member leads, which Patroni does not let one do that has come back on an older snapshot.
+ */
 export function notePromotion(state: DatabaseState, facts: Facts): DatabaseState {
   if (!facts.spec.postgres.promote) return { ...state, promotion: undefined };
   const asked = pendingPromotion(state, facts);
-  return asked?.member === state.primary ? { ...state, promotion: asked } : state;
+  if (asked?.member !== state.primary) return state;
+  const needsForce = asked.force && hasData(state) && !leads(state.primary, state, facts) && !hasLostData(state, facts);
+  return needsForce ? state : { ...state, promotion: asked };
 }
 
 export function switchOver(progress: Progress, to: number, cause: SwitchingOver['cause'], facts: Facts): Plan {
@@ -100,13 +107,14 @@ export function planPromotion(progress: Progress, facts: Facts): Plan | Outcome 
   const isLost = hasLostData(state, facts);
   const loss = isLost && !force ? lossOfRows(member, state, facts) : undefined;
   if (loss !== undefined) return refused(loss);
-  if (force || isLost) {
-    const runs = view.postgres !== undefined;
-    if (runs && !serves && !view.isAhead) return switchOver(progress, member, 'promote', facts);
+  // A primary that is only starting may have rows that the replicas, which were stopped before it, have yet to get.
+  if (isLost || (force && (progress.phase.name !== 'Starting' || isSlowToStart(progress.phase, facts)))) {
+    const isCandidate = view.answers && !view.isAhead && member !== state.primary;
+    if (isCandidate && !serves) return switchOver(progress, member, 'promote', facts);
     // Patroni promotes neither a member that is stopped, nor one that does not follow a healthy primary.
-    if (runs || view.isAhead || (!serves && view.isStopped && view.hasClaim))
+    if (serves ? view.isAhead || view.postgres === 'standby' : view.hasClaim && !view.refusesData)
       return { ...progress, phase: { name: 'Stopping', cause: 'promote' } };
   }
-  const message = `Member ${member} is promoted once it streams from the primary. With promote.force it need only be running.`;
+  const message = `Member ${member} is promoted once it streams from the primary. With promote.force, also if the primary does not come to serve.`;
   return wait('Promoting', message, { recheckAfterMs: 3000 });
 }

@@ -36,7 +36,7 @@ export function planRoll(progress: Progress, facts: Facts): Plan | undefined {
     if (!view?.isSettled) return true;
     if (member === primary) return !serves;
     // With no primary to stream from, a replica that runs is what a failover needs.
-    return serves ? !streams(member, facts) : view.postgres === undefined;
+    return serves ? !streams(member, facts) : !view.answers;
   }
   const replacing = (members: number[]): Plan => ({
     ...progress,

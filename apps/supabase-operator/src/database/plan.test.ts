@@ -12,6 +12,7 @@ import {
   stopped,
   streaming,
   versions,
+  unjoined,
   type Situation,
 } from '../../test/support/database-facts.ts';
 
@@ -277,6 +278,36 @@ describe('promote', () => {
       'or the old one, if it is taken back',
       { members: [stopped, stopped], phase: { name: 'Stopping', cause: 'promote' } },
       { name: 'Starting', resetsPatroni: undefined, actions: 'run keep' },
+    ],
+    [
+      'with force, takes a replica that has not streamed since its start',
+      { members: [broken, unjoined], postgres: force },
+      { phase: { name: 'SwitchingOver', isForced: true } },
+    ],
+    [
+      'and one whose Postgres does not even answer',
+      { members: [broken, broken], postgres: force },
+      { phase: { name: 'Stopping', cause: 'promote' } },
+    ],
+    [
+      'but gives a primary that is only starting its time',
+      { members: [broken, stopped], phase: starting, postgres: force },
+      { name: 'Starting', reason: 'Promoting' },
+    ],
+    [
+      'and no more than that',
+      { members: [broken, stopped], phase: { name: 'Starting', since: ago(61) }, postgres: force },
+      { phase: { cause: 'promote' } },
+    ],
+    [
+      'with force, has a primary lead that Patroni declines',
+      { members: [unjoined, unjoined], postgres: { promote: { member: 0, force: true } } },
+      { phase: { name: 'Stopping', cause: 'promote' } },
+    ],
+    [
+      'and leaves alone one that leads',
+      { members: [primary, streaming], postgres: { promote: { member: 0, force: true } } },
+      { name: 'Running', state: { promotion: { member: 0, force: true } } },
     ],
   ]);
 });

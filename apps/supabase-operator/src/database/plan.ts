@@ -8,6 +8,7 @@ import {
   replicasOf,
   paused,
   longestStartMs,
+  isSlowToStart,
   type Facts,
   type Plan,
   type Progress,
@@ -123,10 +124,9 @@ function starting(progress: Progress, facts: Facts): Plan {
   const view = facts.members.get(state.primary);
   if (primaryServes(state, facts) && view?.isSettled && !view.isOutdated)
     return mode === 'private' ? securing(progress, facts) : running(progress, facts);
-  const isSlow = phase.name === 'Starting' && facts.now.getTime() - Date.parse(phase.since) > 60_000;
-  const choice = 'If it cannot, as on an older snapshot, choose a replica with database.promote and force';
+  const choice = 'If it cannot, as on an older snapshot, choose it or a replica with database.promote and force';
   const outcome =
-    isSlow && replicasOf(state).length > 0 && mode === 'serving'
+    isSlowToStart(phase, facts) && replicasOf(state).length > 0 && mode === 'serving'
       ? wait('NoPrimary', `Member ${state.primary} has not come to serve yet. ${choice}.`)
       : undefined;
   // A primary that cannot run on its image would never get as far as a roll.

@@ -2,7 +2,7 @@ import { done, kinds, mergeOutcomes, sameJson, type Outcome } from '@trimtab/rec
 import { databaseStateSchema } from '../api/database-state.ts';
 import type { SupabaseDatabase } from '../api/supabase-database.ts';
 import { requestBackup } from '../backups/reconcile-backups.ts';
-import { requestSwitchover, resetPatroni } from '../members/patroni-state.ts';
+import { requestSwitchover, resetPatroni, withdrawSwitchover } from '../members/patroni-state.ts';
 import { applyShared, sharedKinds } from '../members/shared.ts';
 import { applyDisruptionBudget, applyMembers, leftBehind } from './apply-members.ts';
 import { applyClaims, primaryBytes, removeSpareClaims } from './claims.ts';
@@ -21,7 +21,11 @@ function progressOf({ spec, status: { phase, state, mode, fallback } = {} }: Sup
 }
 
 /** Has the plan on record before any object follows from it. */
-async function record({ names, run }: DatabaseContext, plan: Plan): Promise<void> {
+async function record(
+  { names, run }: DatabaseContext,
+  plan: Plan,
+  { isSwitchoverPending }: Observation,
+): Promise<void> {
   const { phase, state, mode, fallback } = run.status;
   const next = {
     phase: plan.phase,
@@ -29,6 +33,15 @@ async function record({ names, run }: DatabaseContext, plan: Plan): Promise<void
     mode: plan.mode,
     fallback: plan.fallback,
   };
+  if (
+    phase?.name === 'SwitchingOver' &&
+    plan.phase.name !== 'SwitchingOver' &&
+    isSwitchoverPending &&
+    plan.state.primary !== phase.to
+  ) {
+    await run.checkpoint('WithdrawSwitchover');
+    await withdrawSwitchover(run.client, names);
+  }
   if (plan.resetsPatroni) {
     await run.checkpoint('ResetPatroni');
     await resetPatroni(run.client, names);
@@ -67,11 +80,11 @@ export async function reconcileDatabase(context: DatabaseContext): Promise<Outco
   const observation = await gatherFacts(context, progress);
   const { facts } = observation;
   const plan = planDatabase(progress, facts);
-  await record(context, plan);
+  await record(context, plan, observation);
 
   const { primary, memberNumbers, systemIdentifier } = plan.state;
   const { mode } = memberOf(spec, plan, plan.phase.name === 'Filling' ? filledMember : primary);
-  const claims = await applyClaims(context, plan, facts);
+  const { claims, refusal } = await applyClaims(context, plan, facts);
   const shared = await applyShared(
     { run, operator, spec, adopt: leftBehind(context) },
     { primary, memberNumbers, systemIdentifier, primaryBytes: primaryBytes(context, plan), mode },
@@ -88,5 +101,5 @@ export async function reconcileDatabase(context: DatabaseContext): Promise<Outco
     PersistentVolumeClaim: claims,
   });
   // Neither Patroni's state nor the figures wake anyone.
-  return mergeOutcomes(outcome, done({ recheckAfterMs: isSettling(plan, facts) ? 2000 : 30_000 }));
+  return mergeOutcomes(outcome, refusal, done({ recheckAfterMs: isSettling(plan, facts) ? 2000 : 30_000 }));
 }

@@ -30,9 +30,11 @@ function refusedItsData({ status }: Pod): boolean {
 async function prepareMove(context: InstanceContext, project: Project, isUp: boolean): Promise<Outcome | undefined> {
   const { instance, operator } = context;
   const spec = databaseSpecOf(context, project, { seed: project.state });
-  const unproven = await checkImage(context, spec, spec.toolsImage, 'Moving');
+  const unproven = await checkImage(context, spec, project.state.image, 'Moving');
   if (unproven) return unproven;
-  if (!spec.backupBeforeUpdate || spec.postgres.promote?.force) return undefined;
+  const { promote } = spec.postgres;
+  const isRescue = promote?.force && promote.member !== project.state.primary && !isUp;
+  if (!spec.backupBeforeUpdate || isRescue) return undefined;
 
   const name = backupName(instance, 'before-move');
   const { phase, errorMessage = '' } = operator.backups.get({ name })?.status ?? {};

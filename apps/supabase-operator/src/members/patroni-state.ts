@@ -73,6 +73,13 @@ export async function requestSwitchover(
   await client.patch(kinds.ConfigMap, refOf(names, 'failover'), { metadata: { annotations } });
 }
 
+/** Only a leader clears a request. With none, it would promote its member whenever that came back. */
+export async function withdrawSwitchover(client: KubeClient, names: Names): Promise<void> {
+  await client.patch(kinds.ConfigMap, refOf(names, 'failover'), {
+    metadata: { annotations: { leader: null, member: null } },
+  });
+}
+
 /** Forgets who led and on which data, and keeps the settings. No member may be running. */
 export async function resetPatroni(client: KubeClient, names: Names): Promise<void> {
   const existing = await readAll(client, names);

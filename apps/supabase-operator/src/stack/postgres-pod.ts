@@ -29,7 +29,7 @@ export interface PostgresPod {
   volumeMounts?: Mounts;
 }
 
-function copyTools(image: string): Container {
+export function copyTools(image: string): Container {
   return {
     name: 'tools',
     image,

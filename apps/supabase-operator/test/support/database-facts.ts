@@ -10,18 +10,28 @@ export const versions = { chartVersion: '2026.09.0', image: 'supabase/postgres:1
 
 export const stopped: MemberView = {
   ...{ hasClaim: true, isStopped: true, isWanted: false, isOutdated: false, awaitsUpdate: false, isSettled: false },
-  ...{ isReady: false, isOnCordonedNode: false, postgres: undefined, isAhead: false, refusesData: false },
+  ...{
+    isReady: false,
+    isOnCordonedNode: false,
+    postgres: undefined,
+    answers: false,
+    isAhead: false,
+    refusesData: false,
+  },
 };
 export const broken: MemberView = { ...stopped, isStopped: false, isWanted: true, isSettled: true };
 export const standby: MemberView = {
   ...broken,
   isReady: true,
   postgres: 'standby',
+  answers: true,
   systemIdentifier: '7',
   position: 5n,
 };
 export const streaming: MemberView = { ...standby, postgres: 'streaming' };
 export const primary: MemberView = { ...standby, postgres: 'primary' };
+/** It has restarted while there was no primary. */
+export const unjoined: MemberView = { ...broken, answers: true };
 export const ahead: MemberView = { ...broken, isAhead: true };
 export const emptied: MemberView = { ...broken, refusesData: true };
 export const outdated = (view: MemberView): MemberView => ({ ...view, isOutdated: true });

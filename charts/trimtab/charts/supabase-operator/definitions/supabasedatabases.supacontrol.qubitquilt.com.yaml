@@ -332,6 +332,9 @@ spec:
                     description: Of a member that should run.
                     properties: {}
                     x-kubernetes-preserve-unknown-fields: true
+                observedAt:
+                  type: string
+                  description: When the members were seen as they are listed. It moves only with another change.
                 members:
                   type: array
                   description: The primary and its replicas.
