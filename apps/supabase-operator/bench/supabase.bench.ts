@@ -19,7 +19,6 @@ import { benchOptions, inPool, interleave, Report, secondsOf } from '@trimtab/te
 import { pino } from 'pino';
 import { resources } from '../src/api/index.ts';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
-import { metadata } from '../src/stack/network.ts';
 import { stackKinds } from '../src/stack/objects.ts';
 import { startOperator, until } from './operator-process.ts';
 
@@ -61,7 +60,7 @@ async function recordPlans(): Promise<Plan[]> {
     namespace: { metadata: { name: `supa-p${index}` } },
     objects: objects.map(([kind, object]) => [
       kind,
-      JSON.parse(JSON.stringify(manifestOf(object)).replaceAll(/p0/g, `p${index}`)) as Named,
+      JSON.parse(JSON.stringify(manifestOf(object)).replaceAll(/\bp0\b/g, `p${index}`)) as Named,
     ]),
   }));
 }

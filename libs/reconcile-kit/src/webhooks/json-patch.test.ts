@@ -12,13 +12,13 @@ const { value } = fc.letrec((tie) => ({
   ),
 }));
 
-it('turns any value into any other', () => {
+it('turns any value into any other', async () => {
   const property = fc.property(value, value, (before, after) => {
     const patched = JSON.parse(JSON.stringify({ spec: before }));
     const errors = applyPatch(patched, jsonPatch({ spec: before }, { spec: after })).filter(Boolean);
     expect([errors, patched]).toEqual([[], { spec: after }]);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 it('gives a default to each item of a long list', () => {
