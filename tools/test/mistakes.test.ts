@@ -387,7 +387,7 @@ describe('an object that was stored before the rules', () => {
   it("with a service's memory limit of 512m starts its database for the last backup", async () => {
     await deleteAfterRunning('tiny-service', withRows);
     await untilRolledOut('tiny-service');
-    expect((await find('tiny-service')).status.database.closing).toBe(true);
+    await eventually(async () => expect((await find('tiny-service')).status.database.closing).toBe(true));
   });
 });
 

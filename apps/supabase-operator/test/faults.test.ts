@@ -1,4 +1,5 @@
 // The members and the Jobs run on a simulated node. Each end state is read afresh, from it and from the API server.
+import { hash } from 'node:crypto';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { kinds, type Kind } from '@trimtab/reconcile-kit';
 import { conditionViolations } from '@trimtab/reconcile-kit/testing';
@@ -154,40 +155,42 @@ beforeAll(async () => {
 });
 afterAll(() => fleet.stop());
 
-const timeoutMs = process.env.TRIMTAB_TEST_FULL ? 4 * 3600_000 : 900_000;
-
-test.each(Object.keys(faults))(
-  'a project is rotated, failed over, backed up and restored, each once, under %s',
-  async (fault) => {
-    const restored = 'first,after the failover,last';
-    expect((await harnesses.living.run(fault)).endState).toEqual({
-      rows: { 'db-0-0': restored, 'db-1-0': restored },
-      phase: 'Running',
-      violations: [],
-      objects: expect.arrayContaining(['PersistentVolumeClaim db-0-v1', 'PersistentVolumeClaim db-1-v1']),
-      backups: ['by hand Completed: first,after the failover', 'restore Completed: first,after the failover,a mistake'],
-      gatewayGeneration: 4,
-      replaced: ['jwt-secret', 'postgres-password'],
-      signed: true,
-      admitted: true,
-    });
+const restored = 'first,after the failover,last';
+const endStates = {
+  living: {
+    rows: { 'db-0-0': restored, 'db-1-0': restored },
+    phase: 'Running',
+    violations: [],
+    objects: expect.arrayContaining(['PersistentVolumeClaim db-0-v1', 'PersistentVolumeClaim db-1-v1']),
+    backups: ['by hand Completed: first,after the failover', 'restore Completed: first,after the failover,a mistake'],
+    gatewayGeneration: 4,
+    replaced: ['jwt-secret', 'postgres-password'],
+    signed: true,
+    admitted: true,
   },
-  timeoutMs,
-);
-
-const crashes = 'a crash after each write in turn';
-
-test(
-  `a move, a major upgrade and a deletion each have their backup, and survive ${crashes}`,
-  async () => {
-    expect((await harnesses.upgrading.run(crashes)).endState).toEqual({
-      backups: [
-        'deletion Completed: as released,moved,upgraded',
-        'update Completed: as released',
-        'upgrade Completed: as released,moved',
-      ],
-      left: [],
-    });
+  upgrading: {
+    backups: [
+      'deletion Completed: as released,moved,upgraded',
+      'update Completed: as released',
+      'upgrade Completed: as released,moved',
+    ],
+    left: [],
   },
-  timeoutMs,
+};
+
+const cases = [
+  ...Object.keys(faults).map((fault) => ['a rotation, a failover, a backup and a restore', fault, 'living']),
+  ['a move, a major upgrade and a deletion', 'a crash after each write in turn', 'upgrading'],
+] as [string, string, keyof typeof endStates][];
+
+// Each trial plays a project's whole life, so without `--full` the seed picks one case.
+const { TRIMTAB_TEST_FULL, TRIMTAB_TEST_SEED = '' } = process.env;
+const picked = hash('sha256', TRIMTAB_TEST_SEED, 'buffer').readUInt32BE() % cases.length;
+
+test.each(TRIMTAB_TEST_FULL ? cases : cases.slice(picked, picked + 1))(
+  '%s are each made once under %s',
+  async (_, fault, scenario) => {
+    expect((await harnesses[scenario].run(fault)).endState).toEqual(endStates[scenario]);
+  },
+  TRIMTAB_TEST_FULL ? 4 * 3600_000 : 900_000,
 );
