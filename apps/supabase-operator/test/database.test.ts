@@ -302,3 +302,26 @@ describe('a project of version 0.1.0', () => {
     expect(node.started).toEqual(['db-1-0']);
   });
 });
+
+test('a LoadBalancer that a quota refuses holds up nothing else', async () => {
+  await start();
+  const node = await running('capped');
+  const [quotas, none] = [`/api/v1/namespaces/${node.namespace}/resourcequotas`, { 'services.loadbalancers': '0' }];
+  const quota = await fleet.plane.request('POST', quotas, { metadata: { name: 'none' }, spec: { hard: none } });
+  await fleet.plane.request('PUT', `${quotas}/none/status`, { ...quota, status: { hard: none, used: none } });
+  const service = { metadata: { name: 'probe' }, spec: { type: 'LoadBalancer', ports: [{ port: 1 }] } };
+  const probe = () => fleet.plane.request('POST', `/api/v1/namespaces/${node.namespace}/services?dryRun=All`, service);
+  await holds(
+    node,
+    () =>
+      probe().then(
+        () => 'admitted',
+        () => 'refused',
+      ),
+    'refused',
+  );
+
+  await fleet.change('capped', { database: { replicas: 3, expose: { sourceRanges: ['203.0.113.0/24'] } } });
+  await node.inPhase('Running', ...pair, 'db-2 replica Streaming');
+  expect((await conditionOf('capped', 'DatabaseExposed'))!.message).toContain('exceeded quota');
+});

@@ -291,12 +291,18 @@ test.concurrent("an adopted release's rows outlive `helm uninstall`", async () =
     timeoutMs: 360_000,
   });
 
+  await inOld("copy (select 'old key') to '/etc/postgresql-custom/pgsodium_root.key'");
+  // A standby refuses this, and Patroni starts each member as one.
+  await inOld("alter database postgres set default_transaction_isolation = 'serializable'");
+
   await cluster.node.kubectl(['annotate', 'namespace', namespace, 'supacontrol.io/adoptable-by=moved']);
-  await cluster.create('moved', { ...fewComponents, adopt: { namespace, release: 'old' } });
+  await cluster.create('moved', { ...fewComponents, database: { replicas: 2 }, adopt: { namespace, release: 'old' } });
   await cluster.inPhase('moved', 'Running');
   await helm(kubeconfig, 'uninstall', 'old', '--namespace', namespace);
   const url = 'postgres://postgres:example123456@sb-moved-db.backend.svc/postgres';
   await eventually(async () => expect(await cluster.psql(url, 'table kept')).toBe('old row'), slowly);
+  const replica = 'postgres://supabase_admin:example123456@sb-moved-db-ro.backend.svc/postgres';
+  await eventually(async () => expect(await cluster.psql(replica, readRootKey)).toBe('old key\n'), slowly);
   const claim = await cluster.client.get(kinds.PersistentVolumeClaim, { namespace, name: 'old-supabase-db' });
   expect(claim.metadata.deletionTimestamp).toBeUndefined();
   await cluster.change('moved', { paused: true });

@@ -15,7 +15,7 @@ const reservedFor = {
       'promote_trigger_file',
       'wal_receiver_\\w+',
     ],
-    ...['restart_after_crash', '(default_)?transaction_read_only'],
+    ...['restart_after_crash', '(default_)?transaction_read_only', 'transaction_timeout'],
   ],
   'database.synchronous decides it': ['synchronous_(commit|standby_names)'],
   'it keeps a replica from filling the volume': ['max_slot_wal_keep_size', 'wal_keep_(size|segments)'],

@@ -1,5 +1,5 @@
 // All that the members of one database share, which is everything but their StatefulSets and volumes.
-import { isOutcome, kinds, type Outcome } from '@trimtab/reconcile-kit';
+import { isOutcome, kinds, KubeError, type Outcome } from '@trimtab/reconcile-kit';
 import { memberNames } from '../stack/member-names.ts';
 import { metadata } from '../stack/network.ts';
 import { exposureFinding, parametersFinding } from './conditions.ts';
@@ -54,10 +54,19 @@ async function applyNetwork(context: MembersContext, membership: Membership): Pr
     run.dropConditions('DatabaseExposed');
     return [];
   }
-  const { status } = await applyChild(context, kinds.Service, external);
-  const addresses = (status?.loadBalancer?.ingress ?? []).flatMap(({ ip, hostname }) => ip ?? hostname ?? []);
-  run.condition(exposureFinding(external.metadata.name, addresses));
-  return addresses;
+  try {
+    const { status } = await applyChild(context, kinds.Service, external);
+    const addresses = (status?.loadBalancer?.ingress ?? []).flatMap(({ ip, hostname }) => ip ?? hostname ?? []);
+    run.condition(exposureFinding(external.metadata.name, addresses));
+    return addresses;
+  } catch (error) {
+    // A quota or a policy may refuse a LoadBalancer, and the database must run all the same.
+    // One that exists would be pruned then, and lose its address, so a refused change to it stays an error.
+    const isRefusal = error instanceof KubeError && [400, 403, 422].includes(error.code);
+    if (!isRefusal || run.child(kinds.Service, external.metadata)) throw error;
+    run.condition({ type: 'DatabaseExposed', status: false, reason: 'ServiceRefused', message: error.message });
+    return [];
+  }
 }
 
 function reportParameters({ run, operator, spec }: MembersContext): void {

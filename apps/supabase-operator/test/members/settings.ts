@@ -68,7 +68,8 @@ export async function restartsForParameters(database: Database) {
     expect(await database.ask(member, 'show shared_preload_libraries')).toMatch(/^pg_stat_statements, .*auto_explain$/);
   }
 
-  await database.change({ parameters: { max_connections: 60 } });
+  // A standby refuses such transactions, and each member starts as one.
+  await database.change({ parameters: { max_connections: 60, default_transaction_isolation: 'serializable' } });
   await allShow(database, 'max_connections', '60');
   await verdict(database, { status: 'True' });
   expect(await containers(database)).toEqual(before);
@@ -93,6 +94,9 @@ export async function survivesAlteredTypo(solo: Database) {
 
 export async function rotatesPassword(database: Database) {
   const { cluster, name } = database;
+  // The access rules admit only SCRAM, so the roles' passwords must not follow this.
+  await database.change({ parameters: { password_encryption: 'md5' } });
+  await allShow(database, 'password_encryption', 'md5');
   const [old, before] = [await database.url(), await startTimes(database)];
   await cluster.change(name, { keys: { rotate: { databasePassword: 1 } } });
   await holds(async () => (await database.url()) === old, false);

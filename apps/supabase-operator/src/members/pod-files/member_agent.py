@@ -29,6 +29,9 @@ from member_watchdog import Watchdog
 
 STALE_SECONDS = 15
 SWITCHOVER_SECONDS = 20
+# A turn of the loop is slow while it tries many parameters.
+SLOW_TURN_SECONDS = 60
+HUNG_TURN_SECONDS = 300
 
 
 class Agent:
@@ -51,8 +54,13 @@ class Agent:
 
     def is_ready(self) -> bool:
         """A replica stays ready while it has no primary, so that the Service leads to it as soon as it is promoted."""
-        is_fresh = time.monotonic() - min(self.sampled_at, self.patroni.answered_at) < STALE_SECONDS
+        is_fresh = time.monotonic() - self.sampled_at < SLOW_TURN_SECONDS
+        is_fresh &= self.polled_at - self.patroni.answered_at < STALE_SECONDS
         return self.has_joined and self.sample is not None and is_fresh and not data.AHEAD
+
+    def is_alive(self) -> bool:
+        """Before the member has joined, a turn of the loop may be a first start or the removal of a large folder."""
+        return not self.has_joined or time.monotonic() - self.sampled_at < HUNG_TURN_SECONDS
 
     def tick(self, config: Config) -> None:
         steps = [self.refresh_files, self.observe, self.tend_patroni, self.tend_parameters, self.tend_role, self.report]
@@ -157,9 +165,9 @@ class Agent:
             self.has_joined |= bool(self.sample and self.sample.is_streaming)
             if self.duties.needs_clone(self.sample, self.patroni.process.pid, self.secrets.password):
                 log("this replica makes no progress, so it is cloned again")
+                self.duties, self.has_joined = None, False
                 self.stop_patroni()
                 data.wipe()
-                self.duties, self.has_joined = None, False
         else:
             self.duties = None
 
@@ -220,7 +228,7 @@ class Agent:
             self.patroni.process.wait()
 
     def run(self, stopping: threading.Event) -> None:
-        serve_agent(self.is_ready)
+        serve_agent(self.is_ready, self.is_alive)
         serve(TLS_ONLY_PORT, TlsOnly)
         archiver.start()
         began = time.monotonic()

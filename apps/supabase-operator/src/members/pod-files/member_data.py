@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from member_pod import DATA, IMAGE_CONFIG, NAME, RUN, Secrets, end_container, log, write_if_changed
+from member_pod import DATA, IMAGE_CONFIG, NAME, POSTGRES, RUN, SUPERUSER, Secrets, end_container, log, write_if_changed
 
 CONTROL_FILE = DATA / "global/pg_control"
 WAL = DATA / "pg_wal"
@@ -156,7 +156,10 @@ def take_over(base_config: Path) -> None:
     WAS_PRIMARY.set()
     # Patroni recovers from a crash with this file before it has written its own.
     write_if_changed(DATA / "postgresql.conf", f"include '{base_config}'\n")
-    # Patroni starts a primary as a standby first, which Postgres refuses after a load that wrote no WAL.
-    if control_data().get("wal_level setting") == "minimal":
-        command = ["postgres", "--single", "-D", DATA, "-c", "wal_level=logical", "template1"]
-        subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=True)
+    # Patroni starts a primary as a standby first. Postgres refuses that after a load that wrote no WAL, and a standby
+    # refuses serializable transactions, which a project may have made the default for Patroni's sessions too.
+    if not (DATA / "patroni.dynamic.json").exists() or control_data().get("wal_level setting") == "minimal":
+        settings = ["--wal_level=logical", "--max_replication_slots=24", "--default_transaction_read_only=off"]
+        statement = f"alter role {SUPERUSER} set default_transaction_isolation = 'read committed'\n"
+        command = [POSTGRES, "--single", "-D", DATA, *settings, "template1"]
+        subprocess.run(command, input=statement.encode(), stdout=subprocess.DEVNULL)

@@ -43,7 +43,8 @@ def serve(port: int, handler: type[BaseRequestHandler]) -> None:
     threading.Thread(target=Server((ADDRESS, port), handler).serve_forever, args=(60,), daemon=True).start()
 
 
-def serve_agent(is_ready: Callable[[], bool]) -> None:
+def serve_agent(is_ready: Callable[[], bool], is_alive: Callable[[], bool] = lambda: True) -> None:
+    probes = {"/ready": is_ready, "/alive": is_alive}
     one_at_a_time = threading.Lock()
 
     class Handler(BaseHTTPRequestHandler):
@@ -52,8 +53,8 @@ def serve_agent(is_ready: Callable[[], bool]) -> None:
         def do_GET(self) -> None:
             if self.path == "/figures":
                 self.send_figures()
-            elif self.path in ("/alive", "/ready"):
-                self.answer(200 if self.path == "/alive" or is_ready() else 503)
+            elif self.path in probes:
+                self.answer(200 if probes[self.path]() else 503)
             else:
                 self.answer(404)
 

@@ -10,7 +10,7 @@ import subprocess
 import psycopg2
 from member_cluster import Config
 from member_data import CONTROL_FILE, control_data
-from member_pod import DATA, RUN, log, write_if_changed
+from member_pod import DATA, POSTGRES, RUN, log, write_if_changed
 from member_postgres import PARAMETERS_FILE, connect, query
 
 ACCEPTED_FILE = DATA / "parameters.json"
@@ -40,7 +40,7 @@ def show(name: str, parameters: dict[str, str]) -> subprocess.CompletedProcess:
     # Postgres checks every value that it is given, and keeps the last.
     pairs = [*parameters.items(), *own.items(), *plain_log.items()]
     options = [part for pair in pairs for part in ("-c", "{}={}".format(*pair))]
-    command = ["postgres", "-C", name, "-D", TRIAL_FOLDER, *options]
+    command = [POSTGRES, "-C", name, "-D", TRIAL_FOLDER, *options]
     return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=60)
 
 

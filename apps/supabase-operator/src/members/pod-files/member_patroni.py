@@ -18,6 +18,7 @@ from member_pod import (
     NAME,
     NAMESPACE,
     PATRONI_PORT,
+    POSTGRES,
     POSTGRES_PORT,
     RUN,
     SCOPE,
@@ -61,7 +62,7 @@ def local_config(secrets: Secrets) -> dict:
             "pgpass": str(RUN / "pgpass"),
             "use_unix_socket": True,
             "use_unix_socket_repl": True,
-            "bin_name": {"postgres": str(FILES / "guard-postgres.sh"), "pg_rewind": str(FILES / "guard-rewind.sh")},
+            "bin_name": {"postgres": str(POSTGRES), "pg_rewind": str(FILES / "guard-rewind.sh")},
             "pre_promote": f"sh {FILES}/before-promotion.sh",
             "basebackup": [{"checkpoint": "fast"}, "no-manifest"],
             "authentication": {

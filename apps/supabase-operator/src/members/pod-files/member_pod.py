@@ -14,6 +14,7 @@ MODE = os.environ["MEMBER_MODE"]
 DATA = Path(os.environ["PGDATA"])
 SOCKETS = os.environ["PGHOST"]
 FILES = Path("/etc/member")
+POSTGRES = FILES / "guard-postgres.sh"
 IMAGE_CONFIG = Path("/etc/postgresql")
 # In memory, since it holds the password and the TLS key.
 RUN = Path("/run/member")

@@ -30,6 +30,7 @@ SESSION_OPTIONS = " ".join(
     for setting in (
         "synchronous_commit=local",
         "default_transaction_read_only=off",
+        "password_encryption=scram-sha-256",
         "statement_timeout=0",
         "lock_timeout=0",
         "idle_session_timeout=0",

@@ -1,13 +1,16 @@
 """What the agent does while its member is the primary."""
 
+import contextlib
 import os
 import subprocess
+import threading
 import time
 
+import psycopg2
 from member_cluster import ROLE_LABEL, Peer, annotations_of, patch_metadata, peers
 from member_data import AHEAD, WAS_PRIMARY
 from member_pod import FILES, NAME, RUN, SCOPE, SUPERUSER, Secrets, log
-from member_postgres import SESSION_OPTIONS, Sample, Session
+from member_postgres import SESSION_OPTIONS, Sample, Session, connect, query
 
 # A replica replies each second. Until its sender has ended, synchronous commits may wait for it.
 SILENT_REPLICA_SECONDS = 8
@@ -97,7 +100,13 @@ class Primary:
         [(dropped,)] = self.session.query(RELEASE_SLOTS, f"{SCOPE}-".replace("-", "_"), full_bytes)
         if dropped:
             log("the volume is nearly full, so no more WAL is kept for replicas that are away")
-            self.session.query("checkpoint")
+            threading.Thread(target=checkpoint, daemon=True).start()
+
+
+def checkpoint() -> None:
+    """It frees the WAL, and may take minutes."""
+    with contextlib.suppress(psycopg2.Error), contextlib.closing(connect()) as connection:
+        query(connection, "checkpoint")
 
 
 def well_replicas(sample: Sample, others: list[Peer]) -> list[str]:

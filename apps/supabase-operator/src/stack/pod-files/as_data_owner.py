@@ -2,12 +2,10 @@
 
 import os
 import pwd
-import shutil
 import sys
 from pathlib import Path
 
 DATA = Path(os.environ["PGDATA"])
-ROOT_KEY = Path("/etc/postgresql-custom/pgsodium_root.key")
 SOCKETS = Path("/var/run/postgresql")
 FOLDERS = [DATA, SOCKETS, Path("/var/lib/member")]
 
@@ -17,15 +15,6 @@ def hand_over(folder: Path, user: pwd.struct_passwd) -> None:
     for path in [folder, *paths]:
         if path.lstat().st_uid != user.pw_uid:
             os.chown(path, user.pw_uid, user.pw_gid, follow_symlinks=False)
-
-
-def share_root_key() -> None:
-    """An adopted release has Vault's root key on a volume that only one member can mount, so clones carry a copy."""
-    copy = DATA / "root.key"
-    if os.environ.get("SHARES_ROOT_KEY") and ROOT_KEY.exists() and (DATA / "PG_VERSION").exists():
-        shutil.copyfile(ROOT_KEY, copy)
-    elif copy.exists() and not ROOT_KEY.exists():
-        shutil.copy(copy, ROOT_KEY)
 
 
 if __name__ == "__main__":
@@ -44,5 +33,4 @@ if __name__ == "__main__":
     if os.getpid() == 1:
         for lock in [DATA / "postmaster.pid", *SOCKETS.glob("*.lock")]:
             lock.unlink(missing_ok=True)
-    share_root_key()
     os.execvp(sys.argv[1], sys.argv[1:])

@@ -101,6 +101,7 @@ export const startUpLayer: Layer = {
   },
   copies: { '/docker-entrypoint-initdb.d/supabase.sql': ownFile('images/recipes/postgres-first-start.sql') },
   folders: {
+    '/etc/postgresql-custom': postgres,
     '/etc/postgresql-custom/conf.d': postgres,
     '/var/lib/postgresql': postgres,
     [dataFolder]: postgres,
