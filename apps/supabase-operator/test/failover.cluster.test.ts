@@ -89,7 +89,8 @@ describe('with no operator', () => {
   it(`stops promptly beside a frozen replica, and fails over after the fault ${sampled}`, () =>
     expectAll(stopsBesideFrozenReplica(pair), failsOver(trio, faults[sampled])));
 
-  it('demotes nobody while the API server is away', () => expectAll(outlastsApiServer([solo, pair, trio])));
+  it('demotes nobody while the API server is away', () =>
+    expectAll(outlastsApiServer(TRIMTAB_TEST_FULL ? [solo, pair, trio] : [pair])));
 
   it('keeps a replica that has the only copy of a row, and neither stops nor fills up for dead replicas', () =>
     expectAll(keepsReplicaThatIsAhead(pair), writesWithoutReplicas(trio)));
