@@ -25,7 +25,7 @@ async function transactionsPerSecond(url: string): Promise<number> {
 
 /** The proportional set size of a container's Python programs, which counts what they share once. */
 const pythonKibibytes = `for process in /proc/[0-9]*; do
-  ! grep -qs 'libexec/python[3]' $process/cmdline || grep '^Pss:' $process/smaps_rollup; done`;
+  ! grep -qs 'libexec/python[3]' $process/cmdline || grep -s '^Pss:' $process/smaps_rollup || true; done`;
 
 async function measureMemory(name: string): Promise<void> {
   const labelSelector = { matchLabels: { 'supacontrol.io/instance': name, 'app.kubernetes.io/component': 'archive' } };
