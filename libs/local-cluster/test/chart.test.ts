@@ -77,8 +77,10 @@ it('registers the kinds of the other controllers as sources of signals, and lets
     .flatMap(({ rules }) => rules.filter(({ verbs }) => verbs.includes('get') && verbs.includes('list')))
     .flatMap(({ apiGroups, resources }) => resources.map((plural) => `${plural}.${apiGroups[0]}`));
   expect(readable).toEqual(expect.arrayContaining(crds.true.map(({ metadata }) => metadata.name)));
-  // A database's failure is also its instance's, which raises the signal.
-  const others = crds.false.map(({ spec }) => spec.names.kind).filter((kind) => kind !== 'SupabaseDatabase');
+  // The failure of a database or an archive shows in its instance.
+  const others = crds.false
+    .map(({ spec }) => spec.names.kind)
+    .filter((kind) => !['SupabaseDatabase', 'SupabaseArchive'].includes(kind));
   expect(others).toEqual(['SignalProcessing']);
 });
 

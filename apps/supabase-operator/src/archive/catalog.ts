@@ -4,14 +4,14 @@ const segmentBytes = 16n * 2n ** 20n;
 
 const lsn = z
   .string()
-  .regex(/^[\dA-F]{1,8}\/[\dA-F]{1,8}$/)
+  .regex(/^[\dA-F]{1,8}\/[\dA-F]{1,8}$/, 'must be a position in the WAL')
   .transform((text) => BigInt(`0x${text.replace(/\/(.*)/, (_, low: string) => low.padStart(8, '0'))}`));
 const epochSeconds = z
   .int()
   .min(0)
   .max(2 ** 33)
   .transform((seconds) => seconds * 1000);
-const place = { system: z.string().regex(/^\d{1,20}$/), timeline: z.int().min(1) };
+const place = { system: z.string().regex(/^\d{1,20}$/, 'must be a system identifier'), timeline: z.int().min(1) };
 
 /** What pod-files/catalog.py found, with times in milliseconds. A project's superuser can write all of it. */
 export const catalogSchema = z.object({
@@ -19,9 +19,9 @@ export const catalogSchema = z.object({
     .array(
       z.object({
         ...place,
-        label: z.string().regex(/^[\d_FDI-]{16,33}$/),
+        label: z.string().regex(/^[\d_FDI-]{16,33}$/, 'must be a label of pgBackRest'),
         type: z.enum(['full', 'diff', 'incr']),
-        postgresVersion: z.string().regex(/^\d{2,3}$/),
+        postgresVersion: z.string().regex(/^\d{2,3}$/, 'must be a major version'),
         startLsn: lsn,
         stopLsn: lsn,
         // pgBackRest leaves out the fraction of the second.

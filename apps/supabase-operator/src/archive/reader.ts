@@ -1,5 +1,5 @@
 // A read-only server of another project's archive, for as long as an instance is being filled from it.
-import { kinds, retry, SecretData, wait, type Kind, type Outcome } from '@trimtab/reconcile-kit';
+import { kinds, retry, SecretData, wait, type Kind, type ObjectRef, type Outcome } from '@trimtab/reconcile-kit';
 import type { Store } from '../api/supabase-backup.ts';
 import { ensureNamespace } from '../backups/stores.ts';
 import type { InstanceContext } from '../operator/context.ts';
@@ -71,9 +71,10 @@ export async function openReader(
 export async function closeReader(context: InstanceContext): Promise<void> {
   const { instance, run } = context;
   const [names, place] = [namesOf(instance.spec), placeOf(context)];
-  const objects = [
-    ...[...serverKinds, kinds.Secret].map((kind) => ({ kind: kind as Kind, ref: place })),
-    { kind: kinds.Secret as Kind, ref: metadata(names, readerAccess(names)) },
+  const objects: [Kind, ObjectRef][] = [
+    ...serverKinds.map((kind): [Kind, ObjectRef] => [kind, place]),
+    [kinds.Secret, place],
+    [kinds.Secret, metadata(names, readerAccess(names))],
   ];
-  for (const { kind, ref } of objects) if (run.child(kind, ref)) await run.remove(kind, ref);
+  for (const [kind, ref] of objects) if (run.child(kind, ref)) await run.remove(kind, ref);
 }

@@ -62,7 +62,7 @@ async function start(folder: string, [program, ...args]: string[], options: obje
 
 async function get(port: number, path: string, key: string) {
   const headers = { 'X-Archive-Key': key, connection: 'close' };
-  const answer: any = await (await fetch(`http://127.0.0.1:${port}${path}`, { headers })).json();
+  const answer = JSON.parse(await (await fetch(`http://127.0.0.1:${port}${path}`, { headers })).text());
   if ('error' in answer) throw new Error(answer.error);
   return answer;
 }

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
@@ -23,6 +24,11 @@ import {
 } from './shared-node.ts';
 
 const backups = 'supabase-backups';
+
+const { TRIMTAB_TEST_FULL, TRIMTAB_TEST_SEED = '' } = process.env;
+const picked = hash('sha256', TRIMTAB_TEST_SEED, 'buffer').readUInt32BE() % 2;
+/** Both trials run under `--full`, and otherwise the one that the seed picks. */
+const trial = (index: number) => (TRIMTAB_TEST_FULL || index === picked ? test.concurrent : test.skip);
 
 const rowsOf = (project: string) => sql(project, `select string_agg(name, ' ' order by name) from entries`);
 
@@ -127,64 +133,61 @@ async function copyOfRunning(time: string, from: string) {
   await cluster.change('ledger-copy', { paused: true });
 }
 
-test.concurrent(
-  'a project is rewound across a failover and back, copied, and brought back once it is deleted',
-  async () => {
-    await cluster.running('ledger', { database: { replicas: 2 }, backup: { suspend: true } });
-    const from = await recoverable('ledger');
-    expect(await example('recovery', 'How far back you can go', 'sh', { INSTANCE: 'ledger' })).toBe(from);
-    await sql(
-      'ledger',
-      `create extension if not exists pg_cron; select cron.schedule('yearly', '0 0 1 1 *', 'select')`,
-      'supabase_admin',
-    );
-    await cluster.client.create(kinds.Secret, { metadata: { namespace: 'supa-ledger', name: 'mine' } });
-    const early = await commit('ledger', 'a');
-    const beforeFailover = await commit('ledger', 'b').then(() => commit('ledger', 'c'));
-    await commit('ledger', 'd');
+trial(0)('a project is rewound across a failover and back, copied, and brought back once it is deleted', async () => {
+  await cluster.running('ledger', { database: { replicas: 2 }, backup: { suspend: true } });
+  const from = await recoverable('ledger');
+  expect(await example('recovery', 'How far back you can go', 'sh', { INSTANCE: 'ledger' })).toBe(from);
+  await sql(
+    'ledger',
+    `create extension if not exists pg_cron; select cron.schedule('yearly', '0 0 1 1 *', 'select')`,
+    'supabase_admin',
+  );
+  await cluster.client.create(kinds.Secret, { metadata: { namespace: 'supa-ledger', name: 'mine' } });
+  const early = await commit('ledger', 'a');
+  const beforeFailover = await commit('ledger', 'b').then(() => commit('ledger', 'c'));
+  await commit('ledger', 'd');
 
-    await archivingIs('ledger', { status: 'True' });
-    await holds(async () => (await conditionOf('ledger', 'WritesProtected'))?.status, 'True');
-    await crash('supa-ledger', 'db-0-0');
-    await cluster.client.delete(kinds.Pod, { namespace: 'supa-ledger', name: 'db-0-0' });
-    await holds(async () => (await cluster.get('ledger')).status!.database!.primary, 1);
-    await commit('ledger', 'e');
-    const old = await cluster.keys('ledger');
-    await cluster.change('ledger', { database: { replicas: 1 }, keys: { rotate: { databasePassword: 1 } } });
-    await cluster.inPhase('ledger', 'Running');
-    const keys = await cluster.keys('ledger');
-    expect(keys['postgres-password']).not.toBe(old['postgres-password']);
-    await Promise.all([refusals(from), copyOfRunning(early, from)]);
+  await archivingIs('ledger', { status: 'True' });
+  await holds(async () => (await conditionOf('ledger', 'WritesProtected'))?.status, 'True');
+  await crash('supa-ledger', 'db-0-0');
+  await cluster.client.delete(kinds.Pod, { namespace: 'supa-ledger', name: 'db-0-0' });
+  await holds(async () => (await cluster.get('ledger')).status!.database!.primary, 1);
+  await commit('ledger', 'e');
+  const old = await cluster.keys('ledger');
+  await cluster.change('ledger', { database: { replicas: 1 }, keys: { rotate: { databasePassword: 1 } } });
+  await cluster.inPhase('ledger', 'Running');
+  const keys = await cluster.keys('ledger');
+  expect(keys['postgres-password']).not.toBe(old['postgres-password']);
+  await Promise.all([refusals(from), copyOfRunning(early, from)]);
 
-    const page = { NAMESPACE: 'default', INSTANCE: 'ledger', TIME: beforeFailover };
-    await killingOperatorThrough('ledger', ['Stopping', 'Filling', 'Starting'], async () =>
-      expect(await example('recovery', 'Rewind a project', 'sh', page)).toMatch(/Completed: .*To undo it.* time: 2/),
-    );
-    expect(await rowsOf('ledger')).toBe('a b c');
-    expect(await cluster.keys('ledger')).toEqual(keys);
-    expect(await cluster.names(kinds.Secret, 'supa-ledger')).toContain('mine');
-    expect(await sql('ledger', 'select active from cron.job', 'supabase_admin')).toBe('t');
-    const afterRewind = await commit('ledger', 'x');
-    await example('recovery', 'Undo a restore', 'sh', page);
-    await restoreEnded('undo-rewind');
-    expect(await rowsOf('ledger')).toBe('a b c d e');
-    expect(await recoverable('ledger')).toBe(from);
+  const page = { NAMESPACE: 'default', INSTANCE: 'ledger', TIME: beforeFailover };
+  await killingOperatorThrough('ledger', ['Stopping', 'Filling', 'Starting'], async () =>
+    expect(await example('recovery', 'Rewind a project', 'sh', page)).toMatch(/Completed: .*To undo it.* time: 2/),
+  );
+  expect(await rowsOf('ledger')).toBe('a b c');
+  expect(await cluster.keys('ledger')).toEqual(keys);
+  expect(await cluster.names(kinds.Secret, 'supa-ledger')).toContain('mine');
+  expect(await sql('ledger', 'select active from cron.job', 'supabase_admin')).toBe('t');
+  const afterRewind = await commit('ledger', 'x');
+  await example('recovery', 'Undo a restore', 'sh', page);
+  await restoreEnded('undo-rewind');
+  expect(await rowsOf('ledger')).toBe('a b c d e');
+  expect(await recoverable('ledger')).toBe(from);
 
-    const [{ spec, metadata }] = (await archivesOf('ledger')) as [SupabaseArchive];
-    await cluster.remove('ledger');
-    await cluster.running('ledger-again', { database: { restoreFrom: { instance: 'ledger', time: afterRewind } } });
-    expect(await rowsOf('ledger-again')).toBe('a b c x');
-    await cluster.change('ledger-again', { paused: true });
+  const [{ spec, metadata }] = (await archivesOf('ledger')) as [SupabaseArchive];
+  await cluster.remove('ledger');
+  await cluster.running('ledger-again', { database: { restoreFrom: { instance: 'ledger', time: afterRewind } } });
+  expect(await rowsOf('ledger-again')).toBe('a b c x');
+  await cluster.change('ledger-again', { paused: true });
 
-    const volume = await folderOf(backups, spec.store.claim!);
-    expect((await readdir(join(volume, spec.store.path))).sort()).toEqual(
-      expect.arrayContaining(['postgres', 'project']),
-    );
-    await cluster.client.delete(SupabaseBackup, { name: `ledger-${spec.instanceRef.uid.slice(0, 8)}-final` });
-    await cluster.gone(SupabaseArchive, metadata.name);
-    await cluster.gone(kinds.PersistentVolumeClaim, spec.store.claim!, backups);
-  },
-);
+  const volume = await folderOf(backups, spec.store.claim!);
+  expect((await readdir(join(volume, spec.store.path))).sort()).toEqual(
+    expect.arrayContaining(['postgres', 'project']),
+  );
+  await cluster.client.delete(SupabaseBackup, { name: `ledger-${spec.instanceRef.uid.slice(0, 8)}-final` });
+  await cluster.gone(SupabaseArchive, metadata.name);
+  await cluster.gone(kinds.PersistentVolumeClaim, spec.store.claim!, backups);
+});
 
 const access = {
   id: credentials.AWS_ACCESS_KEY_ID,
@@ -210,7 +213,7 @@ async function outage() {
   await archivingIs('wiki', { status: 'True', reason: 'Archiving' });
 }
 
-test.concurrent(
+trial(1)(
   'a project moves its archive to a bucket, outlives an outage and the loss of its data, and returns from the bucket alone',
   async () => {
     await cluster.running('wiki', { backup: { suspend: true, finalBackup: false } });
