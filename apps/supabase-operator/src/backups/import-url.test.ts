@@ -37,8 +37,8 @@ test.each([
   expect(parseImportUrl(url)).toEqual({ problem: expect.stringContaining(problem) });
 });
 
-test('an encoded password arrives as it is, and no password is ever in what status shows', () => {
-  fc.assert(
+test('an encoded password arrives as it is, and no password is ever in what status shows', async () => {
+  await fc.assert(
     fc.property(fc.string(), fc.string(), (start, end) => {
       const password = `${start}s3cret${end}`;
       const [raw, encoded] = [password, encodeURIComponent(password)].map((text) =>

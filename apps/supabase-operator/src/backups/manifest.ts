@@ -16,7 +16,10 @@ export const manifestSchema = z.object({
   databases: z.record(z.string(), z.string()),
   /** Where restic has Storage's files. The archive's folder is in the same volume or bucket. */
   files: z
-    .object({ archive: z.string().regex(/^[\w-][\w.-]*(\/[\w-][\w.-]*)*$/), tag: z.string().regex(/^[\w-]{1,63}$/) })
+    .object({
+      archive: z.string().regex(/^[\w-][\w.-]*(\/[\w-][\w.-]*)*$/, 'must be a folder'),
+      tag: z.string().regex(/^[\w-]{1,63}$/, 'must be a uid'),
+    })
     .optional(),
   rotations: rotationsSchema,
   adopted: adoptedSchema.pick({ release: true, settings: true, storageEnv: true }).optional(),

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
 import { images, olderPostgresImage } from '@trimtab/testbed';
+import { sample } from '../support/sample.ts';
 import { killingOperatorThrough, losingNoRow } from './kills.ts';
 import { backupsOf, cluster, example, holds, sql } from './shared-node.ts';
 
@@ -32,35 +33,34 @@ async function importIt() {
   expect(await sql('moved', 'select count(*), min(email) from orders, auth.users')).toBe('1000|user@example.test');
   const seen = await Promise.all([cluster.get('moved'), cluster.client.list(kinds.Event), cluster.operator().logs]);
   expect(JSON.stringify(seen)).not.toContain(password);
+  await cluster.change('moved', { paused: true });
 }
 
-test.concurrent(
-  'a failed major upgrade leaves PostgreSQL 15 running, the next loses no row, and the page imports from it',
-  async () => {
-    await cluster.node.load(olderPostgresImage);
-    await cluster.running('aged', { database: { image: older }, backup: { suspend: true } });
-    await sql('aged', 'select');
-    await cluster.sql(
-      'aged',
-      `create table orders as select generate_series(1, 1000) as id; create role reporter login;
-    insert into auth.users (id, email) values (gen_random_uuid(), 'user@example.test')`,
-    );
-    await importIt();
-    await cluster.change('moved', { paused: true });
+const before = sample('aged', ['an import from it', 'one that failed'] as const);
 
-    await losingNoRow('aged', async () => {
-      await failOnce();
-      await cluster.change('aged', { database: { image: newer } });
-      await killingOperatorThrough('aged', ['Stopping', 'Starting', 'Securing', 'Filling'], async () => {
-        await holds(async () => (await cluster.get('aged')).status!.database!.image, newer);
-        await cluster.inPhase('aged', 'Running');
-      });
+test.concurrent(`an upgrade from PostgreSQL 15 loses no row, after ${before.join(' and ')}`, async () => {
+  await cluster.node.load(olderPostgresImage);
+  await cluster.running('aged', { database: { image: older }, backup: { suspend: true } });
+  await sql('aged', 'select');
+  await cluster.sql(
+    'aged',
+    `create table orders as select generate_series(1, 1000) as id; create role reporter login;
+    insert into auth.users (id, email) values (gen_random_uuid(), 'user@example.test')`,
+  );
+  if (before.includes('an import from it')) await importIt();
+
+  await losingNoRow('aged', async () => {
+    if (before.includes('one that failed')) await failOnce();
+    await cluster.change('aged', { database: { image: newer } });
+    await killingOperatorThrough('aged', ['Stopping', 'Starting', 'Securing', 'Filling'], async () => {
+      await holds(async () => (await cluster.get('aged')).status!.database!.image, newer);
+      await cluster.inPhase('aged', 'Running');
     });
-    expect([await major(), await sql('aged', 'alter role reporter nologin; select count(*) from orders')]).toEqual([
-      '17',
-      '1000',
-    ]);
-    await holds(claims, [expect.stringMatching(/^db-0-v\d+$/)]);
-    await cluster.change('aged', { paused: true });
-  },
-);
+  });
+  expect([await major(), await sql('aged', 'alter role reporter nologin; select count(*) from orders')]).toEqual([
+    '17',
+    '1000',
+  ]);
+  await holds(claims, [expect.stringMatching(/^db-0-v\d+$/)]);
+  await cluster.change('aged', { paused: true });
+});

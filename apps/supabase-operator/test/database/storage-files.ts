@@ -5,6 +5,7 @@ import { kinds } from '@trimtab/reconcile-kit';
 import { images, shellLayer } from '@trimtab/testbed';
 import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
 import { SupabaseRestore } from '../../src/api/supabase-restore.ts';
+import { sample } from '../support/sample.ts';
 import { cluster, conditionOf, ended, example, folderOf, holds, requestBackup, sql } from './shared-node.ts';
 
 /** It answers Storage's probe. The test puts the files on its volume. */
@@ -33,6 +34,15 @@ async function upload(name: string) {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'v'), 'tell-tale');
   await addObject(name);
+}
+
+async function copyLatest() {
+  await addObject('never-stored');
+  await cluster.create('album-now', { ...services, database: { restoreFrom: { instance: 'album' } } });
+  // The backup's snapshot has the first file, and only the one that the copy asks for has the second.
+  expect(await restoredFilesOf('album-now')).toMatchObject({ missing: 1, examples: ['photos/never-stored'] });
+  expect(await filesOf('album-now')).toEqual(['deleted', 'later']);
+  await cluster.change('album-now', { paused: true });
 }
 
 /** To when the project had only the object `deleted`, whose file is gone by now. */
@@ -75,15 +85,12 @@ test.concurrent(
     const time = new Date().toISOString();
     rmSync(join(await bucketOf('album'), 'deleted'), { recursive: true });
     await upload('later');
-    await addObject('never-stored');
-    await cluster.create('album-now', { ...services, database: { restoreFrom: { instance: 'album' } } });
-    // The backup's snapshot has the first file, and only the one that the copy asks for has the second.
-    expect(await restoredFilesOf('album-now')).toMatchObject({ missing: 1, examples: ['photos/never-stored'] });
-    expect(await filesOf('album-now')).toEqual(['deleted', 'later']);
-    await cluster.change('album-now', { paused: true });
-
-    await rewind('album-to-time', { time });
-    await rewind('album-to-backup', { backup: 'album' });
+    const restores = [
+      copyLatest,
+      () => rewind('album-to-time', { time }),
+      () => rewind('album-to-backup', { backup: 'album' }),
+    ];
+    for (const restore of sample('album', restores)) await restore();
 
     const { data } = await cluster.client.get(kinds.Secret, { namespace: 'supa-album', name: 'backup-key' });
     await cluster.change('album', { backup: { finalBackup: false } });
