@@ -107,11 +107,19 @@ it('renders without the values that are newer than 0.1.0, as after `helm upgrade
   expect(podSpecs(objects)).toEqual(podSpecs(await render()));
 });
 
-it('grants no wildcard, and no permission on roles or service accounts', async () => {
+it("grants no wildcard, and on roles and service accounts only what a database's members need", async () => {
   const objects = await render({ ...everyController({}), global: { openshift: true } });
   const rules = [...ofKind(objects, 'ClusterRole'), ...ofKind(objects, 'Role')].flatMap((role) => role.rules);
   expect(rules.length).toBeGreaterThan(20);
-  expect(JSON.stringify(rules)).not.toMatch(/\*|escalate|impersonate|"bind"|rbac\.authorization|serviceaccounts/);
+  expect(JSON.stringify(rules)).not.toMatch(/\*|escalate|impersonate|serviceaccounts\//);
+  const sensitive = rules.filter((rule) => /"bind"|rbac\.authorization|serviceaccounts/.test(JSON.stringify(rule)));
+  const verbs = ['get', 'list', 'watch', 'create', 'patch', 'delete'];
+  const apiGroups = ['rbac.authorization.k8s.io'];
+  expect(sensitive).toEqual([
+    { apiGroups: [''], resources: expect.arrayContaining(['serviceaccounts']), verbs },
+    { apiGroups, resources: ['rolebindings'], verbs },
+    { apiGroups, resources: ['clusterroles'], resourceNames: ['trimtab-database-member'], verbs: ['bind'] },
+  ]);
 });
 
 it.each([

@@ -5,7 +5,7 @@ import type { InstanceContext } from '../operator/context.ts';
 import { hasLabelsOf, mayTakeData } from '../operator/ownership.ts';
 import { componentLabel, instanceLabel } from '../stack/layout.ts';
 import { dataVolume, memberLabel, volumeSize } from '../stack/member-names.ts';
-import type { StackKind, PersistentVolumeClaim, LiveStack, Stack } from '../stack/objects.ts';
+import type { StackKind, LiveStack, Stack } from '../stack/objects.ts';
 import type { Project } from '../stack/project.ts';
 import { applyClaim } from '../volumes/apply-claim.ts';
 import { claimManifest } from '../volumes/claim-manifest.ts';

@@ -77,7 +77,7 @@ async function assess(
 }
 
 async function converge(context: InstanceContext): Promise<Outcome> {
-  const { instance, run, operator } = context;
+  const { instance, run } = context;
   const names = namesOf(instance.spec);
   await acknowledge(run);
 

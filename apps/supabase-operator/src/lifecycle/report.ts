@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { done, retry, wait, timestamp, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import { wait, timestamp, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import { componentNames } from '../api/components.ts';
 import type { Health } from '../api/health.ts';
 import { exportedKeys } from '../api/key-names.ts';
