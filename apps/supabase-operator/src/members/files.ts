@@ -5,7 +5,7 @@ import { ownerFiles } from '../stack/postgres-pod.ts';
 
 const modules = [
   ...['agent', 'cluster', 'data', 'endpoints', 'loading', 'parameters', 'patroni', 'pod', 'postgres', 'primary'],
-  ...['replica', 'restarts', 'tls_port', 'watchdog'],
+  ...['replica', 'restarts', 'run_patroni', 'tls_port', 'watchdog'],
 ];
 const ownFiles = [
   'member-init.sh',

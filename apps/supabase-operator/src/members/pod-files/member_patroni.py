@@ -100,7 +100,7 @@ class Patroni:
         self.needs_reload |= write_if_changed(CONFIG_FILE, json.dumps(local_config(secrets), ensure_ascii=False))
 
     def start(self) -> None:
-        self.process = subprocess.Popen(["/tools/bin/patroni", CONFIG_FILE])
+        self.process = subprocess.Popen(["/tools/bin/python3", FILES / "member_run_patroni.py", CONFIG_FILE])
         self.status, self.answered_at, self.needs_reload = {}, time.monotonic(), False
 
     def reload_if_needed(self) -> None:
