@@ -1,12 +1,12 @@
 // These stop the operator and the API server, so they have a node of their own. They mostly wait, so each step works on
 // several projects at once. `npm test -- --full` tries every fault on both sizes, and otherwise the seed picks some.
-import { hash } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, it, jest } from '@jest/globals';
-import { nodeStartTimeoutMs, tempFolder } from '@trimtab/testbed';
+import { isFullRun, nodeStartTimeoutMs, pick, tempFolder } from '@trimtab/testbed';
 import { confinesMembers, speaksTls } from './members/access.ts';
 import { databaseOf, holds, type Database } from './members/database.ts';
 import {
   failsOver,
+  failsOverAsynchronously,
   keepsReplicaThatIsAhead,
   outlastsApiServer,
   stopsBesideFrozenReplica,
@@ -35,7 +35,8 @@ beforeAll(async () => {
   [solo, pair, trio] = await Promise.all(
     ['shop', 'pair', 'trio'].map(async (name, index) => {
       const backup = { suspend: true, archive: { enabled: name === 'pair' } };
-      await cluster.running(name, { database: { replicas: index + 1, volume: { size: '300Mi' } }, backup });
+      const resources = name === 'shop' ? { limits: { memory: '400Mi' } } : undefined;
+      await cluster.running(name, { database: { replicas: index + 1, resources, volume: { size: '300Mi' } }, backup });
       const database = databaseOf(cluster, name, index + 1);
       await database.whole();
       return database;
@@ -48,11 +49,15 @@ describe('with the operator', () => {
   it('reloads parameters and refuses bad ones by name, changes the password, and speaks TLS', () =>
     expectAll(settings.reloadsAndRefuses(pair), settings.rotatesPassword(trio), speaksTls(solo, scratch)));
 
-  it('restarts all members for max_connections, survives a typo in ALTER SYSTEM, and confines a member', () =>
+  it('sizes the memory settings by the limit', async () => {
+    expect(await solo.sql('show shared_buffers; show effective_cache_size')).toBe('100MB\n300MB');
+  });
+
+  it('restarts for max_connections, survives a typo in ALTER SYSTEM, confines a member, and fails over asynchronously', () =>
     expectAll(
       settings.restartsForParameters(pair),
       settings.survivesAlteredTypo(solo).then(() => settings.renewsLockSeldom(solo)),
-      confinesMembers(trio),
+      confinesMembers(trio).then(() => failsOverAsynchronously(trio)),
     ));
 
   it("has the primary's figures as metrics", async () => {
@@ -69,9 +74,7 @@ describe('with no operator', () => {
   beforeAll(() => new Promise<void>((stopped) => void cluster.killOperator(() => (stopped(), operator.promise))));
   afterAll(() => operator.resolve(undefined));
 
-  const { TRIMTAB_TEST_FULL, TRIMTAB_TEST_SEED = '' } = process.env;
-  const others = ['kill', 'evict', 'freezePatroni'] as const;
-  const sampled = others[hash('sha256', TRIMTAB_TEST_SEED, 'buffer').readUInt32BE() % others.length]!;
+  const sampled = pick('failover', ['kill', 'evict', 'freezePatroni'] as const);
   const rounds = [
     ['freeze', 'cutOff'],
     ['cutOff', 'freeze'],
@@ -81,7 +84,7 @@ describe('with no operator', () => {
     ['freezePostmaster', 'kill'],
   ] as const;
 
-  it.each(TRIMTAB_TEST_FULL ? rounds : rounds.slice(0, 1))(
+  it.each(isFullRun ? rounds : rounds.slice(0, 1))(
     'loses no row and has one writer after the fault %s with two members, and %s with three',
     (ofPair, ofTrio) => expectAll(failsOver(pair, faults[ofPair]), failsOver(trio, faults[ofTrio])),
   );
@@ -90,7 +93,7 @@ describe('with no operator', () => {
     expectAll(stopsBesideFrozenReplica(pair), failsOver(trio, faults[sampled])));
 
   it('demotes nobody while the API server is away', () =>
-    expectAll(outlastsApiServer(TRIMTAB_TEST_FULL ? [solo, pair, trio] : [pair])));
+    expectAll(outlastsApiServer(isFullRun ? [solo, pair, trio] : [pair])));
 
   it('keeps a replica that has the only copy of a row, and neither stops nor fills up for dead replicas', () =>
     expectAll(keepsReplicaThatIsAhead(pair), writesWithoutReplicas(trio)));

@@ -1,9 +1,8 @@
 // The members and the Jobs run on a simulated node. Each end state is read afresh, from it and from the API server.
-import { hash } from 'node:crypto';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { kinds, type Kind } from '@trimtab/reconcile-kit';
 import { conditionViolations } from '@trimtab/reconcile-kit/testing';
-import { FaultHarness, faults } from '@trimtab/testbed';
+import { FaultHarness, faults, isFullRun, sample } from '@trimtab/testbed';
 import { SupabaseBackup } from '../src/api/supabase-backup.ts';
 import { SupabaseDatabase } from '../src/api/supabase-database.ts';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
@@ -184,13 +183,10 @@ const cases = [
 ] as [string, string, keyof typeof endStates][];
 
 // Each trial plays a project's whole life, so without `--full` the seed picks one case.
-const { TRIMTAB_TEST_FULL, TRIMTAB_TEST_SEED = '' } = process.env;
-const picked = hash('sha256', TRIMTAB_TEST_SEED, 'buffer').readUInt32BE() % cases.length;
-
-test.each(TRIMTAB_TEST_FULL ? cases : cases.slice(picked, picked + 1))(
+test.each(sample('faults', cases))(
   '%s are each made once under %s',
   async (_, fault, scenario) => {
     expect((await harnesses[scenario].run(fault)).endState).toEqual(endStates[scenario]);
   },
-  TRIMTAB_TEST_FULL ? 4 * 3600_000 : 900_000,
+  isFullRun ? 4 * 3600_000 : 900_000,
 );

@@ -30,3 +30,4 @@ export { findProgram } from '@trimtab/local-cluster';
 export { openShiftUser, startOpenShiftControlPlane } from './openshift.ts';
 export { setPodFirewall, signalApiServer, signalContainer } from '@trimtab/local-cluster';
 export { startReplica } from '@trimtab/test-kit';
+export { isFullRun, pick, sample } from './sample.ts';

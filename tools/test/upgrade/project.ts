@@ -1,8 +1,7 @@
-import { hash } from 'node:crypto';
 import { expect, test } from '@jest/globals';
 import { chartNamespace } from '@trimtab/local-cluster';
 import { findCondition } from '@trimtab/reconcile-kit';
-import { eventually, images, shellLayer } from '@trimtab/testbed';
+import { eventually, images, sample, shellLayer } from '@trimtab/testbed';
 import { bucket, giveBucketAccess, startBucket } from './bucket.ts';
 import { get, list, node, patch, patiently, secretValue, untilReady } from './cluster.ts';
 import { giveIngressesAddress } from './ingress.ts';
@@ -154,9 +153,7 @@ const steps = [
 
 /** At every step under `--full`, and otherwise at one that the seed picks. */
 async function killOperatorOnTheWay() {
-  const { TRIMTAB_TEST_FULL, TRIMTAB_TEST_SEED = '' } = process.env;
-  const picked = hash('sha256', TRIMTAB_TEST_SEED, 'buffer').readUInt32BE() % steps.length;
-  for (const step of TRIMTAB_TEST_FULL ? steps.keys() : [picked]) {
+  for (const step of sample('move', [...steps.keys()])) {
     const isReached = (status) => steps.slice(step).some((each) => each(status));
     await eventually(async () => expect(isReached((await get(shop)).status)).toBe(true), {
       timeoutMs: 400_000,

@@ -1,8 +1,7 @@
-import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
-import { eventually } from '@trimtab/testbed';
+import { eventually, isFullRun, pick } from '@trimtab/testbed';
 import { SupabaseDatabase } from '../../src/api/supabase-database.ts';
 import { startWriter } from '../support/writer.ts';
 import { crash } from './members.ts';
@@ -75,14 +74,12 @@ export async function killAllAt(project: string, hasBegun: (status) => unknown, 
  * and otherwise one that the seed picks.
  */
 export async function killingOperatorThrough(project: string, phases: string[], end: () => Promise<unknown>) {
-  const { TRIMTAB_TEST_FULL, TRIMTAB_TEST_SEED = '' } = process.env;
-  const picked = hash('sha256', `${TRIMTAB_TEST_SEED} ${project}`, 'buffer').readUInt32BE() % phases.length;
-  const fatal = TRIMTAB_TEST_FULL ? phases : phases.slice(picked);
+  const fatal = isFullRun ? phases : phases.slice(phases.indexOf(pick(project, phases)));
   let [isOver, last, kills] = [false, '', 0];
   const ended = end().finally(() => (isOver = true));
   const killing = async () => {
     // If the picked phase passes between two looks, a later one stands in for it.
-    while (!isOver && (TRIMTAB_TEST_FULL || kills === 0)) {
+    while (!isOver && (isFullRun || kills === 0)) {
       const phase = (await cluster.client.get(SupabaseDatabase, { name: project })).status?.phase?.name ?? '';
       if (phase !== last && fatal.includes(phase)) kills += await cluster.killOperator().then(() => 1);
       last = phase;

@@ -1,7 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
-import { images, olderPostgresImage } from '@trimtab/testbed';
-import { sample } from '../support/sample.ts';
+import { images, olderPostgresImage, sample } from '@trimtab/testbed';
 import { killingOperatorThrough, losingNoRow } from './kills.ts';
 import { backupsOf, cluster, example, holds, sql } from './shared-node.ts';
 

@@ -1,8 +1,8 @@
-import { hash } from 'node:crypto';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { findCondition, kinds } from '@trimtab/reconcile-kit';
+import { sample } from '@trimtab/testbed';
 import { SupabaseArchive } from '../../src/api/supabase-archive.ts';
 import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
 import { SupabaseRestore } from '../../src/api/supabase-restore.ts';
@@ -25,10 +25,7 @@ import {
 
 const backups = 'supabase-backups';
 
-const { TRIMTAB_TEST_FULL, TRIMTAB_TEST_SEED = '' } = process.env;
-const picked = hash('sha256', TRIMTAB_TEST_SEED, 'buffer').readUInt32BE() % 2;
-/** Both trials run under `--full`, and otherwise the one that the seed picks. */
-const trial = (index: number) => (TRIMTAB_TEST_FULL || index === picked ? test.concurrent : test.skip);
+const trial = (index: number) => (sample('recovery', [0, 1]).includes(index) ? test.concurrent : test.skip);
 
 const rowsOf = (project: string) => sql(project, `select string_agg(name, ' ' order by name) from entries`);
 

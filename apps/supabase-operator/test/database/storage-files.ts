@@ -2,10 +2,9 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync }
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
-import { images, shellLayer } from '@trimtab/testbed';
+import { images, sample, shellLayer } from '@trimtab/testbed';
 import { SupabaseBackup } from '../../src/api/supabase-backup.ts';
 import { SupabaseRestore } from '../../src/api/supabase-restore.ts';
-import { sample } from '../support/sample.ts';
 import { cluster, conditionOf, ended, example, folderOf, holds, requestBackup, sql } from './shared-node.ts';
 
 /** It answers Storage's probe. The test puts the files on its volume. */

@@ -1,4 +1,4 @@
-// The operator is stopped during all of these.
+// Only the asynchronous failover needs the operator, to change the setting.
 import { cp, rename, rm } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
 import { expect } from '@jest/globals';
@@ -6,7 +6,7 @@ import { kinds } from '@trimtab/reconcile-kit';
 import { eventually, signalApiServer } from '@trimtab/testbed';
 import { reportOf } from '../../src/members/report.ts';
 import { holds, patiently, type Database } from './database.ts';
-import { freeze, type Fault } from './faults.ts';
+import { faults, freeze, type Fault } from './faults.ts';
 import { whileWriting, type MoreWrites } from './writes.ts';
 
 async function addressesOfService({ cluster, namespace }: Database) {
@@ -25,6 +25,22 @@ export async function failsOver(database: Database, fault: Fault) {
     await end?.();
   });
   expect(terms).toEqual([address, await database.address(await database.whole())]);
+}
+
+/** Such a failover may lose the last rows, so the check is for one that the replicas are known to have. */
+export async function failsOverAsynchronously(database: Database) {
+  const primary = await database.whole();
+  await database.change({ synchronous: false });
+  await holds(async () => (await database.condition('WritesProtected'))?.reason, 'Asynchronous');
+  await holds(() => database.sql('show synchronous_standby_names'), '');
+  await database.sql('create table if not exists unawaited as select 1');
+  for (const member of database.numbers) await holds(() => database.ask(member, 'table unawaited'), '1');
+
+  await faults.kill(database, primary);
+  await holds(async () => [undefined, primary].includes((await database.patroni()).leader), false);
+  await database.change({ synchronous: null });
+  expect(await database.whole()).not.toBe(primary);
+  for (const member of database.numbers) await holds(() => database.ask(member, 'table unawaited'), '1');
 }
 
 /** The outage lasts longer than the lock. */
