@@ -1,7 +1,7 @@
 // An installed `trimtab` makes a workspace and runs there. That workspace is shown here to be the checkout, to the byte,
 // so what apps/cli/test shows of `up` holds for it too, without minutes spent on a second toolchain.
 import { hash } from 'node:crypto';
-import { cpSync, existsSync, globSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { cpSync, existsSync, globSync, lstatSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { tempFolder, workspaceRoot } from '@trimtab/testbed';
@@ -21,10 +21,11 @@ const atRoot = [
   '.dockerignore',
 ];
 
+/** npm packs no links. The only ones are those of crds/, which nothing runs, and whose files are in the chart. */
 function contentsOf(cwd) {
   const paths = globSync([...neededToRun, ...atRoot, 'tools/package.json'], { cwd, exclude: ['**/*.test.ts'] });
   const digestOf = (path) => [path, hash('sha256', readFileSync(join(cwd, path)))];
-  return Object.fromEntries(paths.filter((path) => statSync(join(cwd, path)).isFile()).map(digestOf));
+  return Object.fromEntries(paths.filter((path) => lstatSync(join(cwd, path)).isFile()).map(digestOf));
 }
 
 beforeAll(async () => {

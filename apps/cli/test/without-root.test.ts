@@ -1,5 +1,5 @@
 import { chownSync, readdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { afterAll, expect, it } from '@jest/globals';
 import { eventually } from '@trimtab/testbed';
 import { execa } from 'execa';
@@ -20,7 +20,9 @@ it('runs the secrets demo on processes, also when started twice at once, and say
 
   expect(second.stdout).toBe(first.stdout);
   expect(first.stdout).toContain('the node for them needs root on Linux');
-  expect(trimtab.processes().filter((command) => command.startsWith('kube-apiserver'))).toHaveLength(1);
+  expect(trimtab.processes().filter((command) => basename(command.split('\0')[0]!) === 'kube-apiserver')).toHaveLength(
+    1,
+  );
   const value = await trimtab.exec('vault', 'kv', 'get', '-field=value', 'secret/storefront-PAYMENT_TOKEN');
   expect(value).toBe('demo-payment-token');
   expect((await trimtab.run('status')).stdout).toMatch(/SecretManagerConfig team-shop\/storefront +Ready/);

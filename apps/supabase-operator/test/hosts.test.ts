@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { findCondition, kinds } from '@trimtab/reconcile-kit';
 import { eventually } from '@trimtab/testbed';
+import { SupabaseDatabase } from '../src/api/supabase-database.ts';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
 import { fewComponents } from './support/fleet.ts';
 import { useOperators } from './support/operators.ts';
@@ -91,7 +92,7 @@ test("a backup's hosts are refused like any other", async () => {
   await Promise.all(['original', 'restored'].map((name) => fleet.running(name, fewComponents)));
   const hosts = { api: 'original-api.supabase.test', studio: 'restored-studio.supabase.test' };
   const restore = { location: 'pvc://backups/old/one', postgresVersion: '17.6', completed: true, hosts };
-  await fleet.client.patch(SupabaseInstance, { name: 'restored' }, { status: { database: { restore } } }, 'status');
+  await fleet.client.patch(SupabaseDatabase, { name: 'restored' }, { status: { state: { restore } } }, 'status');
   await refused('restored');
   expect(await routing(hosts.api)).toEqual(['original']);
 });

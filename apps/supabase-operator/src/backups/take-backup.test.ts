@@ -2,7 +2,8 @@ import { expect, test } from '@jest/globals';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import { problemForBackup } from './take-backup.ts';
 
-const problemOf = (spec: object) => problemForBackup({ spec: { projectName: 'shop', ...spec } } as SupabaseInstance);
+const problemOf = (spec: object) =>
+  problemForBackup({ metadata: { name: 'shop' }, spec: { projectName: 'shop', ...spec } } as SupabaseInstance);
 
 test('a mistake in a stored spec holds up a backup only if the backup needs that field', () => {
   const resources = { limits: { memory: '1GB' } };

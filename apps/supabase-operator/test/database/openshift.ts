@@ -4,7 +4,7 @@ import { jobManifest } from '../../src/backups/job-manifest.ts';
 import { scriptFiles } from '../../src/backups/scripts.ts';
 import { databaseSpecOf } from '../../src/database/database-spec.ts';
 import { applyShared } from '../../src/members/shared.ts';
-import { memberStatefulSet } from '../../src/members/stateful-set.ts';
+import { memberStatefulSet, type MemberMode } from '../../src/members/stateful-set.ts';
 import { settingsSchema } from '../../src/settings.ts';
 import type { Project } from '../../src/stack/project.ts';
 import { claimManifest } from '../../src/volumes/claim-manifest.ts';
@@ -26,7 +26,7 @@ function admitted(workload) {
   return workload;
 }
 
-async function apply(project: Project, memberNumbers: number[]) {
+async function apply(project: Project, memberNumbers: number[], mode: MemberMode) {
   const { client } = cluster;
   const instance = { metadata: { name: 'okd', uid: 'none' }, spec: { projectName: 'okd' } };
   const context = { instance, operator: { settings: settingsSchema.parse({}) } };
@@ -45,75 +45,65 @@ async function apply(project: Project, memberNumbers: number[]) {
     primary: 0,
     memberNumbers,
     primaryBytes: 2 ** 30,
-    mode: 'serving',
+    mode,
   });
   for (const number of memberNumbers) {
-    const claim = `db-${number}`;
+    const claim = `db-${number}-${mode}`;
     await client.apply(kinds.PersistentVolumeClaim, claimManifest(project, {}, { name: claim, size: '1Gi' }));
-    const member = {
-      number,
-      claim,
-      subPath: 'postgres-data',
-      image: spec.image,
-      mode: 'serving',
-      running: true,
-    } as const;
+    const member = { number, claim, subPath: 'postgres-data', image: spec.image, mode, running: true };
     await client.apply(kinds.StatefulSet, admitted(memberStatefulSet(spec, member)));
   }
 }
 
-test.concurrent('as an arbitrary user, a primary starts, a replica is cloned, and a backup is restored', async () => {
-  const project = await newProject({ projectName: 'okd' }, { OPENSHIFT: 'true' });
-  const { names, keys, state } = project;
-  const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
-  await cluster.client.create(kinds.Namespace, { metadata: { name: namespace, labels } });
-  await cluster.client.create(kinds.Secret, { metadata: { namespace, name: names.keysSecret }, stringData: keys });
-  await apply(project, [0, 1]);
-  const sql = (query: string) => cluster.sql('okd', query, 'supabase_admin');
-  await holds(() => sql('create table if not exists kept as select 1; table kept'), '1');
-
-  const systemIdentifier = await sql('select system_identifier from pg_control_system()');
-  await holds(() => sql('select application_name, state from pg_stat_replication'), 'db-1-0|streaming');
-  await cluster.client.delete(kinds.StatefulSet, { namespace, name: 'db-1' });
-
+async function runStep(project: Project, name: 'dump' | 'restore', variables: Record<string, string>) {
+  const password = project.keys['postgres-password'];
   const inputs = {
-    PGHOST: project.database.host,
     PGUSER: 'supabase_admin',
-    PGPASSWORD: keys['postgres-password'],
-    ROLE_PASSWORD: keys['postgres-password'],
-    SYSTEM_IDENTIFIER: systemIdentifier,
+    PGPASSWORD: password,
+    ROLE_PASSWORD: password,
     CHECKSUM: '',
     IS_COPY: 'false',
     'keys.json': '{}',
     'manifest.json': '{}',
+    ...variables,
   };
-  const steps = (['dump', 'restore'] as const).map((name) => ({
-    name,
-    image: state.image,
-    script: `${name}.sh` as const,
-    env: { FOLDER: '/backup' },
-    mounts: [{ name: 'store', mountPath: '/backup', subPath: 'one' }],
-  }));
+  const script = `${name}.sh` as const;
+  const mounts = [{ name: 'store', mountPath: '/backup', subPath: 'one' }];
   const job = {
-    name: 'there-and-back',
+    name,
     labels: {},
     namespace,
     volumes: [{ name: 'store', persistentVolumeClaim: { claimName: 'backups' } }],
-    steps,
+    steps: [{ name, image: project.state.image, script, env: { FOLDER: '/backup' }, mounts }],
     inputs,
   };
-  const metadata = { namespace, name: job.name };
-  const oldTable = await sql("select 'kept'::regclass::oid");
-  await cluster.client.create(
-    kinds.PersistentVolumeClaim,
-    claimManifest(project, {}, { name: 'backups', size: '1Gi' }),
-  );
-  await cluster.client.create(kinds.Secret, {
-    metadata,
-    stringData: { ...scriptFiles(['dump.sh', 'restore.sh']), ...inputs },
-  });
+  const metadata = { namespace, name };
+  await cluster.client.create(kinds.Secret, { metadata, stringData: { ...scriptFiles([script]), ...inputs } });
   await cluster.client.create(kinds.Job, admitted(jobManifest(job, project)));
   await holds(async () => (await cluster.client.get(kinds.Job, metadata)).status?.succeeded, 1);
-  expect(await sql(`select *, 'kept'::regclass::oid = ${oldTable} from kept`)).toBe('1|f');
+}
+
+test.concurrent('as an arbitrary user, a primary starts, a replica is cloned, and a backup is restored', async () => {
+  const project = await newProject({ projectName: 'okd' }, { OPENSHIFT: 'true' });
+  const { names, keys } = project;
+  const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
+  await cluster.client.create(kinds.Namespace, { metadata: { name: namespace, labels } });
+  await cluster.client.create(kinds.Secret, { metadata: { namespace, name: names.keysSecret }, stringData: keys });
+  await apply(project, [0, 1], 'serving');
+  const sql = (query: string) => cluster.sql('okd', query, 'supabase_admin');
+  await holds(() => sql('create table if not exists kept as select 1; table kept'), '1');
+
+  const SYSTEM_IDENTIFIER = await sql('select system_identifier from pg_control_system()');
+  await holds(() => sql('select application_name, state from pg_stat_replication'), 'db-1-0|streaming');
+  await cluster.client.delete(kinds.StatefulSet, { namespace, name: 'db-1' });
+
+  const backups = claimManifest(project, {}, { name: 'backups', size: '1Gi' });
+  await cluster.client.create(kinds.PersistentVolumeClaim, backups);
+  await runStep(project, 'dump', { PGHOST: project.database.host, SYSTEM_IDENTIFIER });
+  await apply(project, [0], 'loading');
+  const PGHOST = `db-private.${namespace}.svc`;
+  await runStep(project, 'restore', { PGHOST });
+  const loaded = `postgres://supabase_admin:${keys['postgres-password']}@${PGHOST}/postgres`;
+  expect(await cluster.psql(loaded, 'table kept')).toBe('1');
   await cluster.client.delete(kinds.Namespace, { name: namespace });
 });

@@ -166,6 +166,10 @@ trial(0)('a project is rewound across a failover and back, copied, and brought b
   expect(await cluster.names(kinds.Secret, 'supa-ledger')).toContain('mine');
   expect(await sql('ledger', 'select active from cron.job', 'supabase_admin')).toBe('t');
   const afterRewind = await commit('ledger', 'x');
+  // The window opens again with the restore itself, and not only with the next base backup.
+  await recoverable('ledger');
+  const reopened = (await archivesOf('ledger'))[0]!.status!.windows!.at(-1)!.from;
+  expect(Date.parse(reopened)).toBeLessThanOrEqual(Date.parse((await restoreEnded('rewind')).replacedTime!) + 1000);
   await example('recovery', 'Undo a restore', 'sh', page);
   await restoreEnded('undo-rewind');
   expect(await rowsOf('ledger')).toBe('a b c d e');

@@ -5,8 +5,8 @@
 # Like `restore`, but it goes on after an error, and notes the entry with its cause.
 restore_what_fits() {
   if restore "$@" --verbose --dbname postgres; then return; fi
-  grep -q 'errors ignored on restore' "$HOME/restore.log" && ! grep -q 'error:.*\(connection\|server closed\)' "$HOME/restore.log" ||
-    restore_failed '^$'
+  grep -q 'errors ignored on restore' "$HOME/restore.log" && ! grep '^pg_restore: error:' "$HOME/restore.log" | grep -qv 'ERROR:  ' ||
+    restore_failed 'ERROR:  '
   awk '/^pg_restore: from TOC entry / { sub(/^[^;]*; [0-9]+ [0-9]+ /, ""); sub(/ (\(no owner\)|[^ ]*)$/, ""); entry = $0 }
     /^pg_restore: error: / && entry != "" { sub(/^.*ERROR:  /, ""); print entry ": " substr($0, 1, 200); entry = "" }' \
     "$HOME/restore.log" >"$HOME/failures"

@@ -5,12 +5,9 @@
 # Ends the script with the first error in pg_restore's log that does not match $1. The rest of the log can quote a row.
 restore_failed() {
   cause=$(grep 'error:' "$HOME/restore.log" | grep -v -m1 "$1" | cut -c1-500)
-  # With no error of its own, or one about a worker or the server, it was cut off.
-  case $cause in '' | *'worker process'*) try_again "The restore was cut off. $cause" ;; esac
-  if grep -qi 'connection to server\|no connection\|terminating connection\|server closed' "$HOME/restore.log"; then
-    try_again "$cause"
-  fi
-  give_up "A database could not be restored: $cause"
+  # Only the server's refusal of a statement would come again. A lost connection has many wordings, so none is sought.
+  case $cause in *'ERROR:  '*) give_up "A database could not be restored: $cause" ;; esac
+  try_again "The restore was cut off. $cause"
 }
 
 # Restores the entries of $dump that the file $1 lists. Tablespaces are folders of the old server, which no backup has.

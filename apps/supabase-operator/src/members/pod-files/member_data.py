@@ -160,6 +160,8 @@ def take_over(base_config: Path) -> None:
     # refuses serializable transactions, which a project may have made the default for Patroni's sessions too.
     if not (DATA / "patroni.dynamic.json").exists() or control_data().get("wal_level setting") == "minimal":
         settings = ["--wal_level=logical", "--max_replication_slots=24", "--default_transaction_read_only=off"]
+        # Without this, its last checkpoint would remove the segments of a restore that are not in the archive yet.
+        settings.append("--archive_mode=on")
         statement = f"alter role {SUPERUSER} set default_transaction_isolation = 'read committed'\n"
         command = [POSTGRES, "--single", "-D", DATA, *settings, "template1"]
         subprocess.run(command, input=statement.encode(), stdout=subprocess.DEVNULL)
