@@ -40,16 +40,19 @@ test('any history of failovers, restores and backups is restored along the timel
   for (let trial = 0; trial < 200; trial += 1) {
     // Each ten seconds write one segment. `held` is the names of those that the database then consists of.
     const catalog = { backups: [backup(1, 250, 1)], timelines: [] as object[], runs: [run(1, 250, 250, 1)] };
-    const moments = [{ seconds: 1, held: ['1:250'] }];
+    let life = { lastTimeline: 1 };
+    const moments = [{ seconds: 1, held: ['1:250'], life }];
     for (let [seconds, timeline] = [10, 1]; seconds < 300; seconds += 10) {
       const event = random(8);
-      const { held } = event === 0 ? moments[random(moments.length)]! : moments.at(-1)!;
-      const [parent, segment] = [parseInt(held.at(-1)!), 250 + held.length];
+      const { held, life: earlier } = event === 0 ? moments[random(moments.length)]! : moments.at(-1)!;
+      // Postgres names the timeline that a recovery aimed at as the parent, also if it stopped before that one began.
+      const [parent, segment] = [earlier.lastTimeline, 250 + held.length];
       if (event < 2)
         catalog.timelines.push(fork((timeline += 1), parent, segment, event === 0 ? seconds - 2 : undefined));
+      life = Object.assign(event === 0 ? {} : life, { lastTimeline: timeline });
       catalog.runs.push(run(timeline, segment, segment, seconds));
       if (event === 2) catalog.backups.push(backup(timeline, segment, seconds));
-      moments.push({ seconds, held: [...held, `${timeline}:${segment}`] });
+      moments.push({ seconds, held: [...held, `${timeline}:${segment}`], life });
     }
 
     const parsed = catalogSchema.parse(catalog);

@@ -49,7 +49,7 @@ function incarnationsOf({ backups, timelines, runs }: Catalog): Incarnation[] {
 interface Ancestor {
   timeline: number;
   firstSegment: number;
-  /** Where its child forked. */
+  /** Where the first of its descendants forked. */
   end: bigint | undefined;
 }
 
@@ -63,7 +63,8 @@ function ancestryOf({ system, lastTimeline }: Incarnation, catalog: Catalog): An
     const fork = forks.get(timeline);
     ancestry.unshift({ timeline, firstSegment: fork ? segmentAt(fork.forkLsn) : 0, end });
     if (!fork || fork.parent >= timeline) return ancestry;
-    [timeline, end] = [fork.parent, fork.forkLsn];
+    // A restore may stop before its target timeline begins, and Postgres names that one as the parent all the same.
+    [timeline, end] = [fork.parent, end !== undefined && end < fork.forkLsn ? end : fork.forkLsn];
   }
 }
 
