@@ -31,6 +31,11 @@ function hasRun({ status }: Pod): boolean {
   return status?.phase !== 'Pending' || (first?.running ?? first?.terminated) !== undefined;
 }
 
+/** The phase says so only a second or two later, when the kubelet has taken the pod's network down. */
+function hasSucceeded({ status }: Pod): boolean {
+  return status?.containerStatuses?.[0]?.state?.terminated?.exitCode === 0;
+}
+
 /** What a Job's step wrote as its termination message. */
 export function resultOf({ status }: Pod, step: string): string {
   const all = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
@@ -71,9 +76,7 @@ export async function followJob<T extends KubeObject>(
 
   const pods = podsOwnedBy(live.metadata.uid);
   const isServer = manifest.spec?.template.spec?.containers[0]?.readinessProbe !== undefined;
-  const pod = pods.find((each) =>
-    isServer ? each.status?.containerStatuses?.[0]?.ready : each.status?.phase === 'Succeeded',
-  );
+  const pod = pods.find((each) => (isServer ? each.status?.containerStatuses?.[0]?.ready : hasSucceeded(each)));
   if (pod) return { type: 'succeeded', result: pod };
   const failure = live.status?.conditions?.find(({ type, status }) => type === 'Failed' && status === 'True');
   if (failure) {
