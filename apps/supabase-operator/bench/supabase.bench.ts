@@ -30,6 +30,9 @@ const [instances, releases, concurrency] = small ? [40, 4, 32] : [300, 12, 32];
 
 const projectKinds = [...stackKinds.map((kind) => kinds[kind]), kinds.ServiceAccount, kinds.RoleBinding] as Kind[];
 
+/** Where a project has objects beside its own namespace: its archive's server and volume. */
+const sharedNamespace = 'supabase-backups';
+
 /** A project's objects, without what Kubernetes puts into every namespace. */
 async function objectsOfProjects(client: KubeClient): Promise<[Kind, KubeObject][]> {
   const lists = projectKinds.map(async (kind) =>
@@ -39,7 +42,8 @@ async function objectsOfProjects(client: KubeClient): Promise<[Kind, KubeObject]
     .flat()
     .filter(
       ([, { metadata }]) =>
-        metadata.namespace?.startsWith('supa-') && !/^(default|kube-root-ca.crt)$/.test(metadata.name),
+        (metadata.namespace?.startsWith('supa-') || metadata.namespace === sharedNamespace) &&
+        !/^(default|kube-root-ca.crt)$/.test(metadata.name),
     );
 }
 
@@ -51,16 +55,19 @@ function manifestOf({ metadata: { name, namespace, labels }, ...object }: KubeOb
 /** The baselines apply what the operator makes of one instance, under other names. */
 async function recordPlans(): Promise<Plan[]> {
   let objects: [Kind, KubeObject][] = [];
+  let uid = '';
   await onNewControlPlane(async (stage) => {
     const running = await startOperator(stage.kubeconfig);
     await provision(stage, 1).finally(() => running.stop());
     objects = await objectsOfProjects(stage.client);
+    ({ uid } = (await stage.client.get(SupabaseInstance, { name: 'p0' })).metadata);
   });
+  const renamed = (json: string, name: string): string => json.replaceAll(/\bp0\b/g, name).replaceAll(uid, name);
   return Array.from({ length: instances }, (_, index) => ({
     namespace: { metadata: { name: `supa-p${index}` } },
     objects: objects.map(([kind, object]) => [
       kind,
-      JSON.parse(JSON.stringify(manifestOf(object)).replaceAll(/\bp0\b/g, `p${index}`)) as Named,
+      JSON.parse(renamed(JSON.stringify(manifestOf(object)), `p${index}`)) as Named,
     ]),
   }));
 }
@@ -80,6 +87,7 @@ async function onNewControlPlane<T>(work: (stage: Stage) => Promise<T>): Promise
     if (findCondition(object, 'GatewayReady')) provisioned.add(object.metadata.name);
   });
   observer.start();
+  await observer.client.create(kinds.Namespace, { metadata: { name: sharedNamespace } });
   try {
     return await work({ client: observer.client, kubeconfig, provisioned });
   } finally {
@@ -93,6 +101,10 @@ async function provision({ client, provisioned }: Stage, count: number): Promise
     client.apply(SupabaseInstance, { metadata: { name: `p${index}` }, spec: { projectName: `p${index}` } }),
   );
   await until(() => provisioned.size === count);
+  // An archive's server is made by another controller, whose Deployment comes last.
+  const servers = async (): Promise<number> =>
+    (await client.list(kinds.Deployment, { namespace: sharedNamespace })).length;
+  await until(async () => (await servers()) === count, 250);
 }
 
 const plans = await recordPlans();
@@ -111,12 +123,14 @@ function rateOf(count: number, work: (stage: Stage) => Promise<number>): Promise
   });
 }
 
+/** A review of one's own rights is sent as a POST, and stores nothing. */
 async function writesSoFar(client: KubeClient): Promise<number> {
   const lines = (await client.text({ method: 'GET', path: '/metrics' })).split('\n');
   return lines
     .filter(
       (line) =>
-        /^apiserver_request_total.*verb="(POST|PUT|PATCH|APPLY|DELETE)"/.test(line) && !line.includes('"leases"'),
+        /^apiserver_request_total.*verb="(POST|PUT|PATCH|APPLY|DELETE)"/.test(line) &&
+        !/"(leases|selfsubjectrulesreviews)"/.test(line),
     )
     .reduce((sum, line) => sum + Number(line.slice(line.lastIndexOf(' '))), 0);
 }
