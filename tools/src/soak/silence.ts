@@ -8,6 +8,9 @@ const watchSeconds = 150;
 /** What leaders, the kubelet and logins write in any cluster. */
 const heartbeats = /resource="(leases|nodes|\w+reviews)"|subresource="token"/;
 
+/** The scheduler closes a series of Events some minutes after the last. The controllers write theirs in the core group. */
+const schedulers = /group="events\.k8s\.io".*verb="PATCH"/;
+
 /** Patroni renews its lock in a ConfigMap, and notes its position in the WAL on its pod. */
 const patronis = /resource="(configmaps|pods)".*subresource="".*verb="PATCH"/;
 
@@ -26,7 +29,7 @@ async function writeCounts(): Promise<string[]> {
     /^apiserver_request_total\{.*verb="(POST|PUT|PATCH|APPLY|DELETE\w*)"/.test(line),
   );
   assert.ok(writes.length > 0, 'The API server counts no writes.');
-  return writes.filter((line) => !heartbeats.test(line) && !patronis.test(line));
+  return writes.filter((line) => ![heartbeats, schedulers, patronis].some((expected) => expected.test(line)));
 }
 
 /** A zone's serial is written to Kubernetes before it is served, so this covers DNS too. */
