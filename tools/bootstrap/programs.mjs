@@ -33,6 +33,15 @@ const knownFailures = [
   },
 ];
 
+/** Node collects all children that have ended before it reports the first, so the group may be gone with no `exit` yet. */
+function killGroup(pid) {
+  try {
+    process.kill(-pid, 'SIGKILL');
+  } catch (error) {
+    if (error.code !== 'ESRCH') throw error;
+  }
+}
+
 /**
  * Runs an installer as part of a step, with its output in the log. `statusOf` turns a line of that into a few words
  * for the list. `source` names where it downloads from, and `advice` is for a failure that is not a common one.
@@ -46,7 +55,7 @@ export async function runInstaller(program, args, options, { signal, status, log
     throw new Error(`Cannot run ${name}: ${error.message}`);
   });
   // Asked politely, npm would finish and then undo its work, which takes a minute. No step relies on such a rollback.
-  const interrupt = () => process.kill(-child.pid, 'SIGKILL');
+  const interrupt = () => killGroup(child.pid);
   signal?.addEventListener('abort', interrupt);
   child.once('exit', () => signal?.removeEventListener('abort', interrupt));
 

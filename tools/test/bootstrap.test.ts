@@ -224,6 +224,21 @@ it("only adds to a running cluster's toolchain, and updates it once the cluster 
   expect(callsOf('micromamba').at(-1)).toMatch(/conda-forge nodejs=.* opa=99 /);
 });
 
+it('stops an installer that has ended in the same moment as the one that failed', async () => {
+  files.write({
+    'both.mjs': `
+      import { spawn } from 'node:child_process';
+      import { runInstaller } from './tools/bootstrap/programs.mjs';
+      const stop = new AbortController();
+      spawn('/bin/sh', ['-c', 'exit 3']).once('exit', () => stop.abort());
+      const ended = runInstaller('/bin/sh', ['-c', ':'], {}, { signal: stop.signal });
+      // Both end while Node is not looking.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+      await ended.catch((error) => console.log(error.name));`,
+  });
+  expect(await execa(process.execPath, [at('both.mjs')])).toMatchObject({ stdout: 'AbortError', stderr: '' });
+});
+
 it('never installs through a link to another toolchain', async () => {
   files.write({ 'shared/conda-meta/history': '', '.local/install.lock': '' });
   symlinkSync(at('shared'), at('.local/toolchain'));

@@ -13,7 +13,7 @@ import { ownTrimtab } from './trimtab.ts';
 const slow = 900_000;
 const trimtab = ownTrimtab({ env: { TRIMTAB_OTLP_ENDPOINT: receiverUrl } });
 const hostInterfaces = readdirSync('/sys/class/net');
-let printed, steps, node, receiver;
+let printed, steps, node, receiver, startedPods;
 
 const kubectl = async (args, input = '') =>
   (await execa('kubectl', args.split(' '), { env: { KUBECONFIG: join(trimtab.folder, 'kubeconfig') }, input })).stdout;
@@ -26,7 +26,19 @@ const sql = async (project, text) =>
 const fromVault = (name) => trimtab.exec('vault', 'kv', 'get', '-field=value', `secret/${name}`);
 const dig = (...args) => node.exec(['dig', ...args]);
 const soon = (attempt, timeoutMs = 170_000) => eventually(attempt, { intervalMs: 1000, timeoutMs });
-const pods = () => kubectl('get pods -A -o jsonpath={..metadata.uid}{..restartCount}');
+
+/** The uid and restarts of each pod, by its name, but for those of Jobs. */
+async function pods() {
+  const { items } = JSON.parse(await kubectl('get pods -A -o json'));
+  return Object.fromEntries(
+    items
+      .filter(({ metadata }) => metadata.ownerReferences?.[0].kind !== 'Job' && !metadata.deletionTimestamp)
+      .map(({ metadata, status }) => [
+        `${metadata.namespace}/${metadata.name}`,
+        [metadata.uid, ...(status.containerStatuses ?? []).map(({ restartCount }) => restartCount)],
+      ]),
+  );
+}
 
 /** After a crash or a stop, the node has another network and port. */
 async function up() {
@@ -49,6 +61,7 @@ beforeAll(async () => {
   });
   const second = await up();
   printed = second.stdout;
+  startedPods = Object.keys(await pods());
   steps = { first: first.stderr.split('\n\n')[0], second: second.stderr };
 }, slow);
 beforeEach(upUnlessRunning, slow);
@@ -260,9 +273,11 @@ it("passes on a command's options and exit code", async () => {
 it(
   'restarts no pod when it is started again',
   async () => {
-    const before = await pods();
+    // The pods of what the tests above deleted may still be going away, so only the demo's own count.
+    const before = Object.entries(await pods()).filter(([name]) => startedPods.includes(name));
+    expect(before.length).toBeGreaterThan(10);
     expect((await trimtab.run('up')).stdout).toBe(printed);
-    expect(await pods()).toBe(before);
+    expect(await pods()).toMatchObject(Object.fromEntries(before));
   },
   slow,
 );

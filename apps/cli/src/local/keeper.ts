@@ -64,11 +64,20 @@ export async function startKeeper(): Promise<Running> {
   }
 }
 
+/** The keeper may have ended since it was seen. */
+function signalKeeper(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+  }
+}
+
 export async function stopKeeper(): Promise<void> {
   const pid = keeperPid();
-  if (pid !== undefined) process.kill(pid, 'SIGTERM');
+  if (pid !== undefined) signalKeeper(pid, 'SIGTERM');
   for (let waited = 0; pid !== undefined && keeperPid() === pid; waited += 100) {
-    if (waited === stopPatienceMs) process.kill(pid, 'SIGKILL');
+    if (waited === stopPatienceMs) signalKeeper(pid, 'SIGKILL');
     await sleep(100);
   }
 }
