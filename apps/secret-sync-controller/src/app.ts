@@ -1,11 +1,10 @@
 import type { ControllerApp } from '@trimtab/controller-host';
+import { ArchiveCache, WatchedSources } from '@trimtab/flux-sources';
 import { SecretReader } from '@trimtab/reconcile-kit';
 import { Metrics } from './metrics.ts';
 import { settings, type Settings } from './settings.ts';
-import { ArchiveCache } from './sources/archive-cache.ts';
 import { ArgoSecrets } from './sources/argo-secrets.ts';
 import { credentialsSubscription } from './sources/credentials.ts';
-import { WatchedSources } from './sources/watched-sources.ts';
 import { RateLimiters } from './stores/rate-limiter.ts';
 import { controlConfigs } from './sync/controller.ts';
 

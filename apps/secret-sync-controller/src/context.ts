@@ -1,12 +1,11 @@
 import type { ProxySettings } from '@trimtab/controller-host';
 import type { SourceKinds } from '@trimtab/event-bus';
+import type { ArchiveCache, WatchedSources } from '@trimtab/flux-sources';
 import type { Manager, SecretReader } from '@trimtab/reconcile-kit';
 import type { Config, ConfigRun } from './api/config.ts';
 import type { Metrics } from './metrics.ts';
 import type { Settings } from './settings.ts';
-import type { ArchiveCache } from './sources/archive-cache.ts';
 import type { ArgoSecrets } from './sources/argo-secrets.ts';
-import type { WatchedSources } from './sources/watched-sources.ts';
 import type { RateLimiters } from './stores/rate-limiter.ts';
 import type { Memory } from './sync/memory.ts';
 import type { Tenant } from './tenancy/tenant.ts';

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { fluxKinds } from '@trimtab/flux-sources';
 import { conditionViolations } from '@trimtab/reconcile-kit/testing';
 import { FaultHarness, faults } from '@trimtab/testbed';
 import { app } from '../src/app.ts';
-import { fluxKinds } from '../src/sources/kinds.ts';
 import { encrypt, profile } from './fixtures/sops.ts';
 import { startWorld } from './fixtures/world.ts';
 

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { archiveLimits, fluxKinds } from '@trimtab/flux-sources';
 import { kinds } from '@trimtab/reconcile-kit';
 import { eventually, installCrds } from '@trimtab/testbed';
 import { Alert } from '../src/attachments/wanted.ts';
 import { SecretManagerConfig } from '../src/api/config.ts';
-import { archiveLimits } from '../src/sources/archive.ts';
 import { fetchCommit } from '../src/sources/git.ts';
-import { Application, fluxKinds } from '../src/sources/kinds.ts';
+import { Application } from '../src/sources/kinds.ts';
 import { argoSecretType } from '../src/sources/argo-secrets.ts';
 import { profile } from './fixtures/sops.ts';
 import { containing, openCrd, startWorld } from './fixtures/world.ts';

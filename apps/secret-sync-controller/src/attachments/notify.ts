@@ -1,8 +1,8 @@
+import { dispatcherFor } from '@trimtab/controller-host';
+import { fluxKinds, isFluxKind } from '@trimtab/flux-sources';
 import { messageOf } from '@trimtab/reconcile-kit';
 import { request } from 'undici';
 import type { Pass } from '../context.ts';
-import { dispatcherFor } from '../dispatchers.ts';
-import { fluxKinds, isFluxKind } from '../sources/kinds.ts';
 import { sourceRefOf } from '../sources/read-source.ts';
 import { Alert, messagePrefix } from './wanted.ts';
 

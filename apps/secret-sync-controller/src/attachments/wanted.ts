@@ -1,7 +1,8 @@
+import { fluxKinds, isFluxKind } from '@trimtab/flux-sources';
 import { defineKind, keyOf, type Kind } from '@trimtab/reconcile-kit';
 import type { Config } from '../api/config.ts';
 import type { AttachmentRef } from '../api/status.ts';
-import { Application, fluxKinds, isFluxKind } from '../sources/kinds.ts';
+import { Application } from '../sources/kinds.ts';
 import { sourceRefOf } from '../sources/read-source.ts';
 
 export const Alert = defineKind({

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Files } from '../files/discovery.ts';
+import type { Files } from '@trimtab/flux-sources';
 
 const passedOver = new Set(['.git', 'node_modules']);
 

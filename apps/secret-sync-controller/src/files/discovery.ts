@@ -1,12 +1,5 @@
 import { posix } from 'node:path';
-
-/** The files of a source, by their path from its root. */
-export interface Files {
-  readonly paths: readonly string[];
-  /** Links are never followed. They are listed so that a linked secrets file is not taken for a removed one. */
-  readonly links: readonly string[];
-  read(path: string): Buffer | undefined;
-}
+import type { Files } from '@trimtab/flux-sources';
 
 export const fileNames = {
   dotenv: 'application.secrets.env',

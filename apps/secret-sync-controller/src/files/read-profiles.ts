@@ -1,4 +1,5 @@
-import { discoverProfiles, fileNames, folderPrefix, linksInTheWay, type Files, type Profile } from './discovery.ts';
+import type { Files } from '@trimtab/flux-sources';
+import { discoverProfiles, fileNames, folderPrefix, linksInTheWay, type Profile } from './discovery.ts';
 import { FileError, type Finding } from './findings.ts';
 import { flattenYaml } from './flatten-yaml.ts';
 import type { Pair } from './pairs.ts';

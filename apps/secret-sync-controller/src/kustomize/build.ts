@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import type { Files } from '@trimtab/flux-sources';
 import { execa } from 'execa';
 import { visit } from 'yaml';
 import { z } from 'zod';
-import { folderPrefix, type Files } from '../files/discovery.ts';
+import { folderPrefix } from '../files/discovery.ts';
 import { FileError, type Finding } from '../files/findings.ts';
 import { holdsCiphertext, type FileReader } from '../files/read-file.ts';
 import { noContent, type Content, type Entry } from '../files/read-profiles.ts';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import type { Files } from '@trimtab/flux-sources';
 import { parse } from 'yaml';
-import type { Files } from '../files/discovery.ts';
 import { FileError, type Finding } from '../files/findings.ts';
 import type { FileReader, Format } from '../files/read-file.ts';
 import { decodeText } from '../files/text.ts';

@@ -1,11 +1,10 @@
+import { SourceError, sourcePending } from '@trimtab/flux-sources';
 import { isOutcome, keyOf, stalled, type ObjectRef, type Outcome } from '@trimtab/reconcile-kit';
 import type { Pass } from '../context.ts';
 import { findGitSecret, gitAccess } from './git-credentials.ts';
 import { fetchCommit } from './git.ts';
 import { Application } from './kinds.ts';
 import type { Checkout } from './snapshot.ts';
-import { SourceError } from './source-error.ts';
-import { sourcePending } from './watched-sources.ts';
 
 const httpsOrSsh = /^(https:\/\/|ssh:\/\/|\w[\w.-]*@\w[\w.-]*:)\S+$/;
 const commitId = /^([0-9a-f]{40}|[0-9a-f]{64})$/;

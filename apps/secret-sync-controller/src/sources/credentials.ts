@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { SourceKinds, SourceOf, Subscription } from '@trimtab/event-bus';
+import { fetchSource, sourcePending } from '@trimtab/flux-sources';
 import {
   isNotFound,
   isOutcome,
@@ -17,7 +18,6 @@ import { fileSourceKinds, isFileSource } from '../api/source-kinds.ts';
 import type { Pass } from '../context.ts';
 import { noContent } from '../files/read-profiles.ts';
 import type { Snapshot } from './snapshot.ts';
-import { fetchSource, sourcePending } from './watched-sources.ts';
 
 const event = 'credentials.changed';
 type Source = SourceOf<typeof event>;

@@ -1,10 +1,7 @@
+import { archiveLimits, downloadArtifact, fluxKinds, sourcePending } from '@trimtab/flux-sources';
 import { findCondition, isOutcome, keyOf, type ObjectRef, type Outcome } from '@trimtab/reconcile-kit';
 import type { Pass } from '../context.ts';
-import { archiveLimits } from './archive.ts';
-import { downloadArtifact } from './flux-artifact.ts';
-import { fluxKinds } from './kinds.ts';
 import type { Checkout } from './snapshot.ts';
-import { sourcePending } from './watched-sources.ts';
 
 export async function checkOutFlux(
   pass: Pass,

@@ -1,9 +1,8 @@
 import { mkdir, readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Archive, archiveLimits, SourceError } from '@trimtab/flux-sources';
 import { execa } from 'execa';
 import { inScratchFolder } from '../scratch-folder.ts';
-import { Archive, archiveLimits } from './archive.ts';
-import { SourceError } from './source-error.ts';
 
 export interface GitAccess {
   /** The value of an `Authorization` header. */

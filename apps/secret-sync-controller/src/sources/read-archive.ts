@@ -1,4 +1,5 @@
 import type { Pass } from '../context.ts';
+import { isProfilePath } from '../files/discovery.ts';
 import { describeFinding, type Finding } from '../files/findings.ts';
 import { fileReader, type FileReader, type FileReading } from '../files/read-file.ts';
 import { readProfiles, type Content } from '../files/read-profiles.ts';
@@ -46,7 +47,7 @@ export async function readArchive(pass: Pass, { archive }: Checkout): Promise<Co
         read,
         metrics.kustomizeBuild,
       )
-    : await readProfiles(await archive.profileFiles(metrics.extraction), secrets, read);
+    : await readProfiles(await archive.unpackOnce(isProfilePath, metrics.extraction), secrets, read);
   const result = { digest: archive.digest, keyVersion, files, content };
   // A build may have failed only for want of time or memory.
   if (!secrets.kustomizePath || content.errors.length === 0) memory.lastRead = result;

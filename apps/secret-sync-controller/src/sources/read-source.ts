@@ -1,3 +1,4 @@
+import { SourceError } from '@trimtab/flux-sources';
 import { isOutcome, retry, stalled, type ObjectRef, type Outcome } from '@trimtab/reconcile-kit';
 import type { Config } from '../api/config.ts';
 import { isFileSource } from '../api/source-kinds.ts';
@@ -7,7 +8,6 @@ import { readCredentials } from './credentials.ts';
 import { checkOutFlux } from './flux.ts';
 import { readArchive } from './read-archive.ts';
 import type { Snapshot } from './snapshot.ts';
-import { SourceError } from './source-error.ts';
 
 export function sourceRefOf({ metadata, spec: { sourceRef } }: Config): ObjectRef & { namespace: string } {
   return { name: sourceRef.name, namespace: sourceRef.namespace ?? metadata.namespace ?? '' };

@@ -1,7 +1,6 @@
-import { proxyFor, type ProxySettings } from '@trimtab/controller-host';
+import { dispatcherFor, proxyFor, type ProxySettings } from '@trimtab/controller-host';
 import { request } from 'undici';
 import { z } from 'zod';
-import { dispatcherFor } from '../../dispatchers.ts';
 import { failureOf, StoreError } from '../store.ts';
 
 export interface VaultServer {

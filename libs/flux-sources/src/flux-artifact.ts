@@ -1,14 +1,13 @@
 import { createHash } from 'node:crypto';
-import type { ProxySettings } from '@trimtab/controller-host';
+import { dispatcherFor, type ProxySettings } from '@trimtab/controller-host';
 import { request } from 'undici';
-import { dispatcherFor } from '../dispatchers.ts';
 import { Archive, archiveLimits } from './archive.ts';
 import type { Artifact } from './kinds.ts';
 import { SourceError } from './source-error.ts';
 
 const timeoutMs = 120_000;
 
-/** It takes no signal, because configs share a download: one that gives up must not end it for the others. */
+/** It takes no signal, because readers may share a download: one that gives up must not end it for the others. */
 export async function downloadArtifact(
   artifact: Pick<Artifact, 'url' | 'digest'>,
   limits = archiveLimits,

@@ -6,7 +6,7 @@ interface Held {
   readonly archive: Promise<Archive>;
 }
 
-/** The latest archive of each source, fetched once however many configs ask. A failure is not kept. */
+/** The latest archive of each source, fetched once however many ask. A failure is not kept. */
 export class ArchiveCache {
   readonly #held: LRUCache<string, Held>;
 

@@ -1,6 +1,6 @@
-import { proxyFor, type ProxySettings } from '@trimtab/controller-host';
 import { LRUCache } from 'lru-cache';
 import { Agent, ProxyAgent, type Dispatcher } from 'undici';
+import { proxyFor, type ProxySettings } from './outbound-proxy.ts';
 
 interface DispatcherOptions extends Pick<Agent.Options, 'headersTimeout' | 'bodyTimeout' | 'maxResponseSize'> {
   /** A private certificate authority of the server, as PEM. */

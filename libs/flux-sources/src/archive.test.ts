@@ -59,7 +59,7 @@ it('the cache counts what an archive has unpacked, and lets the oldest go', asyn
   const fetched = [];
   for (const source of ['a', 'a', 'b', 'a']) {
     const archive = await cache.obtain(source, '1', async () => (fetched.push(source), new Archive(packed, '1')));
-    await archive.profileFiles((work) => work());
+    await archive.unpackOnce(Boolean, (work) => work());
   }
   expect(fetched).toEqual(['a', 'b', 'a']);
 });

@@ -1,10 +1,17 @@
 import { posix } from 'node:path';
 import { createGunzip } from 'node:zlib';
 import { entries } from 'tar';
-import { isProfilePath, type Files } from '../files/discovery.ts';
-import { maxFileBytes } from '../files/text.ts';
-import type { Measure } from '../metrics.ts';
 import { SourceError } from './source-error.ts';
+
+/** The files of a source, by their path from its root. */
+export interface Files {
+  readonly paths: readonly string[];
+  /** Links are never followed. They are listed so that a linked secrets file is not taken for a removed one. */
+  readonly links: readonly string[];
+  read(path: string): Buffer | undefined;
+}
+
+type Keep = (path: string) => boolean;
 
 export interface ArchiveLimits {
   readonly packedBytes: number;
@@ -15,6 +22,8 @@ export interface ArchiveLimits {
 }
 
 const MiB = 2 ** 20;
+/** A larger file is not read. It is given as one byte more than this, for its reader to refuse by name. */
+export const maxFileBytes = 5 * MiB;
 export const archiveLimits: ArchiveLimits = {
   packedBytes: 100 * MiB,
   unpackedBytes: 1024 * MiB,
@@ -28,8 +37,8 @@ export class Archive {
   readonly digest: string;
   readonly #packed: Buffer;
   readonly #limits: ArchiveLimits;
-  #profiles: Promise<Files> | undefined;
-  #profileBytes = 0;
+  readonly #unpacked = new Map<Keep, Promise<Files>>();
+  #unpackedBytes = 0;
   onGrowth: (() => void) | undefined;
 
   constructor(packed: Buffer, digest: string, limits = archiveLimits) {
@@ -40,21 +49,25 @@ export class Archive {
 
   /** The memory that it holds. */
   get size(): number {
-    return this.#packed.length + this.#profileBytes;
+    return this.#packed.length + this.#unpackedBytes;
   }
 
-  /** What file mode needs, unpacked once for all configs. */
-  profileFiles(measure: Measure): Promise<Files> {
-    return (this.#profiles ??= measure(async () => {
-      const files = await this.unpack(isProfilePath);
-      const buffers = new Set(files.paths.map((path) => files.read(path)));
-      this.#profileBytes = buffers.values().reduce((sum, buffer) => sum + (buffer?.length ?? 0), 0);
-      this.onGrowth?.();
-      return files;
-    }));
+  /** As `unpack`, but the files are kept for all who pass the same function. `measure` runs the work, if there is any. */
+  unpackOnce(keep: Keep, measure: (work: () => Promise<Files>) => Promise<Files>): Promise<Files> {
+    const unpacked =
+      this.#unpacked.get(keep) ??
+      measure(async () => {
+        const files = await this.unpack(keep);
+        const buffers = new Set(files.paths.map((path) => files.read(path)));
+        this.#unpackedBytes += buffers.values().reduce((sum, buffer) => sum + (buffer?.length ?? 0), 0);
+        this.onGrowth?.();
+        return files;
+      });
+    this.#unpacked.set(keep, unpacked);
+    return unpacked;
   }
 
-  async unpack(keep: (path: string) => boolean): Promise<Files> {
+  async unpack(keep: Keep): Promise<Files> {
     const limits = this.#limits;
     const files = new Map<string, Buffer>();
     const links: string[] = [];

@@ -11,8 +11,8 @@ import {
   type Manager,
   type ObjectRef,
   type Outcome,
+  type Run,
 } from '@trimtab/reconcile-kit';
-import type { ConfigRun } from '../api/config.ts';
 
 export function sourcePending(message: string): Outcome {
   return wait('SourceNotReady', message);
@@ -37,7 +37,7 @@ export async function fetchSource<T extends KubeObject>(
   }
 }
 
-/** Watches each kind of source from the time that a config first names it, since most clusters lack most of them. */
+/** Watches each kind of source from the time that an object first names it, since most clusters lack most of them. */
 export class WatchedSources {
   readonly #manager: Manager;
   readonly #informers = new Map<string, unknown>();
@@ -46,9 +46,9 @@ export class WatchedSources {
     this.#manager = manager;
   }
 
-  /** A change to the source, or its arrival, wakes the run's config. `trim` returns what to keep in the cache. */
+  /** A change to the source, or its arrival, wakes the run's object. `trim` returns what to keep in the cache. */
   async read<T extends KubeObject>(
-    run: ConfigRun,
+    run: Pick<Run<KubeObject>, 'read' | 'client'>,
     kind: Kind<T>,
     ref: ObjectRef,
     trim?: (source: T) => T,
@@ -60,7 +60,7 @@ export class WatchedSources {
       return run.read(this.#informers.get(kind.kind) as Informer<T>, ref) ?? sourceNotFound(kind, ref);
     } catch (error) {
       if (!(error instanceof NotSyncedError)) throw error;
-      // Waiting for the cache would turn every config Pending at each restart.
+      // Waiting for the cache would turn every object Pending at each restart.
       return fetchSource(run.client, kind, ref);
     }
   }

@@ -1,0 +1,6 @@
+export { ArchiveCache } from './archive-cache.ts';
+export { Archive, archiveLimits, maxFileBytes, type Files } from './archive.ts';
+export { downloadArtifact } from './flux-artifact.ts';
+export { fluxKinds, isFluxKind, type Artifact } from './kinds.ts';
+export { SourceError } from './source-error.ts';
+export { fetchSource, sourcePending, WatchedSources } from './watched-sources.ts';
