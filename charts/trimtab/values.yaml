@@ -131,6 +131,9 @@ secret-sync-controller:
   # The namespaces whose configs may log in to a store as one of their ServiceAccounts, or ['*'] for all. The controller
   # can act as any ServiceAccount in them.
   tokenNamespaces: []
+  # Whether Kubernetes' roles `view`, `edit` and `admin` cover SecretManagerConfigs. Whoever then names a source in another
+  # namespace must be allowed to get that source.
+  aggregateRoles: false
   flux:
     # Whether to add a NetworkPolicy that lets the controller fetch Flux's artifacts and post events. Flux's own
     # policies shut other namespaces out.
@@ -147,6 +150,11 @@ supabase-operator:
     enabled: true
     # The NetworkPolicy peers that may call it. If the list is empty, anyone may.
     from: []
+  flux:
+    # Whether to add a NetworkPolicy that lets the operator fetch migrations from Flux, whose own policies shut it out.
+    networkPolicy: false
+    # The namespace in which Flux runs.
+    namespace: flux-system
 
 dns-zone-controller:
   <<: *controller

@@ -47,8 +47,9 @@ const knownValues: Record<string, Schema> = {
     items: { ...strict({ name: {}, value: { type: 'string' }, valueFrom: {} }), required: ['name'] },
   },
   imagePullSecrets: objects,
-  // Named here so that it is not required: `helm upgrade --reuse-values` from a version without it leaves it out.
+  // These two are not required: `helm upgrade --reuse-values` from a version without them leaves them out.
   sentinel: strict({ master: text, addresses: texts, username: text, existingSecret: text }),
+  flux: strict({ networkPolicy: { type: 'boolean' }, namespace: text }),
   annotations: textMap,
   podAnnotations: textMap,
   labels: textMap,

@@ -7,6 +7,7 @@ import { operatorContextOf } from './lifecycle/operator-context.ts';
 import { serveRestApi } from './rest-api/serve.ts';
 import { controlRestores } from './restores/controller.ts';
 import { settingsSchema, type Settings } from './settings.ts';
+import { controlTeams } from './teams/controller.ts';
 
 export const app: ControllerApp<Settings> = {
   name: 'supabase-operator',
@@ -18,6 +19,7 @@ export const app: ControllerApp<Settings> = {
     controlBackups(context.manager, operator);
     controlArchives(context.manager, operator);
     controlRestores(context.manager, operator);
+    controlTeams(context, operator);
     serveRestApi(context);
   },
 };

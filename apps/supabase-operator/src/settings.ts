@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { refuseMistakes } from './api/component-mistakes.ts';
 import { componentShapes } from './api/components.ts';
 import { dnsLabel, dnsName } from './api/fields.ts';
+import { classSpec } from './api/supabase-class.ts';
 import { restApiSettings } from './rest-api/settings.ts';
 import { imageSets, newestImageSet } from './stack/image-sets.ts';
 
@@ -49,6 +50,7 @@ export const settingsSchema = z.object({
   DATABASE_TOOLS_IMAGE: z.string().min(1).optional(),
   WORKLOAD_UPDATES: z.enum(['manual', 'rolling']).default('manual'),
   SHARD_CACHE: z.stringbool().default(false),
+  DEFAULT_CLASS: json.pipe(classSpec.strict()).optional(),
   ...restApiSettings,
 });
 

@@ -18,16 +18,17 @@ export interface ArchiveLimits {
   readonly unpackedBytes: number;
   /** Of the files that are kept in memory. */
   readonly keptBytes: number;
+  /** A larger file is not read. It is given as one byte more than this, for its reader to refuse by name. */
+  readonly fileBytes: number;
   readonly entries: number;
 }
 
 const MiB = 2 ** 20;
-/** A larger file is not read. It is given as one byte more than this, for its reader to refuse by name. */
-export const maxFileBytes = 5 * MiB;
 export const archiveLimits: ArchiveLimits = {
   packedBytes: 100 * MiB,
   unpackedBytes: 1024 * MiB,
   keptBytes: 128 * MiB,
+  fileBytes: 5 * MiB,
   entries: 200_000,
 };
 
@@ -72,6 +73,7 @@ export class Archive {
     const files = new Map<string, Buffer>();
     const links: string[] = [];
     let [count, kept] = [0, 0];
+    let oversized: Buffer | undefined;
     try {
       for await (const entry of entries(inflate(this.#packed, limits.unpackedBytes), { strict: true })) {
         const path = posix.normalize(entry.path);
@@ -80,11 +82,14 @@ export class Archive {
         if (entry.type === 'SymbolicLink' || entry.type === 'Link') links.push(path);
         if (entry.type !== 'File' || !keep(path)) continue;
 
-        const isTooLarge = entry.size > maxFileBytes;
+        const isTooLarge = entry.size > limits.fileBytes;
         if (!isTooLarge && (kept += entry.size) > limits.keptBytes) {
           throw refusal(`has over ${limits.keptBytes / MiB} MiB of files to read`);
         }
-        files.set(path, isTooLarge ? oversized() : Buffer.from(await entry.arrayBuffer()));
+        files.set(
+          path,
+          isTooLarge ? (oversized ??= Buffer.alloc(limits.fileBytes + 1)) : Buffer.from(await entry.arrayBuffer()),
+        );
       }
     } catch (error) {
       throw error instanceof SourceError ? error : refusal('is not a whole .tar.gz');
@@ -95,13 +100,6 @@ export class Archive {
 
 function refusal(cause: string): SourceError {
   return new SourceError('InvalidArchive', `the source's archive ${cause}`);
-}
-
-let standIn: Buffer | undefined;
-
-/** Stands for every file past the limit, which is then refused by name if it is ever read. */
-function oversized(): Buffer {
-  return (standIn ??= Buffer.alloc(maxFileBytes + 1));
 }
 
 async function* inflate(packed: Buffer, maxBytes: number): AsyncGenerator<Buffer> {

@@ -1,5 +1,5 @@
 export { ArchiveCache } from './archive-cache.ts';
-export { Archive, archiveLimits, maxFileBytes, type Files } from './archive.ts';
+export { Archive, archiveLimits, type Files } from './archive.ts';
 export { downloadArtifact } from './flux-artifact.ts';
 export { fluxKinds, isFluxKind, type Artifact } from './kinds.ts';
 export { SourceError } from './source-error.ts';

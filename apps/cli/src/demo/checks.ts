@@ -56,8 +56,8 @@ async function sopsChecks(cluster: LocalCluster): Promise<Check[]> {
 }
 
 function projectChecks(cluster: LocalCluster, node: LocalNode): Check[] {
-  const key = async (name: string): Promise<string> => {
-    const path = '/api/v1/namespaces/supa-shop/secrets/shop-secrets';
+  const key = async (name: string, secret = 'supa-shop/secrets/shop-secrets'): Promise<string> => {
+    const path = `/api/v1/namespaces/${secret}`;
     const { data } = await node.request<{ data: Record<string, string> }>('GET', path);
     return Buffer.from(data[name] ?? '', 'base64').toString();
   };
@@ -85,6 +85,12 @@ function projectChecks(cluster: LocalCluster, node: LocalNode): Check[] {
   const get = `const { ok, status } = await fetch('http://${apiHost}/healthz'); console.log(status); process.exit(+!ok)`;
   const anonKey = async (): Promise<string> =>
     `${(await fromVault(cluster, 'shop-anon-key', await key('anon-key'))).slice(0, 16)}... (as in the project's Secret)`;
+  const migrated = async (): Promise<string> => {
+    await readyStatus(cluster, 'supacontrol.qubitquilt.com/v1alpha1/namespaces/team-shop/supabaseprojects/notes');
+    const url = new URL(await key('DATABASE_URL', 'team-shop/secrets/notes-supabase'));
+    const env = { PGHOST: url.hostname, PGUSER: url.username, PGPASSWORD: url.password, PGCONNECT_TIMEOUT: '5' };
+    return `${await run(cluster, ['psql', '-XAtc', 'select body from notes order by id limit 1'], env)} (in a table from Git)`;
+  };
   return [
     ['SupabaseInstance shop', phase],
     ['psql db.supa-shop.svc', login],
@@ -92,6 +98,7 @@ function projectChecks(cluster: LocalCluster, node: LocalNode): Check[] {
     [`dig ${apiHost}`, resolve],
     [`GET ${apiHost}/healthz`, () => run(cluster, [process.execPath, '--eval', get])],
     ['Vault shop-anon-key', anonKey],
+    ['SupabaseProject notes', migrated],
   ];
 }
 

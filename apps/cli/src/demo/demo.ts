@@ -24,8 +24,10 @@ export async function applyDemo({ admin, node, vault, artifacts }: LocalCluster)
     ...secret('team-shop', 'vault-token', { token: vault.token }),
     ...secret('team-shop', 'sops-private-key', { 'private-key': readFileSync(demoFiles.ageKey, 'utf8') }),
   );
-  await local.publishFolder(admin, { namespace: 'flux-system', name: 'examples' }, examples, artifacts);
-  const manifests = (node ? ['secrets', 'dns', 'supabase'] : ['secrets']).map((name) =>
+  // A project takes its migrations only from a source in its own namespace.
+  for (const space of ['flux-system', 'team-shop'])
+    await local.publishFolder(admin, { namespace: space, name: 'examples' }, examples, artifacts);
+  const manifests = (node ? ['secrets', 'dns', 'supabase', 'project'] : ['secrets']).map((name) =>
     readFileSync(join(examples, 'demo', `${name}.yaml`), 'utf8').replaceAll(vaultInCluster, vault.address),
   );
   // What the user has just deleted would take the change, and then go.

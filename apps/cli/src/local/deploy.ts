@@ -21,8 +21,10 @@ const values = {
       CERT_MANAGER_ISSUER: 'none',
       INGRESS_TLS: false,
       COMPONENT_DEFAULTS: Object.fromEntries(absentComponents.map((name) => [name, { enabled: false }])),
+      DEFAULT_CLASS: { namespaceSelector: {}, limits: { databaseReplicas: 3, domains: [ingressDomain] } },
     },
   },
+  'secret-sync-controller': { aggregateRoles: true },
   'dns-zone-controller': { replicas: 1 },
 };
 

@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { maxFileBytes } from '@trimtab/flux-sources';
+import { archiveLimits } from '@trimtab/flux-sources';
 import { FileError } from './findings.ts';
 
+export const maxFileBytes = archiveLimits.fileBytes;
 export const byteOrderMark = '\uFEFF';
 
 /** Keeps a byte-order mark, because SOPS may have authenticated it as part of the first key. */

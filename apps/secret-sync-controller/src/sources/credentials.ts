@@ -31,10 +31,15 @@ function secretOf({ metadata: { namespace }, status }: Source): { namespace: str
   return ref && { name: ref.name, namespace: namespace ?? ref.namespace };
 }
 
+/** A source in the config's own namespace needs no list, since the config may use each Secret there anyway. */
+function isOpenTo({ metadata, spec }: Source, namespace: string): boolean {
+  return (spec?.exportCredentialsTo ?? [metadata.namespace]).includes(namespace);
+}
+
 /** Changes with anything that a config in the namespace would copy. Unset if it may copy nothing. */
 function revisionOf(source: Source | undefined, namespace = ''): string | undefined {
   const secret = source && secretOf(source);
-  if (!secret || !source.spec?.exportCredentialsTo?.includes(namespace)) return;
+  if (!secret || !isOpenTo(source, namespace)) return;
   const { exportedKeys, credentialsVersion } = source.status ?? {};
   const facts = [source.metadata.uid, keyOf(secret), exportedKeys, credentialsVersion];
   return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 16);
@@ -60,7 +65,7 @@ export async function readCredentials({
   if (!kind) return unknownKind(sourceKinds, kindName);
   const source = await fetchSource(run.client, kind, { name, ...(kind.namespaced && { namespace: tenant.namespace }) });
   if (isOutcome(source)) return source;
-  if (!source.spec?.exportCredentialsTo?.includes(tenant.namespace)) {
+  if (!isOpenTo(source, tenant.namespace)) {
     const message = `${title} does not list the namespace ${tenant.namespace} in spec.exportCredentialsTo`;
     return stalled('Forbidden', message, { recheckAfterMs });
   }

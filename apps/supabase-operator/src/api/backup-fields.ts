@@ -18,6 +18,7 @@ export const restoreSource = z
       .optional()
       .describe('A SupabaseInstance, which may be deleted. One that this cluster never had is sought in `backup.s3`.'),
     time: moment.optional().describe('The moment of the archive to copy. Default: the latest.'),
+    schemaOnly: z.boolean().optional().describe("Leaves out the rows, and Storage's files."),
     backup: dnsName.optional().describe('The name of a SupabaseBackup.'),
     s3: s3Bucket
       .extend({ path: path.describe('The folder of a backup, which holds `manifest.json`, or of an archive.') })
@@ -42,6 +43,7 @@ export const restoreSource = z
         'give one of instance, backup, s3, volume and urlSecretRef',
       ],
       ['!has(self.time) || !(has(self.backup) || has(self.urlSecretRef))', 'time goes with instance, s3 or volume'],
+      ['!has(self.schemaOnly) || has(self.instance)', 'schemaOnly goes with instance'],
     ),
   );
 

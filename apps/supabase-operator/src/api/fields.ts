@@ -1,11 +1,13 @@
 import {
   admissionRules,
+  annotationsSchema,
   celAmount,
   celIsAtMost,
   celRules,
   celWith,
   dnsLabelSchema,
   dnsSubdomainSchema,
+  labelsSchema,
   misspeltUnit,
   parseQuantity,
   quantityValue,
@@ -30,7 +32,7 @@ export const quantity = z.union([z.string(), z.int()], quantityRequirement).supe
   else if (nanos < 0n) context.addIssue(quantityRequirement);
 });
 
-export const localRef = z.object({ name: dnsName }).describe("An object in the instance's namespace.");
+export const localRef = z.object({ name: dnsName }).describe("An object in the instance's or the project's namespace.");
 
 export const keyRef = z
   .object({
@@ -39,9 +41,16 @@ export const keyRef = z
       .max(253)
       .describe('The entry that holds the value.'),
   })
-  .describe("A key of an object in the instance's namespace.");
+  .describe("A key of an object in the instance's or the project's namespace.");
 
 export type KeyRef = z.infer<typeof keyRef>;
+
+export const addedMetadata = z.object({
+  labels: labelsSchema.optional().describe('More labels.'),
+  annotations: annotationsSchema.optional().describe('More annotations.'),
+});
+
+export type AddedMetadata = z.infer<typeof addedMetadata>;
 
 export function bytesOf(size: Quantity): number {
   return quantityValue(size);

@@ -13,7 +13,8 @@ export const recoveryPlanSchema = z.object({
   time: z.string().optional().describe('Where the replay stops. Absent: after `lastSegment`.'),
   lastSegment: z.string().describe('The number of the last WAL segment that may be replayed, in hexadecimal.'),
   isComplete: z.boolean().describe('Nothing was committed between the end of that segment and `time`.'),
-  isCopy: z.boolean().describe('Cron jobs and subscriptions are switched off.'),
+  isCopy: z.boolean().describe('Cron jobs, webhooks and subscriptions are switched off.'),
+  schemaOnly: z.boolean().optional().describe('The rows are removed.'),
 });
 
 export const mostWindows = 20;

@@ -1,7 +1,7 @@
 import { defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import type { Components } from './components.ts';
-import type { KeyRef } from './fields.ts';
+import type { AddedMetadata, KeyRef } from './fields.ts';
 import { databaseStateSchema, memberSchema, type DatabaseState, type Versions } from './database-state.ts';
 import type { Health } from './health.ts';
 import type { Adopted } from './instance-record.ts';
@@ -29,6 +29,7 @@ export interface DatabaseSpec extends Versions {
   namespace: string;
   /** The instance's `spec.database`. */
   postgres: Omit<Components['database'], 'image' | 'external' | 'restoreFrom'>;
+  podMetadata?: AddedMetadata | undefined;
   toolsImage: string;
   adoptedVolumes?: Pick<Adopted['volumes'], 'database' | 'databaseConfig'> | undefined;
   jwtExpirySeconds: number;

@@ -5,9 +5,10 @@ import { backupPolicy } from './backup-fields.ts';
 import { backupStatusSchema } from './backup-status.ts';
 import { componentShapes } from './components.ts';
 import { databaseStateSchema, memberSchema } from './database-state.ts';
-import { dnsLabel, dnsName, localRef } from './fields.ts';
+import { addedMetadata, dnsLabel, dnsName, localRef } from './fields.ts';
 import { ingress, ingressRules } from './ingress.ts';
 import { instanceRecordSchema, rotationsSchema } from './instance-record.ts';
+import { migrationsSchema, migrationsStatusSchema } from './migrations.ts';
 
 export const projectNameRule =
   'a project name has 1 to 56 lower-case letters, digits and hyphens, and starts and ends with a letter or digit';
@@ -43,27 +44,34 @@ const namespaceOf = (self: string): string =>
   `(has(${self}.adopt) && has(${self}.adopt.__namespace__) ? ${self}.adopt.__namespace__ : '')`;
 const isExternal = (self: string): string => `(has(${self}.database) && has(${self}.database.external))`;
 
+export const instanceSpecShape = {
+  projectName: projectNameSchema
+    .meta({ patternErrorMessage: projectNameRule, ...celRules(['self == oldSelf', 'projectName is immutable']) })
+    .describe('Names the namespace `supa-<projectName>`, the hosts and the Secret.'),
+  ingressClass: z.string().max(253).optional().describe('Default: the setting `DEFAULT_INGRESS_CLASS`.'),
+  ingressDomain: z
+    .string()
+    .max(189)
+    .optional()
+    .describe('What the hosts end in. Default: the setting `DEFAULT_INGRESS_DOMAIN`.'),
+  chartVersion: z.string().max(63).optional().describe('A known set of images. Default: the set first used.'),
+  paused: z.boolean().optional().describe('Stops all pods, and keeps the volumes.'),
+  deletionPolicy: z.enum(['Delete', 'Retain']).optional().describe('What becomes of the data. Default `Delete`.'),
+  ...credentialsSpecShape,
+  ingress: ingress.optional().describe('How the API and Studio are reached from outside.'),
+  keys: keys.optional().describe('Where the keys come from, and their rotation.'),
+  adopt: adopt.optional().describe('Existing data to take over.'),
+  backup: backupPolicy.optional().describe('When the database is backed up, and where to.'),
+  migrations: migrationsSchema.optional().describe('Migrations, a seed and functions from Git.'),
+  namespaceMetadata: addedMetadata.optional().describe('For the namespace `supa-<projectName>`.'),
+  podMetadata: addedMetadata
+    .optional()
+    .describe('For the pods of the database and the services. A change restarts them.'),
+  ...z.object(componentShapes).partial().shape,
+};
+
 const spec = z
-  .object({
-    projectName: projectNameSchema
-      .meta({ patternErrorMessage: projectNameRule, ...celRules(['self == oldSelf', 'projectName is immutable']) })
-      .describe('Names the namespace `supa-<projectName>`, the hosts and the Secret.'),
-    ingressClass: z.string().max(253).optional().describe('Default: the setting `DEFAULT_INGRESS_CLASS`.'),
-    ingressDomain: z
-      .string()
-      .max(189)
-      .optional()
-      .describe('What the hosts end in. Default: the setting `DEFAULT_INGRESS_DOMAIN`.'),
-    chartVersion: z.string().max(63).optional().describe('A known set of images. Default: the set first used.'),
-    paused: z.boolean().optional().describe('Stops all pods, and keeps the volumes.'),
-    deletionPolicy: z.enum(['Delete', 'Retain']).optional().describe('What becomes of the data. Default `Delete`.'),
-    ...credentialsSpecShape,
-    ingress: ingress.optional().describe('How the API and Studio are reached from outside.'),
-    keys: keys.optional().describe('Where the keys come from, and their rotation.'),
-    adopt: adopt.optional().describe('Existing data to take over.'),
-    backup: backupPolicy.optional().describe('When the database is backed up, and where to.'),
-    ...z.object(componentShapes).partial().shape,
-  })
+  .object(instanceSpecShape)
   .meta(admissionRules(...ingressRules))
   .meta(
     celRules(
@@ -89,7 +97,7 @@ export const deletionSpec = spec.pick({ deletionPolicy: true, adopt: true }).ext
   backup: backupPolicy.pick({ finalBackup: true }).optional(),
 });
 
-const phases = [
+export const phases = [
   'Pending',
   'Provisioning',
   'ProvisioningInProgress',
@@ -123,6 +131,7 @@ const status = z.object({
     })
     .describe('What was decided for the database, and how its members are doing.'),
   backup: backupStatusSchema.describe('How far the backups have come.'),
+  migrations: migrationsStatusSchema.describe('How far the migrations have come.'),
   helmReleaseName: z.string().describe('The release that SupaControl installed, which is adopted.'),
   provisioningJobName: z.string().describe('The Job that prepares an external database.'),
   cleanupJobName: z.string().describe('Set by SupaControl only.'),

@@ -1,7 +1,7 @@
 import { celRules, defineResource, type ObjectOf } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 import { moment } from './backup-fields.ts';
-import { dnsName, keyRef } from './fields.ts';
+import { dnsLabel, dnsName, keyRef } from './fields.ts';
 import { recoveryPlanSchema } from './supabase-archive.ts';
 
 const isSame = (field: string): string =>
@@ -19,9 +19,16 @@ export const SupabaseRestore = defineResource({
     .object({
       instanceRef: z
         .object({ name: dnsName.describe("The instance's name.") })
+        .optional()
         .describe("The SupabaseInstance to restore. It is honoured only in the operator's namespace."),
+      projectRef: z
+        .object({ name: dnsLabel.describe("The project's name.") })
+        .optional()
+        .describe('The SupabaseProject of this namespace to restore.'),
       time: moment.optional().describe('The moment to go back to.'),
-      backup: dnsName.optional().describe('A SupabaseBackup of this project to go back to.'),
+      backup: dnsName
+        .optional()
+        .describe('The SupabaseBackup to go back to, or with `projectRef` the SupabaseProjectBackup.'),
       encryptionKeySecretRef: keyRef
         .optional()
         .describe(
@@ -34,8 +41,14 @@ export const SupabaseRestore = defineResource({
     })
     .meta(
       celRules(
+        ['has(self.instanceRef) != has(self.projectRef)', 'give one of instanceRef and projectRef'],
+        // It would name a Secret of the administrator's.
+        ['!has(self.projectRef) || !has(self.encryptionKeySecretRef)', 'encryptionKeySecretRef goes with instanceRef'],
         ['has(self.time) != has(self.backup)', 'give one of time and backup'],
-        [['instanceRef', 'time', 'backup'].map(isSame).join(' && '), 'a restore runs once: create another'],
+        [
+          ['instanceRef', 'projectRef', 'time', 'backup'].map(isSame).join(' && '),
+          'a restore runs once: create another',
+        ],
       ),
     ),
   status: z.object({
@@ -47,6 +60,7 @@ export const SupabaseRestore = defineResource({
     startTime: z.string().describe('When the project was asked to stop.'),
     replacedTime: z.string().describe('When the restored data took the place of the old.'),
     completionTime: z.string().describe('When it was completed, or failed.'),
+    backupName: z.string().describe('The SupabaseBackup that `spec.backup` stands for.'),
     plan: recoveryPlanSchema.describe('The way to `spec.time`.'),
     securedIn: z.enum(['Archive', 'Backup', 'Nothing']).describe('What has the state from before the restore.'),
     undo: z
@@ -58,6 +72,7 @@ export const SupabaseRestore = defineResource({
   }),
   columns: [
     { name: 'Instance', jsonPath: '.spec.instanceRef.name' },
+    { name: 'Project', jsonPath: '.spec.projectRef.name' },
     { name: 'Phase', jsonPath: '.status.phase' },
     { name: 'Time', jsonPath: '.spec.time' },
     { name: 'Backup', jsonPath: '.spec.backup' },

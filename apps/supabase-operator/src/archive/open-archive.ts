@@ -35,7 +35,7 @@ async function secureSource(
 export async function openArchive(context: InstanceContext): Promise<OpenedBackup | Outcome> {
   const { instance, run } = context;
   const { spec, metadata } = instance;
-  const { time } = spec.database?.restoreFrom ?? {};
+  const { time, schemaOnly } = spec.database?.restoreFrom ?? {};
   const source = refuseTime(time) ?? (await refuseExistingData(context)) ?? (await findArchive(context));
   if (isOutcome(source)) return source;
   const location = locationOf(source.store);
@@ -56,6 +56,11 @@ export async function openArchive(context: InstanceContext): Promise<OpenedBacku
     location,
   );
   if (isOutcome(opened)) return opened;
-  const plan = { ...route, secret: readerAccess(namesOf(spec)), isCopy: opened.restore.hosts === undefined };
+  const plan = {
+    ...route,
+    secret: readerAccess(namesOf(spec)),
+    isCopy: opened.restore.hosts === undefined,
+    schemaOnly,
+  };
   return { ...opened, restore: { ...opened.restore, plan } };
 }

@@ -19,6 +19,6 @@ export const serverFiles = files(
 );
 
 export const recoveryFiles = {
-  ...files('detach-recovered.sql', 'fetch-wal.sh', 'recover.py'),
+  ...files('detach-recovered.sql', 'fetch-wal.sh', 'recover.py', 'remove-rows.sql'),
   'passwords.sql': passwordsSql,
 };

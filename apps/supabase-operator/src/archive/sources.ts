@@ -3,13 +3,14 @@ import { isFailing, isOutcome, retry, stalled, wait, type Outcome } from '@trimt
 import { z } from 'zod';
 import type { S3Bucket } from '../api/backup-fields.ts';
 import type { KeyRef } from '../api/fields.ts';
+import { projectRefOf } from '../api/project-labels.ts';
 import type { SupabaseArchive } from '../api/supabase-archive.ts';
 import type { Store } from '../api/supabase-backup.ts';
 import type { InstanceSpec } from '../api/supabase-instance.ts';
 import { locationOf, passphraseOf, withoutOuterSlashes } from '../backups/stores.ts';
 import type { InstanceContext } from '../operator/context.ts';
 import { namesOf } from '../stack/layout.ts';
-import { secretOf } from './archives.ts';
+import { isEnabled, secretOf } from './archives.ts';
 import { archivesFolder, foldersAt, isArchiveFolder, isEncrypted } from './folders.ts';
 import { openReader, readerSecret, type Opening } from './reader.ts';
 import { askServer } from './requests.ts';
@@ -127,14 +128,21 @@ async function seekByName(
   time: string | undefined,
 ): Promise<ArchiveSource | Outcome> {
   const { instance, run, operator } = context;
+  const live = name === instance.metadata.name ? undefined : run.read(operator.instances, { name });
+  // An earlier instance of that name may have been someone else's, so a team gets only the archives of this one.
+  const team = projectRefOf(instance)?.namespace;
+  if (team !== undefined && (!live || projectRefOf(live)?.namespace !== team))
+    return retry('ArchiveNotFound', `The project to copy is no longer in the namespace ${team}.`);
+  const isAllowed = (uid: string): boolean =>
+    team === undefined ? uid !== instance.metadata.uid : uid === live?.metadata.uid;
   const others = operator
     .archivesOf(name)
-    .filter(({ metadata, spec }) => spec.instanceRef.uid !== instance.metadata.uid && !metadata.deletionTimestamp);
+    .filter(({ metadata, spec }) => isAllowed(spec.instanceRef.uid) && !metadata.deletionTimestamp);
   const chosen = archiveAt(others, time);
   const archive = chosen && run.read(operator.archives, chosen.metadata);
   if (archive?.status?.windows?.length) return openingOf(context, archive);
-  const live = name === instance.metadata.name ? undefined : run.read(operator.instances, { name });
-  if (archive?.spec.mode === 'Archiving' && !isFailing(archive))
+  const isYoung = live && !archive && isEnabled(live) && !live.spec.database?.external && !isFailing(live);
+  if (isYoung || (archive?.spec.mode === 'Archiving' && !isFailing(archive)))
     return wait('AwaitingBaseBackup', `The first base backup of ${name} has not ended yet.`);
   if (live)
     return retry(

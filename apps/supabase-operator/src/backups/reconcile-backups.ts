@@ -1,5 +1,6 @@
 import { findCondition, hasCode, timestamp, type KubeClient } from '@trimtab/reconcile-kit';
 import type { BackupPolicy } from '../api/backup-fields.ts';
+import { labelsOfProject, projectRefOf } from '../api/project-labels.ts';
 import { SupabaseBackup } from '../api/supabase-backup.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import type { InstanceContext, OperatorContext } from '../operator/context.ts';
@@ -12,11 +13,17 @@ export async function requestBackup(
   { instance, run, operator }: Omit<InstanceContext, 'run'> & { run: { client: KubeClient } },
   name: string,
   trigger: string,
+  annotations?: Record<string, string>,
 ): Promise<void> {
   if (operator.backups.get({ name })) return;
   const { metadata, spec } = instance;
+  const labels = {
+    [instanceLabel]: spec.projectName,
+    [triggerLabel]: trigger,
+    ...labelsOfProject(projectRefOf(instance)),
+  };
   const manifest = {
-    metadata: { name, labels: { [instanceLabel]: spec.projectName, [triggerLabel]: trigger } },
+    metadata: { name, labels, annotations },
     spec: { instanceRef: { name: metadata.name, uid: metadata.uid } },
   };
   await run.client.create(SupabaseBackup, manifest).catch((error: unknown) => {

@@ -34,7 +34,7 @@ export function firstState(versions: Versions): DatabaseState {
 export function configurationOf(
   spec: InstanceSpec,
   project: Project,
-): Pick<DatabaseSpec, keyof Versions | 'postgres' | 'jwtExpirySeconds' | 'digests'> {
+): Pick<DatabaseSpec, keyof Versions | 'postgres' | 'podMetadata' | 'jwtExpirySeconds' | 'digests'> {
   const { components, adopted, state, keys, referenced } = project;
   const { image, external, restoreFrom, ...postgres } = components.database;
   const values = referencesOf(components, 'database').map(
@@ -43,6 +43,7 @@ export function configurationOf(
   return {
     ...wantedVersions(spec, project, { recorded: state.chartVersion, adopted }),
     postgres,
+    podMetadata: spec.podMetadata,
     jwtExpirySeconds: jwtExpirySeconds(project),
     digests: { password: digest(project, keys['postgres-password']), env: digest(project, values) },
   };

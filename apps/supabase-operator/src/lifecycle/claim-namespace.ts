@@ -15,7 +15,7 @@ import {
 import { releaseToAdopt } from '../adoption/release.ts';
 import { SupabaseInstance } from '../api/supabase-instance.ts';
 import { hasLabelsOf } from '../operator/ownership.ts';
-import type { Names } from '../stack/layout.ts';
+import { withAdded, type Names } from '../stack/layout.ts';
 
 /** `unmarked` was never an instance's, and `retained` outlived its instance. */
 type Holder = { type: 'this' | 'unmarked' | 'retained' } | { type: 'another'; name: string };
@@ -47,8 +47,11 @@ function terminating({ metadata }: KubeObject): Outcome | undefined {
   return wait('NamespaceTerminating', `Namespace ${metadata.name} is still being deleted.`);
 }
 
-const manifestOf = ({ ownNamespace, labels }: Names): ManifestOf<typeof kinds.Namespace> => ({
-  metadata: { name: ownNamespace, labels },
+const manifestOf = (
+  { spec }: SupabaseInstance,
+  { ownNamespace, labels }: Names,
+): ManifestOf<typeof kinds.Namespace> => ({
+  metadata: withAdded({ name: ownNamespace, labels }, spec.namespaceMetadata),
 });
 
 /** Takes a namespace that has the project's name and is not this instance's, if the instance has a right to it. */
@@ -69,7 +72,7 @@ async function takeUp(
   if (fromSupaControl || (holder.type === 'retained' && instance.spec.adopt?.retainedData === true)) {
     const isUnchanged = (live: KubeObject): boolean =>
       live.metadata.uid === existing.metadata.uid && ownerUidOf(live) === ownerUidOf(existing);
-    return run.apply(kinds.Namespace, manifestOf(names), { retain: true, adopt: isUnchanged });
+    return run.apply(kinds.Namespace, manifestOf(instance, names), { retain: true, adopt: isUnchanged });
   }
   // A release that happens to be in a namespace of this name is adopted there, and the namespace stays its owner's.
   if (holder.type === 'unmarked' && instance.spec.adopt?.namespace === names.ownNamespace) return existing;
@@ -85,7 +88,7 @@ export async function claimNamespace(
   names: Names,
   run: Run<SupabaseInstance>,
 ): Promise<Outcome | undefined> {
-  const manifest = manifestOf(names);
+  const manifest = manifestOf(instance, names);
   // A stale copy of an instance that is gone must not bring its namespace back.
   if (!run.child(kinds.Namespace, manifest.metadata) && instance.status?.namespace)
     await run.checkpoint('CreateNamespace');

@@ -1,12 +1,15 @@
 import type { AppContext } from '@trimtab/controller-host';
 import { dateOf, isFailing, kinds, refOf, sameJson } from '@trimtab/reconcile-kit';
+import { projectRefOf } from '../api/project-labels.ts';
 import { SupabaseDatabase } from '../api/supabase-database.ts';
 import { deletionSpec, SupabaseInstance, type InstanceStatus } from '../api/supabase-instance.ts';
 import { archiveFigures } from '../archive/report-archive.ts';
 import { backupFigures } from '../backups/reconcile-backups.ts';
 import { isNews } from '../database/controller.ts';
 import { availabilityFigures } from '../members/availability.ts';
+import { Migrator } from '../migrations/migrator.ts';
 import { projectOfPod, type OperatorContext } from '../operator/context.ts';
+import { instanceNameOf } from '../restores/requests.ts';
 import { stackKinds } from '../stack/objects.ts';
 import { isInLine, updateFigures } from '../updates/rollout.ts';
 import { cleanUp } from './clean-up.ts';
@@ -18,13 +21,14 @@ function credentialsOf({ spec, status = {} }: SupabaseInstance): unknown {
   return [spec.exportCredentialsTo, credentialsSecretRef, exportedKeys, credentialsVersion];
 }
 
-export function controlInstances({ manager, events }: AppContext<unknown>, operator: OperatorContext): void {
+export function controlInstances({ manager, events, settings }: AppContext<unknown>, operator: OperatorContext): void {
   // With `shardCache`, the controller's own cache has only this replica's share, but `instances` has all.
   const { instances, metrics, pods, backups, reservations } = operator;
+  const migrator: Migrator = new Migrator(manager, settings, (instance) => controller.wake(instance));
   const controller = manager.control({
     kind: SupabaseInstance,
     owns: [kinds.Namespace, SupabaseDatabase, ...stackKinds.map((kind) => kinds[kind])],
-    reconcile: metrics.measured((instance, run) => reconcile({ instance, run, operator })),
+    reconcile: metrics.measured((instance, run) => reconcile({ instance, run, operator }, migrator)),
     finalizer: {
       name: 'supacontrol.qubitquilt.com/finalizer',
       cleanUp: (instance, run) => cleanUp({ instance, run, operator }),
@@ -35,6 +39,7 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
           : undefined,
     },
     shardKey: ({ spec }) => spec.projectName,
+    tenantOf: (instance) => projectRefOf(instance)?.namespace,
     shardCache: operator.settings.SHARD_CACHE,
     summarize,
     onStatusWritten(after, before) {
@@ -59,6 +64,9 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
         ]
       : [],
   );
+  instances.onChange(({ type, object }) => {
+    if (type === 'deleted' || object.metadata.deletionTimestamp) migrator.cancel(object);
+  });
   instances.onChange(({ type, object, previous }) => {
     // DNS also selects instances by their labels, whose change writes no status.
     const relabelled = previous && !sameJson(previous.metadata.labels, object.metadata.labels);
@@ -78,6 +86,6 @@ export function controlInstances({ manager, events }: AppContext<unknown>, opera
       isNews(change) ? instancesOf(projectOfPod(pod)).map(({ metadata }) => metadata) : [],
     )
     .watch(operator.archives, ({ spec }) => [{ name: spec.instanceRef.name }])
-    .watch(operator.restores, ({ spec }) => [{ name: spec.instanceRef.name }])
+    .watch(operator.restores, (restore) => [{ name: instanceNameOf(restore, operator) ?? '' }])
     .watch(backups, ({ spec }) => [{ name: spec.instanceRef.name }]);
 }

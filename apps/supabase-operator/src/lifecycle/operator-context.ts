@@ -1,4 +1,5 @@
-import { kinds, Reservations, type KubeObject, type Manager } from '@trimtab/reconcile-kit';
+import { keyOf, kinds, ownerKeyOf, Reservations, type KubeObject, type Manager } from '@trimtab/reconcile-kit';
+import { projectBackupName, projectRefOf } from '../api/project-labels.ts';
 import { SupabaseArchive } from '../api/supabase-archive.ts';
 import { SupabaseBackup } from '../api/supabase-backup.ts';
 import { SupabaseInstance } from '../api/supabase-instance.ts';
@@ -18,6 +19,11 @@ function byAge({ metadata: one }: KubeObject, { metadata: other }: KubeObject): 
   );
 }
 
+function projectKeys(instance: SupabaseInstance): string[] {
+  const project = projectRefOf(instance);
+  return project ? [keyOf(project)] : [];
+}
+
 export function operatorContextOf(manager: Manager, settings: Settings): OperatorContext {
   const pods = manager.informer(kinds.Pod, {
     labelSelector: { matchLabels: managedBy },
@@ -33,9 +39,16 @@ export function operatorContextOf(manager: Manager, settings: Settings): Operato
     `${status?.startTime ?? metadata.creationTimestamp} ${metadata.name}`;
   const [archives, restores] = [manager.informer(SupabaseArchive), manager.informer(SupabaseRestore)];
   const archivesOf = archives.index(({ spec }) => [spec.instanceRef.name]);
-  const restoresOf = restores.index(({ metadata, spec }) =>
-    metadata.namespace === manager.namespace ? [spec.instanceRef.name] : [],
-  );
+  // A project's key has a slash, so it is never an instance's name.
+  const restoresOf = restores.index(({ metadata: { namespace }, spec: { instanceRef, projectRef } }) => {
+    if (projectRef) return [keyOf({ namespace, name: projectRef.name })];
+    return instanceRef && namespace === manager.namespace ? [instanceRef.name] : [];
+  });
+  const instancesOfProject = instances.index(projectKeys);
+  const teamBackups = backups.index((backup) => {
+    const { namespace } = projectRefOf(backup) ?? {};
+    return namespace === undefined ? [] : [namespace, keyOf({ namespace, name: projectBackupName(backup) })];
+  });
   return {
     settings,
     namespace: manager.namespace,
@@ -49,7 +62,13 @@ export function operatorContextOf(manager: Manager, settings: Settings): Operato
     archives,
     archivesOf: (name) => archivesOf(name).toSorted(byAge),
     restores,
-    restoresOf: (name) => restoresOf(name).toSorted(byAge),
+    restoresOf: (instance) => [instance.metadata.name, ...projectKeys(instance)].flatMap(restoresOf).toSorted(byAge),
+    instanceOfProject(project) {
+      const labelled = instancesOfProject(keyOf(project)).toSorted(byAge);
+      return labelled.find((instance) => ownerKeyOf(instance) === keyOf(project)) ?? labelled[0];
+    },
+    backupsOfTeam: teamBackups,
+    teamBackup: (ref) => teamBackups(keyOf(ref)).toSorted(byAge)[0],
     pods,
     podsOfProject,
     nodes: manager.informer(kinds.Node, {

@@ -3,6 +3,7 @@ import { reportArchive } from '../archive/report-archive.ts';
 import { reconcileBackups } from '../backups/reconcile-backups.ts';
 import { databaseOf, mirrorDatabase } from '../database/state-record.ts';
 import { withEventCauses } from '../health/event-causes.ts';
+import type { Migrator } from '../migrations/migrator.ts';
 import type { InstanceContext } from '../operator/context.ts';
 import { namesOf } from '../stack/layout.ts';
 import { recordExistingStack } from '../updates/existing-stack.ts';
@@ -47,6 +48,7 @@ async function assess(
   context: InstanceContext,
   { project, notices }: Settled,
   applied: AppliedProject,
+  migrator: Migrator,
 ): Promise<Outcome> {
   const { instance, run, operator } = context;
   const { live, database, areServicesStopped } = applied;
@@ -68,15 +70,26 @@ async function assess(
     health[0]?.component === 'database' && health[0].state === 'ready' && database.outcome?.reason !== 'DataLost';
   const isServing = isUp && !project.paused && !areServicesStopped;
   await reconcileBackups(context, { isUp: isServing, isIntact: isServing });
+  // Auth and Storage make tables of their own as they start, which migrations refer to.
+  const hasTables = health.every(
+    ({ component, state }) => !['auth', 'storage'].includes(component) || state === 'ready',
+  );
+  const migrating = await migrator.follow(context, project, isServing && hasTables);
   if (database.outcome?.reason === 'DataLost') return reportFailure(run, 'DatabaseReady', database.outcome);
   if (project.paused) return outcome;
   const stopped =
     areServicesStopped && !database.outcome ? wait('Restoring', 'The services wait for the data.') : undefined;
   // The schedule of backups wakes no one.
-  return mergeOutcomes(database.outcome, applied.files ?? stopped, outcome, done({ recheckAfterMs: 30_000 }));
+  return mergeOutcomes(
+    database.outcome,
+    applied.files ?? stopped,
+    outcome,
+    migrating,
+    done({ recheckAfterMs: 30_000 }),
+  );
 }
 
-async function converge(context: InstanceContext): Promise<Outcome> {
+async function converge(context: InstanceContext, migrator: Migrator): Promise<Outcome> {
   const { instance, run } = context;
   const names = namesOf(instance.spec);
   await acknowledge(run);
@@ -87,17 +100,20 @@ async function converge(context: InstanceContext): Promise<Outcome> {
   run.condition({ type: 'NamespaceReady', status: true, reason: 'NamespaceExists' });
   await recordExistingStack(context);
   await mirrorDatabase(context);
+  await migrator.record(context);
 
   const settled = await settleOrCarryOn(context);
   if (isOutcome(settled)) return settled;
   const applied = await applyProject(context, settled.project);
   await releaseUnusedHosts(context, []);
   // Until the database has answered, its status is about an earlier spec.
-  return applied.database.outcome?.type === 'deferred' ? applied.database.outcome : assess(context, settled, applied);
+  return applied.database.outcome?.type === 'deferred'
+    ? applied.database.outcome
+    : assess(context, settled, applied, migrator);
 }
 
-export async function reconcile(context: InstanceContext): Promise<Outcome> {
-  const outcome = await converge(context);
+export async function reconcile(context: InstanceContext, migrator: Migrator): Promise<Outcome> {
+  const outcome = await converge(context, migrator);
   await passTurn(context, outcome);
   if (outcome.type === 'done') await announceCreation(context.run);
   // A database goes on serving while its spec waits to be put right, so its schedule must go on too.

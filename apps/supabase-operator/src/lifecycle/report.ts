@@ -10,7 +10,7 @@ import { keyWarning } from '../keys/key-warnings.ts';
 import type { ProjectKeys } from '../keys/keys-secret.ts';
 import { reportServices } from '../services/notices.ts';
 import { newestImageSet } from '../stack/image-sets.ts';
-import { isEnabled } from '../stack/layout.ts';
+import { isEnabled, isReservedName } from '../stack/layout.ts';
 import type { LiveStack } from '../stack/objects.ts';
 import type { Project } from '../stack/project.ts';
 
@@ -84,6 +84,14 @@ export function reportNotices(run: InstanceRun, spec: InstanceSpec, project: Pro
       : []),
     ...(spec.storage?.s3 && spec.storage.volume ? ['storage.volume has no effect while storage.s3 is set'] : []),
     ...(spec.backup?.s3 && spec.backup.volume ? ['backup.volume has no effect while backup.s3 is set'] : []),
+    ...(['namespaceMetadata', 'podMetadata'] as const).flatMap((field) =>
+      Object.keys({ ...spec[field]?.labels, ...spec[field]?.annotations })
+        .filter(isReservedName)
+        .map((name) => `${name} in ${field} has no effect, because the operator sets that name`),
+    ),
+    ...(run.status.migrations?.functions?.length && !isEnabled(project.components, 'functions')
+      ? ["the folder's functions are not served, because that component is not enabled"]
+      : []),
     ...componentNames
       .filter((name) => !isEnabled(project.components, name) && spec[name] && !('enabled' in spec[name]))
       .map((name) => `${name} has no effect, because that component is not enabled`),

@@ -61,11 +61,9 @@ async function forNewInstance(context: InstanceContext, project: Project): Promi
 
 async function forRestoreInPlace(context: InstanceContext, project: Project, id: string): Promise<Found> {
   const { instance, operator } = context;
-  const {
-    time,
-    backup,
-    encryptionKeySecretRef = instance.spec.backup?.encryptionKeySecretRef,
-  } = operator.restoresOf(instance.metadata.name).find(({ metadata }) => metadata.uid === id)?.spec ?? {};
+  const restore = operator.restoresOf(instance).find(({ metadata }) => metadata.uid === id);
+  const { time, encryptionKeySecretRef = instance.spec.backup?.encryptionKeySecretRef } = restore?.spec ?? {};
+  const backup = restore?.status?.backupName;
   // A snapshot may have caught a file in the middle of its upload. This one has it whole, for when the restore is undone.
   const securing = await snapshotNow(context, instance, id);
   if (securing) return securing;
@@ -88,7 +86,8 @@ export async function followRestoreWithFiles(context: InstanceContext, project: 
   const { components, paused } = project;
   const id = restoreAwaitingFiles(context, project);
   if (id === undefined || paused || instance.metadata.deletionTimestamp) return undefined;
-  if (!isEnabled(components, 'storage') || components.storage.s3) {
+  const hasNoRows = id === 'restoreFrom' && project.state.restore?.plan?.schemaOnly === true;
+  if (!isEnabled(components, 'storage') || components.storage.s3 || hasNoRows) {
     // Otherwise, to switch Storage on later would restore files, and stop the services for that.
     run.status.backup = { ...run.status.backup, restoredFiles: { id } };
     return undefined;

@@ -76,7 +76,13 @@ export async function settle(context: InstanceContext): Promise<Settled | Outcom
   const state = layout.components.database.external ? externalState(context, known, wanted) : known;
   await noteState(context, state);
   await copyState(context, state);
-  const project = projectOf(instance.spec, layout, { ...kept, state }, await references.readAll(run, layout));
+  const { functionSecrets } = run.status.migrations ?? {};
+  const project = projectOf(
+    instance.spec,
+    layout,
+    { ...kept, state, functionSecrets },
+    await references.readAll(run, layout),
+  );
   reportKeys(run, instance.spec, project, kept);
   const retiring = project.adopted && !project.state.restore ? await retire(project.adopted, layout, run) : undefined;
   return retiring ?? { project, notices: kept.notices };

@@ -42,7 +42,8 @@ export function memberPolicy(spec: DatabaseSpec, operatorNamespace: string): Sta
   const names = memberNames(spec);
   const operator = {
     from: [{ namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': operatorNamespace } } }],
-    ports: [{ port: agentPort }, { port: archiverPort }],
+    // It applies the migrations itself.
+    ports: [{ port: agentPort }, { port: archiverPort }, { port: postgresPort }],
   };
   // The load balancer checks a client's address, and may then put its own in that place.
   const outside = spec.postgres.expose ? [{ ports: [{ port: tlsOnlyPort }] }] : [];

@@ -1,6 +1,7 @@
 import type { DatabaseSpec } from '../api/supabase-database.ts';
 import { archiveMount, archiveVolume } from '../archive/member.ts';
 import { postgresPort } from '../stack/database-address.ts';
+import { withAdded } from '../stack/layout.ts';
 import { memberLabel, memberName, memberNames, roleLabel } from '../stack/member-names.ts';
 import { metadata } from '../stack/network.ts';
 import type { Stack } from '../stack/objects.ts';
@@ -103,7 +104,10 @@ export function memberStatefulSet(spec: DatabaseSpec, member: Member): Stack['St
       // Under the default policy, a pod that never became ready is not replaced when its spec is put right.
       podManagementPolicy: 'Parallel',
       selector: { matchLabels: labels },
-      template: { metadata: { labels: { ...labels, ...place } }, spec: memberPod(spec, member) },
+      template: {
+        metadata: withAdded({ labels: { ...labels, ...place } }, spec.podMetadata),
+        spec: memberPod(spec, member),
+      },
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { Informer, kinds, ObjectOf, Reservations, Run } from '@trimtab/reconcile-kit';
+import type { Informer, kinds, ObjectOf, ObjectRef, Reservations, Run } from '@trimtab/reconcile-kit';
 import type { SupabaseArchive } from '../api/supabase-archive.ts';
 import type { SupabaseBackup } from '../api/supabase-backup.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
@@ -39,8 +39,14 @@ export interface OperatorContext {
   backupsOf: (instanceUid: string) => SupabaseBackup[];
   /** Of all instances that have had this name, oldest first. */
   archivesOf: (instance: string) => SupabaseArchive[];
-  /** Those in the operator's namespace, oldest first. */
-  restoresOf: (instance: string) => SupabaseRestore[];
+  /** Those in the operator's namespace, and those of its team's project, oldest first. */
+  restoresOf: (instance: SupabaseInstance) => SupabaseRestore[];
+  /** The instance that runs a SupabaseProject, or that an administrator has labelled for it. */
+  instanceOfProject: (project: ObjectRef) => SupabaseInstance | undefined;
+  /** The backups of a namespace's projects, also of deleted ones. */
+  backupsOfTeam: (namespace: string) => SupabaseBackup[];
+  /** What a SupabaseProjectBackup of this namespace and name stands for. */
+  teamBackup: (ref: ObjectRef) => SupabaseBackup | undefined;
 }
 
 export interface InstanceContext {

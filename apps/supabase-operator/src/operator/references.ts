@@ -5,6 +5,7 @@ import {
   type Informer,
   type KubeObject,
   type Manager,
+  type ObjectRef,
   type Run,
 } from '@trimtab/reconcile-kit';
 import { componentNames, type ComponentName, type Components } from '../api/components.ts';
@@ -55,6 +56,9 @@ function identityOnly<T extends KubeObject>({ apiVersion, kind, metadata }: T): 
   return { apiVersion, kind, metadata: { name, namespace, uid, resourceVersion, creationTimestamp } } as T;
 }
 
+type Reader = Pick<Run<KubeObject>, 'read' | 'client'>;
+type Encoded = Partial<Record<'data' | 'binaryData', Record<string, string> | undefined>>;
+
 /** Reads the user's Secrets and ConfigMaps. The next change of one wakes the instance that read it. */
 export class ReferenceReader {
   readonly secrets: SecretReader;
@@ -66,18 +70,19 @@ export class ReferenceReader {
   }
 
   /** The object's contents, if it exists. */
-  async read(
-    run: Run<SupabaseInstance>,
-    namespace: string,
-    { kind, name }: Reference,
-  ): Promise<Record<string, string> | undefined> {
+  async read(run: Reader, namespace: string, { kind, name }: Reference): Promise<Record<string, string> | undefined> {
     if (kind === 'Secret') {
       const secret = await this.secrets.get(run, namespace, name);
       return isOutcome(secret) ? undefined : secret.texts();
     }
-    run.read(this.#configMaps, { namespace, name });
-    const map = await run.client.find(kinds.ConfigMap, { namespace, name });
+    const map = await this.readEncoded(run, kind, { namespace, name });
     return map && { ...map.data, ...map.binaryData };
+  }
+
+  /** The object as the API server has it, for a copy that must keep bytes which are no text. */
+  readEncoded(run: Reader, kind: Reference['kind'], ref: ObjectRef): Promise<Encoded | undefined> {
+    run.read(kind === 'Secret' ? this.secrets.informer : this.#configMaps, ref);
+    return run.client.find<KubeObject & Encoded>(kinds[kind], ref);
   }
 
   async readAll(run: Run<SupabaseInstance>, { names, components }: Layout): Promise<Contents> {

@@ -15,8 +15,9 @@ import { SupabaseRestore } from '../api/supabase-restore.ts';
 import { currentArchive, freshCatalog } from '../archive/archives.ts';
 import { closed, stretchesOf } from '../archive/windows.ts';
 import type { OperatorContext } from '../operator/context.ts';
+import { inTeamsTerms } from '../operator/teams-terms.ts';
 import { prepare, type RestoreContext } from './prepare.ts';
-import { restoreInTurn } from './requests.ts';
+import { instanceNameOf, restoreInTurn } from './requests.ts';
 
 type RestoreRun = Run<SupabaseRestore>;
 
@@ -88,19 +89,27 @@ async function reconcile(restore: SupabaseRestore, run: RestoreRun, operator: Op
   if (run.status.completionTime !== undefined) return ending(run);
   run.status.phase ??= 'Pending';
   // An instance belongs to no namespace, so the right to create a restore in one must not reach it.
-  if (restore.metadata.namespace !== operator.namespace)
-    return fail(run, 'NamespaceNotAllowed', `instanceRef is honoured only in the namespace ${operator.namespace}.`);
-  const { name } = restore.spec.instanceRef;
-  const instance = run.read(operator.instances, { name }) ?? (await run.client.find(SupabaseInstance, { name }));
+  const { instanceRef, projectRef } = restore.spec;
+  if (instanceRef && restore.metadata.namespace !== operator.namespace) {
+    const message = `instanceRef is honoured only in the namespace ${operator.namespace}. Elsewhere, use projectRef.`;
+    return fail(run, 'NamespaceNotAllowed', message);
+  }
+  const name = instanceNameOf(restore, operator);
+  const instance =
+    name && (run.read(operator.instances, { name }) ?? (await run.client.find(SupabaseInstance, { name })));
+  const title = projectRef ? `SupabaseProject ${projectRef.name}` : `SupabaseInstance ${name ?? ''}`;
   // It does not wait for one: an instance that took this name later would lose its data.
   if (
     !instance ||
     instance.metadata.deletionTimestamp ||
     instance.metadata.uid !== (run.status.instanceUid ??= instance.metadata.uid)
   )
-    return fail(run, 'InstanceNotFound', `SupabaseInstance ${name} does not exist, or is being deleted.`);
+    return fail(run, 'InstanceNotFound', `${title} does not exist, or is being deleted.`);
   const context = { restore, instance, run, operator };
-  return run.status.phase === 'Restoring' ? follow(context) : begin(context);
+  const outcome = await (run.status.phase === 'Restoring' ? follow(context) : begin(context));
+  if (!projectRef) return outcome;
+  run.status.errorMessage &&= inTeamsTerms(run.status.errorMessage, instance, operator);
+  return { ...outcome, message: inTeamsTerms(outcome.message, instance, operator) };
 }
 
 export function controlRestores(manager: Manager, operator: OperatorContext): void {
@@ -108,6 +117,7 @@ export function controlRestores(manager: Manager, operator: OperatorContext): vo
     kind: SupabaseRestore,
     namedInMetrics: false,
     reconcile: (restore, run) => reconcile(restore, run, operator),
-    shardKey: ({ spec }) => spec.instanceRef.name,
+    shardKey: ({ metadata, spec }) => spec.instanceRef?.name ?? metadata.namespace ?? '',
+    tenantOf: ({ metadata }) => metadata.namespace,
   });
 }

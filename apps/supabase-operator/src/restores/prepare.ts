@@ -26,7 +26,7 @@ export interface RestoreContext {
   operator: OperatorContext;
 }
 
-export type Prepared = Pick<NonNullable<SupabaseRestore['status']>, 'plan' | 'securedIn' | 'undo'>;
+export type Prepared = Pick<NonNullable<SupabaseRestore['status']>, 'backupName' | 'plan' | 'securedIn' | 'undo'>;
 
 const soon = { recheckAfterMs: 3000 };
 const waiver = 'To restore with no way back, set spec.force to true.';
@@ -110,10 +110,9 @@ function refuseForNow({ spec, metadata, status }: SupabaseInstance): Outcome | u
   return isBusy ? wait('DatabaseNotReady', 'The database is being created or upgraded.') : undefined;
 }
 
-/** `stalled` means that the restore can never be made. */
-export async function prepare(context: RestoreContext): Promise<Prepared | Outcome> {
+async function secure(context: RestoreContext, backup: string | undefined): Promise<Prepared | Outcome> {
   const { restore, instance, run, operator } = context;
-  const { time, backup, force = false } = restore.spec;
+  const { time, force = false } = restore.spec;
   if (instance.spec.database?.external)
     return stalled('ExternalDatabase', 'An external database is restored by whoever runs it.');
   const refusal =
@@ -139,4 +138,21 @@ export async function prepare(context: RestoreContext): Promise<Prepared | Outco
     );
   const secured = await secureInBackup(context);
   return isOutcome(secured) ? secured : { ...secured, plan };
+}
+
+/** A team names a backup as it is listed in its own namespace, and so can name no other's. */
+function findBackupName({ restore: { metadata, spec }, operator }: RestoreContext): string | Outcome | undefined {
+  if (spec.backup === undefined || !spec.projectRef) return spec.backup;
+  return (
+    operator.teamBackup({ namespace: metadata.namespace, name: spec.backup })?.metadata.name ??
+    stalled('BackupNotUsable', `There is no SupabaseProjectBackup ${spec.backup} in this namespace.`)
+  );
+}
+
+/** `stalled` means that the restore can never be made. */
+export async function prepare(context: RestoreContext): Promise<Prepared | Outcome> {
+  const backup = findBackupName(context);
+  if (isOutcome(backup)) return backup;
+  const prepared = await secure(context, backup);
+  return isOutcome(prepared) ? prepared : { ...prepared, backupName: backup };
 }

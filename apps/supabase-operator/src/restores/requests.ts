@@ -3,13 +3,17 @@ import type { SupabaseInstance } from '../api/supabase-instance.ts';
 import type { SupabaseRestore } from '../api/supabase-restore.ts';
 import type { OperatorContext } from '../operator/context.ts';
 
+export function instanceNameOf({ metadata, spec }: SupabaseRestore, operator: OperatorContext): string | undefined {
+  const { instanceRef, projectRef } = spec;
+  const ofProject = projectRef && operator.instanceOfProject({ namespace: metadata.namespace, name: projectRef.name });
+  return instanceRef?.name ?? ofProject?.metadata.name;
+}
+
 /** The unfinished restore whose turn it is. One that has begun keeps it, and otherwise the oldest has it. */
-export function restoreInTurn(
-  { metadata, status }: SupabaseInstance,
-  operator: OperatorContext,
-): SupabaseRestore | undefined {
+export function restoreInTurn(instance: SupabaseInstance, operator: OperatorContext): SupabaseRestore | undefined {
+  const { metadata, status } = instance;
   const unfinished = operator
-    .restoresOf(metadata.name)
+    .restoresOf(instance)
     .filter(
       (restore) => !restore.status?.completionTime && (restore.status?.instanceUid ?? metadata.uid) === metadata.uid,
     );
@@ -29,6 +33,6 @@ export function pendingRestore(instance: SupabaseInstance, operator: OperatorCon
     id: metadata.uid,
     source: status.plan
       ? { type: 'archive', plan: status.plan }
-      : { type: 'backup', name: spec.backup ?? '', encryptionKeySecretRef: spec.encryptionKeySecretRef },
+      : { type: 'backup', name: status.backupName ?? '', encryptionKeySecretRef: spec.encryptionKeySecretRef },
   };
 }

@@ -6,22 +6,27 @@ import {
   key,
   mainContainer,
   probes,
+  scriptContainer,
   shellCommand,
   withKey,
 } from '../stack/containers.ts';
 import { databaseCaFile, databaseCaMounts } from '../stack/database-tls.ts';
 import { podFile } from '../stack/pod-files.ts';
-import { ports, type Container, type Part, type Project, type Volume } from '../stack/project.ts';
+import { imageOf, ports, type Container, type Part, type Project, type Volume } from '../stack/project.ts';
 
 const root = '/home/deno/functions';
+const gitFolder = '/home/deno/git';
+const unpackScript = podFile(import.meta, 'unpack-functions.sh');
 const startScript = podFile(import.meta, 'start-functions.sh');
 const router = podFile(import.meta, 'functions-router.js');
+
+type Mount = NonNullable<Container['volumeMounts']>[number];
 
 /** Each function's files in a folder of its name, under `folder`. */
 export function functionSources(
   { components, referenced }: Project,
   folder: string,
-): { volumes: Volume[]; mounts: NonNullable<Container['volumeMounts']> } {
+): { volumes: Volume[]; mounts: Mount[] } {
   const { sources = [] } = components.functions;
   return {
     volumes: sources.map(({ configMapRef }, index) => ({ name: `source-${index}`, configMap: configMapRef })),
@@ -36,11 +41,41 @@ export function functionSources(
   };
 }
 
+export const functionsPartKey = 'part';
+
+/** The functions from Git are a tree of any depth and size, which no volume of a ConfigMap could hold. */
+function functionsFromGit(
+  project: Project,
+): (Required<Pick<Part, 'volumes'>> & { unpack: Container; mount: Mount }) | undefined {
+  if (project.functionSecrets.length === 0) return undefined;
+  const [packed, mount] = [
+    { name: 'packed', mountPath: '/packed' },
+    { name: 'git', mountPath: gitFolder },
+  ];
+  const sources = project.functionSecrets.map((name, index) => ({
+    secret: { name, items: [{ key: functionsPartKey, path: `part-${index}` }] },
+  }));
+  return {
+    volumes: [
+      { name: packed.name, projected: { sources } },
+      { name: mount.name, emptyDir: {} },
+    ],
+    unpack: {
+      ...scriptContainer('unpack-functions', imageOf(project, 'gateway'), unpackScript),
+      command: shellCommand(unpackScript, packed.mountPath, mount.mountPath),
+      securityContext: { ...imageUser(), readOnlyRootFilesystem: true },
+      volumeMounts: [packed, mount],
+    },
+    mount,
+  };
+}
+
 export function functions(project: Project): Part {
   const { asymmetric, adopted } = project;
   const { verifyJwt = true } = project.components.functions;
   const { volumes, mounts } = functionSources(project, root);
   const caFile = databaseCaFile(project);
+  const git = functionsFromGit(project);
   const old = adopted?.volumes.functions;
   const asDefault = (value: string): string => `{"default":"${value}"}`;
   const container = mainContainer(project, 'functions', {
@@ -53,10 +88,12 @@ export function functions(project: Project): Part {
       ...(old ? [{ name: 'data', mountPath: root, subPath: old.subPath }] : []),
       { name: 'files', mountPath: `${root}/main/index.ts`, subPath: 'index.ts' },
       ...mounts,
+      ...(git ? [git.mount] : []),
       ...databaseCaMounts(project),
     ],
     env: {
       FUNCTIONS_FOLDER: root,
+      GIT_FUNCTIONS_FOLDER: git?.mount.mountPath,
       VERIFY_JWT: verifyJwt,
       JWT_SECRET: key(project, 'jwt-secret'),
       SUPABASE_JWKS: asymmetricKey(project, 'jwt-jwks'),
@@ -74,7 +111,8 @@ export function functions(project: Project): Part {
   });
   return {
     containers: [container],
-    volumes,
+    initContainers: git && [git.unpack],
+    volumes: [...volumes, ...(git?.volumes ?? [])],
     ports: { http: ports.functions },
     files: { 'index.ts': router },
     claim: old && { name: old.claim, size: '1Gi' },

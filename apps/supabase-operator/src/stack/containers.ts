@@ -47,7 +47,7 @@ export function databaseUrl(project: Project, role: Role, query?: string): EnvVa
   return withKey('postgres-password-encoded', (password) => connectionUrl(project.database, role, password, query));
 }
 
-export function gatewayUrl({ names }: Project): string {
+export function gatewayUrl({ names }: Pick<Project, 'names'>): string {
   return `http://${entryService(names, 'kong')}.${names.namespace}.svc:${ports.gateway}`;
 }
 
@@ -93,6 +93,7 @@ export const scriptFailures = {
   // Beside each member of version 0.1.0.
   steward: 'BootstrapFailed',
   'check-volume': 'VolumeUnsuitable',
+  'unpack-functions': 'UnpackFailed',
 } as const;
 
 export function scriptContainer(name: keyof typeof scriptFailures, image: string, script: string): Container {

@@ -1,4 +1,5 @@
 import { componentNames, type ComponentName, type Components } from '../api/components.ts';
+import type { AddedMetadata } from '../api/fields.ts';
 import type { InstanceSpec } from '../api/supabase-instance.ts';
 import type { Settings } from '../settings.ts';
 import { databaseAddress, type DatabaseAddress } from './database-address.ts';
@@ -24,6 +25,7 @@ export interface Names {
 export interface Layout {
   names: Names;
   components: Components;
+  podMetadata: AddedMetadata | undefined;
   paused: boolean;
   clusterDomain: string;
   /** OpenShift gives each namespace a range of user ids, and refuses a pod that names any other. */
@@ -64,6 +66,19 @@ export function entryService({ project, of }: Names, entry: 'kong' | 'studio'): 
   return /^\d/.test(project) ? of(`supa-${entry}`) : `${project}-${entry}`;
 }
 
+/** The operator's own names are left out. A `supacontrol.io/role` on every pod would send writes to a replica. */
+export function withAdded<Own extends AddedMetadata>(own: Own, added: AddedMetadata | undefined): Own {
+  const merged = (field: keyof AddedMetadata): AddedMetadata => {
+    const allowed = Object.entries(added?.[field] ?? {}).filter(([name]) => !isReservedName(name));
+    return allowed.length > 0 ? { [field]: { ...Object.fromEntries(allowed), ...own[field] } } : {};
+  };
+  return { ...own, ...merged('labels'), ...merged('annotations') };
+}
+
+export function isReservedName(name: string): boolean {
+  return /^(supacontrol\.io|reconcile-kit)\//.test(name) || name === componentLabel || name in managedBy;
+}
+
 export function serviceHost(names: Names, part: string): string {
   return `${names.of(part)}.${names.namespace}.svc`;
 }
@@ -102,6 +117,7 @@ export function layOut(spec: InstanceSpec, settings: Settings, restoredHosts?: L
   return {
     names,
     components,
+    podMetadata: spec.podMetadata,
     paused: spec.paused ?? false,
     clusterDomain: settings.CLUSTER_DOMAIN,
     openshift: settings.OPENSHIFT,

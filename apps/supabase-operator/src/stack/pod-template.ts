@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import type { ComponentName, Component } from '../api/components.ts';
 import { databaseCa, databaseCaVolumes } from './database-tls.ts';
-import { componentLabel, type Layout } from './layout.ts';
+import { componentLabel, withAdded, type Layout } from './layout.ts';
 import type { Container, Contents, Part, PodSpec, Project, Volume } from './project.ts';
 
 const inputsAnnotation = 'supacontrol.io/inputs';
@@ -77,11 +77,9 @@ export function admissible({ openshift }: Pick<Layout, 'openshift'>, pod: PodSpe
 
 export function podTemplate(project: Project, component: ComponentName, part: Part): PodTemplate {
   const { placement }: Component = project.components[component];
+  const annotations = { [inputsAnnotation]: digest(project, inputsOf(project, component, part)) };
   return {
-    metadata: {
-      labels: componentLabels(project, component),
-      annotations: { [inputsAnnotation]: digest(project, inputsOf(project, component, part)) },
-    },
+    metadata: withAdded({ labels: componentLabels(project, component), annotations }, project.podMetadata),
     spec: admissible(project, {
       ...(placement as Partial<PodSpec> | undefined),
       automountServiceAccountToken: false,

@@ -24,6 +24,8 @@ export interface Project extends Layout {
   adopted: Adopted | undefined;
   /** The user's own objects that the spec names. */
   referenced: Contents;
+  /** The Secrets that hold the functions from Git. */
+  functionSecrets: string[];
 }
 
 export interface VolumeRequest {
@@ -67,7 +69,12 @@ export function imageOf({ components, images }: Project, name: ComponentName): s
 export function projectOf(
   spec: InstanceSpec,
   layout: Layout,
-  { keys, record, state }: Pick<Project, 'keys' | 'state'> & { record: InstanceRecord },
+  {
+    keys,
+    record,
+    state,
+    functionSecrets = [],
+  }: Pick<Project, 'keys' | 'state'> & { record: InstanceRecord; functionSecrets?: string[] | undefined },
   referenced: Contents,
 ): Project {
   const { adopted } = record;
@@ -88,5 +95,6 @@ export function projectOf(
     state,
     adopted,
     referenced,
+    functionSecrets,
   };
 }

@@ -13,7 +13,7 @@ import { closed, followSpec, releasedMemberNames, splitReleased } from './releas
 import { takeTurn, type Delay } from './rollout.ts';
 
 /** On an instance. Each new value asks for the update that waits at that moment. */
-const requestAnnotation = 'supacontrol.io/apply-update';
+export const updateRequestAnnotation = 'supacontrol.io/apply-update';
 
 export interface HeldStack {
   stack: Stack;
@@ -65,7 +65,7 @@ function report({ instance, run }: InstanceContext, waiting: string[], delay: De
     run.condition({ type: 'UpdatePending', status: false, reason: 'WorkloadsCurrent' });
     return;
   }
-  const command = `kubectl annotate --overwrite supabaseinstance ${instance.metadata.name} ${requestAnnotation}="$(date +%s)"`;
+  const command = `kubectl annotate --overwrite supabaseinstance ${instance.metadata.name} ${updateRequestAnnotation}="$(date +%s)"`;
   const { reason = 'AwaitingDatabase', explanation = [] } = delay ?? {};
   const sentences = [
     `The operator has an update for ${waiting.join(', ')}, which may restart their pods.`,
@@ -89,7 +89,7 @@ export async function holdBackUpdate(
 ): Promise<HeldStack> {
   const { instance, run } = context;
   const [rendered, now] = [manifestsOf(stack), inputsOf(context, project, options.databaseOnly)];
-  const request = instance.metadata.annotations?.[requestAnnotation];
+  const request = instance.metadata.annotations?.[updateRequestAnnotation];
   const stored = await recall(context, rendered);
   const then = completed(stored?.inputs ?? {}, now);
   const { released, others: kept } = splitReleased(stored?.manifests ?? rendered, project);

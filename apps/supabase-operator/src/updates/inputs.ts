@@ -21,6 +21,7 @@ export interface Inputs {
   state: DatabaseState;
   /** The user's Secrets and ConfigMaps, with a digest in place of each value. They can be large. */
   referenced: Record<keyof Contents, Digests>;
+  functionSecrets: string[];
   databaseOnly: boolean;
 }
 
@@ -31,7 +32,7 @@ function digestsOf(objects: Contents[keyof Contents]): Digests {
 }
 
 export function inputsOf({ instance, operator }: InstanceContext, project: Project, databaseOnly: boolean): Inputs {
-  const { keys, state, referenced, paused } = project;
+  const { keys, state, referenced, functionSecrets, paused } = project;
   return {
     // The services are also stopped while their data is replaced.
     spec: paused ? { ...instance.spec, paused } : instance.spec,
@@ -40,6 +41,7 @@ export function inputsOf({ instance, operator }: InstanceContext, project: Proje
     // Only these reach the stack. The rest changes with every failover.
     state: { ...firstState({ chartVersion: state.chartVersion, image: state.image }), restore: state.restore },
     referenced: { Secret: digestsOf(referenced.Secret), ConfigMap: digestsOf(referenced.ConfigMap) },
+    functionSecrets,
     databaseOnly,
   };
 }

@@ -26,3 +26,14 @@ metadata: { name: source-controller, namespace: flux-system }
 spec:
   selector: { app: source-controller }
   ports: [{ port: 80, targetPort: 9090 }]
+---
+# Flux's installation also lets teams manage the sources in their namespaces.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: flux-edit
+  labels: { rbac.authorization.k8s.io/aggregate-to-edit: 'true' }
+rules:
+  - apiGroups: [source.toolkit.fluxcd.io]
+    resources: [gitrepositories]
+    verbs: [get, list, watch, create, update, patch, delete]

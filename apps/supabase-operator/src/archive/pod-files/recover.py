@@ -21,7 +21,7 @@ DATA = Path(os.environ["PGDATA"])
 PLAN = json.loads(os.environ["RECOVERY_PLAN"])
 END_REACHED, FETCH_FAILED = SCRATCH / "end-reached", SCRATCH / "fetch-failed"
 SEGMENT_BYTES = 16 * 2**20
-LOGIN = ["--host", str(SCRATCH), "--port", "5432", "--username", "supabase_admin", "--dbname", "template1"]
+LOGIN = ["--host", str(SCRATCH), "--port", "5432", "--username", "supabase_admin"]
 
 
 class HopelessError(Exception):
@@ -115,20 +115,29 @@ def recover() -> subprocess.Popen:
     return server
 
 
-def adapt() -> None:
-    """The passwords become the project's own. A copy must not do its source's work, nor read from its slots."""
-    files = ["passwords.sql", *(["detach-recovered.sql"] if PLAN["isCopy"] else [])]
+def psql(*arguments: str, database: str = "template1") -> str:
     options = "-c default_transaction_read_only=off -c session_replication_role=replica -c search_path=pg_catalog"
-    arguments = ["psql", *LOGIN, "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse"]
     done = subprocess.run(
-        [*arguments, *(f"--file={HERE / file}" for file in files)],
-        env={**os.environ, "PGOPTIONS": options, "PGCLIENTENCODING": "UTF8"},
+        ["psql", *LOGIN, "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse", *arguments],
+        # In an argument, a database's name could pass for a connection string.
+        env={**os.environ, "PGDATABASE": database, "PGOPTIONS": options, "PGCLIENTENCODING": "UTF8"},
         capture_output=True,
         text=True,
         check=False,
     )
     if done.returncode != 0:
         raise HopelessError(f"The restored database could not be prepared: {done.stderr[-300:]}")
+    return done.stdout
+
+
+def adapt() -> None:
+    """The passwords become the project's own. A copy must not do its source's work, nor read from its slots."""
+    files = ["passwords.sql", *(["detach-recovered.sql"] if PLAN["isCopy"] else [])]
+    psql(*(f"--file={HERE / file}" for file in files))
+    if PLAN.get("schemaOnly"):
+        query = "select json_agg(datname) from pg_database where datallowconn and datname <> '_supabase'"
+        for database in json.loads(psql("--no-align", "--tuples-only", f"--command={query}")):
+            psql(f"--file={HERE / 'remove-rows.sql'}", database=database)
 
 
 def mark_new_timeline() -> None:

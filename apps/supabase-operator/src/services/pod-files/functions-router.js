@@ -18,6 +18,11 @@ const workerOptions = {
   envVars: Object.entries(env),
 };
 
+const gitFolder = env.GIT_FUNCTIONS_FOLDER;
+const fromGit = new Map(
+  gitFolder ? Object.entries(JSON.parse(await Deno.readTextFile(`${gitFolder}/functions.json`))) : [],
+);
+
 const hmac = { name: 'HMAC', hash: 'SHA-256' };
 const ecdsa = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 const publicKeys = JSON.parse(env.SUPABASE_JWKS ?? '{"keys":[]}').keys.filter(({ kty }) => kty === 'EC');
@@ -62,7 +67,7 @@ async function isFolder(path) {
 }
 
 /** A worker can retire between being chosen and being called. The function has not run then, so a new worker may try. */
-async function callFunction(servicePath, request) {
+async function callFunction(options, request) {
   for (let attempt = 1; ; attempt++) {
     // The headers of a request that has arrived cannot be changed, and neither can those of its clone.
     const copy = new Request(request.clone());
@@ -70,7 +75,7 @@ async function callFunction(servicePath, request) {
     // The tag ties a request to the client's connection, which streams and WebSockets need. A copy has none.
     EdgeRuntime.applySupabaseTag(request, copy);
     try {
-      const worker = await EdgeRuntime.userWorkers.create({ ...workerOptions, servicePath });
+      const worker = await EdgeRuntime.userWorkers.create({ ...workerOptions, ...options });
       return await worker.fetch(copy);
     } catch (error) {
       if (error.name !== 'WorkerAlreadyRetired' || attempt === attempts) throw error;
@@ -78,17 +83,34 @@ async function callFunction(servicePath, request) {
   }
 }
 
-async function route(request) {
-  // A browser's preflight never has a token.
-  const needsToken = env.VERIFY_JWT === 'true' && request.method !== 'OPTIONS';
-  if (needsToken && !(await isValid(tokenOf(request)))) return refuse(401, 'No valid token or API key');
-  const name = new URL(request.url).pathname.split('/')[1];
-  if (!name) return refuse(400, 'The path names no function');
+function optionsFromGit({ entrypoint, importMap, staticFiles = [] }) {
+  const inFolder = (path) => `${gitFolder}/supabase/${path}`;
+  return {
+    servicePath: inFolder(entrypoint).replace(/\/[^/]*$/, ''),
+    maybeEntrypoint: `file://${inFolder(entrypoint).split('/').map(encodeURIComponent).join('/')}`,
+    importMapPath: importMap ? inFolder(importMap) : null,
+    staticPatterns: staticFiles.map(inFolder),
+  };
+}
+
+/** What the function's worker is made from, or nothing if there is no such function. */
+async function findFunction(name) {
+  if (fromGit.has(name)) return optionsFromGit(fromGit.get(name));
   const servicePath = `${env.FUNCTIONS_FOLDER}/${name}`;
+  // A folder such as `_shared` holds code that functions import, and `main` is this router.
+  const exists = /^[A-Za-z0-9][\w-]*$/.test(name) && name !== 'main' && (await isFolder(servicePath));
+  return exists ? { servicePath } : undefined;
+}
+
+async function route(request) {
+  const name = new URL(request.url).pathname.split('/')[1];
+  // A browser's preflight never has a token.
+  const needsToken = (fromGit.get(name)?.verifyJwt ?? env.VERIFY_JWT === 'true') && request.method !== 'OPTIONS';
+  if (needsToken && !(await isValid(tokenOf(request)))) return refuse(401, 'No valid token or API key');
+  if (!name) return refuse(400, 'The path names no function');
   try {
-    // A folder such as `_shared` holds code that functions import, and `main` is this router.
-    const exists = /^[A-Za-z0-9][\w-]*$/.test(name) && name !== 'main' && (await isFolder(servicePath));
-    return exists ? await callFunction(servicePath, request) : refuse(404, 'No such function');
+    const options = await findFunction(name);
+    return options ? await callFunction(options, request) : refuse(404, 'No such function');
   } catch (error) {
     return refuse(error.name === 'WorkerRequestIdleTimeout' ? 504 : 500, String(error));
   }

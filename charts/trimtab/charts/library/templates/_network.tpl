@@ -44,3 +44,28 @@ spec:
 {{- end }}
 {{- end }}
 {{- end }}
+
+{{/* Lets a controller reach these of Flux's apps. Call it with `(list . APP...)`. */}}
+{{- define "trimtab.fluxNetworkPolicy" -}}
+{{- $apps := rest . }}
+{{- with first . }}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: {{ include "trimtab.name" . }}-flux
+  namespace: {{ .Values.flux.namespace | quote }}
+  labels: {{- include "trimtab.labels" . | nindent 4 }}
+spec:
+  podSelector:
+    matchExpressions: [{key: app, operator: In, values: {{ toJson $apps }}}]
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: 9090, protocol: TCP}]
+      from:
+        - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: {{ .Release.Namespace | quote }}}}
+          podSelector:
+            matchLabels: {{- include "trimtab.selector" . | nindent 14 }}
+        # Where Flux has no policies, this one alone must not cut its own controllers off.
+        - podSelector: {}
+{{- end }}
+{{- end }}

@@ -18,7 +18,7 @@ rules:
     verbs: [get, list, watch, patch]
   - {apiGroups: [notification.toolkit.fluxcd.io], resources: [alerts], verbs: [get, create, patch, delete]}
   - {apiGroups: [argoproj.io], resources: [applications], verbs: [get, list, watch, patch]}
-  - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabaseinstances], verbs: [get, list]}
+  - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabaseinstances, supabaseprojects], verbs: [get, list]}
 {{- end }}
 {{- if .Chart.IsRoot }}
 {{- fail "This is a part of the chart trimtab. Install that, and switch off what you do not need." }}

@@ -278,7 +278,10 @@ spec:
                               description: Nothing was committed between the end of that segment and `time`.
                             isCopy:
                               type: boolean
-                              description: Cron jobs and subscriptions are switched off.
+                              description: Cron jobs, webhooks and subscriptions are switched off.
+                            schemaOnly:
+                              description: The rows are removed.
+                              type: boolean
                         completed:
                           type: boolean
                           description: Until then nothing is served.

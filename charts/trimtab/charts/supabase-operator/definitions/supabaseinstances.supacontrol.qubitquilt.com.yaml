@@ -341,7 +341,7 @@ spec:
                           required:
                             - name
                             - key
-                          description: A key of an object in the instance's namespace.
+                          description: A key of an object in the instance's or the project's namespace.
                           properties:
                             name:
                               type: string
@@ -363,7 +363,7 @@ spec:
                           required:
                             - name
                             - key
-                          description: A key of an object in the instance's namespace.
+                          description: A key of an object in the instance's or the project's namespace.
                           properties:
                             name:
                               type: string
@@ -432,6 +432,115 @@ spec:
                             - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+$"))'
                               optionalOldSelf: true
                               message: must be letters, digits, "-", "_" and "."
+                migrations:
+                  description: Migrations, a seed and functions from Git.
+                  type: object
+                  required:
+                    - sourceRef
+                  properties:
+                    sourceRef:
+                      type: object
+                      required:
+                        - kind
+                        - name
+                      description: The Flux source that has the folder.
+                      properties:
+                        kind:
+                          type: string
+                          enum:
+                            - GitRepository
+                            - OCIRepository
+                            - Bucket
+                          description: One of Flux's kinds of source.
+                        name:
+                          type: string
+                          maxLength: 253
+                          description: The source's name.
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
+                        namespace:
+                          description: "Default: the instance's namespace."
+                          type: string
+                          maxLength: 63
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits and "-", with a letter or digit at both ends
+                    path:
+                      description: The Supabase CLI's folder, from the source's root. Default `supabase`.
+                      type: string
+                      maxLength: 500
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[^\\\\]*$"))'
+                          optionalOldSelf: true
+                          message: must have "/" between its parts
+                    includeAll:
+                      description: Also apply a file that is older than the last one applied, or while applied files are missing.
+                      type: boolean
+                namespaceMetadata:
+                  description: For the namespace `supa-<projectName>`.
+                  type: object
+                  properties:
+                    labels:
+                      description: More labels.
+                      type: object
+                      maxProperties: 256
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                          optionalOldSelf: true
+                          message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                          messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, self[key].matches("^([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?$")))'
+                          optionalOldSelf: true
+                          message: a value must be empty, or up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends
+                          messageExpression: "'%s: %s'.format([self.filter(key, !self[key].matches(\"^([A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?)?$\"))[0], 'a value must be empty, or up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends'])"
+                      additionalProperties:
+                        type: string
+                        maxLength: 63
+                    annotations:
+                      description: More annotations.
+                      type: object
+                      maxProperties: 256
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("(?i)^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                          optionalOldSelf: true
+                          message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                          messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"(?i)^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                      additionalProperties:
+                        type: string
+                podMetadata:
+                  description: For the pods of the database and the services. A change restarts them.
+                  type: object
+                  properties:
+                    labels:
+                      description: More labels.
+                      type: object
+                      maxProperties: 256
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                          optionalOldSelf: true
+                          message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                          messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, self[key].matches("^([A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?)?$")))'
+                          optionalOldSelf: true
+                          message: a value must be empty, or up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends
+                          messageExpression: "'%s: %s'.format([self.filter(key, !self[key].matches(\"^([A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?)?$\"))[0], 'a value must be empty, or up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends'])"
+                      additionalProperties:
+                        type: string
+                        maxLength: 63
+                    annotations:
+                      description: More annotations.
+                      type: object
+                      maxProperties: 256
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.all(key, key.matches("(?i)^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$")))'
+                          optionalOldSelf: true
+                          message: a key must be up to 63 letters, digits, "-", "_" and ".", with a letter or digit at both ends, and may follow a domain and "/"
+                          messageExpression: "'%s: %s'.format([self.filter(key, !key.matches(\"(?i)^([a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([\\\\w.-]{0,61}[A-Za-z0-9])?$\"))[0], 'a key must be up to 63 letters, digits, \"-\", \"_\" and \".\", with a letter or digit at both ends, and may follow a domain and \"/\"'])"
+                      additionalProperties:
+                        type: string
                 database:
                   type: object
                   description: Postgres.
@@ -627,7 +736,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -647,7 +756,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -785,6 +894,8 @@ spec:
                           message: give one of instance, backup, s3, volume and urlSecretRef
                         - rule: "!has(self.time) || !(has(self.backup) || has(self.urlSecretRef))"
                           message: time goes with instance, s3 or volume
+                        - rule: "!has(self.schemaOnly) || has(self.instance)"
+                          message: schemaOnly goes with instance
                       properties:
                         instance:
                           description: A SupabaseInstance, which may be deleted. One that this cluster never had is sought in `backup.s3`.
@@ -802,6 +913,9 @@ spec:
                             - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:\\d\\d)$"))'
                               optionalOldSelf: true
                               message: must be a time with its zone, such as 2027-01-05T09:30:00Z or 2027-01-05T10:30:00.250+01:00
+                        schemaOnly:
+                          description: Leaves out the rows, and Storage's files.
+                          type: boolean
                         backup:
                           description: The name of a SupabaseBackup.
                           type: string
@@ -844,7 +958,7 @@ spec:
                               required:
                                 - name
                                 - key
-                              description: A key of an object in the instance's namespace.
+                              description: A key of an object in the instance's or the project's namespace.
                               properties:
                                 name:
                                   type: string
@@ -866,7 +980,7 @@ spec:
                               required:
                                 - name
                                 - key
-                              description: A key of an object in the instance's namespace.
+                              description: A key of an object in the instance's or the project's namespace.
                               properties:
                                 name:
                                   type: string
@@ -1045,7 +1159,7 @@ spec:
                           required:
                             - name
                             - key
-                          description: A key of an object in the instance's namespace.
+                          description: A key of an object in the instance's or the project's namespace.
                           properties:
                             name:
                               type: string
@@ -1265,7 +1379,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -1285,7 +1399,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -1513,7 +1627,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -1533,7 +1647,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -1595,7 +1709,7 @@ spec:
                           required:
                             - name
                             - key
-                          description: A key of an object in the instance's namespace.
+                          description: A key of an object in the instance's or the project's namespace.
                           properties:
                             name:
                               type: string
@@ -1651,7 +1765,7 @@ spec:
                             required:
                               - name
                               - key
-                            description: A key of an object in the instance's namespace.
+                            description: A key of an object in the instance's or the project's namespace.
                             properties:
                               name:
                                 type: string
@@ -1875,7 +1989,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -1895,7 +2009,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -2127,7 +2241,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -2147,7 +2261,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -2365,7 +2479,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -2385,7 +2499,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -2460,7 +2574,7 @@ spec:
                           required:
                             - name
                             - key
-                          description: A key of an object in the instance's namespace.
+                          description: A key of an object in the instance's or the project's namespace.
                           properties:
                             name:
                               type: string
@@ -2482,7 +2596,7 @@ spec:
                           required:
                             - name
                             - key
-                          description: A key of an object in the instance's namespace.
+                          description: A key of an object in the instance's or the project's namespace.
                           properties:
                             name:
                               type: string
@@ -2600,7 +2714,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -2620,7 +2734,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -2838,7 +2952,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -2858,7 +2972,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -3076,7 +3190,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -3096,7 +3210,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -3336,7 +3450,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -3356,7 +3470,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -3612,7 +3726,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -3632,7 +3746,7 @@ spec:
                                 required:
                                   - name
                                   - key
-                                description: A key of an object in the instance's namespace.
+                                description: A key of an object in the instance's or the project's namespace.
                                 properties:
                                   name:
                                     type: string
@@ -4110,7 +4224,10 @@ spec:
                               description: Nothing was committed between the end of that segment and `time`.
                             isCopy:
                               type: boolean
-                              description: Cron jobs and subscriptions are switched off.
+                              description: Cron jobs, webhooks and subscriptions are switched off.
+                            schemaOnly:
+                              description: The rows are removed.
+                              type: boolean
                         completed:
                           type: boolean
                           description: Until then nothing is served.
@@ -4234,6 +4351,87 @@ spec:
                             type: string
                         error:
                           description: Why the files could not be restored.
+                          type: string
+                migrations:
+                  type: object
+                  required:
+                    - seed
+                  description: How far the migrations have come.
+                  properties:
+                    revision:
+                      description: The source's revision that was read last.
+                      type: string
+                    phase:
+                      description: "`Blocked` means that the folder or the history is wrong, and `Held` that a restore has undone files."
+                      type: string
+                      enum:
+                        - Applied
+                        - Failed
+                        - Blocked
+                        - Held
+                    reason:
+                      description: The cause in one word.
+                      type: string
+                    message:
+                      description: What happened, and what to do about it.
+                      type: string
+                    failedFile:
+                      description: The file that failed.
+                      type: string
+                    latest:
+                      description: The newest version that is applied.
+                      type: string
+                    warnings:
+                      description: The first ten ways in which the folder and the history differ.
+                      maxItems: 10
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - reason
+                          - message
+                        properties:
+                          reason:
+                            type: string
+                            description: In one word.
+                          message:
+                            type: string
+                            description: In full.
+                    seed:
+                      type: string
+                      enum:
+                        - Pending
+                        - Done
+                        - None
+                      description: "`None` for a project that had data before its first migration."
+                    functions:
+                      description: The functions that are deployed.
+                      maxItems: 500
+                      type: array
+                      items:
+                        type: string
+                    functionSecrets:
+                      description: The Secrets that hold their files.
+                      type: array
+                      items:
+                        type: string
+                    observed:
+                      description: What the phase is about.
+                      type: object
+                      required:
+                        - inputs
+                      properties:
+                        inputs:
+                          type: string
+                          description: A digest of the artifact, the spec, the request and the restore.
+                        files:
+                          description: A digest of the SQL files.
+                          type: string
+                        request:
+                          description: The annotation `reconcile.fluxcd.io/requestedAt`.
+                          type: string
+                        restore:
+                          description: The last restore.
                           type: string
                 helmReleaseName:
                   type: string

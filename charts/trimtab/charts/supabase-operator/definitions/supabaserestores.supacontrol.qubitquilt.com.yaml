@@ -29,6 +29,9 @@ spec:
         - name: Instance
           jsonPath: .spec.instanceRef.name
           type: string
+        - name: Project
+          jsonPath: .spec.projectRef.name
+          type: string
         - name: Phase
           jsonPath: .status.phase
           type: string
@@ -53,19 +56,21 @@ spec:
           properties:
             spec:
               type: object
-              required:
-                - instanceRef
               x-kubernetes-validations:
+                - rule: has(self.instanceRef) != has(self.projectRef)
+                  message: give one of instanceRef and projectRef
+                - rule: "!has(self.projectRef) || !has(self.encryptionKeySecretRef)"
+                  message: encryptionKeySecretRef goes with instanceRef
                 - rule: has(self.time) != has(self.backup)
                   message: give one of time and backup
-                - rule: has(self.instanceRef) == has(oldSelf.instanceRef) && (!has(self.instanceRef) || self.instanceRef == oldSelf.instanceRef) && has(self.time) == has(oldSelf.time) && (!has(self.time) || self.time == oldSelf.time) && has(self.backup) == has(oldSelf.backup) && (!has(self.backup) || self.backup == oldSelf.backup)
+                - rule: has(self.instanceRef) == has(oldSelf.instanceRef) && (!has(self.instanceRef) || self.instanceRef == oldSelf.instanceRef) && has(self.projectRef) == has(oldSelf.projectRef) && (!has(self.projectRef) || self.projectRef == oldSelf.projectRef) && has(self.time) == has(oldSelf.time) && (!has(self.time) || self.time == oldSelf.time) && has(self.backup) == has(oldSelf.backup) && (!has(self.backup) || self.backup == oldSelf.backup)
                   message: "a restore runs once: create another"
               properties:
                 instanceRef:
+                  description: The SupabaseInstance to restore. It is honoured only in the operator's namespace.
                   type: object
                   required:
                     - name
-                  description: The SupabaseInstance to restore. It is honoured only in the operator's namespace.
                   properties:
                     name:
                       type: string
@@ -75,6 +80,20 @@ spec:
                         - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?([.][a-z0-9]([a-z0-9-]*[a-z0-9])?)*$"))'
                           optionalOldSelf: true
                           message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends and around each dot
+                projectRef:
+                  description: The SupabaseProject of this namespace to restore.
+                  type: object
+                  required:
+                    - name
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 63
+                      description: The project's name.
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                          optionalOldSelf: true
+                          message: must be lower-case letters, digits and "-", with a letter or digit at both ends
                 time:
                   description: The moment to go back to.
                   type: string
@@ -84,7 +103,7 @@ spec:
                       optionalOldSelf: true
                       message: must be a time with its zone, such as 2027-01-05T09:30:00Z or 2027-01-05T10:30:00.250+01:00
                 backup:
-                  description: A SupabaseBackup of this project to go back to.
+                  description: The SupabaseBackup to go back to, or with `projectRef` the SupabaseProjectBackup.
                   type: string
                   maxLength: 253
                   x-kubernetes-validations:
@@ -142,6 +161,9 @@ spec:
                 completionTime:
                   type: string
                   description: When it was completed, or failed.
+                backupName:
+                  type: string
+                  description: The SupabaseBackup that `spec.backup` stands for.
                 plan:
                   type: object
                   required:
@@ -183,7 +205,10 @@ spec:
                       description: Nothing was committed between the end of that segment and `time`.
                     isCopy:
                       type: boolean
-                      description: Cron jobs and subscriptions are switched off.
+                      description: Cron jobs, webhooks and subscriptions are switched off.
+                    schemaOnly:
+                      description: The rows are removed.
+                      type: boolean
                 securedIn:
                   type: string
                   enum:

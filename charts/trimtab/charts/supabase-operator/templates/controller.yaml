@@ -21,6 +21,14 @@ rules:
     resources: [supabaseinstances, supabasedatabases, supabasebackups, supabasearchives]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [supacontrol.qubitquilt.com]
+    resources: [supabaseclasses, supabaseprojectbackups]
+    verbs: [get, list, watch, create, patch, delete]
+  - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabaseprojects], verbs: [get, list, watch, patch, delete]}
+  - apiGroups: [supacontrol.qubitquilt.com]
+    resources: [supabaseclasses/status, supabaseprojects/status, supabaseprojects/finalizers, supabaseprojectbackups/status]
+    verbs: [update]
+  - {apiGroups: [source.toolkit.fluxcd.io], resources: [gitrepositories, ocirepositories, buckets], verbs: [get, list, watch]}
+  - apiGroups: [supacontrol.qubitquilt.com]
     resources: [supabaseinstances/status, supabaseinstances/finalizers, supabasebackups/status, supabasebackups/finalizers]
     verbs: [update]
   - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabasedatabases/status, supabasedatabases/finalizers], verbs: [update]}
@@ -37,13 +45,21 @@ rules:
   - {apiGroups: [networking.k8s.io], resources: [ingresses, networkpolicies], verbs: *manage}
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: *manage}
   - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: *manage}
-  - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], resourceNames: [trimtab-database-member], verbs: [bind]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [roles, clusterroles], verbs: [list, watch]}
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [trimtab-database-member, trimtab-project-logs, trimtab-project-tunnel]
+    verbs: [bind]
   - {apiGroups: [""], resources: [pods, nodes], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [events], verbs: [list]}
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [supabasebackups.supacontrol.qubitquilt.com, supabasearchives.supacontrol.qubitquilt.com]
+    resourceNames:
+      - supabasebackups.supacontrol.qubitquilt.com
+      - supabasearchives.supacontrol.qubitquilt.com
+      - supabaseprojects.supacontrol.qubitquilt.com
+      - supabaseprojectbackups.supacontrol.qubitquilt.com
     verbs: [get]
   - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [get, list, watch]}
   {{- if .Values.restApi.enabled }}

@@ -1,0 +1,3 @@
+{{- if and (not .Chart.IsRoot) (.Values.flux).networkPolicy }}
+{{ include "trimtab.fluxNetworkPolicy" (list . "source-controller") }}
+{{- end }}

@@ -1,0 +1,1 @@
+../charts/trimtab/charts/supabase-operator/definitions/supabaseclasses.supacontrol.qubitquilt.com.yaml

@@ -1,0 +1,1 @@
+../charts/trimtab/charts/supabase-operator/definitions/supabaseprojectbackups.supacontrol.qubitquilt.com.yaml

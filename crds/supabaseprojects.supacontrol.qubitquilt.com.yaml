@@ -1,0 +1,1 @@
+../charts/trimtab/charts/supabase-operator/definitions/supabaseprojects.supacontrol.qubitquilt.com.yaml

@@ -1,0 +1,1 @@
+insert into notes (body) values ('Hello from the seed');
