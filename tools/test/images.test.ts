@@ -59,7 +59,7 @@ it.each(['.github/workflows/release.yaml', 'docs/install.md', 'apps/supabase-ope
 );
 
 it('has workflows that pass actionlint', async () => {
-  const workflows = globSync('.github/workflows/*.yaml', { cwd: workspaceRoot });
+  const workflows = globSync(['.github/workflows/*.yaml', 'examples/previews/workflow.yaml'], { cwd: workspaceRoot });
   expect(workflows.length).toBeGreaterThan(0);
   expect((await run`actionlint ${workflows}`).stdout).toBe('');
 });

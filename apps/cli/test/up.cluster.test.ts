@@ -8,6 +8,7 @@ import { execa } from 'execa';
 import { ask, faultsOf, shippedDashboards } from './telemetry/prometheus.ts';
 import { receiverUrl, startReceiver } from './telemetry/receiver.ts';
 import { workloadOn } from './telemetry/workload.ts';
+import { useTeams } from './teams.ts';
 import { ownTrimtab } from './trimtab.ts';
 
 const slow = 900_000;
@@ -252,16 +253,18 @@ describe('with more projects', () => {
       expect(shown).toHaveLength(4);
       expect(shown.map((example) => example.printed)).toEqual(shown.map((example) => example.shown));
 
-      await kubectl('delete supabaseinstance blog');
-      expect(await kubectl('get namespace supa-blog --ignore-not-found')).toBe('');
-      await soon(async () => expect(await dig('blog-api.supabase.test')).toContain('NXDOMAIN'));
-      const last =
-        'get supabasebackups -l supacontrol.io/trigger=deletion -o jsonpath={.items[?(@.spec.instanceRef.name=="blog")].status.phase}';
-      expect(await kubectl(last)).toBe('Completed');
+      const { namespace, apiUrl } = JSON.parse(await kubectl('get supabaseproject blog -o json')).status;
+      await kubectl('delete supabaseproject blog');
+      expect(await kubectl(`get namespace ${namespace} --ignore-not-found`)).toBe('');
+      await soon(async () => expect(await dig(new URL(apiUrl).host)).toContain('NXDOMAIN'));
+      const last = 'get supabaseprojectbackups -l supacontrol.io/trigger=deletion -o jsonpath={.items[*].status.phase}';
+      await soon(async () => expect(await kubectl(last)).toBe('Completed'));
     },
     slow,
   );
 });
+
+describe('with two teams', () => useTeams(() => upUnlessRunning().then(() => node), fromVault));
 
 it("passes on a command's options and exit code", async () => {
   await expect(trimtab.run('exec', 'sh', '-c', 'echo "$0"; exit 7', '--help')).rejects.toMatchObject({

@@ -71,11 +71,15 @@ it("any kind of the category is a source, and a namespaced one cannot export ano
   const foreign = { namespace: 'default', name: 'queue' };
   await world.client.apply(kinds.Secret, { metadata: foreign, stringData: { password: `${marker}-foreign` } });
   await world.client.apply(kinds.Secret, { metadata, stringData: { password: `${marker}-own` } });
-  await world.client.apply(Broker, { metadata, spec: { exportCredentialsTo: [team.namespace] } });
+  await world.client.apply(Broker, { metadata, spec: {} });
   const status = { credentialsSecretRef: foreign, exportedKeys: ['password'], credentialsVersion: '1' };
   await world.client.patch(Broker, metadata, { status }, 'status');
   await team.reconcileNow({ phase: 'Ready' });
   expect(await team.stored()).toEqual({ 'queue-password': `${marker}-own` });
+
+  const other = await world.team();
+  await other.configure({ sourceRef: { kind: 'Broker', ...metadata } });
+  await other.expectStatus({ reason: 'Forbidden', description: containing('exportCredentialsTo') });
 });
 
 it.each(['GitRepo', 'Secret'])('%s is no kind of source, and status lists those that are', async (kind) => {

@@ -1,12 +1,16 @@
+import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { createClient } from '@supabase/supabase-js';
 import { onFreePort, startServerProcess, tempFolder } from '@trimtab/testbed';
+import { execa } from 'execa';
 import type { Keys } from '../src/api/key-names.ts';
 import { signWithSecret } from '../src/keys/tokens.ts';
+import { functions as functionsPart } from '../src/services/functions.ts';
 import { unpackContainer } from './support/containers.ts';
 import { startGateway } from './support/gateway.ts';
 import { newProject } from './support/project.ts';
+import { folderOf } from './support/sources.ts';
 
 const echo = `export default async (request, { envVars, ...options }) => Response.json(
   { path: new URL(request.url).pathname, headers: Object.fromEntries(request.headers), body: await request.text(), options },
@@ -21,6 +25,34 @@ const sources = {
   'no-origin': `export default () => new Response('', { headers: { 'Access-Control-Allow-Methods': 'POST' } });`,
 };
 
+const serving = (body: string) => `Deno.serve(async (request: Request) => Response.json(${body}));`;
+
+/** As `supabase functions new` lays them out. The picture is too large for one Secret. */
+const fromGit = {
+  'config.toml': '[functions.hook]\nverify_jwt = false\nentrypoint = "./functions/hook/main #1.ts"\n[functions.off]\nenabled = false',
+  'functions/.env': 'LOCAL=secret',
+  'functions/_shared/greet.ts': 'export const greet = (name: string) => `Hello, ${name}`;',
+  [`functions/_shared/${'ä long name '.repeat(12)}.ts`]: "export * from './greet.ts';",
+  'functions/greet/deno.json': `{"imports": {"greeting": "../_shared/${'ä long name '.repeat(12)}.ts"}}`,
+  'functions/greet/index.ts': `import { greet } from 'greeting'; ${serving('greet((await request.json()).name)')}`,
+  'functions/hook/picture.png': randomBytes(1_500_000),
+  'functions/hook/main #1.ts': serving(`[
+    Deno.statSync(import.meta.dirname + '/picture.png').size,
+    [...Deno.readDirSync(import.meta.dirname + '/..')].some(({ name }) => name === '.env'),
+  ]`),
+  'functions/off/index.ts': serving('0'),
+  'functions/unfinished/index.ts': "import '../_shared/missing.ts';",
+};
+
+/** Runs the pod's init container, with the shell and the tar of its image. */
+async function unpackFromGit(project, parts, folder, target: string) {
+  const { initContainers, volumes } = functionsPart(project);
+  for (const { secret } of volumes.find(({ projected }) => projected).projected.sources)
+    folder.write({ [`packed/${secret.items[0].path}`]: parts.find(({ name }) => name === secret.name).bytes });
+  const command = initContainers[0].command.slice(0, -2).map((word) => word.replace('tar ', 'busybox tar '));
+  await execa(command[0], [...command.slice(1), join(folder.path, 'packed'), target]);
+}
+
 /** The rendered router on Deno, behind the real gateway. */
 async function startFunctions(verifyJwt?: boolean) {
   const names = Object.keys(sources);
@@ -28,14 +60,18 @@ async function startFunctions(verifyJwt?: boolean) {
     functions: { verifyJwt, sources: names.map((name) => ({ name, configMapRef: { name } })) },
   });
   for (const name of names) project.referenced.ConfigMap.set(name, { 'index.ts': sources[name] });
+  const { parts } = (await folderOf(fromGit)).functions;
+  project.functionSecrets = parts.map(({ name }) => name);
   const folder = tempFolder('functions');
   const { env, command } = unpackContainer(project, 'functions', folder);
+  await unpackFromGit(project, parts, folder, env.GIT_FUNCTIONS_FOLDER!);
   const args = command.slice(4);
   return onFreePort(async ({ port, release }) => {
     const deno = await startServerProcess({
       program: 'deno',
       args: [
         ...['run', '--no-config', '--no-remote', '--no-npm', '--allow-env', '--allow-read', '--allow-net=127.0.0.1'],
+        '--allow-run=deno',
         join(import.meta.dirname, 'fixtures', 'edge-runtime.mjs'),
         ...args,
       ],
@@ -88,6 +124,13 @@ test('a missing, foreign or expired token is refused, also beside a good API key
   const expired = await signWithSecret('anon', keys['jwt-secret'], new Date(0));
   for (const token of [foreign, expired, 'no.token'])
     expect(await statusOf('hello', { headers: bearer(token) })).toBe(401);
+});
+
+test('functions from Git run with their shared files, their import map and their settings', async () => {
+  expect((await invoke('greet', { body: { name: 'Git' } })).data).toBe('Hello, Git');
+  expect((await functions.call('/functions/v1/greet')).status).toBe(401);
+  expect(await (await fetch(`${functions.url}/functions/v1/hook`)).json()).toEqual([1_500_000, false]);
+  expect([await statusOf('off'), await statusOf('unfinished')]).toEqual([404, 500]);
 });
 
 test('with verifyJwt off, a call needs no token', async () => {

@@ -19,7 +19,7 @@ export {
   type ServerProcess,
 } from '@trimtab/test-kit/servers';
 export { gitRepositoryCrd, publishFolder, publishGitRepository, type ArtifactShelf } from './flux-source.ts';
-export { startArtifactServer, type FluxArtifact } from './servers/artifact-server.ts';
+export { packFolder, startArtifactServer, type FluxArtifact } from './servers/artifact-server.ts';
 export { startPostgres, type Postgres, type PostgresOptions } from './servers/postgres.ts';
 export { startRedis, type Redis } from './servers/redis.ts';
 export { startVault, type Vault } from './servers/vault.ts';

@@ -8,6 +8,7 @@ import {
   wait,
   type Manager,
   type Outcome,
+  type Quantity,
   type Run,
 } from '@trimtab/reconcile-kit';
 import { SupabaseClass, type ClassSpec } from '../api/supabase-class.ts';
@@ -19,10 +20,12 @@ const shippedAnnotation = 'supacontrol.io/from-setting';
 
 /** A limit of `512m` is half a byte, and every project would get it. */
 export function limitProblem({ limits: { memory, volumeSize, cpu } = {} }: ClassSpec): string | undefined {
+  const zero = (amount: Quantity | undefined): string | undefined =>
+    parseQuantity(amount) === 0n ? 'must be more than 0' : undefined;
   const problems = {
-    memory: memory !== undefined && sizeProblem('memory', memory),
+    memory: memory !== undefined && (zero(memory) ?? sizeProblem('memory', memory)),
     volumeSize: volumeSize !== undefined && sizeProblem('volume', volumeSize),
-    cpu: parseQuantity(cpu) === 0n && 'must be more than 0',
+    cpu: zero(cpu),
   };
   return Object.entries(problems).flatMap(([field, problem]) => (problem ? `spec.limits.${field}: ${problem}` : []))[0];
 }

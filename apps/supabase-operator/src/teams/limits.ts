@@ -33,13 +33,13 @@ function amountsIn(spec: ProjectSpec, limits: Limits): Asked[] {
   ];
 }
 
-/** To Kubernetes, a limit of no CPU is no limit. */
+/** To Kubernetes, a limit of 0 is no limit. */
 function resourceMistakes(spec: ProjectSpec): string[] {
   return sized.flatMap((name) => {
     const { resources } = spec[name] ?? {};
-    const isUnlimited = parseQuantity(resources?.limits?.cpu) === 0n;
+    const unlimited = Object.entries(resources?.limits ?? {}).filter(([, most]) => parseQuantity(most) === 0n);
     return [
-      ...(isUnlimited ? [{ path: ['limits', 'cpu'], message: 'must be more than 0' }] : []),
+      ...unlimited.map(([of]) => ({ path: ['limits', of], message: 'must be more than 0' })),
       ...resourceProblems(resources),
     ].map(({ path, message }) => `${[name, 'resources', ...path].join('.')}: ${message}.`);
   });

@@ -118,7 +118,7 @@ test('an encrypted archive in a bucket serves a copy through a read-only server,
   const repository = await startRepository(place);
   const source = await startMember(repository);
   await source.sql(
-    'create schema cron; create table cron.job as select true as active',
+    'create schema cron; create table cron.job as select 1 as jobid, true as active',
     `create subscription feed connection 'host=/nowhere' publication feed with (connect = false)`,
     'alter subscription feed enable',
     `alter database postgres set "app.settings.jwt_secret" = 'of the source'`,
@@ -162,6 +162,49 @@ test('an encrypted archive in a bucket serves a copy through a read-only server,
 
   const wrong = await startRepository({ ...place, readOnly: true, passphrase: passphraseOf('another') });
   await expect(wrong.catalog()).rejects.toThrow('pgBackRest');
+});
+
+test("a copy does none of its source's work until that is resumed, and with schemaOnly has none of its rows", async () => {
+  const repository = await startRepository();
+  const source = await startMember(repository);
+  await source.sql(`
+    create schema cron; create table cron.job as select n as jobid, n = 1 as active from generate_series(1, 2) as n;
+    create schema net; create table net.http_request_queue as select 'unsent' as url;
+    create schema supabase_functions; create function supabase_functions.http_request() returns trigger language plpgsql
+      as $$ begin insert into net.http_request_queue values (tg_name); return new; end $$;
+    create schema supabase_migrations; create table supabase_migrations.schema_migrations as select '1' as version;
+    create table "my orders" (id serial primary key); create table items (id int references "my orders");
+    insert into "my orders" default values; insert into items values (1); select lo_create(0);
+    create materialized view totals as select count(*) from items;
+    create trigger "on" after insert on "my orders" for each row execute function supabase_functions.http_request();
+    create trigger off after insert on "my orders" for each row execute function supabase_functions.http_request();
+    alter table "my orders" disable trigger off`);
+  await source.backUp('full');
+  await source.secure();
+  await source.crash();
+  const [route, own] = [routeTo(await repository.stretches(), undefined)!, await startRepository()];
+  async function copyWith(schemaOnly: boolean) {
+    const { home, failure } = await recover(repository, { ...route, schemaOnly }, true);
+    expect(failure).toBeUndefined();
+    return startMember(schemaOnly ? await startRepository() : own, home);
+  }
+
+  const copy = await copyWith(false);
+  async function work() {
+    await copy.sql(`insert into "my orders" default values; insert into net.http_request_queue values ('direct')`);
+    return copy.sql(`select (select string_agg(url, ' ') from net.http_request_queue), array(select jobid from cron.job where active)`);
+  }
+  expect(await work()).toBe('|{}');
+  await copy.sql("select supabase_copy.resume('cron')");
+  expect(await work()).toBe('|{1}');
+  await copy.sql("select supabase_copy.resume('webhooks')", "select supabase_copy.resume('webhooks')");
+  expect(await work()).toBe('on direct|{1}');
+  await copy.crash();
+
+  const empty = await copyWith(true);
+  const counts = ['"my orders"', 'items', 'pg_largeobject_metadata', 'supabase_migrations.schema_migrations'].map((table) => `(select count(*) from ${table})`);
+  expect(await empty.sql(`select ${counts.join()}, (table totals), nextval('"my orders_id_seq"')`)).toBe('0|0|0|1|0|1');
+  await empty.crash();
 });
 
 test('WAL that would fill the volume is dropped, which leaves a hole, and damage is never taken for the end', async () => {

@@ -14,7 +14,7 @@ const firstMigration = String.raw`begin;
   \if :has_cron
     create extension pg_cron; select cron.schedule('yearly', '0 0 1 1 *', 'select');
   \else
-    create schema cron; create table cron.job as select true as active;
+    create schema cron; create table cron.job as select 1 as jobid, true as active;
   \endif
   commit;`;
 
