@@ -22,7 +22,11 @@ export async function archiverOf(client: KubeClient, instance: string): Promise<
 }
 
 /** Asks as the operator does when one is due. The archiver times it. */
-export async function baseBackup(client: KubeClient, instance: string, type: 'full' | 'incr'): Promise<{ seconds: number; storedBytes: number }> {
+export async function baseBackup(
+  client: KubeClient,
+  instance: string,
+  type: 'full' | 'incr',
+): Promise<{ seconds: number; storedBytes: number }> {
   const archiver = await archiverOf(client, instance);
   const lastStored = async (): Promise<NonNullable<SupabaseArchive['status']>['lastBaseBackup']> =>
     (await archiveOf(client, instance)).status?.lastBaseBackup;

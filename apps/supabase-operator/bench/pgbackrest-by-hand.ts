@@ -18,4 +18,3 @@ export const restoreByHand = `export PGDATA=/tmp/restored; mkdir -m 700 $PGDATA
   for try in $(seq 6000); do ! pg_isready --quiet --port=5433 || break; sleep 0.1; done`;
 export const checkByHand = `psql --port=5433 --username=supabase_admin -Atc 'select count(*) from pgbench_accounts'
   pg_ctl stop --silent --mode=immediate --pgdata=/tmp/restored; rm -r /tmp/restored`;
-

@@ -1,12 +1,7 @@
 // A project's start, a preview and migrations, on a one-node cluster where the chart runs the operator.
 import { equal } from 'node:assert/strict';
 import { join } from 'node:path';
-import {
-  applyAddOn,
-  gitRepositoryCrd,
-  publishFolder,
-  waitForDeployments,
-} from '@trimtab/local-cluster';
+import { applyAddOn, gitRepositoryCrd, publishFolder, waitForDeployments } from '@trimtab/local-cluster';
 import { isReady, KubeClient, type Kind, type ObjectRef } from '@trimtab/reconcile-kit';
 import { images, startNode, tempFolder, workspaceRoot } from '@trimtab/testbed';
 import { interleave, secondsOf, type BenchOptions, type Report } from '@trimtab/testbed/bench';
@@ -45,7 +40,10 @@ export async function measureOnNode(report: Report, { small, size, runs, wants }
     await ready(SupabaseProject, metadata);
   }
 
-  async function withProject<T>(spec: ProjectSpec, work: (project: ObjectRef, seconds: number) => Promise<T>): Promise<T> {
+  async function withProject<T>(
+    spec: ProjectSpec,
+    work: (project: ObjectRef, seconds: number) => Promise<T>,
+  ): Promise<T> {
     const project = newProject();
     const result = await work(project, await secondsOf(() => runProject(project, spec)));
     await client.delete(SupabaseProject, project);
@@ -82,7 +80,13 @@ export async function measureOnNode(report: Report, { small, size, runs, wants }
       return seconds;
     }
     const times = await interleave({ preview, restoredByHand }, runs);
-    report.ratio(`A preview of ${filled}, against a restore by hand and a start`, 's', times.preview, times.restoredByHand, { atMost: 1.3 });
+    report.ratio(
+      `A preview of ${filled}, against a restore by hand and a start`,
+      's',
+      times.preview,
+      times.restoredByHand,
+      { atMost: 1.3 },
+    );
   }
 
   /** Each contender gets a running project that has one migration, and then all the others. */
@@ -102,7 +106,10 @@ export async function measureOnNode(report: Report, { small, size, runs, wants }
         await untilRecoverable(instanceNameFor(project));
         write(1 + migrations);
         const seconds = await secondsOf(() => apply(project, name));
-        equal(await query(project, 'select count(*) from supabase_migrations.schema_migrations'), String(1 + migrations));
+        equal(
+          await query(project, 'select count(*) from supabase_migrations.schema_migrations'),
+          String(1 + migrations),
+        );
         return seconds;
       });
     };
@@ -127,7 +134,10 @@ export async function measureOnNode(report: Report, { small, size, runs, wants }
   try {
     await applyAddOn(node, 'flux-system');
     await waitForDeployments(node, 'flux-system');
-    const settings = { COMPONENT_DEFAULTS: databaseOnly, DEFAULT_CLASS: { namespaceSelector: {}, instance: { backup } } };
+    const settings = {
+      COMPONENT_DEFAULTS: databaseOnly,
+      DEFAULT_CLASS: { namespaceSelector: {}, instance: { backup } },
+    };
     await node.installChart(['supabase-operator'], { 'supabase-operator': { replicas: 1, settings } });
     // The first project also pays for what the node does once.
     const source = newProject();
@@ -138,7 +148,10 @@ export async function measureOnNode(report: Report, { small, size, runs, wants }
       report.ratio('A project until it is Ready, against a bare instance', 's', project, instance, { atMost: 1.1 });
     }
     if (wants('migrations')) {
-      const { operator, cli } = await interleave({ operator: timeMigrations(byOperator), cli: timeMigrations(byCli) }, runs);
+      const { operator, cli } = await interleave(
+        { operator: timeMigrations(byOperator), cli: timeMigrations(byCli) },
+        runs,
+      );
       report.ratio(`${migrations} migrations, against \`supabase db push\``, 's', operator, cli, { atMost: 1 });
     }
     if (wants('preview')) await measurePreview(source);

@@ -10,7 +10,10 @@ const report = new Report();
 if (onNode.some(options.wants)) await measureOnNode(report, options);
 if (options.wants('growth')) {
   const count = options.small ? 20 : 300;
-  const { all, tenth } = await interleave({ all: () => timeProjects(count), tenth: () => timeProjects(count / 10) }, options.runs);
+  const { all, tenth } = await interleave(
+    { all: () => timeProjects(count), tenth: () => timeProjects(count / 10) },
+    options.runs,
+  );
   report.ratio(`Time for ${count} projects, against ${count / 10}`, 's', all, tenth, { atMost: 11 });
 }
 report.print();

@@ -29,7 +29,8 @@ const serving = (body: string) => `Deno.serve(async (request: Request) => Respon
 
 /** As `supabase functions new` lays them out. The picture is too large for one Secret. */
 const fromGit = {
-  'config.toml': '[functions.hook]\nverify_jwt = false\nentrypoint = "./functions/hook/main #1.ts"\n[functions.off]\nenabled = false',
+  'config.toml':
+    '[functions.hook]\nverify_jwt = false\nentrypoint = "./functions/hook/main #1.ts"\n[functions.off]\nenabled = false',
   'functions/.env': 'LOCAL=secret',
   'functions/_shared/greet.ts': 'export const greet = (name: string) => `Hello, ${name}`;',
   [`functions/_shared/${'ä long name '.repeat(12)}.ts`]: "export * from './greet.ts';",

@@ -34,7 +34,9 @@ async function play({ id }) {
   await team.until('undo', 'Restored', SupabaseRestore);
   await team.change('shop', { keys: { rotate: { apiKeys: 1 } } });
   await fleet.client.delete(SupabaseProjectBackup, team.ref('good'));
-  await node.until(async () => expect(await fleet.client.find(SupabaseProjectBackup, team.ref('good'))).toBeUndefined());
+  await node.until(async () =>
+    expect(await fleet.client.find(SupabaseProjectBackup, team.ref('good'))).toBeUndefined(),
+  );
   await team.until('shop', 'ProvisioningComplete');
   await team.until('surplus', 'LimitExceeded');
 }
@@ -58,12 +60,24 @@ async function endState() {
 
 beforeAll(async () => {
   fleet = await startFleet({ controllerManager: false });
-  harness = new FaultHarness({ app, cluster: fleet.plane, env: operatorEnv, play, endState, cleanUp: () => fleet.forgetAll() });
+  harness = new FaultHarness({
+    app,
+    cluster: fleet.plane,
+    env: operatorEnv,
+    play,
+    endState,
+    // It would take the place that the first project leaves.
+    cleanUp: () =>
+      fleet.client
+        .delete(SupabaseProject, team.ref('surplus'))
+        .then(() => fleet.gone(SupabaseProject, 'surplus', team.namespace))
+        .then(fleet.forgetAll),
+  });
 });
 afterAll(() => fleet.stop());
 
 test.each(sample('teams-faults', Object.keys(faults)))(
-  "a project, its backup, a restore and a rotation are each made once, and a limit holds, under %s",
+  'a project, its backup, a restore and a rotation are each made once, and a limit holds, under %s',
   async (fault) => {
     expect((await harness.run(fault)).endState).toEqual({
       rows: { 'db-0-0': 'first' },

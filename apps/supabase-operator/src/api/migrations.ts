@@ -47,6 +47,7 @@ export const migrationsStatusSchema = z.object({
       files: z.string().optional().describe('A digest of the SQL files.'),
       request: z.string().optional().describe('The annotation `reconcile.fluxcd.io/requestedAt`.'),
       restore: z.string().optional().describe('The last restore.'),
+      isHeld: z.boolean().optional().describe('That restore has undone some of these files.'),
     })
     .optional()
     .describe('What the phase is about.'),

@@ -1,6 +1,7 @@
 // One attempt at a revision: it is downloaded, read and applied.
 import type { ProxySettings } from '@trimtab/controller-host';
 import { downloadArtifact, SourceError, type Artifact } from '@trimtab/flux-sources';
+import pLimit from 'p-limit';
 import type { Migrations, MigrationsStatus } from '../api/migrations.ts';
 import { withSession, type Login } from '../sql/session.ts';
 import type { Names } from '../stack/layout.ts';
@@ -28,10 +29,13 @@ export interface Attempted {
 
 function holdOf({ known, observed }: Request, { digest }: Folder): Hold | undefined {
   if (known.observed?.files !== digest || known.observed.request !== observed.request) return undefined;
-  if (known.phase === 'Held' || known.observed.restore !== observed.restore) return { type: 'restored' };
+  if (known.observed.isHeld === true || known.observed.restore !== observed.restore) return { type: 'restored' };
   const { failedFile: path, message = '' } = known;
   return path === undefined ? undefined : { type: 'failed', path, message };
 }
+
+/** An artifact is in memory whole while it is unpacked. */
+const inTurn = pLimit(4);
 
 async function fetchFolder({ artifact, spec, proxy }: Request): Promise<Folder | { problem: string }> {
   try {
@@ -49,9 +53,9 @@ export async function attempt(request: Request, signal: AbortSignal): Promise<At
   signal.throwIfAborted();
   const { seed, latest, functions, functionSecrets } = known;
   const kept = { revision: artifact.revision, seed, latest, functions, functionSecrets };
-  const folder = await fetchFolder(request);
+  const folder = await inTurn(fetchFolder, request);
   if ('problem' in folder) {
-    // The database was not seen, so a restore is still news to the next attempt.
+    // The database was not seen, so a restore or its hold is left for the next attempt.
     const unseen = { ...known.observed, inputs: observed.inputs };
     const blocked = { phase: 'Blocked', reason: 'InvalidFolder', message: folder.problem } as const;
     return { status: { ...kept, ...blocked, observed: unseen }, parts: [] };
@@ -63,7 +67,8 @@ export async function attempt(request: Request, signal: AbortSignal): Promise<At
     hold: holdOf(request, folder),
   };
   const migrated = await withSession(login, signal, (session) => migrate(session, folder, options));
-  const status = { ...kept, ...migrated, observed: { ...observed, files: folder.digest } };
+  const isHeld = migrated.phase === 'Held' || undefined;
+  const status = { ...kept, ...migrated, observed: { ...observed, files: folder.digest, isHeld } };
   // New functions may need the new tables, so the old ones go on serving until those are there.
   if (migrated.phase !== 'Applied') return { status, parts: [] };
   const parts = folder.functions.parts.map(({ name, bytes }) => ({ name: names.of(name), bytes }));

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { FolderError, textOf } from './folder-files.ts';
 
 const flag = z.boolean('must be true or false').optional();
-const paths = z.array(z.string());
+const paths = z.array(z.string().max(500)).max(100, 'may have 100 paths');
 
 const functionConfig = z.object({
   enabled: flag,

@@ -5,6 +5,7 @@ import type { Warning } from '../api/migrations.ts';
 import { parseConfig, type Config } from './config.ts';
 import { FolderError, textOf, type FolderFiles } from './folder-files.ts';
 import { packFunctions, type PackedFunctions } from './functions.ts';
+import { countOf } from './statements.ts';
 
 export interface SqlFile {
   /** From the source's root. */
@@ -33,6 +34,9 @@ export interface Folder {
 }
 
 const mostMigrations = 10_000;
+// Splitting SQL and matching patterns hold up every other project's work meanwhile.
+const mostSemicolons = 500_000;
+const mostSeedCandidates = 10_000;
 
 /** Early versions of the CLI wrote a first file of this name, with what the image has already. It skips that. */
 const isObsoleteInit = ({ version, name }: Migration): boolean =>
@@ -62,11 +66,19 @@ function readMigrations({ files, pathOf }: FolderFiles): Pick<Folder, 'migration
 
 function readSeeds({ files, pathOf }: FolderFiles, { db }: Config): Seed[] {
   const { enabled = true, sql_paths: patterns = ['seed.sql'] } = db?.seed ?? {};
+  let candidates = 0;
   const matches = (enabled ? patterns : []).flatMap((given) => {
     const pattern = posix.normalize(given);
     if (/^(\/|\.\.\/)/.test(pattern))
       throw new FolderError(`The seed ${given} is outside ${pathOf('')}. Move it there`);
-    return [...files].filter(([file]) => matchesPattern(file, pattern));
+    const start = pattern.replace(/[*?[{(\\][^]*/, '');
+    const inReach = [...files].filter(([file]) => file.startsWith(start));
+    candidates += inReach.length;
+    if (candidates > mostSeedCandidates)
+      throw new FolderError(
+        `The seed patterns reach over ${mostSeedCandidates} files. Give seeds a folder of their own`,
+      );
+    return inReach.filter(([file]) => matchesPattern(file, pattern));
   });
   return [...new Map(matches)].map(([file, bytes]) => ({
     path: pathOf(file),
@@ -82,11 +94,23 @@ function matchesPattern(file: string, pattern: string): boolean {
   return posix.matchesGlob(file, pattern);
 }
 
+function refuseTooManyStatements(files: SqlFile[]): void {
+  let count = 0;
+  for (const { path, sql } of files) {
+    count += countOf(';', sql);
+    if (count > mostSemicolons)
+      throw new FolderError(
+        `With ${path}, the SQL has over ${mostSemicolons} semicolons. Insert many rows in one statement`,
+      );
+  }
+}
+
 export async function readFolder(folder: FolderFiles): Promise<Folder> {
   const config = parseConfig(folder.pathOf('config.toml'), folder.files.get('config.toml'));
   const { migrations, warnings } =
     config.db?.migrations?.enabled === false ? { migrations: [], warnings: [] } : readMigrations(folder);
   const seeds = readSeeds(folder, config);
+  refuseTooManyStatements([...migrations, ...seeds]);
   const digest = createHash('sha256');
   for (const { path, sql } of [...migrations, ...seeds]) digest.update(`${path}\0${sql}\0`);
   const functions = await packFunctions(folder, config);

@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { AnswerTooLargeError, type Session } from '../sql/session.ts';
 import type { SqlFile } from './folder.ts';
-import { countLineBreaks, splitStatements, type Statement } from './statements.ts';
+import { splitStatements, type Statement } from './statements.ts';
 
 /** Postgres refused a file, and would again. */
 export class FileFailure extends Error {
@@ -29,7 +29,7 @@ function lineOf({ text, line, firstWordLine }: Statement, error: Error): number 
   if (position === undefined) return firstWordLine;
   // Postgres counts characters, and JavaScript the halves of some.
   const before = text[Symbol.iterator]().take(Number(position) - 1);
-  return line + before.reduce((count, character) => count + countLineBreaks(character), 0);
+  return line + before.reduce((count, character) => count + Number(character === '\n'), 0);
 }
 
 /** Throws again what may pass by itself, unless that would run statements a second time. */

@@ -39,7 +39,13 @@ test('no text is lost, however broken the SQL', () => {
   fc.assert(
     fc.property(fc.array(piece, { size: 'medium' }), (pieces) => {
       const sql = pieces.join('');
-      expect(essence(splitStatements(sql).map(({ text }) => text).join(''))).toBe(essence(sql));
+      expect(
+        essence(
+          splitStatements(sql)
+            .map(({ text }) => text)
+            .join(''),
+        ),
+      ).toBe(essence(sql));
     }),
     { seed: 15, numRuns: 1000 },
   );

@@ -15,9 +15,9 @@ const wordsInHead = 8;
 const letter = String.raw`a-z_\u0080-\uffff`;
 const tokenStart = String.raw`--|/\*|e'|[${letter}][${letter}\d$]*|\$(?:[${letter}][${letter}\d]*)?\$|['"();.]`;
 
-export function countLineBreaks(text: string): number {
+export function countOf(character: string, text: string): number {
   let count = 0;
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count += 1;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count += 1;
   return count;
 }
 
@@ -77,7 +77,7 @@ export function splitStatements(sql: string): Statement[] {
     const { end, firstWord, head } = scan(sql, tokens, start);
     const whole = sql.slice(start, end);
     const text = whole.trim();
-    const lineAt = (offset: number): number => line + countLineBreaks(whole.slice(0, offset));
+    const lineAt = (offset: number): number => line + countOf('\n', whole.slice(0, offset));
     const indent = whole.length - whole.trimStart().length;
     if (text !== '')
       statements.push({ text, head, line: lineAt(indent), firstWordLine: lineAt(Math.max(indent, firstWord - start)) });

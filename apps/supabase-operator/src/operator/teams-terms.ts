@@ -24,6 +24,6 @@ export function inTeamsTerms(
     .replaceAll(`${namespace}/${copyPrefix(projectName, 'class')}`, `${operator.namespace}/`)
     .replaceAll(`supabaseinstance ${name} `, `--namespace ${project.namespace} supabaseproject ${project.name} `)
     .replaceAll(`SupabaseInstance ${name}`, `SupabaseProject ${project.name}`)
-    .replaceAll(/belongs to SupabaseInstance [\w.-]*\w/g, 'belongs to another project')
+    .replaceAll(/(belongs to|stopped at) SupabaseInstance [\w.-]*\w/g, '$1 another project')
     .replaceAll(/\bSupabaseBackup\b/g, 'SupabaseProjectBackup');
 }

@@ -1,7 +1,8 @@
 // A project's pods are not in the team's namespace. Whoever has a right over the project there is given the matching right
 // over its pods, so that `kubectl logs` and `kubectl port-forward` work with no program of ours in between.
-import { kinds } from '@trimtab/reconcile-kit';
-import type { SupabaseInstance } from '../api/supabase-instance.ts';
+import { kinds, marks, ownerUidOf } from '@trimtab/reconcile-kit';
+import { belongsTo } from '../api/project-labels.ts';
+import { SupabaseInstance } from '../api/supabase-instance.ts';
 import { SupabaseProject } from '../api/supabase-project.ts';
 import { namesOf } from '../stack/layout.ts';
 import { namespaceOf, type ProjectContext } from './context.ts';
@@ -35,6 +36,21 @@ export async function grantAccess(
   return [];
 }
 
-export async function revokeAccess({ run }: ProjectContext): Promise<void> {
+/** The team could still push SQL to an instance that was taken from it, and its pods could still connect. */
+async function leaveInstance({ project, run }: ProjectContext, { metadata, spec }: SupabaseInstance): Promise<void> {
+  const namespace = namespaceOf(project);
+  const allowFrom = spec.database?.allowFrom?.filter((name) => name !== namespace);
+  const unmarked = { [marks.ownerKey]: null, [marks.ownerUid]: null, [marks.fields]: null };
+  await run.client.patch(SupabaseInstance, metadata, {
+    metadata: { resourceVersion: metadata.resourceVersion, labels: { [marks.ownerKind]: null }, annotations: unmarked },
+    spec: { database: { allowFrom }, ...(spec.migrations?.sourceRef.namespace === namespace && { migrations: null }) },
+  });
+}
+
+export async function revokeAccess(context: ProjectContext): Promise<void> {
+  const { project, run } = context;
+  for (const instance of run.children(SupabaseInstance))
+    if (ownerUidOf(instance) === project.metadata.uid && !belongsTo(instance, project.metadata))
+      await leaveInstance(context, instance);
   for (const { metadata } of run.children(kinds.RoleBinding)) await run.remove(kinds.RoleBinding, metadata);
 }

@@ -6,10 +6,11 @@ import { SupabaseInstance, type InstanceSpec } from '../api/supabase-instance.ts
 import type { SupabaseProject } from '../api/supabase-project.ts';
 import { triggerLabel } from '../backups/schedule.ts';
 import type { OperatorContext } from '../operator/context.ts';
+import { administratorsFields } from './administrators-fields.ts';
 import { limitProblem } from './classes.ts';
 import { namespaceOf, type ProjectContext, type Teams } from './context.ts';
 import { refusalsOf } from './limits.ts';
-import { administratorsFields, isHandedOver, planInstance, type RestoreFrom } from './plan-instance.ts';
+import { isHandedOver, planInstance, type RestoreFrom } from './plan-instance.ts';
 
 export const classNameOf = ({ spec }: SupabaseProject): string => spec.className ?? 'default';
 
@@ -43,14 +44,14 @@ export function findOffer({ project, run, teams }: ProjectContext): ClassSpec | 
   return stalled('InvalidClass', `An administrator must correct the class ${name}: ${mistake ?? ''}`);
 }
 
-/** The backups that no schedule removes. */
+/** The backups that no schedule removes. The scheduled ones that a deleted project has left count as one. */
 export function keptBackups(operator: OperatorContext, namespace: string): number {
-  return operator
-    .backupsOfTeam(namespace)
-    .filter(
-      ({ metadata }) =>
-        !metadata.deletionTimestamp && !['schedule', 'update'].includes(metadata.labels?.[triggerLabel] ?? ''),
-    ).length;
+  const kept = operator.backupsOfTeam(namespace).flatMap(({ metadata, spec: { instanceRef } }) => {
+    if (metadata.deletionTimestamp) return [];
+    if (!['schedule', 'update'].includes(metadata.labels?.[triggerLabel] ?? '')) return metadata.uid;
+    return operator.instances.get(instanceRef)?.metadata.uid === instanceRef.uid ? [] : (instanceRef.uid ?? []);
+  });
+  return new Set(kept).size;
 }
 
 /** It counts instances, since a team could take the finalizer off a project and leave its instance running. */
@@ -61,8 +62,8 @@ export async function refuseAnother(
   const { projectsPerNamespace, backupsPerNamespace = Infinity } = limits ?? {};
   const [name, namespace] = [classNameOf(project), namespaceOf(project)];
   const backups = keptBackups(operator, namespace);
-  // Not at the limit itself, or a project's last backup could keep it from being restored.
-  if (backups > backupsPerNamespace + 1) {
+  // Not at the limit itself, or what a project leaves at its deletion could keep it from being restored.
+  if (backups > backupsPerNamespace + 2) {
     const problem = `The namespace keeps ${backups} backups, and the class ${name} allows ${backupsPerNamespace}`;
     return stalled('LimitExceeded', `${problem}. Delete some SupabaseProjectBackups.`, { recheckAfterMs: 30_000 });
   }
@@ -110,11 +111,11 @@ export function admit(
   const { project, operator } = context;
   const refusals = refusalsOf(project, classNameOf(project), offer.limits ?? {});
   if (refusals.length > 0) return stalled('LimitExceeded', refusals.join(' '));
-  const taken = isHandedOver(project, live) ? administratorsFields(project, live) : [];
+  const taken = administratorsFields({ project, offer, settings: operator.settings, live });
   if (taken.length > 0)
     return stalled(
       'FieldNotAllowed',
-      `An administrator has set ${taken.join(' and ')} on the instance, and must remove that first.`,
+      `An administrator has given credentials for ${taken.join(' and ')}, and must remove those first.`,
     );
   const restoreFrom = findRestoreFrom(context, live);
   return isOutcome(restoreFrom)

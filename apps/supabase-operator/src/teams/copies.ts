@@ -1,5 +1,6 @@
 // A pod can read only the Secrets and ConfigMaps of its own namespace, so the instance gets copies of those that the team
 // and the class name. A copy stays when its original goes: a namespace's Secrets are deleted before the last backup is made.
+import { createHmac } from 'node:crypto';
 import {
   isOutcome,
   keyOf,
@@ -74,34 +75,65 @@ async function readOriginal(
   return { data: named(found.data), binaryData: named(found.binaryData) };
 }
 
-/** Makes the copies that these specs of one instance name, and removes all others. Returns what is wrong, if anything. */
+function bytesOf({ kind }: Wanted, { data = {}, binaryData = {} }: Contents): number {
+  const sizes = [
+    ...Object.values(data).map((value) => Buffer.byteLength(value, kind === 'Secret' ? 'base64' : 'utf8')),
+    ...Object.values(binaryData).map((value) => Buffer.byteLength(value, 'base64')),
+  ];
+  return sizes.reduce((sum, size) => sum + size, 0);
+}
+
+/** A project's superuser can read the key of its backups, so no two teams may have the same one. */
+function withTeamsKey(
+  { project }: ProjectContext,
+  spec: InstanceSpec,
+  { kind, name }: Wanted,
+  contents: Contents,
+): Contents {
+  const ref = spec.backup?.encryptionKeySecretRef;
+  const key = kind === 'Secret' && ref?.name === name ? contents.data?.[ref.key] : undefined;
+  if (!ref || key === undefined) return contents;
+  const own = createHmac('sha256', namespaceOf(project)).update(key, 'base64').digest('hex');
+  return { data: { ...contents.data, [ref.key]: btoa(own) } };
+}
+
+/**
+ * Makes the copies that `spec` names, keeps those that `running` names, and removes all others. Returns what is wrong, if
+ * anything. If that is `stalled`, nothing was written.
+ */
 export async function applyCopies(
   context: ProjectContext,
-  specs: [InstanceSpec, ...InstanceSpec[]],
+  spec: InstanceSpec,
+  running: InstanceSpec,
 ): Promise<Outcome | undefined> {
   const { run } = context;
-  const { namespace, labels } = namesOf(specs[0]);
-  const wanted = wantedBy(context, specs);
-  const problems: Outcome[] = [];
+  const { namespace, labels } = namesOf(running);
+  const [kept, named] = [wantedBy(context, [running, spec]), referencesIn(spec)];
+  const isAmong = (all: Omit<Reference, 'key'>[], kind: string, name: string): boolean =>
+    all.some((one) => one.kind === kind && one.name === name);
+  const [copies, problems]: [[Wanted, Contents][], Outcome[]] = [[], []];
   let bytes = 0;
-  for (const each of wanted) {
+  for (const each of kept.filter(({ kind, name }) => isAmong(named, kind, name))) {
     const contents = await readOriginal(context, each);
-    bytes += JSON.stringify(contents).length;
+    if (isOutcome(contents)) {
+      problems.push(contents);
+      continue;
+    }
+    copies.push([each, withTeamsKey(context, spec, each, contents)]);
+    bytes += bytesOf(each, contents);
     if (bytes > mostBytes)
       return stalled(
         'LimitExceeded',
         `The Secrets and ConfigMaps that the project names hold over ${mostBytes / 2 ** 20} MiB.`,
       );
-    const kind = kinds[each.kind] as Kind<KubeObject, Copy>;
-    const metadata = { namespace, name: each.name, labels };
-    if (isOutcome(contents)) problems.push(contents);
-    else await run.apply(kind, { metadata, ...contents }, { retain: true, adopt: isOfAProject });
+  }
+  for (const [{ kind, name }, contents] of copies) {
+    const copy = { metadata: { namespace, name, labels }, ...contents };
+    await run.apply(kinds[kind] as Kind<KubeObject, Copy>, copy, { retain: true, adopt: isOfAProject });
   }
   for (const kind of ['Secret', 'ConfigMap'] as const) {
     const isUnused = ({ metadata }: KubeObject): boolean =>
-      metadata.namespace === namespace &&
-      !metadata.ownerReferences &&
-      !wanted.some((one) => one.kind === kind && one.name === metadata.name);
+      metadata.namespace === namespace && !metadata.ownerReferences && !isAmong(kept, kind, metadata.name);
     for (const { metadata } of run.children<KubeObject>(kinds[kind]).filter(isUnused))
       await run.remove(kinds[kind], metadata);
   }

@@ -2,6 +2,7 @@
 import {
   hasCode,
   isOutcome,
+  keyOf,
   reconcileNowAnnotation,
   sameJson,
   stalled,
@@ -15,6 +16,9 @@ import { updateRequestAnnotation } from '../updates/hold-back.ts';
 import { classNameOf, refuseAnother } from './admit.ts';
 import { namespaceOf, type ProjectContext } from './context.ts';
 import { instanceNameFor } from './names.ts';
+
+/** On an instance that has a class's settings and a team's key, which would both be lost if another project took it. */
+const madeForAnnotation = 'supacontrol.io/made-for';
 
 export function instanceName({ project, run, operator }: ProjectContext): string {
   const { metadata } = project;
@@ -37,6 +41,9 @@ export async function findInstance(context: ProjectContext): Promise<SupabaseIns
       'InstanceNotOurs',
       `An administrator has given the instance ${name} to someone else, or has kept it.`,
     );
+  const madeFor = live?.metadata.annotations?.[madeForAnnotation] ?? keyOf(project.metadata);
+  if (madeFor !== keyOf(project.metadata))
+    return stalled('InstanceNotOurs', `The instance ${name} was made for another project, and cannot be handed over.`);
   if (live?.metadata.deletionTimestamp && !hadOne)
     return wait('InstanceTerminating', 'An earlier project of this name is still being deleted.');
   return live;
@@ -46,13 +53,15 @@ async function write(context: ProjectContext, spec: InstanceSpec): Promise<Supab
   const { project, run } = context;
   const { metadata } = project;
   const requests = [reconcileNowAnnotation, updateRequestAnnotation];
+  const annotations = Object.entries(metadata.annotations ?? {}).filter(([name]) => requests.includes(name));
+  const isOwn = instanceName(context) === instanceNameFor(metadata);
+  if (isOwn) annotations.push([madeForAnnotation, keyOf(metadata)]);
   const manifest = {
     metadata: {
       name: instanceName(context),
-      labels: { ...labelsOfProject(metadata), [classLabel]: classNameOf(project) },
-      annotations: Object.fromEntries(
-        Object.entries(metadata.annotations ?? {}).filter(([name]) => requests.includes(name)),
-      ),
+      // An administrator takes an instance back by removing these, which a run that is behind must not undo.
+      labels: { ...(isOwn && labelsOfProject(metadata)), [classLabel]: classNameOf(project) },
+      annotations: Object.fromEntries(annotations),
     },
     spec,
   };
@@ -86,12 +95,12 @@ export async function applyInstance(
   });
 }
 
-/** While a spec is refused, a team can still stop its project, and replace a key that has leaked. */
+/** While a spec is refused, a team can still stop and start its project, and replace a key that has leaked. */
 export async function passOnUrgent({ project, run }: ProjectContext, live: SupabaseInstance): Promise<void> {
-  const { paused, keys } = project.spec;
+  const { paused = false, keys } = project.spec;
   const rotate = { ...live.spec.keys?.rotate, ...keys?.rotate };
   const spec = {
-    ...(paused === true && live.spec.paused !== true && { paused }),
+    ...(paused !== (live.spec.paused ?? false) && { paused }),
     ...(!sameJson(rotate, live.spec.keys?.rotate ?? {}) && { keys: { rotate } }),
   };
   if (Object.keys(spec).length > 0)

@@ -3,21 +3,32 @@ import { toCrd } from '@trimtab/reconcile-kit';
 import { SupabaseClass } from '../api/supabase-class.ts';
 import { SupabaseProject } from '../api/supabase-project.ts';
 import { settingsSchema } from '../settings.ts';
+import { administratorsFields } from './administrators-fields.ts';
 import { refusalsOf } from './limits.ts';
 import { instanceNameFor } from './names.ts';
-import { administratorsFields, planInstance } from './plan-instance.ts';
+import { planInstance } from './plan-instance.ts';
 import { referencesIn } from './references.ts';
 
 const metadata = { namespace: 'red', name: 'shop' };
 const name = instanceNameFor(metadata);
 const projectWith = (spec) => ({ metadata, spec }) as never;
 const plan = (spec, offer = {}, more = {}) =>
-  planInstance({ project: projectWith(spec), offer, settings: settingsSchema.parse({}), live: undefined, restoreFrom: undefined, ...more });
+  planInstance({
+    project: projectWith(spec),
+    offer,
+    settings: settingsSchema.parse({}),
+    live: undefined,
+    restoreFrom: undefined,
+    ...more,
+  });
 
 /** The path of every field of a kind's spec. */
 function fieldsOf(kind): string[] {
   const below = (schema, path: string[]) =>
-    Object.entries(schema.items?.properties ?? schema.properties ?? {}).flatMap(([field, child]) => [[...path, field].join('.'), ...below(child, [...path, field])]);
+    Object.entries(schema.items?.properties ?? schema.properties ?? {}).flatMap(([field, child]) => [
+      [...path, field].join('.'),
+      ...below(child, [...path, field]),
+    ]);
   return below(toCrd(kind).spec.versions[0].schema.openAPIV3Schema.properties.spec, []);
 }
 
@@ -31,7 +42,8 @@ test.each([
   [SupabaseClass, []],
 ])('each reference is found, so that none leads past the copies', (kind, others) => {
   const references = fieldsOf(kind).filter((path) => /(Ref|[sS]ecretName|[sS]ecrets)$/.test(path));
-  const specWith = (path: string) => path.split('.').reduceRight((value, field) => ({ [field]: value }), path.endsWith('Name') ? 'a' : { name: 'a' });
+  const specWith = (path: string) =>
+    path.split('.').reduceRight((value, field) => ({ [field]: value }), path.endsWith('Name') ? 'a' : { name: 'a' });
   expect(references.length).toBeGreaterThan(5);
   expect(references.filter((path) => referencesIn(specWith(path)).length !== 1)).toEqual(others);
 });
@@ -53,8 +65,22 @@ test("a team's address never gets the class's credentials", () => {
     smtp: own.smtp,
     providers: [own.providers[0], { ...auth.providers[1], clientSecretRef: { ...ref, name: `${name}.class.class` } }],
   });
-  const live = { spec: { projectName: 'legacy', auth } } as never;
-  expect(administratorsFields(projectWith({ auth: own }), live)).toEqual(['auth.smtp']);
+  const refused = (facts) =>
+    administratorsFields({
+      project: projectWith({ auth: own }),
+      offer: {},
+      settings: settingsSchema.parse({}),
+      ...facts,
+    });
+  const env = ['GOTRUE_SMTP_PASS', 'GOTRUE_EXTERNAL_GITLAB_SECRET'].map((variable) => ({
+    name: variable,
+    value: 'class',
+  }));
+  expect(refused({ offer: { instance: { auth } } })).toEqual([]);
+  expect(refused({ offer: { instance: { auth: { env } } } })).toEqual(['auth.smtp', 'the provider gitlab']);
+  expect(refused({ live: { metadata: { name: 'legacy' }, spec: { projectName: 'legacy', auth } } })).toEqual([
+    'auth.smtp',
+  ]);
 });
 
 test("a source is in the team's namespace, which also reaches the database", () => {
@@ -68,15 +94,25 @@ test("a source is in the team's namespace, which also reaches the database", () 
 test('what a team leaves out is within the limits too, and a volume never shrinks', () => {
   const limits = { cpu: '500m', memory: '128Mi', volumeSize: '1Gi' };
   const { database, rest } = plan({ rest: { resources: { requests: { cpu: '100m' } } } }, { limits });
-  expect(database).toMatchObject({ volume: { size: '1Gi' }, resources: { requests: { memory: '128Mi' }, limits: { cpu: '500m', memory: '128Mi' } } });
-  expect(rest.resources).toEqual({ requests: { cpu: '100m', memory: '64Mi' }, limits: { cpu: '500m', memory: '128Mi' } });
+  expect(database).toMatchObject({
+    volume: { size: '1Gi' },
+    resources: { requests: { memory: '128Mi' }, limits: { cpu: '500m', memory: '128Mi' } },
+  });
+  expect(rest.resources).toEqual({
+    requests: { cpu: '100m', memory: '64Mi' },
+    limits: { cpu: '500m', memory: '128Mi' },
+  });
   const live = { metadata: { name }, spec: { database: { volume: { size: '50Gi' } } } };
   expect(plan({}, { limits }, { live }).database.volume.size).toBe('50Gi');
 });
 
 test("a clone's Auth has no mail server until it is told to send", () => {
   const hostIn = (cloneFrom) =>
-    plan({ cloneFrom }, { instance: { auth: { env: [{ name: 'GOTRUE_SMTP_HOST', value: 'class.test' }] } } }, { restoreFrom: { instance: 'source' } }).auth.env[0].value;
+    plan(
+      { cloneFrom },
+      { instance: { auth: { env: [{ name: 'GOTRUE_SMTP_HOST', value: 'class.test' }] } } },
+      { restoreFrom: { instance: 'source' } },
+    ).auth.env[0].value;
   expect([hostIn({}), hostIn(undefined), hostIn({ sendMail: true })]).toEqual(['', '', 'class.test']);
 });
 

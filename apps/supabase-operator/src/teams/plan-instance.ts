@@ -13,7 +13,7 @@ import { volumeSize } from '../stack/member-names.ts';
 import { namespaceOf } from './context.ts';
 import { exceeds } from './limits.ts';
 import { instanceNameFor } from './names.ts';
-import { isMap, referencesIn, withRenamed } from './references.ts';
+import { isMap, withRenamed } from './references.ts';
 
 export type RestoreFrom = Components['database']['restoreFrom'];
 
@@ -147,18 +147,4 @@ export function planInstance(facts: Facts): InstanceSpec {
   const { components } = layOut(spec, settings);
   const bounds = [containerLimits(components, offer.limits ?? {}), volumeSizes(facts, spec)];
   return overlay(spec, clients(facts, components), ...bounds, noMail(facts, components));
-}
-
-/** The fields in which server-side apply would put the team's values beside the administrator's Secrets, or drop those. */
-export function administratorsFields({ spec }: SupabaseProject, { spec: live }: SupabaseInstance): string[] {
-  const shared = {
-    'auth.smtp': spec.auth?.smtp && live.auth?.smtp,
-    'storage.s3': spec.storage?.s3 && live.storage?.s3,
-    'functions.env': spec.functions?.env && live.functions?.env,
-  };
-  return Object.entries(shared)
-    .filter(([, value]) =>
-      referencesIn(value).some(({ name }) => !name.startsWith(copyPrefix(live.projectName, 'team'))),
-    )
-    .map(([field]) => field);
 }

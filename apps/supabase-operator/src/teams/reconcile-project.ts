@@ -34,21 +34,24 @@ async function followSpec(
   context: ProjectContext,
   live: SupabaseInstance | undefined,
 ): Promise<{ instance: SupabaseInstance | undefined; problem: Outcome | undefined }> {
-  const copy = async (wanted: InstanceSpec[]): Promise<Outcome | undefined> =>
+  const copy = async (wanted: InstanceSpec | Outcome): Promise<Outcome | undefined> =>
     live && hasNamespace(live) && !live.metadata.deletionTimestamp
-      ? applyCopies(context, [live.spec, ...wanted])
+      ? applyCopies(context, isOutcome(wanted) ? live.spec : wanted, live.spec)
       : undefined;
   const offer = findOffer(context);
   context.run.status.limits = isOutcome(offer) ? undefined : offer.limits;
   const wanted = isOutcome(offer) ? offer : admit(context, offer, live);
   // The copies come first, or pods would restart once without them and again with them.
-  const uncopied = await copy(isOutcome(wanted) ? [] : [wanted]);
+  const uncopied = await copy(wanted);
+  const admitted = uncopied?.type === 'stalled' && !isOutcome(wanted) ? uncopied : wanted;
   const applied =
-    isOutcome(offer) || isOutcome(wanted) ? (wanted as Outcome) : await applyInstance(context, offer, wanted, live);
+    isOutcome(offer) || isOutcome(admitted)
+      ? (admitted as Outcome)
+      : await applyInstance(context, offer, admitted, live);
   if (!isOutcome(applied)) return { instance: applied, problem: uncopied };
   return {
     instance: live && context.run.status.instanceName !== undefined ? live : undefined,
-    problem: mergeOutcomes(applied, uncopied),
+    problem: applied === uncopied ? applied : mergeOutcomes(applied, uncopied),
   };
 }
 

@@ -192,7 +192,9 @@ test("a copy does none of its source's work until that is resumed, and with sche
   const copy = await copyWith(false);
   async function work() {
     await copy.sql(`insert into "my orders" default values; insert into net.http_request_queue values ('direct')`);
-    return copy.sql(`select (select string_agg(url, ' ') from net.http_request_queue), array(select jobid from cron.job where active)`);
+    return copy.sql(
+      `select (select string_agg(url, ' ') from net.http_request_queue), array(select jobid from cron.job where active)`,
+    );
   }
   expect(await work()).toBe('|{}');
   await copy.sql("select supabase_copy.resume('cron')");
@@ -202,7 +204,9 @@ test("a copy does none of its source's work until that is resumed, and with sche
   await copy.crash();
 
   const empty = await copyWith(true);
-  const counts = ['"my orders"', 'items', 'pg_largeobject_metadata', 'supabase_migrations.schema_migrations'].map((table) => `(select count(*) from ${table})`);
+  const counts = ['"my orders"', 'items', 'pg_largeobject_metadata', 'supabase_migrations.schema_migrations'].map(
+    (table) => `(select count(*) from ${table})`,
+  );
   expect(await empty.sql(`select ${counts.join()}, (table totals), nextval('"my orders_id_seq"')`)).toBe('0|0|0|1|0|1');
   await empty.crash();
 });

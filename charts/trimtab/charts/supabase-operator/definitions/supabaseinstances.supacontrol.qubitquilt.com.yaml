@@ -4433,6 +4433,9 @@ spec:
                         restore:
                           description: The last restore.
                           type: string
+                        isHeld:
+                          description: That restore has undone some of these files.
+                          type: boolean
                 helmReleaseName:
                   type: string
                   description: The release that SupaControl installed, which is adopted.
