@@ -264,7 +264,9 @@ describe('with more projects', () => {
   );
 });
 
-describe('with two teams', () => useTeams(() => upUnlessRunning().then(() => node), fromVault));
+describe('with two teams', () => {
+  useTeams(() => upUnlessRunning().then(() => node), fromVault);
+});
 
 it("passes on a command's options and exit code", async () => {
   await expect(trimtab.run('exec', 'sh', '-c', 'echo "$0"; exit 7', '--help')).rejects.toMatchObject({

@@ -79,7 +79,7 @@ it("any kind of the category is a source, and a namespaced one cannot export ano
 
   const other = await world.team();
   await other.configure({ sourceRef: { kind: 'Broker', ...metadata } });
-  await other.expectStatus({ reason: 'Forbidden', description: containing('exportCredentialsTo') });
+  await other.expectStatus({ description: `the Broker ${other.namespace}/queue does not exist` });
 });
 
 it.each(['GitRepo', 'Secret'])('%s is no kind of source, and status lists those that are', async (kind) => {

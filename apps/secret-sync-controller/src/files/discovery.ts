@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import type { Files } from '@trimtab/flux-sources';
 
 export const fileNames = {
   dotenv: 'application.secrets.env',

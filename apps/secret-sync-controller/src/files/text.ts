@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { archiveLimits } from '@trimtab/flux-sources';
 import { FileError } from './findings.ts';
 
-export const maxFileBytes = archiveLimits.fileBytes;
+const maxFileBytes = archiveLimits.fileBytes;
 export const byteOrderMark = '\uFEFF';
 
 /** Keeps a byte-order mark, because SOPS may have authenticated it as part of the first key. */

@@ -59,7 +59,9 @@ export async function runFile(
   const statements = all.filter(({ head, text }) => head !== '' || !/^(--|\/\*)/.test(text));
   if (isCommit.test(statements.at(-1)?.head ?? '')) statements.pop();
   const hasTransaction = !noTransactionMark.test(sql);
-  let [isOpen, current, keptUntil]: [boolean, Statement?, number?] = [false];
+  let isOpen = false;
+  let current: Statement | undefined;
+  let keptUntil: number | undefined;
 
   async function setOpen(wanted: boolean): Promise<void> {
     if (wanted !== isOpen) await session.execute(wanted ? 'begin' : 'commit');
@@ -69,10 +71,11 @@ export async function runFile(
 
   try {
     for (const statement of statements) {
-      await setOpen(hasTransaction && !needsNoTransaction.test(statement.head));
+      const isInTransaction = hasTransaction && !needsNoTransaction.test(statement.head);
+      await setOpen(isInTransaction);
       current = statement;
       await session.execute(statement.text);
-      if (!isOpen || isCommit.test(statement.head)) keptUntil = statement.firstWordLine;
+      if (!isInTransaction || isCommit.test(statement.head)) keptUntil = statement.firstWordLine;
       if (isCommit.test(statement.head) || isRollback.test(statement.head)) isOpen = false;
     }
     await setOpen(true);

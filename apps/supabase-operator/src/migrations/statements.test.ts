@@ -17,9 +17,9 @@ const wholes = [
   'select größe, 名前 from "😀"',
 ];
 
-test('any sequence of statements comes apart as it was put together, each with its line', () => {
+test('any sequence of statements comes apart as it was put together, each with its line', async () => {
   const gap = fc.constantFrom('', ' ', '\n', '\r\n\r\n', ';\n', '\t');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(fc.constantFrom(...wholes), gap)), (parts) => {
       let sql = '';
       const expected = parts.map(([text, after]) => {
@@ -33,10 +33,10 @@ test('any sequence of statements comes apart as it was put together, each with i
   );
 });
 
-test('no text is lost, however broken the SQL', () => {
+test('no text is lost, however broken the SQL', async () => {
   const piece = fc.constantFrom(...`; ' e' " $$ $a$ ( ) -- /* */ \\ \n x create begin atomic end`.split(' '), ' ');
   const essence = (text) => text.replace(/[\s;]/g, '');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { size: 'medium' }), (pieces) => {
       const sql = pieces.join('');
       expect(

@@ -128,5 +128,7 @@ test.each([
   [{ ingress: { apiHost: 'shop.bored.apps.test' } }, 'hosts under red.apps.test'],
 ])('%j is refused with: %s', (spec, words) => {
   const limits = { cpu: 1, memory: '1Gi', serviceReplicas: 2, domains: ['{namespace}.apps.test'] };
-  expect(refusalsOf(projectWith(spec), 'small', limits)).toEqual(words ? [expect.stringContaining(words)] : []);
+  expect(refusalsOf(projectWith(spec), 'small', limits)).toEqual(
+    [words ?? []].flat().map((part) => expect.stringContaining(part)),
+  );
 });
