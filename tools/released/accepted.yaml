@@ -129,7 +129,4 @@
   findings:
     - 'crds.SupabaseInstance.….restoreFrom: has the rule 9e9979 …'
     - 'crds.SupabaseInstance.….restoreFrom: has the rule 6f428c …'
-
-- reason: The rule is about a field that the release did not have.
-  findings:
     - 'crds.SupabaseInstance.….restoreFrom: has the rule ab069d …'
