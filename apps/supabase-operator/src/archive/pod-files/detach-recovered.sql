@@ -20,8 +20,8 @@ select count(*) > 0 as has_postgres from pg_database where datname = 'postgres' 
     end loop;
   end $$;
   revoke all on function supabase_copy.resume from public;
-  grant usage on schema supabase_copy to postgres;
-  grant execute on function supabase_copy.resume to postgres;
+  select 'grant usage on schema supabase_copy to postgres', 'grant execute on function supabase_copy.resume to postgres'
+  where to_regrole('postgres') is not null \gexec
 
   select to_regclass('cron.job') is not null as has_cron, to_regclass('net.http_request_queue') is not null as has_net \gset
   \if :has_cron
