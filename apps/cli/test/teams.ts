@@ -153,7 +153,7 @@ export function useTeams(start: () => Promise<LocalNode>, fromVault: (name: stri
       ).toMatch(/authentication failed|timeout/);
       const token = await asSuperuser('cat /var/run/secrets/kubernetes.io/serviceaccount/token');
       const may = (question: string) =>
-        red.shell(`kubectl --token=${token} --as= --kubeconfig=${node.kubeconfig} auth can-i ${question} || true`);
+        red.shell(`kubectl --token=${token} --as= --kubeconfig='${node.kubeconfig}' auth can-i ${question} || true`);
       expect(await may(`list pods -n ${own}`)).toBe('yes');
       for (const question of [
         `get secrets -n ${own}`,

@@ -77,10 +77,10 @@ it('registers the kinds of the other controllers as sources of signals, and lets
     .flatMap(({ rules }) => rules.filter(({ verbs }) => verbs.includes('get') && verbs.includes('list')))
     .flatMap(({ apiGroups, resources }) => resources.map((plural) => `${plural}.${apiGroups[0]}`));
   expect(readable).toEqual(expect.arrayContaining(crds.true.map(({ metadata }) => metadata.name)));
-  // The failure of a database or an archive shows in its instance.
+  // The failure of a database or an archive shows in its instance, and a refusal of a team's spec is for that team.
   const others = crds.false
     .map(({ spec }) => spec.names.kind)
-    .filter((kind) => !['SupabaseDatabase', 'SupabaseArchive'].includes(kind));
+    .filter((kind) => !/^Supabase(Database|Archive|Class|Project|ProjectBackup)$/.test(kind));
   expect(others).toEqual(['SignalProcessing']);
 });
 
@@ -107,7 +107,7 @@ it('renders without the values that are newer than 0.1.0, as after `helm upgrade
   expect(podSpecs(objects)).toEqual(podSpecs(await render()));
 });
 
-it("grants no wildcard, and on roles and service accounts only what a database's members need", async () => {
+it('grants no wildcard, and on roles and service accounts only what members and teams need', async () => {
   const objects = await render({ ...everyController({}), global: { openshift: true } });
   const rules = [...ofKind(objects, 'ClusterRole'), ...ofKind(objects, 'Role')].flatMap((role) => role.rules);
   expect(rules.length).toBeGreaterThan(20);
@@ -118,7 +118,13 @@ it("grants no wildcard, and on roles and service accounts only what a database's
   expect(sensitive).toEqual([
     { apiGroups: [''], resources: expect.arrayContaining(['serviceaccounts']), verbs },
     { apiGroups, resources: ['rolebindings'], verbs },
-    { apiGroups, resources: ['clusterroles'], resourceNames: ['trimtab-database-member'], verbs: ['bind'] },
+    { apiGroups, resources: ['roles', 'clusterroles'], verbs: ['list', 'watch'] },
+    {
+      apiGroups,
+      resources: ['clusterroles'],
+      resourceNames: ['trimtab-database-member', 'trimtab-project-logs', 'trimtab-project-tunnel'],
+      verbs: ['bind'],
+    },
   ]);
 });
 
