@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { defineKind, findCondition, kinds, type Kind } from '@trimtab/reconcile-kit';
+import { defineKind, findCondition, kinds, timestamp, type Kind } from '@trimtab/reconcile-kit';
 import { eventually } from '@trimtab/testbed';
 import { fewComponents } from './support/fleet.ts';
 import { useOperators } from './support/operators.ts';
@@ -105,10 +105,16 @@ test('a pod that Pod Security refuses is reported in the words of its Event, and
     message: expect.stringContaining('violates PodSecurity "restricted:latest"'),
   });
   await fleet.inPhase('guarded', 'Failed');
-  await stopAll();
-  const operator = await start();
-  await settled(operator, 'guarded');
-  expect(operator.proxy.writes).toEqual([]);
+  // The status may still have to catch up with the project's other parts. Each try has a repeat of its own.
+  await eventually(async () => {
+    await stopAll();
+    const events = await fleet.client.list(kinds.Event, { namespace: 'supa-guarded' });
+    const { metadata, count } = events.find(({ reason }) => reason === 'FailedCreate')!;
+    await fleet.client.patch(kinds.Event, metadata, { count: count! + 1, lastTimestamp: timestamp(new Date()) });
+    const operator = await start();
+    await settled(operator, 'guarded');
+    expect(operator.proxy.writes).toEqual([]);
+  });
 });
 
 test("a volume that cannot be mounted is reported from the pod's Event, and a probe's output is not", async () => {
