@@ -1,8 +1,5 @@
 /** A cycle may pass through these files, and through no other. Remove a line when its cycle goes. */
-const knownCycles = [
-  'apps/dns-zone-controller/src/servers/(labels|instance-settings)[.]ts',
-  'apps/secret-sync-controller/src/(context|sync/memory|sources/read-archive)[.]ts',
-];
+const knownCycles = ['apps/secret-sync-controller/src/(context|sync/memory|sources/read-archive)[.]ts'];
 
 export default {
   forbidden: [

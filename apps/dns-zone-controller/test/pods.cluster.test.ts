@@ -17,7 +17,7 @@ import {
 } from '@trimtab/testbed';
 import { recordKinds } from '../src/api/records.ts';
 import { Bind9Instance } from '../src/api/servers.ts';
-import { isServing } from '../src/servers/fleet.ts';
+import { isServing } from '../src/objects/pods.ts';
 import { soaRecord } from './soa-record.ts';
 import { address } from './world.ts';
 

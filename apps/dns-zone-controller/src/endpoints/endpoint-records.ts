@@ -11,9 +11,9 @@ import {
 import pLimit from 'p-limit';
 import { recordKinds, typeOf, type DnsRecord } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
-import { namespaceOf, type Caches } from '../caches.ts';
-import type { Context } from '../context.ts';
-import { endpointOf, isLive, isOwnedBy } from '../zones/selection.ts';
+import { namespaceOf, type Caches } from '../objects/caches.ts';
+import type { Context } from '../leader/context.ts';
+import { endpointOf, isLive, isOwnedBy } from '../objects/selection.ts';
 import { planRecords, sourceId, type PlannedRecord } from './plan.ts';
 
 type Source = SourceOf<'endpoints.changed'>;

@@ -6,7 +6,7 @@ import { matchesSelector, type ManifestOf } from '@trimtab/reconcile-kit';
 import type { RecordKind, RecordSpec, RecordType } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
 import { attempt, InvalidData, isWithin, parseName, relativeTo, slugOf } from '../zone-data/names.ts';
-import { apexOf, ENDPOINT_OF, isLive } from '../zones/selection.ts';
+import { apexOf, ENDPOINT_OF, isLive } from '../objects/selection.ts';
 
 export interface PlannedRecord {
   readonly type: RecordType;

@@ -13,7 +13,7 @@ const LONGEST_POLL_MS = 2000;
 const RENOTIFY_FROM_MS = 500;
 
 interface Progress {
-  readonly zone: ServedZone;
+  zone: ServedZone;
   /** The serial when the pod was first asked. Reaching it is enough to join, however fast the zone changes. */
   readonly firstSerial: number;
   reading?: Reading;
@@ -39,10 +39,11 @@ export class Follower {
   /** Polls and notifies the pod until it serves the zone's current serial. */
   follow(zone: ServedZone): void {
     let progress = this.#progress.get(zone.name);
-    if (progress?.zone !== zone) {
+    if (progress?.zone.lineage !== zone.lineage) {
       progress = { zone, firstSerial: zone.serial };
       this.#progress.set(zone.name, progress);
     }
+    progress.zone = zone;
     if (progress.alarm) progress.alarm.ring();
     else void this.#chase(progress);
   }
@@ -78,12 +79,12 @@ export class Follower {
   }
 
   async #chase(progress: Progress): Promise<void> {
-    const { zone } = progress;
-    const isWanted = (): boolean => this.#progress.get(zone.name) === progress;
+    const isWanted = (): boolean => this.#progress.get(progress.zone.name) === progress;
     const alarm = (progress.alarm = new Alarm());
     let notified: number | undefined;
     let delayMs = 0;
     while (isWanted()) {
+      const { zone } = progress;
       // A pod is asked before it is told, so that a restart of the controller disturbs nobody.
       if (progress.reading !== undefined && progress.reading !== zone.serial) {
         const isNews = notified !== zone.serial;
@@ -94,7 +95,7 @@ export class Follower {
         await alarm.sleep(delayMs);
       }
       await this.#read(progress);
-      if (progress.reading === zone.serial) break;
+      if (progress.reading === progress.zone.serial) break;
     }
     progress.alarm = undefined;
   }

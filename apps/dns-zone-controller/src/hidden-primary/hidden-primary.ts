@@ -1,28 +1,26 @@
-import { EventEmitter } from 'node:events';
 import { MultiMap } from '@trimtab/reconcile-kit';
 import { CATALOG_NAME, type DomainName } from '../zone-data/names.ts';
 import type { Version } from '../zone-data/serial.ts';
 import { CATALOG_SOA, catalogHash, catalogRecords, type Members } from './catalog.ts';
 import type { View } from './responder.ts';
-import { ServedZone } from './served-zone.ts';
+import { headOf, ServedZone } from './served-zone.ts';
 import type { TsigKey } from './tsig.ts';
-
-interface Events {
-  /** What an instance is to serve under a name has changed, or is now nothing. */
-  changed: [instance: string, name: DomainName];
-  /** A zone has a new serial. */
-  published: [zone: ServedZone];
-}
 
 /**
  * All that the controller serves. It starts empty, and holds only versions whose serials are recorded in Kubernetes.
  * Instances go by their keys' names, and zones by their objects' uids.
  */
-export class HiddenPrimary extends EventEmitter<Events> {
+export class HiddenPrimary {
   readonly #keys = new Map<string, readonly TsigKey[]>();
   readonly #catalogs = new Map<string, { zone: ServedZone; members: Members; contentHash: string }>();
   readonly #zones = new Map<string, ServedZone>();
   readonly #instancesByZone = new MultiMap<string, string>();
+  readonly #onChange: (instance: string, name: DomainName) => void;
+
+  /** `onChange` is told when what an instance is to serve under a name has changed, or is now nothing. */
+  constructor(onChange: (instance: string, name: DomainName) => void) {
+    this.#onChange = onChange;
+  }
 
   keysOf(instance: string): readonly TsigKey[] {
     return this.#keys.get(instance) ?? [];
@@ -48,14 +46,13 @@ export class HiddenPrimary extends EventEmitter<Events> {
   publishCatalog(instance: string, serial: number, members: Members): void {
     const before = this.#catalogs.get(instance);
     if (before?.zone.serial === serial) return;
-    const records = catalogRecords(members);
-    before?.zone.advance(CATALOG_SOA, serial, before.zone.changesTo(records));
+    const [head, records] = [headOf(CATALOG_NAME, CATALOG_SOA, serial), catalogRecords(members)];
     this.#catalogs.set(instance, {
-      zone: before?.zone ?? new ServedZone(CATALOG_NAME, CATALOG_SOA, serial, records),
+      zone: before?.zone.next(head, before.zone.changesTo(records)) ?? ServedZone.first(head, records),
       members,
       contentHash: catalogHash(members),
     });
-    this.emit('changed', instance, CATALOG_NAME);
+    this.#onChange(instance, CATALOG_NAME);
     this.#changeMembers(instance, before?.members ?? new Map(), members);
   }
 
@@ -66,11 +63,9 @@ export class HiddenPrimary extends EventEmitter<Events> {
     this.#changeMembers(instance, members, new Map());
   }
 
-  /** Call it again each time that the zone advances. */
   publishZone(uid: string, zone: ServedZone): void {
     this.#zones.set(uid, zone);
-    this.emit('published', zone);
-    for (const instance of this.#instancesByZone.get(uid)) this.emit('changed', instance, zone.name);
+    for (const instance of this.#instancesByZone.get(uid)) this.#onChange(instance, zone.name);
   }
 
   removeZone(uid: string): void {
@@ -93,17 +88,11 @@ export class HiddenPrimary extends EventEmitter<Events> {
     return keys && { keys, zone: (name) => this.zoneFor(instance, name) };
   }
 
-  /** Forgets everything. Another leader may publish before this one leads again. */
-  clear(): void {
-    for (const instance of [...this.#keys.keys(), ...this.#catalogs.keys()]) this.removeInstance(instance);
-    this.#zones.clear();
-  }
-
   #changeMembers(instance: string, before: Members, after: Members): void {
     const gone = [...before].filter(([name, uid]) => after.get(name) !== uid);
     const come = [...after].filter(([name, uid]) => before.get(name) !== uid);
     for (const [, uid] of gone) this.#instancesByZone.delete(uid, instance);
     for (const [, uid] of come) this.#instancesByZone.add(uid, instance);
-    for (const [name] of [...gone, ...come]) this.emit('changed', instance, name);
+    for (const [name] of [...gone, ...come]) this.#onChange(instance, name);
   }
 }

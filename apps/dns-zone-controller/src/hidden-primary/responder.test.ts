@@ -7,13 +7,13 @@ import { CATALOG_SOA } from './catalog.ts';
 import { HiddenPrimary } from './hidden-primary.ts';
 import { parseMessage } from './message.ts';
 import { respond } from './responder.ts';
-import { ServedZone } from './served-zone.ts';
+import { headOf, ServedZone } from './served-zone.ts';
 import { isSignedBy, readSignature, Signer, TSIG_ERROR, unixTime } from './tsig.ts';
 
 const keyOf = (name, fill) => ({ name, secret: Buffer.alloc(32, fill) });
 const [ours, oursBefore, theirs, early] = [keyOf('ours', 1), keyOf('ours', 2), keyOf('theirs', 3), keyOf('early', 4)];
 
-const primary = new HiddenPrimary();
+const primary = new HiddenPrimary(() => {});
 primary.setKeys('ours', [ours.secret, oursBefore.secret]);
 primary.setKeys('theirs', [theirs.secret]);
 primary.setKeys('early', [early.secret]);
@@ -28,7 +28,7 @@ primary.publishCatalog(
 primary.publishCatalog('theirs', 1, new Map());
 primary.publishZone(
   'z',
-  new ServedZone('z.test', CATALOG_SOA, 7, [toWire({ type: 'TXT', name: 'z.test', data: 'private' })]),
+  ServedZone.first(headOf('z.test', CATALOG_SOA, 7), [toWire({ type: 'TXT', name: 'z.test', data: 'private' })]),
 );
 
 const plain = (name, type, more = {}) =>

@@ -2,7 +2,7 @@ import { expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
 import { soaToWire } from '../zone-data/wire-record.ts';
 import { CATALOG_SOA as soa } from './catalog.ts';
-import { ServedZone } from './served-zone.ts';
+import { headOf, ServedZone } from './served-zone.ts';
 
 const isSoa = (record) => record.length > 1;
 
@@ -24,8 +24,14 @@ it('takes a secondary from any earlier version to the current one, across a wrap
   const versions = fc.array(fc.subarray([...'abcdefgh']), { minLength: 1, maxLength: 120, size: 'max' });
   const serialOf = (index) => (2 ** 32 - 5 + index) >>> 0;
   const property = fc.property(versions, (contents) => {
-    const zone = new ServedZone('z.test', soa, serialOf(0), contents[0]);
-    contents.slice(1).forEach((records, index) => zone.advance(soa, serialOf(index + 1), zone.changesTo(records)));
+    const first = ServedZone.first(headOf('z.test', soa, serialOf(0)), contents[0]);
+    const zone = contents
+      .slice(1)
+      .reduce(
+        (last, records, index) => last.next(headOf('z.test', soa, serialOf(index + 1)), last.changesTo(records)),
+        first,
+      );
+    expect(first.transfer().slice(1, -1)).toEqual(contents[0]);
     contents.forEach((records, index) => {
       const transfer = zone.transfer(serialOf(index));
       expect(transfer.at(-1)).toBe(soaToWire('z.test', soa, serialOf(contents.length - 1)));
@@ -36,8 +42,9 @@ it('takes a secondary from any earlier version to the current one, across a wrap
 });
 
 it('sends the whole zone once its journal has been cut short', () => {
-  const zone = new ServedZone('z.test', soa, 1, []);
-  for (let serial = 2; serial < 1000; serial += 1) zone.advance(soa, serial, zone.changesTo([String(serial % 2)]));
+  let zone = ServedZone.first(headOf('z.test', soa, 1), []);
+  for (let serial = 2; serial < 1000; serial += 1)
+    zone = zone.next(headOf('z.test', soa, serial), zone.changesTo([String(serial % 2)]));
   expect(zone.transfer(1)).toEqual([zone.soa, '1', zone.soa]);
   expect(zone.transfer(998)).toHaveLength(6);
 });

@@ -1,3 +1,4 @@
+import { currentTraceparent } from '@trimtab/reconcile-kit';
 import type { DomainName } from '../zone-data/names.ts';
 import { isAfter } from '../zone-data/serial.ts';
 import { difference, soaToWire, type Changes, type Soa, type WireRecord } from '../zone-data/wire-record.ts';
@@ -5,66 +6,95 @@ import { difference, soaToWire, type Changes, type Soa, type WireRecord } from '
 /** A secondary that is further behind than this gets the whole zone. */
 const MAX_JOURNAL_STEPS = 256;
 
-interface Step {
-  readonly fromSerial: number;
-  /** As IXFR sends it: the old SOA, what went, the new SOA, what came. */
-  readonly records: readonly WireRecord[];
+/** What tells one version of a zone from the next. */
+export interface Head {
+  readonly name: DomainName;
+  readonly serial: number;
+  readonly soa: WireRecord;
 }
 
-/** The version of a zone that secondaries get, and the steps that led to it. */
-export class ServedZone {
+interface Step extends Changes {
+  readonly from: Head;
+  readonly to: Head;
+}
+
+interface History {
+  readonly lineage: symbol;
+  /** The steps that IXFR can send. */
+  readonly journal: readonly Step[];
+  /** The steps that lead from the base to this version. */
+  readonly sinceBase: readonly Step[];
+}
+
+const sizeOf = (steps: readonly Step[]): number =>
+  steps.reduce((sum, { removed, added }) => sum + 2 + removed.length + added.length, 0);
+
+/**
+ * One version of a zone, as secondaries get it. It never changes. Versions share one set of records and keep their own
+ * steps beside it, so a new one costs only as much as its change.
+ */
+export class ServedZone implements Head {
   readonly name: DomainName;
-  readonly #records: Set<WireRecord>;
-  readonly #journal: Step[] = [];
-  #journalRecords = 0;
-  #serial: number;
-  #soa: WireRecord;
+  readonly serial: number;
+  readonly soa: WireRecord;
+  /** DNS carries no trace context, so a transfer joins the trace of the run that made what it sends. */
+  readonly cause = { traceparent: currentTraceparent(), at: performance.now() };
+  readonly #base: ReadonlySet<WireRecord>;
+  readonly #history: History;
 
-  constructor(name: DomainName, soa: Soa, serial: number, records: Iterable<WireRecord>) {
+  private constructor({ name, serial, soa }: Head, base: ReadonlySet<WireRecord>, history: History) {
     this.name = name;
-    this.#serial = serial;
-    this.#soa = soaToWire(name, soa, serial);
-    this.#records = new Set(records);
+    this.serial = serial;
+    this.soa = soa;
+    this.#base = base;
+    this.#history = history;
   }
 
-  get serial(): number {
-    return this.#serial;
+  static first(head: Head, records: Iterable<WireRecord>): ServedZone {
+    return new ServedZone(head, new Set(records), { lineage: Symbol(head.name), journal: [], sinceBase: [] });
   }
 
-  get soa(): WireRecord {
-    return this.#soa;
+  /** The same for all versions that follow from one first version. */
+  get lineage(): symbol {
+    return this.#history.lineage;
   }
 
-  /** What `advance` needs to make the zone hold exactly these records. */
+  /** What `next` needs to give a version with exactly these records. */
   changesTo(records: Iterable<WireRecord>): Changes {
-    return difference(this.#records, new Set(records));
+    return difference(this.#records(), new Set(records));
   }
 
-  advance(soa: Soa, serial: number, { removed, added }: Changes): void {
-    const nextSoa = soaToWire(this.name, soa, serial);
-    for (const record of removed) this.#records.delete(record);
-    for (const record of added) this.#records.add(record);
-    this.#remember({ fromSerial: this.#serial, records: [this.#soa, ...removed, nextSoa, ...added] });
-    this.#serial = serial;
-    this.#soa = nextSoa;
-  }
-
-  /** The records of an AXFR, or of an IXFR from a serial. It is a snapshot: later changes do not reach it. */
-  transfer(fromSerial?: number): WireRecord[] {
-    if (fromSerial !== undefined && (fromSerial === this.#serial || isAfter(fromSerial, this.#serial)))
-      return [this.#soa];
-    const first = this.#journal.findIndex((step) => step.fromSerial === fromSerial);
-    const body = first === -1 ? this.#records : this.#journal.slice(first).flatMap(({ records }) => records);
-    return [this.#soa, ...body, this.#soa];
-  }
-
-  #remember(step: Step): void {
-    this.#journal.push(step);
-    this.#journalRecords += step.records.length;
+  next(head: Head, changes: Changes): ServedZone {
+    const step = { ...changes, from: { name: this.name, serial: this.serial, soa: this.soa }, to: head };
+    const sinceBase = [...this.#history.sinceBase, step];
+    const mustRebase = sinceBase.length > MAX_JOURNAL_STEPS || sizeOf(sinceBase) > this.#base.size;
+    const base = mustRebase ? this.#records(sinceBase) : this.#base;
+    const journal = [...this.#history.journal, step].slice(-MAX_JOURNAL_STEPS);
     // A journal much larger than the zone would cost more to send than the zone does.
-    const maxRecords = this.#records.size + MAX_JOURNAL_STEPS;
-    while (this.#journal.length > MAX_JOURNAL_STEPS || this.#journalRecords > maxRecords) {
-      this.#journalRecords -= this.#journal.shift()?.records.length ?? 0;
-    }
+    while (sizeOf(journal) > base.size + MAX_JOURNAL_STEPS) journal.shift();
+    return new ServedZone(head, base, { lineage: this.lineage, journal, sinceBase: mustRebase ? [] : sinceBase });
   }
+
+  /** The records of an AXFR, or of an IXFR from a serial. */
+  transfer(fromSerial?: number): WireRecord[] {
+    if (fromSerial !== undefined && (fromSerial === this.serial || isAfter(fromSerial, this.serial))) return [this.soa];
+    const { journal } = this.#history;
+    const first = journal.findIndex(({ from }) => from.serial === fromSerial);
+    const asSent = ({ from, removed, to, added }: Step): WireRecord[] => [from.soa, ...removed, to.soa, ...added];
+    return [this.soa, ...(first === -1 ? this.#records() : journal.slice(first).flatMap(asSent)), this.soa];
+  }
+
+  #records(steps = this.#history.sinceBase): ReadonlySet<WireRecord> {
+    if (steps.length === 0) return this.#base;
+    const records = new Set(this.#base);
+    for (const { removed, added } of steps) {
+      for (const record of removed) records.delete(record);
+      for (const record of added) records.add(record);
+    }
+    return records;
+  }
+}
+
+export function headOf(name: DomainName, soa: Soa, serial: number): Head {
+  return { name, serial, soa: soaToWire(name, soa, serial) };
 }

@@ -1,17 +1,16 @@
-import { EventEmitter } from 'node:events';
 import { keyOf, refOf, sameJson, type Change, type KubeObject, type ObjectRef } from '@trimtab/reconcile-kit';
 import { referenceTo } from '../api/group.ts';
 import type { RecordSpecs } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
-import { namespaceOf, type Caches } from '../caches.ts';
+import { namespaceOf, type Caches } from '../objects/caches.ts';
 import { attempt, InvalidData, type DomainName } from '../zone-data/names.ts';
 import { parseRecord } from '../zone-data/record-data.ts';
-import { apexOf, isSubstantial, selects } from '../zones/selection.ts';
+import { apexOf, isSubstantial, selects } from '../objects/selection.ts';
 import { place, type Placement, type ZonePlacement } from './placement.ts';
 
-interface Events {
-  zoneMoved: [zone: Zone];
-  catalogChanged: [instance: ObjectRef];
+interface Listeners {
+  zoneMoved: (zone: Zone) => void;
+  catalogChanged: (instance: ObjectRef) => void;
 }
 
 /** Changes within this time are taken together. */
@@ -27,17 +26,25 @@ function sameCatalog(a: ReadonlyMap<DomainName, Zone> | undefined, b: ReadonlyMa
 }
 
 /** The placement of the cached objects. It is worked out again only after a change that can alter it. */
-export class PlacementCache extends EventEmitter<Events> {
+export class PlacementCache {
   readonly #caches: Caches;
+  readonly #listeners: Listeners;
   #placement: Placement | undefined;
   #isStale = true;
 
-  constructor(caches: Caches) {
-    super();
+  constructor(caches: Caches, listeners: Listeners) {
     this.#caches = caches;
-    caches.zones.onChange((change) => this.#notice(change, this.#isMovedByStatus(change)));
-    caches.instances.onChange((change) => this.#notice(change));
-    caches.records.NS.informer.onChange((change) => this.#notice(change));
+    this.#listeners = listeners;
+  }
+
+  noticeZone(change: Change<Zone>): void {
+    this.notice(change, this.#isMovedByStatus(change));
+  }
+
+  notice(change: Change<KubeObject>, matters = false): void {
+    if (this.#isStale || !(matters || isSubstantial(change))) return;
+    this.#isStale = true;
+    setTimeout(() => this.current, SETTLE_MS).unref();
   }
 
   /** Throws, rather than answer from caches that have not synced. */
@@ -52,12 +59,6 @@ export class PlacementCache extends EventEmitter<Events> {
     const isAsPlaced = sameJson(servedBy, [...assigned, ...leaving].map(referenceTo));
     if (!isAsPlaced && !sameJson(servedBy, previous?.status?.servedBy)) return true;
     return previous !== undefined && apexOf(previous).apex?.name !== apexOf(object).apex?.name;
-  }
-
-  #notice(change: Change<KubeObject>, matters = false): void {
-    if (this.#isStale || !(matters || isSubstantial(change))) return;
-    this.#isStale = true;
-    setTimeout(() => this.current, SETTLE_MS).unref();
   }
 
   #refresh(): Placement {
@@ -75,10 +76,10 @@ export class PlacementCache extends EventEmitter<Events> {
     if (!before) return after;
     for (const zone of allZones) {
       const { uid } = zone.metadata;
-      if (!sameJson(summary(before.zones.get(uid)), summary(after.zones.get(uid)))) this.emit('zoneMoved', zone);
+      if (!sameJson(summary(before.zones.get(uid)), summary(after.zones.get(uid)))) this.#listeners.zoneMoved(zone);
     }
     for (const [key, catalog] of after.catalogs) {
-      if (!sameCatalog(before.catalogs.get(key), catalog)) this.emit('catalogChanged', refOf(key));
+      if (!sameCatalog(before.catalogs.get(key), catalog)) this.#listeners.catalogChanged(refOf(key));
     }
     return after;
   }

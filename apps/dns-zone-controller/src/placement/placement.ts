@@ -4,7 +4,7 @@ import { ALLOW_ZONE_NAMESPACES } from '../api/group.ts';
 import type { Instance } from '../api/servers.ts';
 import type { Zone } from '../api/zone.ts';
 import { ancestorsOf, attempt, parseName, type DomainName } from '../zone-data/names.ts';
-import { apexOf, byAge, isLive, matchesAny } from '../zones/selection.ts';
+import { apexOf, byAge, isLive, matchesAny } from '../objects/selection.ts';
 
 export interface Refusal {
   readonly instance: ObjectRef;

@@ -26,10 +26,11 @@ import {
   type RecordSpecs,
 } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
-import { namespaceOf } from '../caches.ts';
+import { namespaceOf } from '../objects/caches.ts';
 import { relativeTo } from '../zone-data/names.ts';
-import { apexOf, byAge, isLive, isSubstantial, selects } from '../zones/selection.ts';
-import type { ZoneContext } from '../zones/zone-controller.ts';
+import { apexOf, byAge, isLive, isSubstantial, selects } from '../objects/selection.ts';
+import type { Context, TermContext } from '../leader/context.ts';
+import type { Wake } from '../leader/term.ts';
 
 /** A record that is served within this time gets one status write, not two. */
 const PATIENCE_MS = 2000;
@@ -56,14 +57,14 @@ function outcomeIn(
   zone: Zone,
   record: DnsRecord,
   run: Run<DnsRecord>,
-  { manager, placement, publications }: ZoneContext,
+  { manager, term: { placement, publications } }: TermContext,
 ): Outcome | undefined {
   const { apex } = apexOf(zone);
   const zoneKey = keyOf(zone.metadata);
   if (!apex) return wait('ZoneNotConfigured', `DNSZone ${zoneKey} has an invalid spec`);
-  const content = publications.contentOf(zone);
-  const verdict = content?.verdictOn(record);
-  if (!content || !verdict) return undefined;
+  const publication = publications.of(zone);
+  const verdict = publication?.content.verdictOn(record);
+  if (!publication || !verdict) return undefined;
 
   const { fault, warning, owner = apex.name, serial } = verdict;
   if (fault) return stalled(fault.reason, `Not served in ${apex.name}: ${fault.message}`);
@@ -72,9 +73,9 @@ function outcomeIn(
     return wait('NoPrimaryInstances', `No instance serves DNSZone ${zoneKey}`);
   // Pods come and go, and the zone's status tells of that. Thousands of records need not repeat it.
   const isNews = !isReady(record) || record.status?.zone !== run.status.zone;
-  const confirmation = isNews ? publications.confirmation(content, serial) : 'confirmed';
+  const confirmation = isNews ? publications.confirmation(publication, serial) : 'confirmed';
   if (confirmation !== 'confirmed') {
-    content.unconfirmed.set(recordId(record), serial);
+    publication.content.unconfirmed.set(recordId(record), serial);
     const since = confirmation === 'pending' ? verdict.publishedAt : -Infinity;
     return publishing(`Waiting for the pods of DNSZone ${zoneKey} to serve it`, since, manager.clock);
   }
@@ -103,7 +104,7 @@ function awaitZone(zone: Zone, record: DnsRecord, clock: Clock): Outcome {
   return publishing(`Waiting for DNSZone ${keyOf(zone.metadata)} to publish it`, since, clock);
 }
 
-function reconcile(record: DnsRecord, run: Run<DnsRecord>, context: ZoneContext): Outcome {
+function reconcile(record: DnsRecord, run: Run<DnsRecord>, context: TermContext): Outcome {
   const zones = context.caches.zonesIn(namespaceOf(record)).filter((zone) => isLive(zone) && selects(zone, record));
   const [first] = zones.sort(byAge);
   const zoneName = first && apexOf(first).apex?.name;
@@ -130,8 +131,8 @@ function reconcile(record: DnsRecord, run: Run<DnsRecord>, context: ZoneContext)
   return outcome;
 }
 
-export function controlRecords(context: ZoneContext): void {
-  const { manager, caches, publications, throttle } = context;
+export function controlRecords(context: Context): Wake['records'] {
+  const { manager, caches, leadership, throttle } = context;
   const controllers = new Map(
     recordTypes.map((type) => {
       const { inNamespace } = caches.records[type];
@@ -145,7 +146,7 @@ export function controlRecords(context: ZoneContext): void {
           reconcile: (record, run) =>
             throttle.holds(record.metadata.uid, () => controller.wake(record.metadata))
               ? deferred()
-              : reconcile(record, run, context),
+              : leadership.inTerm((term) => reconcile(record, run, { ...context, term })),
         })
         // A zone that has never been valid has no content through which to reach its records.
         .watch(caches.zones, (zone, change) =>
@@ -158,10 +159,10 @@ export function controlRecords(context: ZoneContext): void {
       return [type, controller];
     }),
   );
-  publications.on('recordsAffected', (namespace, ids) => {
+  return (namespace, ids) => {
     for (const id of ids) {
       const { type, name } = parseRecordId(id);
       controllers.get(type)?.wake({ namespace, name });
     }
-  });
+  };
 }

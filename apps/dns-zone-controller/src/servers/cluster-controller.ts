@@ -11,10 +11,11 @@ import {
 } from '@trimtab/reconcile-kit';
 import { ALLOW_ZONE_NAMESPACES, bindyFinalizer, GROUP } from '../api/group.ts';
 import { Bind9Cluster, Bind9Instance, type Cluster, type Instance } from '../api/servers.ts';
-import { setFindings } from '../conditions.ts';
-import { namespaceOf } from '../caches.ts';
-import type { Context } from '../context.ts';
-import { CLUSTER_LABEL, MANAGED_BY_LABEL, PART_OF_BINDY, ROLE_LABEL, SERVER_LABELS } from './labels.ts';
+import { setFindings } from '../objects/conditions.ts';
+import { namespaceOf } from '../objects/caches.ts';
+import type { Context } from '../leader/context.ts';
+import { CLUSTER_LABEL, MANAGED_BY_LABEL, ROLE_LABEL } from './labels.ts';
+import { PART_OF_BINDY, SERVER_LABELS } from '../objects/pods.ts';
 import { enforceSpec } from './repairs.ts';
 
 /** Owners hand this annotation down, since their children are not the user's to edit. */

@@ -2,28 +2,25 @@ import { keyOf, sameJson, type Run } from '@trimtab/reconcile-kit';
 import { MAX_LISTED, referenceTo } from '../api/group.ts';
 import type { Instance } from '../api/servers.ts';
 import type { Zone } from '../api/zone.ts';
-import type { Context } from '../context.ts';
+import type { Term } from '../leader/term.ts';
 import { catalogHash, type Members } from '../hidden-primary/catalog.ts';
 import { CATALOG_NAME, type DomainName } from '../zone-data/names.ts';
 import { chooseSerial, contradicts } from '../zone-data/serial.ts';
-import { serialsIn } from './fleet.ts';
-import { transferKeyName } from './named-conf.ts';
+import { serialsIn } from '../leader/fleet.ts';
+import { transferKeyName } from '../objects/pods.ts';
 
 function membersOf(zones: ReadonlyMap<DomainName, Zone>): Members {
   return new Map(zones.entries().map(([name, zone]) => [name, zone.metadata.uid]));
 }
 
 /** Offers the instance's pods the list of their zones, under a serial that is first put on record. */
-export async function publishCatalog(
-  instance: Instance,
-  run: Run<Instance>,
-  { placement, primary, fleet, cacheRefresh }: Context,
-): Promise<void> {
+export async function publishCatalog(instance: Instance, run: Run<Instance>, term: Term): Promise<void> {
+  const { placement, primary, fleet } = term;
   const keyName = transferKeyName(instance.metadata);
   const versions = { recorded: run.status.catalog ?? {}, served: primary.catalogVersion(keyName) };
   const placed = (): ReadonlyMap<DomainName, Zone> | undefined =>
     placement.current.catalogs.get(keyOf(instance.metadata));
-  if (contradicts(catalogHash(membersOf(placed() ?? new Map())), versions)) await cacheRefresh.ensureFresh(run.signal);
+  if (contradicts(catalogHash(membersOf(placed() ?? new Map())), versions)) await term.ensureFresh(run.signal);
   const zones = placed();
   // The instance is on its way out. An empty catalog would make its pods drop every zone.
   if (!zones) return;

@@ -1,18 +1,17 @@
 import { isOutcome, kinds, SecretReader, wait, type ObjectOf, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import { bindyFinalizer, referenceTo } from '../api/group.ts';
 import { Bind9Instance, type Cluster, type Instance } from '../api/servers.ts';
-import { namespaceOf } from '../caches.ts';
-import { noteIfAny, setFindings } from '../conditions.ts';
-import type { Context } from '../context.ts';
-import type { LocatePrimary } from '../hidden-primary/primary-service.ts';
-import { CATALOG_NAME } from '../zone-data/names.ts';
-import { isServing } from './fleet.ts';
+import { namespaceOf } from '../objects/caches.ts';
+import { noteIfAny, setFindings } from '../objects/conditions.ts';
+import type { Context, TermContext } from '../leader/context.ts';
+import type { Wake } from '../leader/term.ts';
+import type { LocatePrimary } from '../leader/primary-service.ts';
+import { isServing, instanceOf, transferKeyName } from '../objects/pods.ts';
 import { publishCatalog } from './instance-catalog.ts';
 import { ignoredFields, invalidSpec, rendered, resolveSettings, type InstanceSettings } from './instance-settings.ts';
 import { judgeRollout, podFindings } from './instance-status.ts';
 import { buildKeyring, transferSecrets } from './keyring.ts';
-import { instanceOf } from './labels.ts';
-import { renderConfig, transferKeyName } from './named-conf.ts';
+import { renderConfig } from './named-conf.ts';
 import { dropStrayPorts, resumeRollouts, retireBindyDeployment } from './repairs.ts';
 import { ensureRndcKey, type Key } from './rndc-key.ts';
 import {
@@ -26,7 +25,7 @@ import {
   usesClaim,
 } from './workload.ts';
 
-interface InstanceContext extends Context {
+interface InstanceContext extends TermContext {
   readonly locatePrimary: LocatePrimary;
   readonly secrets: SecretReader;
 }
@@ -49,7 +48,7 @@ function clusterOf(instance: Instance, run: Run<Instance>, { caches }: Context):
   return cluster;
 }
 
-function acceptKeys({ metadata }: Instance, run: Run<Instance>, { primary }: Context): void {
+function acceptKeys({ metadata }: Instance, run: Run<Instance>, { term: { primary } }: TermContext): void {
   const keyring = run.child(kinds.Secret, { name: metadata.name + KEYRING_SUFFIX });
   if (keyring) primary.setKeys(transferKeyName(metadata), transferSecrets(keyring));
 }
@@ -59,7 +58,7 @@ async function applyKeyring(
   settings: InstanceSettings,
   key: Key,
   run: Run<Instance>,
-  context: Context,
+  context: TermContext,
 ): Promise<string> {
   const metadata = childMetadata(settings, KEYRING_SUFFIX);
   const holders = [...context.caches.podsOf(settings), run.child(kinds.Deployment, settings)?.spec?.template];
@@ -103,7 +102,7 @@ async function reconcile(instance: Instance, run: Run<Instance>, context: Instan
   }
   // Zones come first, so that running pods keep getting them whatever is wrong with the rest of the spec.
   acceptKeys(instance, run, context);
-  await publishCatalog(instance, run, context);
+  await publishCatalog(instance, run, context.term);
   const pods = context.caches.podsOf(instance.metadata);
   Object.assign(run.status, { replicas: instance.spec.replicas, readyReplicas: pods.filter(isServing).length });
 
@@ -134,8 +133,8 @@ async function reconcile(instance: Instance, run: Run<Instance>, context: Instan
   return judgeRollout(deployment, findings, key.recheckAfterMs);
 }
 
-export function controlInstances(context: Context, locatePrimary: LocatePrimary): void {
-  const { manager, caches, placement, primary, fleet } = context;
+export function controlInstances(context: Context, locatePrimary: LocatePrimary): Wake['instance'] {
+  const { manager, caches, leadership } = context;
   const instanceContext = { ...context, locatePrimary, secrets: new SecretReader(manager) };
   const controller = manager
     .control({
@@ -143,14 +142,8 @@ export function controlInstances(context: Context, locatePrimary: LocatePrimary)
       obsoleteFinalizers: [bindyFinalizer('Bind9Instance')],
       owns: [kinds.Secret, kinds.ConfigMap, kinds.PersistentVolumeClaim, kinds.Deployment, kinds.Service],
       tenantOf: namespaceOf,
-      reconcile: (instance, run) => reconcile(instance, run, instanceContext),
+      reconcile: (instance, run) => leadership.inTerm((term) => reconcile(instance, run, { ...instanceContext, term })),
     })
     .watch(caches.pods, (pod) => [instanceOf(pod)]);
-  placement.on('catalogChanged', (instance) => controller.wake(instance));
-  fleet.on('reading', (pod, zone) => {
-    if (zone === CATALOG_NAME) controller.wake(instanceOf(pod));
-  });
-  caches.instances.onChange(({ type, object }) => {
-    if (type === 'deleted') primary.removeInstance(transferKeyName(object.metadata));
-  });
+  return (instance) => controller.wake(instance);
 }

@@ -1,9 +1,7 @@
 import { done, wait, type Finding, type kinds, type ObjectOf, type Outcome } from '@trimtab/reconcile-kit';
-import type { Pod } from '../caches.ts';
-import { isLive } from '../zones/selection.ts';
-import { hasCondition, isServing } from './fleet.ts';
-import type { PrimaryAddress } from './named-conf.ts';
-import { ZONES_LOADED } from './workload.ts';
+import { isLive } from '../objects/selection.ts';
+import { hasCondition, isServing, type Pod, ZONES_LOADED } from '../objects/pods.ts';
+import { type PrimaryAddress } from '../leader/primary-service.ts';
 
 type Deployment = ObjectOf<typeof kinds.Deployment>;
 

@@ -3,7 +3,8 @@
 import { createHmac } from 'node:crypto';
 import { TSIG_ALGORITHM } from '../hidden-primary/tsig.ts';
 import type { Instance } from '../api/servers.ts';
-import { keyStatement, RNDC_KEY_NAME, transferKeyName } from './named-conf.ts';
+import { keyStatement, RNDC_KEY_NAME } from './named-conf.ts';
+import { transferKeyName } from '../objects/pods.ts';
 import { entryOf, type Key, type Secret } from './rndc-key.ts';
 
 export interface Keyring {

@@ -1,24 +1,13 @@
+import type { PrimaryAddress } from '../leader/primary-service.ts';
+import { DNS_PORT, transferKeyName } from '../objects/pods.ts';
 import { CATALOG_NAME } from '../zone-data/names.ts';
 import { aclStatements, addressMatches, braces, forwarder } from './address-lists.ts';
 import type { InstanceSettings } from './instance-settings.ts';
 
-export const DNS_PORT = 5353;
 export const CONFIG_DIRECTORY = '/etc/bind';
 export const ZONE_DIRECTORY = '/var/cache/bind';
 export const RNDC_KEY_NAME = 'bindy-operator';
 const RNDC_PORT = 9530;
-
-/** Where pods reach the hidden primary. */
-export interface PrimaryAddress {
-  readonly address: string;
-  /** Two, because BIND shuns an address and port for ten minutes after it fails to connect there. */
-  readonly ports: readonly number[];
-}
-
-/** The name of the TSIG key with which an instance's pods and the controller sign what they say to each other. */
-export function transferKeyName({ name, namespace }: { name: string; namespace?: string | undefined }): string {
-  return `${name}.${namespace ?? ''}.transfer`;
-}
 
 function lines(...all: (string | false | undefined)[]): string {
   return all.filter((line) => typeof line === 'string').join('\n') + '\n';

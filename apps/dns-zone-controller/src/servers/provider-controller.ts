@@ -1,11 +1,12 @@
 import { isReady, keyOf, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import { bindyFinalizer, MAX_LISTED } from '../api/group.ts';
 import { Bind9Cluster, ClusterBind9Provider, type Cluster, type Instance, type Provider } from '../api/servers.ts';
-import { namespaceOf } from '../caches.ts';
-import type { Context } from '../context.ts';
-import { isLive, isOwnedBy } from '../zones/selection.ts';
+import { namespaceOf } from '../objects/caches.ts';
+import type { Context } from '../leader/context.ts';
+import { isLive, isOwnedBy } from '../objects/selection.ts';
 import { applyAll, inheritedAnnotations, sumUp, whyNotReady } from './cluster-controller.ts';
-import { CLUSTER_LABEL, MANAGED_BY_LABEL, PART_OF_BINDY } from './labels.ts';
+import { CLUSTER_LABEL, MANAGED_BY_LABEL } from './labels.ts';
+import { PART_OF_BINDY } from '../objects/pods.ts';
 import { enforceSpec } from './repairs.ts';
 
 /** Each namespace with a user's instance that refers to the provider, or else its home. A cluster at home stays. */

@@ -1,12 +1,10 @@
 // Lets a pod into its Service once it serves its zones. The gate is never closed again.
 import { done, keyOf, kinds, objectPath, timestamp, type Outcome, type Run } from '@trimtab/reconcile-kit';
-import type { Pod } from '../caches.ts';
-import type { Context } from '../context.ts';
+import type { Context, TermContext } from '../leader/context.ts';
+import type { Wake } from '../leader/term.ts';
 import { CATALOG_NAME } from '../zone-data/names.ts';
-import { isLive } from '../zones/selection.ts';
-import { hasCondition } from './fleet.ts';
-import { instanceOf, SERVER_LABELS } from './labels.ts';
-import { ZONES_LOADED } from './workload.ts';
+import { isLive } from '../objects/selection.ts';
+import { hasCondition, instanceOf, SERVER_LABELS, type Pod, ZONES_LOADED } from '../objects/pods.ts';
 
 /** How long a pod may load nothing before zones that have never loaded anywhere on its instance are given up on. */
 export const PATIENCE_MS = 10_000;
@@ -23,7 +21,7 @@ export function mayJoin({ missing, hasCatalog, idleMs }: Loading): boolean {
   return hasCatalog && idleMs >= PATIENCE_MS && !missing.some(({ wasServed }) => wasServed);
 }
 
-function observe(pod: Pod, { caches, placement, fleet }: Context): Loading | undefined {
+function observe(pod: Pod, { caches, term: { placement, fleet } }: TermContext): Loading | undefined {
   const instance = keyOf(instanceOf(pod));
   const catalog = placement.current.catalogs.get(instance);
   const follower = fleet.followerOf(pod);
@@ -39,7 +37,7 @@ function observe(pod: Pod, { caches, placement, fleet }: Context): Loading | und
   };
 }
 
-async function reconcile(pod: Pod, run: Run<Pod>, context: Context): Promise<Outcome> {
+async function reconcile(pod: Pod, run: Run<Pod>, context: TermContext): Promise<Outcome> {
   const isGated = pod.spec?.readinessGates?.some(({ conditionType }) => conditionType === ZONES_LOADED);
   if (!isGated || !isLive(pod) || hasCondition(pod, ZONES_LOADED)) return done();
   const loading = observe(pod, context);
@@ -62,14 +60,12 @@ async function reconcile(pod: Pod, run: Run<Pod>, context: Context): Promise<Out
   return done();
 }
 
-export function controlReadinessGates(context: Context): void {
+export function controlReadinessGates(context: Context): Wake['pod'] {
   const controller = context.manager.control({
     kind: kinds.Pod,
     name: 'readiness-gate',
     labelSelector: { matchLabels: SERVER_LABELS },
-    reconcile: (pod, run) => reconcile(pod, run, context),
+    reconcile: (pod, run) => context.leadership.inTerm((term) => reconcile(pod, run, { ...context, term })),
   });
-  context.fleet.on('reading', (pod) => {
-    if (!hasCondition(pod, ZONES_LOADED)) controller.wake(pod.metadata);
-  });
+  return (pod) => controller.wake(pod);
 }

@@ -11,7 +11,7 @@ import {
   type Run,
 } from '@trimtab/reconcile-kit';
 import type { Instance } from '../api/servers.ts';
-import { isOwnedBy } from '../zones/selection.ts';
+import { isOwnedBy } from '../objects/selection.ts';
 
 /** Makes a child's spec exactly this one. */
 export async function enforceSpec<Owner extends KubeObject, Child extends KubeObject & { spec: object }>(

@@ -4,8 +4,9 @@ import type { kinds, ManifestOf, ObjectOf } from '@trimtab/reconcile-kit';
 import { GROUP } from '../api/group.ts';
 import { InvalidData } from '../zone-data/names.ts';
 import type { InstanceSettings } from './instance-settings.ts';
-import { CLUSTER_LABEL, podSelector, SERVER_LABELS, workloadLabels } from './labels.ts';
-import { CONFIG_DIRECTORY, DNS_PORT, ZONE_DIRECTORY } from './named-conf.ts';
+import { CLUSTER_LABEL, podSelector, workloadLabels } from './labels.ts';
+import { SERVER_LABELS, DNS_PORT, ZONES_LOADED } from '../objects/pods.ts';
+import { CONFIG_DIRECTORY, ZONE_DIRECTORY } from './named-conf.ts';
 
 type PodSpec = NonNullable<ObjectOf<typeof kinds.Pod>['spec']>;
 type Volume = NonNullable<PodSpec['volumes']>[number];
@@ -21,8 +22,6 @@ interface PodInputs {
   readonly isOpenShift: boolean;
 }
 
-/** The pod condition that the controller sets once the pod serves its zones. */
-export const ZONES_LOADED = `${GROUP}/zones-loaded`;
 /** On a pod: which entries of the instance's keyring it mounts. */
 export const KEY_ID_ANNOTATION = `${GROUP}/key-id`;
 

@@ -10,27 +10,20 @@ import {
 } from '@trimtab/reconcile-kit';
 import { bindyFinalizer } from '../api/group.ts';
 import { apexSchema, DNSZone, type Zone } from '../api/zone.ts';
-import { namespaceOf } from '../caches.ts';
-import { setFindings } from '../conditions.ts';
-import type { Context } from '../context.ts';
+import { namespaceOf } from '../objects/caches.ts';
+import { setFindings } from '../objects/conditions.ts';
+import type { Context, TermContext } from '../leader/context.ts';
+import type { Wake } from '../leader/term.ts';
 import type { EndpointRecords } from '../endpoints/endpoint-records.ts';
-import { isServing, serialsIn } from '../servers/fleet.ts';
-import { instanceOf } from '../servers/labels.ts';
+import { serialsIn } from '../leader/fleet.ts';
+import { isServing, instanceOf } from '../objects/pods.ts';
 import { chooseSerial, contradicts } from '../zone-data/serial.ts';
-import type { Publications } from './publications.ts';
-import type { BurstThrottle } from './burst-throttle.ts';
-import { apexOf, isLive, isSubstantial } from './selection.ts';
-import type { ZoneContent } from './zone-content.ts';
+import { apexOf, isSubstantial } from '../objects/selection.ts';
+import type { ZoneContent } from '../leader/zone-content.ts';
 import { reportOn } from './zone-status.ts';
 
 /** Pods usually have a change well within this time. */
 const CONFIRMATION_WAIT_MS = 250;
-
-export interface ZoneContext extends Context {
-  readonly publications: Publications;
-  readonly endpoints: EndpointRecords;
-  readonly throttle: BurstThrottle;
-}
 
 /** Brings the status draft up to date with what the pods answer now. */
 function report(
@@ -38,7 +31,7 @@ function report(
   content: ZoneContent,
   serial: number,
   run: Run<Zone>,
-  { caches, placement, fleet }: Context,
+  { caches, term: { placement, fleet } }: TermContext,
 ): Outcome {
   const { uid, generation } = zone.metadata;
   const { status, findings, outcome } = reportOn({
@@ -61,19 +54,26 @@ function report(
   return outcome;
 }
 
-async function reconcile(zone: Zone, run: Run<Zone>, context: ZoneContext): Promise<Outcome> {
-  const { manager, publications, endpoints, fleet, cacheRefresh, throttle } = context;
+async function reconcile(
+  zone: Zone,
+  run: Run<Zone>,
+  context: TermContext,
+  endpoints: EndpointRecords,
+): Promise<Outcome> {
+  const { manager, term, throttle } = context;
+  const { publications, fleet } = term;
   const { apex, problem } = apexOf(zone);
   if (!apex) return stalled('InvalidSpec', problem ?? '');
-  const gatheringMs = throttle.gatheringMs(publications.contentOf(zone)?.publishedAt ?? -Infinity);
+  const gatheringMs = throttle.gatheringMs(publications.of(zone)?.publishedAt ?? -Infinity);
   if (gatheringMs > 0) return deferred({ recheckAfterMs: gatheringMs });
   await endpoints.ensureFresh(zone, run);
 
-  const content = publications.compile(zone, apex);
-  const versions = { recorded: run.status, served: content.servedVersion };
+  const publication = publications.compile(zone, apex);
+  const { content } = publication;
+  const versions = { recorded: run.status, served: publication.servedVersion };
   let asked: number[] = [];
   if (contradicts(content.compiler.contentHash, versions)) {
-    await cacheRefresh.ensureFresh(run.signal);
+    await term.ensureFresh(run.signal);
     // If status was restored from a backup, only the pods know which serials have been used.
     asked = await fleet.askSerials(run.status.servedBy ?? [], apex.name);
     publications.compile(zone, apex);
@@ -81,7 +81,7 @@ async function reconcile(zone: Zone, run: Run<Zone>, context: ZoneContext): Prom
   const { contentHash } = content.compiler;
   const serial = chooseSerial(contentHash, {
     ...versions,
-    seen: [...asked, ...serialsIn(publications.readings(content))],
+    seen: [...asked, ...serialsIn(publications.readings(publication))],
     floor: zone.spec.soaRecord.serial,
     unixTime: Math.floor(run.now().getTime() / 1000),
   });
@@ -94,25 +94,26 @@ async function reconcile(zone: Zone, run: Run<Zone>, context: ZoneContext): Prom
     await run.checkpoint('PublishSerial', run.status);
   }
   run.signal.throwIfAborted();
-  publications.publish(content, serial);
-  publications.reviewUnconfirmed(content);
+  publications.publish(publication, serial, manager.clock.now());
+  publications.reviewUnconfirmed(publication);
 
   // Each pod's answer wakes the zone. Reporting them one by one would cost a write for each.
-  const patienceMs = content.publishedAt + CONFIRMATION_WAIT_MS - manager.clock.now();
-  const isPending = patienceMs > 0 && publications.confirmation(content, serial) === 'pending';
+  const patienceMs = publication.publishedAt + CONFIRMATION_WAIT_MS - manager.clock.now();
+  const isPending = patienceMs > 0 && publications.confirmation(publication, serial) === 'pending';
   return isPending ? deferred({ recheckAfterMs: patienceMs }) : report(zone, content, serial, run, context);
 }
 
-export function controlZones(context: ZoneContext): void {
-  const { manager, caches, placement, fleet, publications, endpoints, throttle } = context;
-  const zonesOn = (instance: { name: string; namespace?: string | undefined }): Zone[] =>
-    manager.leading ? [...(placement.current.catalogs.get(keyOf(instance))?.values() ?? [])] : [];
+export function controlZones(context: Context, endpoints: EndpointRecords): Wake['zone'] {
+  const { manager, caches, leadership, throttle } = context;
+  const zonesOn = (instance: { name: string; namespace?: string | undefined }): Zone[] => [
+    ...(leadership.term?.placement.current.catalogs.get(keyOf(instance))?.values() ?? []),
+  ];
   const controller = manager
     .control({
       kind: DNSZone,
       obsoleteFinalizers: [bindyFinalizer('DNSZone')],
       tenantOf: namespaceOf,
-      reconcile: (zone, run) => reconcile(zone, run, context),
+      reconcile: (zone, run) => leadership.inTerm((term) => reconcile(zone, run, { ...context, term }, endpoints)),
     })
     .watch(caches.pods, (pod, { previous, object }) => {
       const hasJoinedOrLeft = previous ? isServing(previous) !== isServing(object) : isServing(object);
@@ -126,19 +127,9 @@ export function controlZones(context: ZoneContext): void {
     informer.onChange((change) => {
       if (!isSubstantial(change)) return;
       if (!change.initial) throttle.noteChange();
-      for (const zone of [...publications.notice(change.object), ...endpoints.notice(change)])
+      for (const zone of [...(leadership.term?.publications.notice(change.object) ?? []), ...endpoints.notice(change)])
         controller.wakeAfter(change, zone.metadata);
     });
   }
-  caches.zones.onChange(({ type, object }) => {
-    if (type === 'deleted' || !isLive(object)) publications.remove(object);
-  });
-  placement.on('zoneMoved', (zone) => {
-    controller.wake(zone.metadata);
-    publications.emit('recordsAffected', namespaceOf(zone), publications.contentOf(zone)?.recordIds() ?? []);
-  });
-  fleet.on('reading', (pod, name) => {
-    const zone = placement.current.catalogs.get(keyOf(instanceOf(pod)))?.get(name);
-    if (zone) controller.wake(zone.metadata);
-  });
+  return (zone) => controller.wake(zone);
 }

@@ -1,10 +1,9 @@
-import { namespaceOf } from '../caches.ts';
-import type { Context } from '../context.ts';
-import { isServing } from '../servers/fleet.ts';
-import type { Publications } from './publications.ts';
+import { namespaceOf } from '../objects/caches.ts';
+import type { Context } from '../leader/context.ts';
+import { isServing } from '../objects/pods.ts';
 
 /** Three series for each zone, whatever it holds. Only the leader has compiled any. */
-export function observeZones({ manager: { meter }, caches }: Context, publications: Publications): void {
+export function observeZones({ manager: { meter }, caches, leadership }: Context): void {
   const records = meter.createObservableGauge('trimtab_dns_zone_records', {
     description: 'Record objects that a zone selects',
   });
@@ -16,12 +15,17 @@ export function observeZones({ manager: { meter }, caches }: Context, publicatio
   });
   meter.addBatchObservableCallback(
     (result) => {
+      const { publications } = leadership.term ?? {};
+      if (!publications) return;
       for (const zone of caches.zones.list()) {
-        const content = publications.contentOf(zone);
-        if (!content?.served) continue;
-        const { name, serial } = content.served;
+        const publication = publications.of(zone);
+        if (!publication?.served) continue;
+        const {
+          content,
+          served: { name, serial },
+        } = publication;
         const behind = publications
-          .readings(content)
+          .readings(publication)
           .filter(({ pod, reading }) => isServing(pod) && reading !== undefined && reading !== serial);
         const labels = { zone: name, object_namespace: namespaceOf(zone), object_name: zone.metadata.name };
         result.observe(records, content.recordCount, labels);

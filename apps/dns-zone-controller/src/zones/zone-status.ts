@@ -3,12 +3,12 @@ import { done, keyOf, stalled, wait, type Finding, type Outcome } from '@trimtab
 import { referenceTo } from '../api/group.ts';
 import { Bind9Instance, type Instance } from '../api/servers.ts';
 import type { InstanceStanding, Zone, ZoneStatus } from '../api/zone.ts';
-import { listSome, noteIfAny } from '../conditions.ts';
+import { listSome, noteIfAny } from '../objects/conditions.ts';
 import type { Refusal, ZonePlacement } from '../placement/placement.ts';
-import type { PodReading } from '../servers/fleet.ts';
+import type { PodReading } from '../leader/fleet.ts';
 import { isAddress } from '../zone-data/desired-records.ts';
 import type { DomainName } from '../zone-data/names.ts';
-import type { ZoneContent } from './zone-content.ts';
+import type { ZoneContent } from '../leader/zone-content.ts';
 
 const DAY_SECONDS = 86_400;
 

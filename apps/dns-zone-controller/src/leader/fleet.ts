@@ -1,19 +1,11 @@
-import { EventEmitter } from 'node:events';
 import { isIP } from 'node:net';
 import { MultiMap, type ObjectRef } from '@trimtab/reconcile-kit';
-import type { Caches, Pod } from '../caches.ts';
+import type { Caches } from '../objects/caches.ts';
 import { Follower } from '../hidden-primary/follower.ts';
 import type { HiddenPrimary } from '../hidden-primary/hidden-primary.ts';
 import { SecondaryClient, type Reading } from '../hidden-primary/secondary-client.ts';
 import { CATALOG_NAME, type DomainName } from '../zone-data/names.ts';
-import { isLive } from '../zones/selection.ts';
-import { instanceOf } from './labels.ts';
-import { DNS_PORT, transferKeyName } from './named-conf.ts';
-
-interface Events {
-  /** A pod gave a new answer about a zone, or about its catalog. */
-  reading: [pod: Pod, zone: DomainName];
-}
+import { DNS_PORT, hasCondition, instanceOf, transferKeyName, type Pod } from '../objects/pods.ts';
 
 /** What one pod says of one zone. */
 export interface PodReading {
@@ -23,15 +15,6 @@ export interface PodReading {
   readonly hasLoaded: boolean;
 }
 
-export function hasCondition(pod: Pod, type: string): boolean {
-  return pod.status?.conditions?.some((condition) => condition.type === type && condition.status === 'True') ?? false;
-}
-
-/** Whether the pod is in its Service. */
-export function isServing(pod: Pod): boolean {
-  return isLive(pod) && hasCondition(pod, 'Ready');
-}
-
 /** Identifies the BIND process in a pod, if one is listening. What was learnt of one process says nothing of the next. */
 function processOf(pod: Pod): string | undefined {
   const { podIP = '', containerStatuses = [] } = pod.status ?? {};
@@ -39,34 +22,28 @@ function processOf(pod: Pod): string | undefined {
   return [transferKeyName(instanceOf(pod)), podIP, ...containerStatuses.map(({ restartCount }) => restartCount)].join();
 }
 
-/** Keeps a follower on every running BIND pod, while this replica leads. */
-export class Fleet extends EventEmitter<Events> {
+/** Keeps a follower on every running BIND pod. */
+export class Fleet {
   readonly #caches: Caches;
   readonly #primary: HiddenPrimary;
   readonly #byPod = new Map<string, { follower: Follower; process: string; keyName: string }>();
   readonly #byKeyName = new MultiMap<string, Follower>();
-  #isActive = false;
+  readonly #onReading: (pod: Pod, zone: DomainName) => void;
 
-  constructor(caches: Caches, primary: HiddenPrimary) {
-    super();
+  /** `onReading` is told when a pod gives a new answer about a zone, or about its catalog. */
+  constructor(caches: Caches, primary: HiddenPrimary, onReading: (pod: Pod, zone: DomainName) => void) {
     this.#caches = caches;
     this.#primary = primary;
-    caches.pods.onChange(({ type, object }) =>
-      type === 'deleted' ? this.#drop(object.metadata.uid) : this.#track(object),
-    );
-    primary.on('changed', (keyName, zone) => {
-      for (const follower of this.#byKeyName.get(keyName)) this.#direct(follower, keyName, zone);
-    });
+    this.#onReading = onReading;
   }
 
-  start(): void {
-    this.#isActive = true;
-    for (const pod of this.#caches.pods.list()) this.#track(pod);
+  /** Has an instance's pods get what they are now to serve under a name. */
+  redirect(keyName: string, zone: DomainName): void {
+    for (const follower of this.#byKeyName.get(keyName)) this.#direct(follower, keyName, zone);
   }
 
-  stop(): void {
-    this.#isActive = false;
-    for (const uid of this.#byPod.keys()) this.#drop(uid);
+  close(): void {
+    for (const uid of this.#byPod.keys()) this.drop(uid);
   }
 
   followerOf(pod: Pod): Follower | undefined {
@@ -89,24 +66,22 @@ export class Fleet extends EventEmitter<Events> {
     return readings.filter((reading) => typeof reading === 'number');
   }
 
-  #track(pod: Pod): void {
+  track(pod: Pod): void {
     const { uid } = pod.metadata;
-    const process = this.#isActive ? processOf(pod) : undefined;
+    const process = processOf(pod);
     if (process === this.#byPod.get(uid)?.process) return;
-    this.#drop(uid);
+    this.drop(uid);
     if (process === undefined) return;
     const keyName = transferKeyName(instanceOf(pod));
     const client = new SecondaryClient(pod.status?.podIP ?? '', DNS_PORT, () => this.#primary.keysOf(keyName));
-    const follower = new Follower(client, (zone) =>
-      this.emit('reading', this.#caches.pods.get(pod.metadata) ?? pod, zone),
-    );
+    const follower = new Follower(client, (zone) => this.#onReading(this.#caches.pods.get(pod.metadata) ?? pod, zone));
     this.#byPod.set(uid, { follower, process, keyName });
     this.#byKeyName.add(keyName, follower);
     for (const zone of [CATALOG_NAME, ...(this.#primary.membersOf(keyName)?.keys() ?? [])])
       this.#direct(follower, keyName, zone);
   }
 
-  #drop(uid: string): void {
+  drop(uid: string): void {
     const tracked = this.#byPod.get(uid);
     if (!tracked) return;
     tracked.follower.close();

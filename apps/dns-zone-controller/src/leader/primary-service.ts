@@ -3,25 +3,31 @@ import { once } from 'node:events';
 import { isIP, isIPv6 } from 'node:net';
 import { done, kinds, wait, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import type { Instance } from '../api/servers.ts';
-import type { Context } from '../context.ts';
-import { transferKeyName, type PrimaryAddress } from '../servers/named-conf.ts';
-import { listen } from './listener.ts';
-import { respond, RESULTS, type Views } from './responder.ts';
-import { TransferTraces } from './transfer-traces.ts';
+import type { Context } from './context.ts';
+import { transferKeyName } from '../objects/pods.ts';
+import { listen } from '../hidden-primary/listener.ts';
+import { respond, RESULTS, type Views } from '../hidden-primary/responder.ts';
+import { traced } from '../hidden-primary/transfer-traces.ts';
+
+/** Where pods reach the hidden primary. */
+export interface PrimaryAddress {
+  readonly address: string;
+  /** Two, because BIND shuns an address and port for ten minutes after it fails to connect there. */
+  readonly ports: readonly number[];
+}
 
 export type LocatePrimary = (run: Run<Instance>) => PrimaryAddress | Outcome;
 
 const familyOf = (address: string): string => (isIPv6(address) ? 'IPv6' : 'IPv4');
 
-export function serveTransfers({ manager, settings, caches, primary }: Context, host: string): void {
+export function serveTransfers({ manager, settings, caches, leadership }: Context, host: string): void {
   const requests = manager.meter.createCounter('trimtab_dns_requests_total', {
     description: 'Requests to the hidden primary, by result',
   });
   for (const result of RESULTS) requests.add(0, { result });
-  const traces = new TransferTraces(manager.tracer, primary);
   const instancesByKeyName = caches.instances.index(({ metadata }) => [transferKeyName(metadata)]);
   const views: Views = (keyName) =>
-    primary.viewOf(keyName) ??
+    leadership.term?.primary.viewOf(keyName) ??
     (!caches.instances.synced || instancesByKeyName(keyName).length > 0 ? 'pending' : undefined);
   // BIND shuns a primary for ten minutes once it has refused to connect, as a leader whose lease lapses would. So a pod
   // always listens, and says "try again" unless it leads. Replicas with no Service take turns on one address.
@@ -30,7 +36,7 @@ export function serveTransfers({ manager, settings, caches, primary }: Context, 
     const listener = await listen(host, settings.PRIMARY_PORTS, (packet, transport) => {
       const response = respond(packet, transport, views);
       requests.add(1, { result: response.result });
-      return traces.traced(response);
+      return traced(manager.tracer, response);
     });
     if (!signal.aborted) await once(signal, 'abort');
     await listener.close();

@@ -1,5 +1,5 @@
-import { keyOf, kinds, type Informer, type Manager, type ObjectOf, type ObjectRef } from '@trimtab/reconcile-kit';
-import { recordKinds, recordTypes, type DnsRecord, type RecordType } from './api/records.ts';
+import { keyOf, kinds, type Informer, type Manager, type ObjectRef } from '@trimtab/reconcile-kit';
+import { recordKinds, recordTypes, type DnsRecord, type RecordType } from '../api/records.ts';
 import {
   Bind9Cluster,
   Bind9Instance,
@@ -7,11 +7,9 @@ import {
   type Cluster,
   type Instance,
   type Provider,
-} from './api/servers.ts';
-import { DNSZone, type Zone } from './api/zone.ts';
-import { instanceOf, SERVER_LABELS } from './servers/labels.ts';
-
-export type Pod = ObjectOf<typeof kinds.Pod>;
+} from '../api/servers.ts';
+import { DNSZone, type Zone } from '../api/zone.ts';
+import { instanceOf, SERVER_LABELS, type Pod } from './pods.ts';
 
 interface RecordCache {
   readonly informer: Informer<DnsRecord>;

@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
 import { soaRecord } from '../../test/soa-record.ts';
 import { recordId } from '../api/records.ts';
-import { apexOf } from './selection.ts';
+import { apexOf } from '../objects/selection.ts';
 import { ZoneContent } from './zone-content.ts';
 
 const zone = { metadata: { namespace: 'n' }, spec: { zoneName: 'z.test', soaRecord, recordsFrom: [{ selector: {} }] } };
@@ -21,8 +21,9 @@ it('leaves out records that were stored under a looser CRD, and publishes the re
   const content = new ZoneContent(zone, apexOf(zone).apex, source);
   content.compile(zone, apexOf(zone).apex, source);
 
-  // Two SOAs frame the NS and the good record.
-  expect(content.publish(1).served.transfer()).toHaveLength(4);
+  // The NS and the good record.
+  expect([...content.compiler.records()]).toHaveLength(2);
+  content.judge(1, 0);
   expect(records.map((record) => content.verdictOn(record).fault?.message.split(':')[0])).toEqual([
     'spec.text',
     'spec.name',

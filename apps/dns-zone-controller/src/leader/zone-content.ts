@@ -2,14 +2,13 @@ import { sameJson } from '@trimtab/reconcile-kit';
 import { MAX_LISTED } from '../api/group.ts';
 import { isRecordId, recordId, recordKinds, typeOf, type DnsRecord, type RecordSpec } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
-import { ServedZone } from '../hidden-primary/served-zone.ts';
 import type { Apex } from '../zone-data/apex.ts';
 import type { Fault } from '../zone-data/desired-records.ts';
 import { attempt, InvalidData, type DomainName } from '../zone-data/names.ts';
 import { parseRecord, type RecordData } from '../zone-data/record-data.ts';
-import type { Version } from '../zone-data/serial.ts';
+import type { Changes } from '../zone-data/wire-record.ts';
 import { ZoneCompiler } from '../zone-data/zone-compiler.ts';
-import { endpointOf, selects } from './selection.ts';
+import { endpointOf, selects } from '../objects/selection.ts';
 
 /** The records of one namespace. */
 export interface RecordSource {
@@ -37,19 +36,16 @@ function checkedSpec(record: DnsRecord): RecordSpec {
   return record.spec;
 }
 
-/** One zone in the leader's memory: the records that it selects, what they compile to, and what is served of that. */
+/** The records that a zone selects, and what they compile to. */
 export class ZoneContent {
   #zone: Zone;
   #compiler: ZoneCompiler;
-  #served: ServedZone | undefined;
-  #servedHash: string | undefined;
-  #publishedAt = -Infinity;
   /** The compiler is new, so its changes are not relative to what is served. */
   #isRebuilt = true;
   readonly #selected = new Map<string, { record: DnsRecord; data: RecordData | InvalidData }>();
   /** Records that changed since the last `compile`. */
   readonly #unread = new Set<string>();
-  /** Records that were compiled since the last `publish`. */
+  /** Records that were compiled since the last `judge`. */
   readonly #unjudged = new Set<string>();
   readonly #verdicts = new Map<string, Verdict>();
   readonly #faulty = new Set<string>();
@@ -69,19 +65,6 @@ export class ZoneContent {
 
   get compiler(): ZoneCompiler {
     return this.#compiler;
-  }
-
-  get served(): ServedZone | undefined {
-    return this.#served;
-  }
-
-  get servedVersion(): Version {
-    return { serial: this.#served?.serial, contentHash: this.#servedHash };
-  }
-
-  /** When the serial last changed, by the manager's `clock.now()`. */
-  get publishedAt(): number {
-    return this.#publishedAt;
   }
 
   get hasUnreadChanges(): boolean {
@@ -104,7 +87,7 @@ export class ZoneContent {
     return true;
   }
 
-  /** Brings the compiled content up to date. Nothing of it is served until `publish`. */
+  /** Brings the compiled content up to date. */
   compile(zone: Zone, apex: Apex, records: RecordSource): void {
     const mustRebuild =
       !sameJson(apex, this.#compiler.apex) || !sameJson(zone.spec.recordsFrom, this.#zone.spec.recordsFrom);
@@ -124,22 +107,19 @@ export class ZoneContent {
     }
   }
 
-  /** Serves the compiled content under a serial that is reserved for it. Returns the records whose verdicts are new. */
-  publish(serial: number, now: number): { served: ServedZone; judged: string[] } {
-    const { name, soa } = this.#compiler.apex;
-    const changes = this.#compiler.takeChanges();
-    if (this.#served?.serial !== serial) this.#publishedAt = now;
-    if (this.#served?.name !== name) {
-      this.#served = new ServedZone(name, soa, serial, this.#compiler.records());
-    } else if (this.#served.serial !== serial) {
-      this.#served.advance(soa, serial, this.#isRebuilt ? this.#served.changesTo(this.#compiler.records()) : changes);
-    }
-    this.#servedHash = this.#compiler.contentHash;
+  /** What was compiled since the last call, or nothing if all of it was compiled anew. */
+  takeChanges(): Changes | undefined {
+    const [changes, isRebuilt] = [this.#compiler.takeChanges(), this.#isRebuilt];
     this.#isRebuilt = false;
+    return isRebuilt ? undefined : changes;
+  }
+
+  /** Takes note that the compiled content is served under this serial. Returns the records whose verdicts are new. */
+  judge(serial: number, now: number): string[] {
     const judged = [...this.#unjudged].filter(isRecordId);
     this.#unjudged.clear();
     for (const id of judged) this.#judge(id, serial, now);
-    return { served: this.#served, judged };
+    return judged;
   }
 
   /** Undefined while this version of the record is still on its way through. */

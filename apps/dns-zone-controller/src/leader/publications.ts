@@ -1,0 +1,110 @@
+import { MultiMap } from '@trimtab/reconcile-kit';
+import { parseRecordId, type DnsRecord } from '../api/records.ts';
+import type { Zone } from '../api/zone.ts';
+import type { HiddenPrimary } from '../hidden-primary/hidden-primary.ts';
+import { namespaceOf, type Caches } from '../objects/caches.ts';
+import { isServing } from '../objects/pods.ts';
+import type { PlacementCache } from '../placement/placement-cache.ts';
+import type { Apex } from '../zone-data/apex.ts';
+import { isAfter } from '../zone-data/serial.ts';
+import { serialsIn, type Fleet, type PodReading } from './fleet.ts';
+import { Publication } from './publication.ts';
+import { ZoneContent, type RecordSource } from './zone-content.ts';
+
+interface Parts {
+  readonly caches: Caches;
+  readonly placement: PlacementCache;
+  readonly primary: HiddenPrimary;
+  readonly fleet: Fleet;
+  /** The status of these records of a namespace may be out of date. */
+  readonly wakeRecords: (namespace: string, ids: Iterable<string>) => void;
+}
+
+/** Every zone that has been compiled in a term, and how far the pods have got with it. */
+export class Publications {
+  readonly #parts: Parts;
+  readonly #byUid = new Map<string, Publication>();
+  readonly #byNamespace = new MultiMap<string, Publication>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  of(zone: Zone): Publication | undefined {
+    return this.#byUid.get(zone.metadata.uid);
+  }
+
+  /** Returns the zones that a changed record concerns. */
+  notice(record: DnsRecord): Zone[] {
+    return [...this.#byNamespace.get(namespaceOf(record))]
+      .filter(({ content }) => content.notice(record))
+      .map(({ content }) => content.zone);
+  }
+
+  compile(zone: Zone, apex: Apex): Publication {
+    const records = this.#recordsIn(namespaceOf(zone));
+    const publication = this.of(zone) ?? new Publication(new ZoneContent(zone, apex, records));
+    this.#byUid.set(zone.metadata.uid, publication);
+    this.#byNamespace.add(namespaceOf(zone), publication);
+    publication.content.compile(zone, apex, records);
+    return publication;
+  }
+
+  /** The serial must be on record in the zone's status. */
+  publish(publication: Publication, serial: number, now: number): void {
+    const { content, served: before } = publication;
+    // The zone was deleted while its serial was being reserved.
+    if (this.of(content.zone) !== publication) return;
+    const served = publication.advance(serial, now);
+    if (served !== before) this.#parts.primary.publishZone(content.zone.metadata.uid, served);
+    this.#parts.wakeRecords(namespaceOf(content.zone), content.judge(serial, now));
+  }
+
+  remove(zone: Zone): void {
+    const publication = this.of(zone);
+    if (!publication) return;
+    this.#byUid.delete(zone.metadata.uid);
+    this.#byNamespace.delete(namespaceOf(zone), publication);
+    this.#parts.primary.removeZone(zone.metadata.uid);
+    this.#parts.wakeRecords(namespaceOf(zone), publication.content.recordIds());
+  }
+
+  /** What all pods of the zone's instances say of it. */
+  readings({ content: { zone, compiler } }: Publication): PodReading[] {
+    const { placement, fleet } = this.#parts;
+    const { assigned = [], leaving = [] } = placement.current.zones.get(zone.metadata.uid) ?? {};
+    return [...assigned, ...leaving].flatMap(({ metadata }) =>
+      fleet.readings(metadata, compiler.apex.name, zone.metadata.uid),
+    );
+  }
+
+  /** Whether every ready pod has answered with this serial or a later one of ours. `nobody`: no pod is ready. */
+  confirmation(publication: Publication, serial: number): 'confirmed' | 'pending' | 'nobody' {
+    const ready = this.readings(publication).filter(({ pod }) => isServing(pod));
+    if (ready.length === 0) return 'nobody';
+    const newest = publication.served?.serial ?? serial;
+    const upToDate = serialsIn(ready).filter((seen) => !isAfter(serial, seen) && !isAfter(seen, newest));
+    return upToDate.length === ready.length ? 'confirmed' : 'pending';
+  }
+
+  /** Has the records that wait for the pods looked at again, as far as the pods have got. */
+  reviewUnconfirmed(publication: Publication): void {
+    const { unconfirmed, zone } = publication.content;
+    const serials = [...new Set(unconfirmed.values())];
+    const reached = new Set(serials.filter((serial) => this.confirmation(publication, serial) === 'confirmed'));
+    const ids = [...unconfirmed].filter(([, serial]) => reached.has(serial)).map(([id]) => id);
+    for (const id of ids) unconfirmed.delete(id);
+    this.#parts.wakeRecords(namespaceOf(zone), ids);
+  }
+
+  #recordsIn(namespace: string): RecordSource {
+    const { records } = this.#parts.caches;
+    return {
+      all: () => Object.values(records).flatMap(({ inNamespace }) => inNamespace(namespace)),
+      get(id) {
+        const { type, name } = parseRecordId(id);
+        return records[type].informer.get({ namespace, name });
+      },
+    };
+  }
+}
