@@ -127,6 +127,18 @@ groups:
             {{ $labels.zone }}.
           runbook_url: docs/runbook.md#trimtabrecordsnotserved
 
+      - alert: TrimtabSignaturesExpiring
+        expr: >-
+          min by (namespace, job, object_namespace, object_name, zone)
+          (trimtab_dns_zone_signatures_expire_timestamp_seconds) - time() < 10 * 86400
+        for: 15m
+        labels: { severity: critical, kind: DNSZone }
+        annotations:
+          summary: >-
+            The signatures of DNSZone {{ $labels.object_namespace }}/{{ $labels.object_name }} expire in
+            {{ $value | humanizeDuration }}.
+          runbook_url: docs/runbook.md#trimtabsignaturesexpiring
+
       - alert: TrimtabPolicyRejected
         expr: max by (namespace, job, reason) (signalprocessing_policy_rejected) == 1
         for: 5m

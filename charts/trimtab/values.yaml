@@ -160,6 +160,11 @@ dns-zone-controller:
   <<: *controller
   # The default is a leader and a standby, because new BIND pods can get their zones only while there is a leader.
   replicas: 2
+  primaryService:
+    # Annotations of the Service at which the controller takes zone transfers and dynamic updates.
+    annotations: {}
+    # More of that Service's spec. With `type: LoadBalancer`, servers outside the cluster reach it, also on port 53.
+    spec: {}
 
 signal-controller:
   <<: *controller

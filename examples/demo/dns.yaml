@@ -1,4 +1,4 @@
-# A BIND server, and a zone that takes in the host names of every Supabase project.
+# A BIND server, and a signed zone that takes in the host names of every Supabase project.
 apiVersion: v1
 kind: Namespace
 metadata: { name: dns-system }
@@ -14,6 +14,7 @@ kind: DNSZone
 metadata: { name: supabase-test, namespace: dns-system }
 spec:
   zoneName: supabase.test
+  dnssecPolicy: default
   instances: [{ name: primary-dns-0, namespace: dns-system }]
   nameServers: [{ hostname: ns1.supabase.test., ipv4Address: 192.0.2.53 }]
   soaRecord:

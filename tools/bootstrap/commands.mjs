@@ -39,7 +39,11 @@ const packagesOfProgram = new Map(
 
 const cli = { name: 'cli', main: 'apps/cli/src/main.ts' };
 
-/** These only read and write files. They run on the user's own Node, so that they suit a Git hook. */
+const zoneCommand = () => ({
+  bundle: { name: 'import-zone', main: 'apps/dns-zone-controller/src/import/import-main.ts' },
+});
+
+/** These need no cluster. They run on the user's own Node, so that they suit a Git hook. */
 const fileCommands = {
   'check secrets': (args) => ({
     bundle: { name: 'check-secrets', main: 'apps/secret-sync-controller/src/check/check-main.ts' },
@@ -53,9 +57,8 @@ const fileCommands = {
     },
     toolchain: asksForHelp(args) ? [] : ['opa'],
   }),
-  'import zone': () => ({
-    bundle: { name: 'import-zone', main: 'apps/dns-zone-controller/src/import/import-main.ts' },
-  }),
+  'import zone': zoneCommand,
+  'diff zone': zoneCommand,
   // It asks for `compile-kit` by itself, once it has found no fault with its arguments.
   'new operator': () => ({ bundle: { name: 'new-operator', main: 'apps/cli/src/new/new-main.ts' } }),
 };
@@ -113,6 +116,7 @@ const shortHelp = `Usage: trimtab COMMAND
   check secrets DIR     list the secrets that a checkout gives
   check policy POLICY   compile a Rego policy, and try it on a signal
   import zone FILE      print the manifests for a zone file
+  diff zone FILE        compare a zone with what a server answers
   new operator NAME     write a project for an operator of your own
 
 Start with \`trimtab up\`. Each command installs what it needs when you first run it, and has a --help of its own.`;

@@ -26,9 +26,12 @@ const forCluster = {
 const forTests = {
   ...forCluster,
   gnupg: 'gpg',
+  lego: 'lego',
+  pebble: 'pebble',
   // For promtool, which conda-forge's build lacks. The server is that build: Debian's cannot discover Kubernetes' pods.
   prometheus: 'promtool',
   'prometheus-alertmanager': 'prometheus-alertmanager',
+  unbound: 'unbound',
 };
 
 export const debianPackages = { forCluster, forTests };
@@ -43,6 +46,7 @@ const daemons = {
   containerd: 'containerd',
   prometheus: 'prometheus',
   'prometheus-alertmanager': 'prometheus-alertmanager',
+  unbound: 'unbound',
 };
 
 const aptUpdate = 'apt-get update --quiet';

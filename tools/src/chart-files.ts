@@ -47,9 +47,10 @@ const knownValues: Record<string, Schema> = {
     items: { ...strict({ name: {}, value: { type: 'string' }, valueFrom: {} }), required: ['name'] },
   },
   imagePullSecrets: objects,
-  // These two are not required: `helm upgrade --reuse-values` from a version without them leaves them out.
+  // These three are not required: `helm upgrade --reuse-values` from a version without them leaves them out.
   sentinel: strict({ master: text, addresses: texts, username: text, existingSecret: text }),
   flux: strict({ networkPolicy: { type: 'boolean' }, namespace: text }),
+  primaryService: strict({ annotations: textMap, spec: { type: 'object' } }),
   annotations: textMap,
   podAnnotations: textMap,
   labels: textMap,

@@ -6,6 +6,7 @@ import { handOver } from './hand-over.ts';
 const verbs = {
   check: 'check files, with no cluster',
   import: 'turn existing data into manifests',
+  diff: 'compare data with what is served',
   new: 'start a project',
 };
 
@@ -31,6 +32,12 @@ const appCommands = [
     noun: 'zone',
     main: 'dns-zone-controller/src/import/import-main.ts',
     about: 'print the manifests for a zone file',
+  },
+  {
+    verb: 'diff',
+    noun: 'zone',
+    main: 'dns-zone-controller/src/import/import-main.ts',
+    about: 'compare a zone with what a server answers',
   },
   {
     verb: 'new',

@@ -8,8 +8,9 @@ import { dig, query } from '../test/named.ts';
 import { address, onMain, World } from '../test/world.ts';
 import { DIRECT_ZONE, startDirectPrimary, UnwatchedRecord } from './baseline.ts';
 import { startControllerProcess } from './controller-process.ts';
+import { measureSigning } from './signing.ts';
 
-const { small, runs, wants } = benchOptions(['bulk', 'latency', 'zones', 'silence']);
+const { small, runs, wants } = benchOptions(['bulk', 'latency', 'signing', 'zones', 'silence']);
 const size = small
   ? { records: 300, changes: 20, zones: 30, quietMs: 2000 }
   : { records: 10_000, changes: 100, zones: 1000, quietMs: 65_000 };
@@ -80,6 +81,15 @@ async function measureLatency(): Promise<void> {
   if (!wants('bulk')) await addLargeZone('large-0.test');
   await addZone('small.test');
   await fill(recordKinds.A, 'small.test', SMALL_ZONE);
+  // The two large zones share their records, and each is given changes of its own.
+  const sharing = (zone: string): Partial<Zone['spec']> => ({
+    ...onMain,
+    recordsFrom: [zone, 'large-0.test'].map((each) => ({ selector: { matchLabels: { zone: each } } })),
+  });
+  await world.reaches(
+    await world.zone(NAMESPACE, 'signed.test', { ...sharing('signed.test'), dnssecPolicy: 'default' }),
+  );
+  await world.reaches(await world.zone(NAMESPACE, 'unsigned.test', sharing('unsigned.test')));
   await controller.idle();
   const port = world.portOf(main);
   const through = (zone: string) => async (name: string) => {
@@ -88,7 +98,8 @@ async function measureLatency(): Promise<void> {
   };
   const contenders = [
     { kind: recordKinds.A, zone: 'small.test', change: through('small.test') },
-    { kind: recordKinds.A, zone: 'large-0.test', change: through('large-0.test') },
+    { kind: recordKinds.A, zone: 'unsigned.test', change: through('unsigned.test') },
+    { kind: recordKinds.A, zone: 'signed.test', change: through('signed.test') },
     {
       kind: UnwatchedRecord,
       zone: DIRECT_ZONE,
@@ -112,10 +123,19 @@ async function measureLatency(): Promise<void> {
     await pause(CHANGE_GAP_MS * 2);
   }
   for (const [label, fraction] of Object.entries({ median: 0.5, p99: 0.99 })) {
-    const [inSmall = [], inLarge = [], baseline = []] = contenders.map((each) =>
+    const [inSmall = [], inLarge = [], inSigned = [], baseline = []] = contenders.map((each) =>
       each.runs.map((run) => percentile(run, fraction)),
     );
-    report.ratio(`Apply a record, until it is answered: ${label}`, 'ms', inSmall, baseline, { atMost: 3 });
+    report.ratio(`Apply a record, until it is answered: ${label}`, 'ms', inSmall, baseline, {
+      atMost: label === 'median' ? 2 : 3,
+    });
+    report.ratio(
+      `In a signed zone of ${size.records} records, against an unsigned one: ${label}`,
+      'ms',
+      inSigned,
+      inLarge,
+      { atMost: 1.5 },
+    );
     report.ratio(`The same among ${size.records} records, against ${SMALL_ZONE}: ${label}`, 'ms', inLarge, inSmall, {
       atMost: 2,
     });
@@ -161,6 +181,7 @@ try {
   await installCrds(world.plane, [toCrd(UnwatchedRecord)]);
   await world.namespace(NAMESPACE);
   await world.reaches(await world.instance(NAMESPACE, main.name, { config: { allowTransfer: ['127.0.0.1'] } }));
+  if (wants('signing')) await measureSigning(report, size.records, runs);
   if (wants('bulk')) await measureBulk();
   if (wants('latency')) await measureLatency();
   if (wants('zones')) await measureZones();

@@ -1,4 +1,5 @@
 import type { ControllerApp } from '@trimtab/controller-host';
+import { SecretReader } from '@trimtab/reconcile-kit';
 import { EndpointRecords } from './endpoints/endpoint-records.ts';
 import { BurstThrottle } from './leader/burst-throttle.ts';
 import { Leadership } from './leader/context.ts';
@@ -21,20 +22,29 @@ export const app: ControllerApp<Settings> = {
   setUp({ manager, events, settings }) {
     const caches = createCaches(manager);
     const leadership = new Leadership();
-    const context = { manager, settings, caches, leadership, throttle: new BurstThrottle(manager.clock) };
+    const context = {
+      manager,
+      settings,
+      caches,
+      leadership,
+      secrets: new SecretReader(manager),
+      throttle: new BurstThrottle(manager.clock),
+    };
     const endpoints = new EndpointRecords(context, events.sources);
 
     controlProviders(context);
     controlClusters(context);
+    const locatePrimary = exposePrimary(context);
     const wake = {
-      instance: controlInstances(context, exposePrimary(context)),
+      instance: controlInstances(context, locatePrimary),
       pod: controlReadinessGates(context),
-      zone: controlZones(context, endpoints),
+      zone: controlZones(context, { endpoints, locatePrimary }),
       records: controlRecords(context),
     };
     observeZones(context);
     events.subscribe(endpoints.subscription);
     serveTransfers(context, settings.HOST);
-    manager.whileLeading('follow the pods', (signal) => leadership.hold(new Term(caches, wake), signal));
+    const parts = { caches, clock: manager.clock, mustListNamespaces: settings.REQUIRE_INSTANCE_NAMESPACES };
+    manager.whileLeading('follow the pods', (signal) => leadership.hold(new Term(parts, wake), signal));
   },
 };

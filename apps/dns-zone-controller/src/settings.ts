@@ -20,6 +20,8 @@ export const settings = z
           .refine((ports) => new Set(ports).size === ports.length, 'must differ'),
       )
       .default([5353, 5354]),
+    /** A zone with no `instanceNamespaces` then matches only the instances of its own namespace. */
+    REQUIRE_INSTANCE_NAMESPACES: z.stringbool().default(false),
     /** Leaves the user and group ids of BIND's pods to OpenShift, which refuses fixed ones. */
     OPENSHIFT: z.stringbool().default(false),
   })

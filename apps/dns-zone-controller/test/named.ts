@@ -4,7 +4,14 @@ import { once } from 'node:events';
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { findProgram, onFreePort, startServerProcess, tempFolder, type TempFolder } from '@trimtab/testbed';
+import {
+  findProgram,
+  newerNamedCommand,
+  onFreePort,
+  startServerProcess,
+  tempFolder,
+  type TempFolder,
+} from '@trimtab/testbed';
 import dnsPacket, { type Answer, type RecordType } from 'dns-packet';
 
 export const run = promisify(execFile);
@@ -47,7 +54,8 @@ function copyNamed(folder: string): string {
 }
 
 /** Runs the real `named` on a pod's files. It listens on loopback alone, and rndc's port is the one after its own. */
-export function startNamed(files: Record<string, string>): Promise<Named> {
+export async function startNamed(files: Record<string, string>, isNewer = false): Promise<Named> {
+  const newer = isNewer && (await newerNamedCommand());
   return onFreePort(async ({ port, release }) => {
     const folder = writeConfig(files, (text) =>
       text
@@ -56,8 +64,15 @@ export function startNamed(files: Record<string, string>): Promise<Named> {
         .replace('port 9530', `port ${port + 1}`),
     );
     const log = join(folder.path, 'named.log');
-    const args = ['-g', '-n', '1', '-c', join(folder.path, 'named.conf')];
-    const server = await startServerProcess({ program: copyNamed(folder.path), args, log, ready: ' running\n' });
+    const [program = '', ...args] = [
+      ...(newer || [copyNamed(folder.path)]),
+      '-g',
+      '-n',
+      '1',
+      '-c',
+      join(folder.path, 'named.conf'),
+    ];
+    const server = await startServerProcess({ program, args, log, ready: ' running\n' });
     return {
       pid: server.pid,
       port,
@@ -73,6 +88,16 @@ export function startNamed(files: Record<string, string>): Promise<Named> {
       },
     };
   });
+}
+
+/** The system's BIND as someone else runs it, with these statements and files. */
+export function startStockNamed(statements: string, files: Record<string, string> = {}): Promise<Named> {
+  const options = `options {
+    directory "/var/cache/bind"; pid-file none; session-keyfile none; recursion no; dnssec-validation no; notify explicit;
+    listen-on port 53 { any; };
+    listen-on-v6 port 53 { any; };
+  };`;
+  return startNamed({ ...files, 'named.conf': `${options}\ncontrols { };\n${statements}` });
 }
 
 export interface Reply {

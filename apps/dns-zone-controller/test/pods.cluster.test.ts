@@ -10,6 +10,7 @@ import {
   images,
   nodeStartTimeoutMs,
   openShiftUser,
+  signalContainer,
   startNode,
   startServerProcess,
   tempFolder,
@@ -164,13 +165,28 @@ it('BIND runs as the user that OpenShift chose, from a path that the host does n
 
 describe('with the controller running', () => {
   it.concurrent(
-    'the examples of the pages on servers and zones work',
+    "the manual's examples work",
     async () => {
-      expect(
-        await expectExamplesToWork(['servers', 'zones'].flatMap((page) => codeBlocks(`docs/dns/${page}.md`))),
-      ).toEqual([]);
+      const forProjects = codeBlocks('docs/dns/endpoints.md').filter(({ heading }) => heading === 'Supabase projects');
+      const pages = ['servers', 'zones', 'dnssec'].flatMap((page) => codeBlocks(`docs/dns/${page}.md`));
+      expect(await expectExamplesToWork([...pages, ...forProjects])).toEqual([]);
       // Their pods would go on being probed for the rest of this file.
       await kubectl('-n dns delete clusterbind9providers,bind9clusters,bind9instances,dnszones --all --wait=false');
+    },
+    SLOW_MS,
+  );
+
+  it.concurrent(
+    'a BIND that hangs is restarted, and serves its zones again',
+    async () => {
+      await node.apply(...served('hanging', {}));
+      await untilReady(Bind9Instance, 'hanging');
+      await expectAnswer('hanging', 'www.hanging.test', '192.0.2.1');
+      const containerOf = async () => (await podsOf('hanging'))[0].status.containerStatuses[0];
+      await signalContainer(node, (await containerOf()).containerID, 'STOP');
+      await eventually(async () => expect((await containerOf()).restartCount).toBe(1), patiently);
+      await expectAnswer('hanging', 'www.hanging.test', '192.0.2.1');
+      await kubectl('delete bind9instance,dnszone hanging --wait=false');
     },
     SLOW_MS,
   );

@@ -274,3 +274,32 @@ describe('an instance', () => {
     expect(findCondition(await world.read(pod), 'Ready')).toEqual(findCondition(pod, 'Ready'));
   });
 });
+
+it('an instance waits for its load balancer, and a zone that is served from elsewhere is warned', async () => {
+  const metadata = { labels: { role: 'public' }, annotations: { [ALLOW_ZONE_NAMESPACES]: '*' } };
+  const instance = await world.instance('dns', 'public', { service: { spec: { type: 'LoadBalancer' } } }, metadata);
+  const waiting = await world.reaches(instance, 'AwaitingLoadBalancer');
+  expect([waiting.status.serviceAddress, messageOf(waiting)]).toEqual([
+    undefined,
+    expect.stringContaining('both TCP and UDP'),
+  ]);
+  await world.client.patch(
+    kinds.Service,
+    inDns('public'),
+    { status: { loadBalancer: { ingress: [{ ip: '192.0.2.53' }] } } },
+    'status',
+  );
+  expect((await world.reaches(instance)).status).toMatchObject({
+    serviceAddress: '192.0.2.53',
+    defaultVersion: '9.20',
+  });
+  expect(world.kubelet.podsOf('dns', 'public')[0].named.log()).toContain('starting BIND 9.20');
+
+  const zone = await world.zone('team', 'public.test', {
+    bind9InstancesFrom: [{ selector: { matchLabels: metadata.labels } }],
+  });
+  expect(messageOf(await world.reaches(zone), 'AtRisk')).toContain('those in dns do');
+  expect(
+    messageOf(await world.reaches(await world.patch(zone, { spec: { instanceNamespaces: ['dns'] } })), 'AtRisk'),
+  ).toBeUndefined();
+});

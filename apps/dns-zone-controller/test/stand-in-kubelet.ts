@@ -1,8 +1,10 @@
 // Runs BIND pods as processes. The Deployment controller, the configuration and `named` are real; the pod's network
-// is a UDP relay from a loopback address of its own, because `named` listens only on addresses that an interface has.
+// is a relay from a loopback address of its own, because `named` listens only on addresses that an interface has.
 import { randomInt } from 'node:crypto';
 import { createSocket, type Socket } from 'node:dgram';
 import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import { Alarm, Informer, kinds, objectPath, pause, type KubeClient, type ObjectOf } from '@trimtab/reconcile-kit';
 import { pino } from 'pino';
 import { startNamed, type Named } from './named.ts';
@@ -45,7 +47,9 @@ async function relay(port: number): Promise<{ ip: string; close: () => void }> {
     back.send(packet, port, '127.0.0.1');
   });
   await once(front.bind(5353, ip), 'listening');
-  return { ip, close: () => [front, ...backs.values()].forEach((socket) => socket.close()) };
+  const overTcp = createServer((socket) => pipeline(socket, connect(port, '127.0.0.1'), socket, () => undefined));
+  await once(overTcp.listen(5353, ip), 'listening');
+  return { ip, close: () => [front, overTcp, ...backs.values()].forEach((socket) => socket.close()) };
 }
 
 async function projectedFiles(
@@ -101,7 +105,10 @@ export function startKubelet(client: KubeClient): StandInKubelet {
   const noteFailure = (error: unknown): void => void (lastFailure = error);
 
   async function start(pod: Pod): Promise<RunningPod> {
-    const named = await startNamed(await projectedFiles(client, pod));
+    const named = await startNamed(
+      await projectedFiles(client, pod),
+      pod.spec?.containers[0]?.image?.endsWith(':9.20'),
+    );
     const { ip, close } = await relay(named.port);
     return { pod, named, ip, isReady: false, stop: () => named.stop().finally(close) };
   }

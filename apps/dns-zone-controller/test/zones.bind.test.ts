@@ -201,10 +201,10 @@ describe('zones', () => {
   it('says what it does not do, and what is risky', async () => {
     const risky = { ...soaRecord, primaryNs: 'ns.risky.test.', expire: 600 };
     const zone = await world.reaches(
-      await world.zone('dns', 'risky.test', { ...onMain, dnssecPolicy: 'default', soaRecord: risky }),
+      await world.zone('dns', 'risky.test', { ...onMain, dnssecPolicy: 'custom', soaRecord: risky }),
     );
     expect(zone.status.dnssec).toEqual({ signed: false });
-    expect(messageOf(zone, 'Signed')).toContain('served unsigned');
+    expect(messageOf(zone, 'Signed')).toContain('no policy custom');
     expect(messageOf(zone, 'AtRisk')).toMatch(/expire is under a day.*ns\.risky\.test has no address/);
   });
 

@@ -40,4 +40,5 @@ export { waitForDeployments } from './rollouts.ts';
 export type { IpFamilies } from './node/network.ts';
 export { findProgram } from './programs.ts';
 export { databaseToolsFolder } from './images/recipes/database-tools.ts';
+export { newerNamed } from './images/recipes/newer-bind.ts';
 export { olderPostgresFolder, olderPostgresImage } from './images/recipes/older-postgres.ts';

@@ -165,6 +165,8 @@ tests:
         values: 3x20 0x5
       - series: 'trimtab_dns_zone_faulty_records{object_namespace="dns", object_name="busy", zone="example.net"}'
         values: 0x25
+      - series: 'trimtab_dns_zone_signatures_expire_timestamp_seconds{object_namespace="dns", object_name="main", zone="example.org"}'
+        values: 778560x20 1814400x5
     alert_rule_test:
       - { alertname: TrimtabZoneStale, eval_time: 4m }
       - alertname: TrimtabZoneStale
@@ -186,6 +188,15 @@ tests:
               summary: DNSZone dns/main leaves 3 of its records out of example.org.
               runbook_url: https://wiki.example.com/trimtab#trimtabrecordsnotserved
       - { alertname: TrimtabRecordsNotServed, eval_time: 22m }
+      - alertname: TrimtabSignaturesExpiring
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels:
+              { severity: critical, kind: DNSZone, object_namespace: dns, object_name: main, zone: example.org }
+            exp_annotations:
+              summary: The signatures of DNSZone dns/main expire in 9d 0h 0m 0s.
+              runbook_url: https://wiki.example.com/trimtab#trimtabsignaturesexpiring
+      - { alertname: TrimtabSignaturesExpiring, eval_time: 22m }
 
   - name: a policy does not compile
     interval: 1m

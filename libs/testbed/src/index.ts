@@ -20,7 +20,14 @@ export { codeBlocks, workspaceRoot } from './code-blocks.ts';
 export { apiUrlOf, callApi } from './apps/api-client.ts';
 export { runShellExamples } from './shell-examples.ts';
 export { images, nodeAddress, olderPostgresImage, shellLayer, type ImageRecipe } from '@trimtab/local-cluster';
-export { databaseTools, nodeStartTimeoutMs, olderPostgresPrograms, startNode, type TestNode } from './node.ts';
+export {
+  databaseTools,
+  newerNamedCommand,
+  nodeStartTimeoutMs,
+  olderPostgresPrograms,
+  startNode,
+  type TestNode,
+} from './node.ts';
 export { startBundle, type RunningBundle } from './apps/start-bundle.ts';
 export { ourCrds, startBuiltApp } from './apps/built-apps.ts';
 export { kubeconfigToNowhere } from './apps/no-cluster.ts';

@@ -37,6 +37,11 @@ export async function olderPostgresPrograms(): Promise<string> {
   return join(await local.olderPostgresFolder(imageCache), 'bin');
 }
 
+/** The command of BIND 9.20's `named`. The first call on a machine downloads it. */
+export function newerNamedCommand(): Promise<string[]> {
+  return local.newerNamed(imageCache);
+}
+
 /** How long a `beforeAll` that starts a node may take on an overloaded machine. */
 export const nodeStartTimeoutMs = 600_000;
 

@@ -1,6 +1,7 @@
 // Each check uses the demo as a user would, and returns the real answer, or throws while it is not right yet.
+import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { controllers, eventually, type LocalNode } from '@trimtab/local-cluster';
+import { controllers, eventually, writePrivateFile, type LocalNode } from '@trimtab/local-cluster';
 import { execa } from 'execa';
 import { ingressDomain } from '../local/deploy.ts';
 import { inside, type LocalCluster } from '../local/local-cluster.ts';
@@ -13,6 +14,7 @@ interface Reported {
   status?: {
     phase?: string;
     serviceAddress?: string;
+    dnssec?: { dsRecords?: string[] };
     database?: { recoverableFrom?: string };
     conditions?: { type: string; status: string; message: string }[];
   };
@@ -82,6 +84,17 @@ function projectChecks(cluster: LocalCluster, node: LocalNode): Check[] {
     if (address === '') throw new Error('the name has no address');
     return address;
   };
+  const validate = async (): Promise<string> => {
+    const inDemo = 'bindy.firestoned.io/v1beta1/namespaces/dns-system';
+    const [ds = ''] = (await readyStatus(cluster, `${inDemo}/dnszones/supabase-test`)).dnssec?.dsRecords ?? [];
+    const [tag, algorithm, digestType, digest] = ds.split(' ').slice(3);
+    const anchor = `trust-anchors { ${ingressDomain}. static-ds ${[tag, algorithm, digestType].join(' ')} "${digest ?? ''}"; };`;
+    const anchors = writePrivateFile(join(node.folder, 'trust-anchors.conf'), anchor);
+    const { serviceAddress = '' } = await readyStatus(cluster, `${inDemo}/bind9instances/primary-dns-0`);
+    const answer = await run(cluster, ['delv', `@${serviceAddress}`, '-a', anchors, `+root=${ingressDomain}`, apiHost]);
+    if (!answer.includes('; fully validated')) throw new Error(answer || 'the answer does not validate');
+    return "fully validated, from the DS in the zone's status";
+  };
   const get = `const { ok, status } = await fetch('http://${apiHost}/healthz'); console.log(status); process.exit(+!ok)`;
   const anonKey = async (): Promise<string> =>
     `${(await fromVault(cluster, 'shop-anon-key', await key('anon-key'))).slice(0, 16)}... (as in the project's Secret)`;
@@ -96,6 +109,7 @@ function projectChecks(cluster: LocalCluster, node: LocalNode): Check[] {
     ['psql db.supa-shop.svc', login],
     ['Archive of shop', recoverable],
     [`dig ${apiHost}`, resolve],
+    [`delv ${apiHost}`, validate],
     [`GET ${apiHost}/healthz`, () => run(cluster, [process.execPath, '--eval', get])],
     ['Vault shop-anon-key', anonKey],
     ['SupabaseProject notes', migrated],

@@ -51,6 +51,10 @@ const specs = {
     value: z.string().describe('Such as the domain of a certificate authority.'),
   }),
   PTR: common.extend({ target: host }),
+  DNS: common.extend({
+    type: z.string().max(20).describe('Such as `HTTPS` or `TLSA`, or for a type with no name `TYPE65280`.'),
+    values: z.array(z.string()).min(1).describe("Each record's data, as it stands in a zone file."),
+  }),
 };
 
 const status = z.object({
@@ -62,6 +66,7 @@ const status = z.object({
   addresses: z.string().describe('The addresses of an A or AAAA record, separated by commas.'),
 });
 
+/** A kind's name without `Record`. That is its type of record, but for `DNS`, which takes any. */
 export type RecordType = keyof typeof specs;
 export type RecordSpecs = { [T in RecordType]: z.infer<(typeof specs)[T]> };
 export type RecordSpec = RecordSpecs[RecordType];
@@ -74,8 +79,8 @@ function defineRecord(type: RecordType, dataColumns: Record<string, string>): Re
     kind: `${type}Record`,
     plural: `${type.toLowerCase()}records`,
     // `ns` is the short name of namespaces, and kubectl warns at each use of a name that two resources have.
-    shortNames: type === 'NS' ? undefined : [type.toLowerCase()],
-    description: `A DNS record of type ${type}. It is served in each DNSZone of its namespace that selects it.`,
+    shortNames: type === 'NS' || type === 'DNS' ? undefined : [type.toLowerCase()],
+    description: `A DNS record of ${type === 'DNS' ? 'any type' : `type ${type}`}. It is served in each DNSZone of its namespace that selects it.`,
     spec: specs[type],
     status,
     columns: [
@@ -97,6 +102,7 @@ export const recordKinds: Record<RecordType, RecordKind> = {
   SRV: defineRecord('SRV', { Target: '.spec.target', Port: '.spec.port' }),
   CAA: defineRecord('CAA', { Tag: '.spec.tag', Value: '.spec.value' }),
   PTR: defineRecord('PTR', { Target: '.spec.target' }),
+  DNS: defineRecord('DNS', { Type: '.spec.type' }),
 };
 
 export const recordTypes = Object.keys(recordKinds) as RecordType[];

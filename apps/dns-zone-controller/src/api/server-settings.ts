@@ -135,7 +135,7 @@ export const inheritable = {
   version: textMatching(/^\w[\w.-]{0,127}$/, 'must be an image tag, such as 9.18')
     .max(128)
     .optional()
-    .describe('The tag of the BIND image. Default `9.18`.'),
+    .describe('The tag of the BIND image. Default `9.20`, or for an instance from before that default `9.18`.'),
   image: z
     .object({
       image: stricterOnApply(z.string(), textMatching(/^\S+$/, 'must be an image reference, with no spaces').max(1024))

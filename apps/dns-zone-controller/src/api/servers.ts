@@ -71,7 +71,10 @@ export const Bind9Instance = defineResource({
     observedParentGeneration: z.int().describe('The generation of that cluster which was applied.'),
     replicas: z.int().describe('How many pods are wanted.'),
     readyReplicas: z.int().describe('How many pods are ready.'),
-    serviceAddress: z.string().describe('Where its Service answers queries.'),
+    serviceAddress: z
+      .string()
+      .describe('Where its Service answers queries. A LoadBalancer has none until it is ready.'),
+    defaultVersion: z.string().describe('The version of BIND that it has while none is given.'),
     selectedZones: z.array(zoneReference).describe('The zones in its catalog.'),
     zones: z.array(zoneReference).describe('The same as `selectedZones`.'),
     zonesCount: z.int().describe('How many zones it serves. The lists hold the first 100.'),

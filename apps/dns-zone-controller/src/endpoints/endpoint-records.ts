@@ -1,72 +1,133 @@
 import type { SourceKinds, SourceOf, Subscription } from '@trimtab/event-bus';
 import {
+  findCondition,
   isNotFound,
+  matchesSelector,
   messageOf,
-  sameJson,
-  traceAnnotations,
   type Change,
+  type Finding,
   type KubeClient,
+  type ObjectRef,
   type Run,
 } from '@trimtab/reconcile-kit';
 import pLimit from 'p-limit';
-import { recordKinds, typeOf, type DnsRecord } from '../api/records.ts';
+import type { DnsRecord } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
-import { namespaceOf, type Caches } from '../objects/caches.ts';
 import type { Context } from '../leader/context.ts';
-import { endpointOf, isLive, isOwnedBy } from '../objects/selection.ts';
+import { namespaceOf, type Caches } from '../objects/caches.ts';
+import { listSome, noteIfAny } from '../objects/conditions.ts';
+import { endpointOf, isLive, isOwnedBy, selects } from '../objects/selection.ts';
+import { settleClaims } from './claims.ts';
+import { watchedKinds, type WatchedKind } from './external-dns.ts';
 import { planRecords, sourceId, type PlannedRecord } from './plan.ts';
+import { isWatched, WatchedSources } from './watched-sources.ts';
+import { writeRecords } from './write-records.ts';
 
-type Source = SourceOf<'endpoints.changed'>;
+type Announced = SourceOf<'endpoints.changed'>;
 type SourceRef = Parameters<typeof sourceId>[0];
 
-const GENERATED_TYPES = ['A', 'AAAA', 'CNAME'] as const;
+const GENERATED_TYPES = ['A', 'AAAA', 'CNAME', 'DNS'] as const;
+/** The one kind that tells of its changes by events. The others are watched. */
+const ANNOUNCED_KIND = 'SupabaseInstance';
+const REFUSED = 'NamesRefused';
 
-/** Keeps the record objects for zones' `endpointsFrom`. All it does is write to Kubernetes, so any replica may. */
+const kindOfSource = (record: DnsRecord): string => endpointOf(record)?.split('/')[0] ?? '';
+
+/** Keeps the record objects for zones' `endpointsFrom`. Any replica may act on an event, and the leader on what is watched. */
 export class EndpointRecords {
   readonly #caches: Caches;
   readonly #client: KubeClient;
   readonly #sourceKinds: SourceKinds;
+  readonly #watched: WatchedSources;
   readonly #indexes: ((zoneUid: string) => DnsRecord[])[];
-  /** Zones, by uid, whose generated records someone has edited or deleted. */
+  /** By their uids, the zones whose generated records someone has edited or deleted. */
   readonly #disturbed = new Set<string>();
+  /** By their uids, the zones that are in line with the watched kinds. */
+  readonly #current = new Set<string>();
+  readonly #refusals = new Map<string, string[]>();
   /** A pass that read its sources earlier must not write after one that read them later. */
   readonly #inTurn = pLimit(1);
+  #wake: ((zone: ObjectRef) => void) | undefined;
 
   constructor({ caches, manager }: Context, sourceKinds: SourceKinds) {
     this.#sourceKinds = sourceKinds;
     this.#caches = caches;
     this.#client = manager.client;
+    this.#watched = new WatchedSources(manager, (concerns) => {
+      for (const { metadata } of caches.zones.list().filter(({ spec }) => spec.endpointsFrom?.some(concerns))) {
+        this.#current.delete(metadata.uid);
+        this.#wake?.(metadata);
+      }
+    });
     this.#indexes = GENERATED_TYPES.map((type) =>
       caches.records[type].informer.index((record) =>
         endpointOf(record) === undefined ? [] : (record.metadata.ownerReferences ?? []).map(({ uid }) => uid),
       ),
     );
+    caches.zones.onChange(({ type, object: { metadata } }) => {
+      if (type === 'deleted')
+        for (const known of [this.#disturbed, this.#current, this.#refusals]) known.delete(metadata.uid);
+    });
+  }
+
+  wakeWith(wake: (zone: ObjectRef) => void): void {
+    this.#wake = wake;
   }
 
   get subscription(): Subscription<'endpoints.changed'> {
     return {
       event: 'endpoints.changed',
-      handle: (_, source, signal) => this.#sync(() => this.#caches.zones.list(), this.#client.with({ signal }), source),
-      sweep: (signal) => this.#sync(() => this.#caches.zones.list(), this.#client.with({ signal })),
+      handle: (_, source, signal) =>
+        this.#syncAnnounced(() => this.#caches.zones.list(), this.#client.with({ signal }), source),
+      sweep: (signal) => {
+        const isBehind = (zone: Zone): boolean =>
+          this.#isConcerned(zone, isWatched) && !this.#current.has(zone.metadata.uid);
+        for (const { metadata } of this.#caches.zones.list().filter(isBehind)) this.#wake?.(metadata);
+        return this.#syncAnnounced(() => this.#caches.zones.list(), this.#client.with({ signal }));
+      },
     };
   }
 
   /** Returns the zone that must check its generated records after this change, if any. */
   notice({ type, object, previous = object }: Change<DnsRecord>): Zone[] {
-    if (type === 'added' || endpointOf(previous) === undefined) return [];
-    const owners = this.#caches.zonesIn(namespaceOf(previous)).filter((zone) => isOwnedBy(previous, zone));
-    for (const { metadata } of owners) this.#disturbed.add(metadata.uid);
+    const zones = this.#caches.zonesIn(namespaceOf(previous));
+    if (endpointOf(previous) === undefined) {
+      // It may take a name from another namespace, or leave it to one.
+      const isShared = (zone: Zone): boolean =>
+        zone.spec.endpointsFrom?.some(({ namespaceSelector }) => namespaceSelector) ?? false;
+      for (const { metadata } of zones.filter(isShared)) this.#current.delete(metadata.uid);
+      return [];
+    }
+    const owners = type === 'added' ? [] : zones.filter((zone) => isOwnedBy(previous, zone));
+    for (const { metadata } of owners) {
+      this.#current.delete(metadata.uid);
+      if (!isWatched(kindOfSource(previous))) this.#disturbed.add(metadata.uid);
+    }
     return owners;
   }
 
   /** Acts at once on a new or changed zone. A failure is left to the sweep, so that the zone is still published. */
   async ensureFresh(zone: Zone, run: Run<Zone>): Promise<void> {
-    const isChanged =
-      this.#disturbed.delete(zone.metadata.uid) || zone.status?.observedGeneration !== zone.metadata.generation;
-    if (!(isChanged || run.requested) || !this.#isConcerned(zone)) return;
-    await this.#sync(() => [zone], run.client).catch((error: unknown) => {
+    const { uid, generation } = zone.metadata;
+    const isChanged = zone.status?.observedGeneration !== generation || run.requested;
+    const warn = (error: unknown): void =>
       run.log.warn({ cause: messageOf(error) }, 'could not update the records of endpointsFrom');
+    if ((this.#disturbed.delete(uid) || isChanged) && this.#isConcerned(zone, (kind) => !isWatched(kind)))
+      await this.#syncAnnounced(() => [zone], run.client).catch(warn);
+    if (!isChanged && this.#current.has(uid)) return;
+    this.#current.add(uid);
+    await this.#syncWatched(zone, run.client).catch((error: unknown) => {
+      this.#current.delete(uid);
+      warn(error);
     });
+  }
+
+  findingsOn(zone: Zone): Finding[] {
+    const refusals = this.#refusals.get(zone.metadata.uid);
+    if (refusals)
+      return noteIfAny(REFUSED, 'NameTaken', refusals.length > 0 ? [`No record is made of ${listSome(refusals)}`] : []);
+    // A new leader takes its predecessor's word until it has listed the sources.
+    return noteIfAny(REFUSED, 'NameTaken', [findCondition(zone, REFUSED)?.message ?? []].flat());
   }
 
   #generatedFor(zone: Zone): DnsRecord[] {
@@ -75,45 +136,76 @@ export class EndpointRecords {
       .filter((record) => namespaceOf(record) === namespaceOf(zone));
   }
 
-  #isConcerned(zone: Zone): boolean {
-    return isLive(zone) && (Boolean(zone.spec.endpointsFrom?.length) || this.#generatedFor(zone).length > 0);
+  #isConcerned(zone: Zone, isMeant: (kind: string) => boolean): boolean {
+    return (
+      isLive(zone) &&
+      [...(zone.spec.endpointsFrom ?? []).map(({ kind }) => kind), ...this.#generatedFor(zone).map(kindOfSource)].some(
+        isMeant,
+      )
+    );
+  }
+
+  /** `replaced` are the records of the sources that `planned` speaks for. */
+  #settle(zone: Zone, planned: PlannedRecord[], replaced: DnsRecord[]): ReturnType<typeof settleClaims> {
+    const staying = [...new Set(this.#generatedFor(zone)).difference(new Set(replaced))];
+    const declared = (): DnsRecord[] =>
+      Object.values(this.#caches.records)
+        .flatMap(({ inNamespace }) => inNamespace(namespaceOf(zone)))
+        .filter((record) => endpointOf(record) === undefined && selects(zone, record));
+    return settleClaims({ zone, planned, replaced, staying, declared });
+  }
+
+  async #syncWatched(zone: Zone, client: KubeClient): Promise<void> {
+    const byKind = new Map(
+      (Object.keys(watchedKinds) as WatchedKind[]).map((kind) => [kind as string, this.#watched.plan(zone, kind)]),
+    );
+    const replaced = this.#generatedFor(zone).filter((record) => byKind.get(kindOfSource(record)));
+    const { granted, refusals } = this.#settle(
+      zone,
+      [...byKind.values()].flatMap((planned) => planned ?? []),
+      replaced,
+    );
+    const isWhole = byKind.values().every(Boolean);
+    if (isWhole || refusals.length > 0 || this.#refusals.has(zone.metadata.uid))
+      this.#refusals.set(zone.metadata.uid, refusals);
+    await writeRecords(client, this.#caches, replaced, granted);
   }
 
   /** Brings zones in line with one source, or with all. */
-  #sync(zonesToSync: () => Zone[], client: KubeClient, source?: SourceRef): Promise<void> {
+  #syncAnnounced(zonesToSync: () => Zone[], client: KubeClient, source?: SourceRef): Promise<void> {
     return this.#inTurn(async () => {
-      const only = source && sourceId(source);
+      if (source && (source.kind !== ANNOUNCED_KIND || !/^[a-z0-9.-]+$/.test(source.name))) return;
+      const isMeant = (record: DnsRecord): boolean =>
+        source
+          ? endpointOf(record) === sourceId({ kind: source.kind, name: source.name })
+          : !isWatched(kindOfSource(record));
       // Taken before the sources are read, so that a record made meanwhile for a new source is not thought stale.
       const zones = zonesToSync()
-        .filter((zone) => this.#isConcerned(zone))
+        .filter((zone) => this.#isConcerned(zone, (kind) => !isWatched(kind)))
         .map((zone) => ({
           zone,
-          existing: this.#generatedFor(zone).filter((record) => only === undefined || endpointOf(record) === only),
+          replaced: this.#generatedFor(zone).filter(isMeant),
+          entries: (zone.spec.endpointsFrom ?? []).filter(({ kind }) => kind === ANNOUNCED_KIND),
         }));
-      const sourcesByKind = new Map<string, Source[] | undefined>();
-      for (const kind of new Set(zones.flatMap(({ zone }) => sourceKindsOf(zone)))) {
-        sourcesByKind.set(kind, await this.#readSources(client, kind, source));
-      }
-      const writes = zones
-        .filter(({ zone }) => sourceKindsOf(zone).every((kind) => sourcesByKind.get(kind)))
-        .flatMap(({ zone, existing }) => {
-          const sources = [...sourcesByKind.values()].flatMap((ofKind) => ofKind ?? []);
-          return this.#writesFor(
-            client,
-            existing,
-            sources.flatMap((each) => planRecords(zone, each)),
-          );
-        });
+      const sources = zones.some(({ entries }) => entries.length > 0) ? await this.#readAnnounced(client, source) : [];
       const failures: unknown[] = [];
-      for (const write of writes) await write().catch((error: unknown) => failures.push(error));
+      for (const { zone, replaced, entries } of zones.filter((each) => sources ?? each.entries.length === 0)) {
+        const selected = (sources ?? []).filter(
+          (each) =>
+            isLive(each) && entries.some(({ selector = {} }) => matchesSelector(selector, each.metadata.labels)),
+        );
+        const planned = selected.flatMap((each) => planRecords(zone, each, each.status?.endpoints ?? []));
+        await writeRecords(client, this.#caches, replaced, this.#settle(zone, planned, replaced).granted).catch(
+          (error: unknown) => failures.push(error),
+        );
+      }
       if (failures.length > 0) throw failures[0];
     });
   }
 
   /** Undefined if their CRD is not installed, which says nothing of the sources and so deletes nothing. */
-  async #readSources(client: KubeClient, kindName: string, only: SourceRef | undefined): Promise<Source[] | undefined> {
-    if (only && (only.kind !== kindName || !/^[a-z0-9.-]+$/.test(only.name))) return [];
-    const kind = await this.#sourceKinds.named('endpoints.changed', kindName);
+  async #readAnnounced(client: KubeClient, only: SourceRef | undefined): Promise<Announced[] | undefined> {
+    const kind = await this.#sourceKinds.named('endpoints.changed', ANNOUNCED_KIND);
     try {
       return kind && (await client.list(kind, { fieldSelector: only && `metadata.name=${only.name}` }));
     } catch (error) {
@@ -121,33 +213,4 @@ export class EndpointRecords {
       throw error;
     }
   }
-
-  #writesFor(
-    client: KubeClient,
-    existing: readonly DnsRecord[],
-    planned: readonly PlannedRecord[],
-  ): (() => Promise<unknown>)[] {
-    const unplanned = new Map(existing.map((record) => [`${typeOf(record)} ${record.metadata.name}`, record]));
-    const applies = planned.flatMap(({ type, manifest }) => {
-      const key = `${type} ${manifest.metadata.name}`;
-      const live = unplanned.get(key);
-      unplanned.delete(key);
-      // Only the planned fields are compared: a user may add a TTL.
-      if (live && sameJson(live.spec, { ...live.spec, ...manifest.spec })) return [];
-      const metadata = {
-        ...manifest.metadata,
-        annotations: { ...manifest.metadata.annotations, ...traceAnnotations() },
-      };
-      return async () =>
-        this.#caches.records[type].informer.remember(await client.apply(recordKinds[type], { ...manifest, metadata }));
-    });
-    const deletes = unplanned
-      .values()
-      .map((record) => () => client.delete(recordKinds[typeOf(record)], record.metadata, { uid: record.metadata.uid }));
-    return [...applies, ...deletes];
-  }
-}
-
-function sourceKindsOf({ spec }: Zone): string[] {
-  return (spec.endpointsFrom ?? []).map(({ kind }) => kind);
 }

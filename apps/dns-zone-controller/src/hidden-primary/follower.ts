@@ -8,8 +8,8 @@ import type { ServedZone } from './served-zone.ts';
 const QUERIES_IN_FLIGHT = 32;
 const AUDIT_INTERVAL_MS = 60_000;
 /** A change takes a few milliseconds; a new zone waits for the catalog, which BIND applies once a second. */
-const FIRST_POLL_MS = { change: 4, load: 100 };
-const LONGEST_POLL_MS = 2000;
+const POLLS = { firstMs: 4, longestMs: 2000 };
+const FIRST_POLL_OF_A_LOAD_MS = 100;
 const RENOTIFY_FROM_MS = 500;
 
 interface Progress {
@@ -25,12 +25,18 @@ interface Progress {
 export class Follower {
   readonly #client: Pick<SecondaryClient, 'serial' | 'notify' | 'close'>;
   readonly #onReading: (zone: DomainName) => void;
+  readonly #polls: typeof POLLS;
   readonly #progress = new Map<DomainName, Progress>();
   readonly #limit = pLimit(QUERIES_IN_FLIGHT);
   readonly #closing = new AbortController();
   #lastLoadAt = performance.now();
 
-  constructor(client: Pick<SecondaryClient, 'serial' | 'notify' | 'close'>, onReading: (zone: DomainName) => void) {
+  constructor(
+    client: Pick<SecondaryClient, 'serial' | 'notify' | 'close'>,
+    onReading: (zone: DomainName) => void,
+    polls: typeof POLLS = POLLS,
+  ) {
+    this.#polls = polls;
     this.#client = client;
     this.#onReading = onReading;
     void this.#audit();
@@ -39,7 +45,7 @@ export class Follower {
   /** Polls and notifies the pod until it serves the zone's current serial. */
   follow(zone: ServedZone): void {
     let progress = this.#progress.get(zone.name);
-    if (progress?.zone.lineage !== zone.lineage) {
+    if (!progress || progress.zone.lineage !== zone.lineage) {
       progress = { zone, firstSerial: zone.serial };
       this.#progress.set(zone.name, progress);
     }
@@ -88,8 +94,8 @@ export class Follower {
       // A pod is asked before it is told, so that a restart of the controller disturbs nobody.
       if (progress.reading !== undefined && progress.reading !== zone.serial) {
         const isNews = notified !== zone.serial;
-        const firstDelayMs = FIRST_POLL_MS[typeof progress.reading === 'number' ? 'change' : 'load'];
-        delayMs = isNews ? firstDelayMs : Math.min(delayMs * 2, LONGEST_POLL_MS);
+        const firstDelayMs = typeof progress.reading === 'number' ? this.#polls.firstMs : FIRST_POLL_OF_A_LOAD_MS;
+        delayMs = isNews ? firstDelayMs : Math.min(delayMs * 2, this.#polls.longestMs);
         notified = zone.serial;
         if (isNews || delayMs >= RENOTIFY_FROM_MS) await this.#limit(() => this.#client.notify(zone.name));
         await alarm.sleep(delayMs);

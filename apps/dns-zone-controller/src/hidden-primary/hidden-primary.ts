@@ -1,13 +1,20 @@
 import { MultiMap } from '@trimtab/reconcile-kit';
-import { CATALOG_NAME, type DomainName } from '../zone-data/names.ts';
+import { ancestorsOf, CATALOG_NAME, type DomainName } from '../zone-data/names.ts';
 import type { Version } from '../zone-data/serial.ts';
 import { CATALOG_SOA, catalogHash, catalogRecords, type Members } from './catalog.ts';
+import type { Message } from './message.ts';
 import type { View } from './responder.ts';
 import { headOf, ServedZone } from './served-zone.ts';
 import type { TsigKey } from './tsig.ts';
 
+/** A key that a zone's own spec names. It may either update the zone, or transfer it. */
+export interface ZoneKey {
+  readonly key: TsigKey;
+  readonly update?: (request: Message) => Promise<number>;
+}
+
 /**
- * All that the controller serves. It starts empty, and holds only versions whose serials are recorded in Kubernetes.
+ * All that the controller serves. It starts empty, and holds only versions whose serials are reserved in Kubernetes.
  * Instances go by their keys' names, and zones by their objects' uids.
  */
 export class HiddenPrimary {
@@ -15,6 +22,9 @@ export class HiddenPrimary {
   readonly #catalogs = new Map<string, { zone: ServedZone; members: Members; contentHash: string }>();
   readonly #zones = new Map<string, ServedZone>();
   readonly #instancesByZone = new MultiMap<string, string>();
+  readonly #zoneKeys = new Map<string, readonly ZoneKey[]>();
+  readonly #zonesByKeyName = new MultiMap<string, string>();
+  readonly #zonesByName = new MultiMap<DomainName, string>();
   readonly #onChange: (instance: string, name: DomainName) => void;
 
   /** `onChange` is told when what an instance is to serve under a name has changed, or is now nothing. */
@@ -64,12 +74,28 @@ export class HiddenPrimary {
   }
 
   publishZone(uid: string, zone: ServedZone): void {
+    this.#zonesByName.delete(this.#zones.get(uid)?.name ?? '', uid);
+    this.#zonesByName.add(zone.name, uid);
     this.#zones.set(uid, zone);
     for (const instance of this.#instancesByZone.get(uid)) this.#onChange(instance, zone.name);
   }
 
   removeZone(uid: string): void {
+    this.#zonesByName.delete(this.#zones.get(uid)?.name ?? '', uid);
     this.#zones.delete(uid);
+    this.setZoneKeys(uid, []);
+  }
+
+  setZoneKeys(uid: string, keys: readonly ZoneKey[]): void {
+    for (const { key } of this.#zoneKeys.get(uid) ?? []) this.#zonesByKeyName.delete(key.name, uid);
+    for (const { key } of keys) this.#zonesByKeyName.add(key.name, uid);
+    if (keys.length > 0) this.#zoneKeys.set(uid, keys);
+    else this.#zoneKeys.delete(uid);
+  }
+
+  updatable(name: DomainName): ServedZone | undefined {
+    const uids = [name, ...ancestorsOf(name)].flatMap((each) => [...this.#zonesByName.get(each)]);
+    return this.#zones.get(uids.find((uid) => this.#zoneKeys.get(uid)?.some(({ update }) => update)) ?? '');
   }
 
   /** The zone, or the catalog, that an instance is to serve under a name. */
@@ -83,9 +109,17 @@ export class HiddenPrimary {
     return zone?.name === name ? zone : 'pending';
   }
 
-  viewOf(instance: string): View | undefined {
-    const keys = this.#keys.get(instance);
-    return keys && { keys, zone: (name) => this.zoneFor(instance, name) };
+  viewsOf(keyName: string): View[] {
+    const ofZones = [...this.#zonesByKeyName.get(keyName)].flatMap((uid) => {
+      const zone = this.#zones.get(uid);
+      return (this.#zoneKeys.get(uid) ?? []).map(({ key, update }): View => ({
+        keys: [key],
+        zone: (name) => (update || (zone && zone.name !== name) ? undefined : (zone ?? 'pending')),
+        updates: update && { zone, apply: update },
+      }));
+    });
+    const keys = this.#keys.get(keyName);
+    return keys ? [{ keys, zone: (name) => this.zoneFor(keyName, name) }, ...ofZones] : ofZones;
   }
 
   #changeMembers(instance: string, before: Members, after: Members): void {

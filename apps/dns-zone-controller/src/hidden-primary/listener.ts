@@ -21,7 +21,7 @@ export interface Limits {
 export const LIMITS: Limits = {
   connections: 1024,
   connectionsPerAddress: 256,
-  requestBytes: 2048,
+  requestBytes: 32_768,
   requestMs: 10_000,
   replyMs: 120_000,
   drainMs: 3_000,
@@ -51,11 +51,11 @@ async function converse(socket: Socket, handle: Handler, limits: Limits): Promis
         const length = buffered.readUInt16BE(0);
         if (length > limits.requestBytes) return;
         if (buffered.length < 2 + length) break;
-        const { result, messages } = handle(buffered.subarray(2, 2 + length), 'tcp');
+        const { result, messages, later } = handle(buffered.subarray(2, 2 + length), 'tcp');
         buffered = buffered.subarray(2 + length);
         const isStranger = result === 'malformed' || result === 'unauthenticated';
         if (!isStranger) allow(limits.replyMs);
-        for (const message of messages) yield Buffer.concat([uint16s(message.length), message]);
+        for (const message of later ? [await later] : messages) yield Buffer.concat([uint16s(message.length), message]);
         if (isStranger || socket.destroyed) return;
         allow(limits.requestMs);
       }
@@ -97,7 +97,11 @@ async function listenUdp(host: string, port: number, handle: Handler, limits: Li
   const socket = createSocket({ type: isIPv6(host) ? 'udp6' : 'udp4', recvBufferSize: 4 * 1024 * 1024 });
   socket.on('message', (packet, peer) => {
     if (packet.length > limits.requestBytes || peer.port === 0) return;
-    for (const message of handle(packet, 'udp').messages) socket.send(message, peer.port, peer.address);
+    const { messages, later } = handle(packet, 'udp');
+    const send = (message: Buffer): void => socket.send(message, peer.port, peer.address);
+    for (const message of messages) send(message);
+    // It throws if the socket has closed meanwhile, and the peer then asks again.
+    later?.then(send).catch(() => undefined);
   });
   const close = (): Promise<void> => new Promise((resolve) => socket.close(resolve));
   try {

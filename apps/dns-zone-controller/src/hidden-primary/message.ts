@@ -1,13 +1,31 @@
 import dnsPacket from 'dns-packet';
 import { HEADER_BYTES, type WireRecord } from '../zone-data/wire-record.ts';
 
-export const TYPE = { SOA: 6, OPT: 41, TSIG: 250, IXFR: 251, AXFR: 252 } as const;
-export const CLASS = { IN: 1, ANY: 255 } as const;
-export const OPCODE = { QUERY: 0, NOTIFY: 4 } as const;
-export const RCODE = { NOERROR: 0, FORMERR: 1, SERVFAIL: 2, NOTIMP: 4, REFUSED: 5, NOTAUTH: 9 } as const;
-export const FLAG = { RESPONSE: 0x8000, AUTHORITATIVE: 0x0400, TRUNCATED: 0x0200 } as const;
+export const TYPE = { SOA: 6, OPT: 41, TSIG: 250, IXFR: 251, AXFR: 252, ANY: 255 } as const;
+export const CLASS = { IN: 1, NONE: 254, ANY: 255 } as const;
+export const OPCODE = { QUERY: 0, NOTIFY: 4, UPDATE: 5 } as const;
+export const RCODE = {
+  NOERROR: 0,
+  FORMERR: 1,
+  SERVFAIL: 2,
+  NXDOMAIN: 3,
+  NOTIMP: 4,
+  REFUSED: 5,
+  YXDOMAIN: 6,
+  YXRRSET: 7,
+  NXRRSET: 8,
+  NOTAUTH: 9,
+  NOTZONE: 10,
+} as const;
+export const FLAG = {
+  RESPONSE: 0x8000,
+  AUTHORITATIVE: 0x0400,
+  TRUNCATED: 0x0200,
+  RECURSION_DESIRED: 0x0100,
+  RECURSION_AVAILABLE: 0x0080,
+} as const;
 
-/** Requests to a primary, and a secondary's replies to it, hold a handful of records. */
+/** In each section of a request, or of a secondary's reply. Only a dynamic update has more than a handful. */
 const MAX_RECORDS = 256;
 
 interface NameCodec {
@@ -52,17 +70,28 @@ export interface Message {
 /** Lays out a message that has one question. Throws on anything else. */
 export function parseMessage(bytes: Buffer): Message {
   if (bytes.readUInt16BE(4) !== 1) throw new Error('a message needs exactly one question');
+  return parseReply(bytes, MAX_RECORDS);
+}
+
+const NO_QUESTION = { name: '', type: 0, class: 0, bytes: Buffer.alloc(0) };
+
+function questionIn(bytes: Buffer): Message['question'] {
   const { name, end } = readName(bytes, HEADER_BYTES);
-  let offset = end + 4;
-  const question = {
+  return {
     name,
     type: bytes.readUInt16BE(end),
     class: bytes.readUInt16BE(end + 2),
-    bytes: bytes.subarray(HEADER_BYTES, offset),
+    bytes: bytes.subarray(HEADER_BYTES, end + 4),
   };
+}
+
+/** The later messages of a transfer have no question, and any number of records. */
+export function parseReply(bytes: Buffer, maxRecords = Infinity): Message {
+  const question = bytes.readUInt16BE(4) === 0 ? NO_QUESTION : questionIn(bytes);
+  let offset = HEADER_BYTES + question.bytes.length;
   const readSection = (countOffset: number): RecordSpan[] => {
     const length = bytes.readUInt16BE(countOffset);
-    if (length > MAX_RECORDS) throw new Error('too many records');
+    if (length > maxRecords) throw new Error('too many records');
     return Array.from({ length }, () => {
       const start = offset;
       const owner = readName(bytes, start);
@@ -104,9 +133,14 @@ export function buildMessage(
   flags: number,
   question?: Buffer,
   answers: readonly WireRecord[] = [],
+  authorities: readonly WireRecord[] = [],
 ): Buffer {
-  const header = uint16s(id, flags, question ? 1 : 0, answers.length, 0, 0);
-  return Buffer.concat([header, question ?? Buffer.alloc(0), Buffer.from(answers.join(''), 'latin1')]);
+  const header = uint16s(id, flags, question ? 1 : 0, answers.length, authorities.length, 0);
+  return Buffer.concat([
+    header,
+    question ?? Buffer.alloc(0),
+    Buffer.from([...answers, ...authorities].join(''), 'latin1'),
+  ]);
 }
 
 export function withAdditional(message: Buffer, record: Buffer): Buffer {

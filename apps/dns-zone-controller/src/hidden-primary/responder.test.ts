@@ -35,7 +35,7 @@ const plain = (name, type, more = {}) =>
   dnsPacket.encode({ id: 9, type: 'query', questions: [{ name, type }], ...more });
 const signed = (key, name, type, fields) => new Signer(key).sign(plain(name, type), fields);
 const repliesTo = (packet, transport = 'tcp') => [
-  ...respond(packet, transport, (name) => primary.viewOf(name)).messages,
+  ...respond(packet, transport, { of: (name) => primary.viewsOf(name), updatable: () => undefined }).messages,
 ];
 
 function ask(packet, transport) {
@@ -70,7 +70,7 @@ describe('the hidden primary', () => {
     ],
     ["another instance's key", () => signed(theirs, 'z.test', 'AXFR'), 'REFUSED', 0],
     ['an ordinary query', () => signed(ours, 'z.test', 'TXT'), 'REFUSED', 0],
-    ['an update', () => new Signer(ours).sign(plain('z.test', 'SOA', { flags: 5 << 11 })), 'NOTIMP', 0],
+    ['an update', () => new Signer(ours).sign(plain('z.test', 'SOA', { flags: 5 << 11 })), 'REFUSED', 0],
     ['an IXFR with no serial', () => signed(ours, 'z.test', 'IXFR'), 'FORMERR', 0],
     ['a zone that is not compiled yet', () => signed(ours, 'uncompiled.test', 'AXFR'), 'SERVFAIL', 0],
     ['a catalog that is not known yet', () => signed(early, CATALOG_NAME, 'AXFR'), 'SERVFAIL', 0],

@@ -1,4 +1,4 @@
-import type { DomainName } from '../zone-data/names.ts';
+import { isWithin, type DomainName } from '../zone-data/names.ts';
 import { HEADER_BYTES, type WireRecord } from '../zone-data/wire-record.ts';
 import {
   buildMessage,
@@ -15,12 +15,12 @@ import {
 } from './message.ts';
 import type { ServedZone } from './served-zone.ts';
 import {
+  algorithmOf,
   attachSignature,
   isSignedBy,
   isTimely,
   readSignature,
   Signer,
-  TSIG_ALGORITHM,
   TSIG_ERROR,
   uint48,
   unixTime,
@@ -28,20 +28,27 @@ import {
   type TsigKey,
 } from './tsig.ts';
 
-/** What the holder of one key name may read. */
+/** What the holder of some keys may do. */
 export interface View {
   /** The current key, and during a rotation the one before it. */
   readonly keys: readonly TsigKey[];
-  /** `pending` stands for a zone that is, or may be, the holder's, but of which there is no sure copy yet. */
+  /** A zone to transfer. `pending` stands for one that is, or may be, the holder's, but of which there is no sure copy yet. */
   zone(name: DomainName): ServedZone | 'pending' | undefined;
+  /** A zone to update. `apply` resolves to the reply's code. */
+  readonly updates?:
+    { readonly zone: ServedZone | undefined; apply: (request: Message) => Promise<number> } | undefined;
 }
 
-/** Finds a key name's view. `pending` means that the name's keys are not loaded yet. */
-export type Views = (keyName: string) => View | 'pending' | undefined;
+export interface Views {
+  /** Several zones may have keys of one name. `pending` means that the name's keys are not loaded yet. */
+  of(keyName: string): readonly View[] | 'pending';
+  /** The nearest zone around a name that takes updates. */
+  updatable(name: DomainName): ServedZone | undefined;
+}
 
 export type Transport = 'udp' | 'tcp';
 
-export const RESULTS = ['soa', 'axfr', 'ixfr', 'pending', 'refused', 'unauthenticated', 'malformed'] as const;
+export const RESULTS = ['soa', 'axfr', 'ixfr', 'update', 'pending', 'refused', 'unauthenticated', 'malformed'] as const;
 
 export interface Response {
   /** For metrics. */
@@ -50,6 +57,8 @@ export interface Response {
   readonly transferred?: ServedZone;
   /** Built as they are read, so that a slow reader holds back the work. */
   readonly messages: Iterable<Buffer>;
+  /** The reply to an update, once that is stored. */
+  readonly later?: Promise<Buffer>;
 }
 
 const TRANSFER_MESSAGE_BYTES = 16_384;
@@ -57,12 +66,18 @@ const PLAIN_UDP_BYTES = 512;
 const EDNS_UDP_BYTES = 1232;
 const OPT_RECORD = Buffer.concat([Buffer.of(0), uint16s(TYPE.OPT, EDNS_UDP_BYTES, 0, 0, 0)]);
 
-function reply(request: Message, flags: number, answers: readonly WireRecord[] = []): Buffer {
+function reply(
+  request: Message,
+  flags: number,
+  answers: readonly WireRecord[] = [],
+  authorities: readonly WireRecord[] = [],
+): Buffer {
   const message = buildMessage(
     request.id,
     FLAG.RESPONSE | (request.opcode << 11) | flags,
     request.question.bytes,
     answers,
+    authorities,
   );
   return request.additionals.some(({ type }) => type === TYPE.OPT) ? withAdditional(message, OPT_RECORD) : message;
 }
@@ -81,16 +96,52 @@ function* transferMessages(request: Message, signer: Signer, records: readonly W
   yield signer.sign(reply(request, FLAG.AUTHORITATIVE, batch));
 }
 
-function answer(request: Message, transport: Transport, view: View, signer: () => Signer): Response {
+/** A client finds the zone to update by asking its server for an SOA. The SOA is public, so this needs no key. */
+function enclosingSoa(request: Message, zone: ServedZone | undefined): Buffer | undefined {
+  const { name, type, class: klass } = request.question;
+  if (!zone || request.opcode !== OPCODE.QUERY || type !== TYPE.SOA || klass !== CLASS.IN) return undefined;
+  return name === zone.name
+    ? reply(request, FLAG.AUTHORITATIVE, [zone.soa])
+    : reply(request, FLAG.AUTHORITATIVE, [], [zone.soa]);
+}
+
+function update(request: Message, views: readonly View[], signer: () => Signer): Response {
+  const { name, type, class: klass } = request.question;
+  const updates = views.flatMap((view) => view.updates ?? []);
+  const target = updates.find(({ zone }) => zone?.name === name);
+  const isPending = updates.some(({ zone }) => !zone);
+  const refusal =
+    type !== TYPE.SOA || klass !== CLASS.IN
+      ? RCODE.FORMERR
+      : target
+        ? undefined
+        : isPending
+          ? RCODE.SERVFAIL
+          : RCODE.REFUSED;
+  if (refusal !== undefined || !target)
+    return { result: 'refused', messages: [signer().sign(reply(request, refusal ?? RCODE.REFUSED))] };
+  return {
+    result: 'update',
+    messages: [],
+    later: target.apply(request).then((rcode) => signer().sign(reply(request, rcode))),
+  };
+}
+
+function answer(request: Message, transport: Transport, views: readonly View[], signer: () => Signer): Response {
   const only = (result: Response['result'], flags: number): Response => ({
     result,
     messages: [signer().sign(reply(request, flags))],
   });
   const { name, type } = request.question;
+  if (request.opcode === OPCODE.UPDATE) return update(request, views, signer);
   if (request.opcode !== OPCODE.QUERY) return only('refused', RCODE.NOTIMP);
-  const zone = request.question.class === CLASS.IN ? view.zone(name) : undefined;
+  const [zone] = request.question.class === CLASS.IN ? views.flatMap((view) => view.zone(name) ?? []) : [];
   if (zone === 'pending') return only('pending', RCODE.SERVFAIL);
-  if (zone === undefined) return only('refused', RCODE.REFUSED);
+  if (zone === undefined) {
+    const around = views.flatMap(({ updates }) => updates?.zone ?? []).filter((each) => isWithin(name, each.name));
+    const soa = enclosingSoa(request, around.sort((a, b) => b.name.length - a.name.length)[0]);
+    return soa ? { result: 'soa', messages: [signer().sign(soa)] } : only('refused', RCODE.REFUSED);
+  }
 
   // To an IXFR over UDP, the SOA alone means "ask again over TCP" (RFC 1995).
   if (type === TYPE.SOA || (type === TYPE.IXFR && transport === 'udp')) {
@@ -115,12 +166,21 @@ function authenticate(
   transport: Transport,
   views: Views,
 ): Response {
-  if (!signature) return { result: 'unauthenticated', messages: [reply(request, RCODE.REFUSED)] };
-  const view = signature.algorithm === TSIG_ALGORITHM ? views(signature.keyName) : undefined;
-  if (view === 'pending') return { result: 'pending', messages: [reply(request, RCODE.SERVFAIL)] };
-  const key = view?.keys.find((each) => isSignedBy(signature, each));
-  if (!view || !key) {
-    const error = view ? TSIG_ERROR.BADSIG : TSIG_ERROR.BADKEY;
+  if (!signature) {
+    const soa = enclosingSoa(request, views.updatable(request.question.name));
+    return soa
+      ? { result: 'soa', messages: [soa] }
+      : { result: 'unauthenticated', messages: [reply(request, RCODE.REFUSED)] };
+  }
+  const named = views.of(signature.keyName);
+  if (named === 'pending') return { result: 'pending', messages: [reply(request, RCODE.SERVFAIL)] };
+  const proven = named.flatMap((view) =>
+    view.keys.filter((key) => isSignedBy(signature, key)).map((key) => ({ view, key })),
+  );
+  const key = proven[0]?.key;
+  if (!key) {
+    const isKnown = named.some(({ keys }) => keys.some((each) => algorithmOf(each) === signature.algorithm));
+    const error = isKnown ? TSIG_ERROR.BADSIG : TSIG_ERROR.BADKEY;
     const unsigned = { ...signature, error, mac: Buffer.alloc(0), other: Buffer.alloc(0) };
     return { result: 'unauthenticated', messages: [attachSignature(reply(request, RCODE.NOTAUTH), unsigned)] };
   }
@@ -129,7 +189,12 @@ function authenticate(
     const fields = { time: signature.time, error: TSIG_ERROR.BADTIME, other: uint48(unixTime()) };
     return { result: 'unauthenticated', messages: [signer().sign(reply(request, RCODE.NOTAUTH), fields)] };
   }
-  return answer(request, transport, view, signer);
+  return answer(
+    request,
+    transport,
+    proven.map(({ view }) => view),
+    signer,
+  );
 }
 
 /** Answers one packet from anyone. It never throws, and gives zone data only to a timely, well-signed request. */

@@ -1,8 +1,12 @@
-// Transaction signatures (RFC 8945), with HMAC-SHA256 only.
+// Transaction signatures (RFC 8945).
 import { createHmac, timingSafeEqual } from 'node:crypto';
+import { InvalidData, parseName, quote } from '../zone-data/names.ts';
 import { CLASS, encodeName, readName, TYPE, uint16s, withAdditional, type Message } from './message.ts';
 
+/** That of the instances' keys, and of any other that names none. */
 export const TSIG_ALGORITHM = 'hmac-sha256';
+const HASHES = ['md5', 'sha1', 'sha224', 'sha256', 'sha384', 'sha512'];
+const MIN_KEY_BYTES = 16;
 export const TSIG_ERROR = { BADSIG: 16, BADKEY: 17, BADTIME: 18 } as const;
 
 /** How far apart, in seconds, the two sides' clocks may be. */
@@ -12,6 +16,32 @@ const NOTHING = Buffer.alloc(0);
 export interface TsigKey {
   readonly name: string;
   readonly secret: Buffer;
+  /** One of `HASHES`. */
+  readonly hash?: string;
+}
+
+/** Throws `InvalidData`, which never quotes the secret. */
+export function parseTsigKey(
+  name: string | undefined,
+  algorithm: string | undefined,
+  base64: string | undefined,
+): TsigKey {
+  if (!name?.trim()) throw new InvalidData('it needs a key-name');
+  const hash = (algorithm ?? TSIG_ALGORITHM)
+    .trim()
+    .toLowerCase()
+    .replaceAll(/^hmac-?|(\.sig-alg\.reg\.int)?\.?$/g, '');
+  if (!HASHES.includes(hash))
+    throw new InvalidData(`${quote(algorithm ?? '')} is not one of ${HASHES.map((each) => `hmac-${each}`).join(', ')}`);
+  const text = base64?.replaceAll(/\s/g, '') ?? '';
+  const secret = Buffer.from(text, 'base64');
+  if (!/^[A-Za-z0-9+/]+={0,2}$/.test(text) || secret.length < MIN_KEY_BYTES)
+    throw new InvalidData(`its secret must be ${MIN_KEY_BYTES} bytes or more, in base64`);
+  return { name: parseName(name), hash, secret };
+}
+
+export function algorithmOf({ hash = 'sha256' }: TsigKey): string {
+  return hash === 'md5' ? 'hmac-md5.sig-alg.reg.int' : `hmac-${hash}`;
 }
 
 /** The fields of a TSIG record. */
@@ -63,7 +93,11 @@ function variables(signature: Signature): Buffer {
 
 function computeMac(key: TsigKey, priorMac: Buffer | undefined, message: Buffer, trailer: Buffer): Buffer {
   const prior = priorMac ? sized(priorMac) : NOTHING;
-  return createHmac('sha256', key.secret).update(prior).update(message).update(trailer).digest();
+  return createHmac(key.hash ?? 'sha256', key.secret)
+    .update(prior)
+    .update(message)
+    .update(trailer)
+    .digest();
 }
 
 /** Adds a TSIG record as it is given, computing nothing. */
@@ -113,9 +147,31 @@ export function readSignature({ bytes, answers, authorities, additionals }: Mess
 
 /** Whether the key made this signature. For a reply, pass the request's MAC. A shortened MAC never passes. */
 export function isSignedBy(signature: ReceivedSignature, key: TsigKey, requestMac?: Buffer): boolean {
-  if (signature.keyName !== key.name || signature.algorithm !== TSIG_ALGORITHM) return false;
+  if (signature.keyName !== key.name || signature.algorithm !== algorithmOf(key)) return false;
   const expected = computeMac(key, requestMac, signature.covered, variables(signature));
   return signature.mac.length === expected.length && timingSafeEqual(signature.mac, expected);
+}
+
+/** Checks each message of one reply in turn. One with no signature is covered by the next that has one. */
+export class Verifier {
+  readonly #key: TsigKey;
+  #mac: Buffer | undefined;
+  readonly #unsigned: Buffer[] = [];
+  #isFirst = true;
+
+  constructor(key: TsigKey, requestMac: Buffer | undefined) {
+    this.#key = key;
+    this.#mac = requestMac;
+  }
+
+  accepts(message: Message): boolean {
+    const signature = readSignature(message);
+    if (!signature) return !this.#isFirst && this.#unsigned.push(message.bytes) < 100;
+    const covered = Buffer.concat([...this.#unsigned.splice(0), signature.covered]);
+    this.#mac = computeMac(this.#key, this.#mac, covered, this.#isFirst ? variables(signature) : timers(signature));
+    this.#isFirst = false;
+    return signature.mac.length === this.#mac.length && timingSafeEqual(signature.mac, this.#mac);
+  }
 }
 
 export function isTimely({ time, fudge }: Signature, now: number): boolean {
@@ -139,7 +195,7 @@ export class Signer {
 
   sign(message: Buffer, fields: Partial<Pick<Signature, 'time' | 'error' | 'other'>> = {}): Buffer {
     const defaults = { time: unixTime(), fudge: FUDGE, mac: NOTHING, error: 0, other: NOTHING };
-    const signature = { keyName: this.#key.name, algorithm: TSIG_ALGORITHM, ...defaults, ...fields };
+    const signature = { keyName: this.#key.name, algorithm: algorithmOf(this.#key), ...defaults, ...fields };
     this.#mac = computeMac(this.#key, this.#mac, message, this.#isFirst ? variables(signature) : timers(signature));
     this.#isFirst = false;
     return attachSignature(message, { ...signature, mac: this.#mac });

@@ -1,7 +1,7 @@
-// `dns-zone-controller import`, as a program that loads nothing of the controller.
+// `dns-zone-controller import` and `diff`, as a program that loads nothing of the controller.
 import { runCommand } from './command.ts';
 
-const { exitCode, stdout, stderr } = runCommand(process.argv.slice(2));
+const { exitCode, stdout, stderr } = await runCommand(process.argv.slice(2));
 process.stdout.write(stdout);
 process.stderr.write(stderr);
 process.exitCode = exitCode;

@@ -5,10 +5,10 @@ import { recordKinds, type RecordSpec, type RecordType } from '../api/records.ts
 import { apexSchema, DNSZone, type ApexSpec } from '../api/zone.ts';
 import { parseApex } from '../zone-data/apex.ts';
 import { attempt, InvalidData, relativeTo, slugOf, type DomainName } from '../zone-data/names.ts';
-import { parseRecord } from '../zone-data/record-data.ts';
+import { parseRecord, type RecordData } from '../zone-data/record-data.ts';
 import { ZoneCompiler } from '../zone-data/zone-compiler.ts';
 import { dataOf } from './record-specs.ts';
-import type { FileRecord, ZoneFile } from './zone-file.ts';
+import { OF_THE_SIGNER, type FileRecord, type ZoneFile } from './zone-file.ts';
 
 export interface Destination {
   readonly namespace?: string | undefined;
@@ -34,6 +34,7 @@ interface Entry {
   readonly id: string;
   readonly type: RecordType;
   readonly spec: RecordSpec;
+  readonly data: RecordData;
   readonly lines: readonly FileRecord[];
 }
 
@@ -58,28 +59,47 @@ function apexSpecOf(zoneName: DomainName, soa: FileRecord, nameServers: readonly
   throw new InvalidData(error.issues.map(({ path, message }) => `spec.${path.join('.')}: ${message}`).join('; '));
 }
 
-/** The addresses of one name share an object. Any other record is an object by itself. */
+/** The addresses of one name share an object, as do the records of a type that has no kind. Any other is an object by itself. */
 function identityOf({ owner, type, line }: FileRecord): string {
-  return type === 'A' || type === 'AAAA' ? `${owner.toLowerCase()} ${type}` : line.replace(/ \d+ /, ' ');
+  return type === 'A' || type === 'AAAA' || !Object.hasOwn(dataOf, type)
+    ? `${owner.toLowerCase()} ${type}`
+    : line.replace(/ \d+ /, ' ');
 }
 
+/** A record goes into the kind of its type if that takes it, and otherwise into a DNSRecord. */
 function entryOf(identity: string, lines: readonly FileRecord[], apex: ApexSpec): Entry {
   const { owner, ttl, type } = lines[0] as FileRecord;
-  if (!Object.hasOwn(dataOf, type)) throw new InvalidData(`there is no kind for ${type} records`);
   const name = relativeTo(owner.slice(0, -1).toLowerCase(), apex.zoneName);
-  const data = dataOf[type as RecordType](lines.flatMap(({ fields }) => fields));
   // The hash keeps a name the same from one import to the next, and apart from every other zone's.
   const id = `${slugOf(owner)}-${hash('sha256', `${apex.zoneName} ${identity}`).slice(0, 10)}`.replace(/^-/, '');
-  return {
-    id,
-    type: type as RecordType,
-    lines,
-    spec: { name, ...data, ...(ttl !== apex.ttl && { ttl }) },
-  };
+  function as(kind: RecordType, fields: object): Entry {
+    const spec = { name, ...fields, ...(ttl !== apex.ttl && { ttl }) } as RecordSpec;
+    return { id, type: kind, lines, spec, data: parseRecord(kind, spec, apex.zoneName) };
+  }
+  const own = type as keyof typeof dataOf;
+  const typed =
+    Object.hasOwn(dataOf, type) && attempt(() => as(own, dataOf[own](lines.flatMap(({ fields }) => fields))));
+  return typed && !(typed instanceof InvalidData)
+    ? typed
+    : as('DNS', { type, values: lines.map(({ fields }) => fields.join(' ')) });
+}
+
+export function isSigned({ name, records }: ZoneFile): boolean {
+  return records.some(({ owner, type }) => type === 'DNSKEY' && owner.toLowerCase() === `${name}.`);
+}
+
+/** The old signer's keys stay, since resolvers hold its signatures. Its requests to the parent do not. */
+export function ownRecords({ name, records }: ZoneFile): FileRecord[] {
+  return records.filter(
+    ({ owner, type }) =>
+      !OF_THE_SIGNER.includes(type) && !(/^CD(S|NSKEY)$/.test(type) && owner.toLowerCase() === `${name}.`),
+  );
 }
 
 /** Throws `InvalidData` if the SOA or the apex NS records cannot be carried over, since no zone can do without them. */
-export function convert({ name, records }: ZoneFile, { namespace, instances }: Destination): Conversion {
+export function convert(file: ZoneFile, { namespace, instances }: Destination): Conversion {
+  const { name } = file;
+  const records = ownRecords(file);
   const isApexNs = ({ type, owner }: FileRecord): boolean => type === 'NS' && owner.toLowerCase() === `${name}.`;
   const soa = records.find(({ type }) => type === 'SOA') as FileRecord;
   const apex = apexSpecOf(name, soa, records.filter(isApexNs));
@@ -94,7 +114,7 @@ export function convert({ name, records }: ZoneFile, { namespace, instances }: D
   for (const [identity, lines] of Map.groupBy(others, identityOf)) {
     const problem = attempt(() => {
       const entry = entryOf(identity, lines, apex);
-      compiler.put({ id: entry.id, createdAt: '', data: parseRecord(entry.type, entry.spec, name) });
+      compiler.put({ id: entry.id, createdAt: '', data: entry.data });
       entries.push(entry);
     });
     if (problem) leaveOut(lines, problem.message);
@@ -117,6 +137,7 @@ export function convert({ name, records }: ZoneFile, { namespace, instances }: D
   });
   const zone = manifest(DNSZone, zoneId, {
     ...apex,
+    dnssecPolicy: isSigned(file) ? 'default' : undefined,
     recordsFrom: [{ selector: { matchLabels: { zone: zoneId } } }],
     instances: instances?.map((key) => ({ name: key.split('/').at(-1), namespace: key.split('/').at(-2) })),
   });

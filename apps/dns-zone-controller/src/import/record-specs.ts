@@ -2,13 +2,8 @@
 import { isUtf8 } from 'node:buffer';
 import type { RecordSpecs, RecordType } from '../api/records.ts';
 import { InvalidData } from '../zone-data/names.ts';
-import { MAX_STRING_BYTES } from '../zone-data/record-data.ts';
-
-function unquote(field: string): Buffer {
-  const unescape = (_: string, code?: string, literal = ''): string =>
-    code ? String.fromCharCode(Number(code)) : literal;
-  return Buffer.from(field.slice(1, -1).replaceAll(/\\(?:(\d{3})|(.))/g, unescape), 'latin1');
-}
+import { MAX_STRING_BYTES } from '../zone-data/rdata/fields.ts';
+import { unescape } from '../zone-data/rdata/tokens.ts';
 
 function textOf(bytes: Buffer): string {
   if (!isUtf8(bytes)) throw new InvalidData('its text is not UTF-8');
@@ -29,7 +24,7 @@ function rejoin(strings: readonly Buffer[]): Buffer[] {
 type Converter<T extends RecordType> = (fields: readonly string[]) => Omit<RecordSpecs[T], 'name' | 'ttl'>;
 
 /** The data of each type's spec. Throws `InvalidData`. */
-export const dataOf: { [T in RecordType]: Converter<T> } = {
+export const dataOf: { [T in Exclude<RecordType, 'DNS'>]: Converter<T> } = {
   A: (fields) => ({ ipv4Addresses: [...fields] }),
   AAAA: (fields) => ({ ipv6Addresses: [...fields] }),
   CNAME: ([target = '']) => ({ target }),
@@ -42,6 +37,6 @@ export const dataOf: { [T in RecordType]: Converter<T> } = {
     port: Number(port),
     target,
   }),
-  TXT: (fields) => ({ text: rejoin(fields.map(unquote)).map(textOf) }),
-  CAA: ([flags, tag = '', value = '']) => ({ flags: Number(flags), tag, value: textOf(unquote(value)) }),
+  TXT: (fields) => ({ text: rejoin(fields.map(unescape)).map(textOf) }),
+  CAA: ([flags, tag = '', value = '']) => ({ flags: Number(flags), tag, value: textOf(unescape(value)) }),
 };

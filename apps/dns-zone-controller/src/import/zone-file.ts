@@ -5,11 +5,18 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { messageOf } from '@trimtab/reconcile-kit';
 import { InvalidData, parseName, type DomainName } from '../zone-data/names.ts';
+import { TOKEN } from '../zone-data/rdata/tokens.ts';
+import { readEntries } from './entries.ts';
+import { mend, type Mended } from './providers.ts';
+import { fromRecordList } from './record-lists.ts';
 
 const MAX_BYTES = 64 * 1024 * 1024;
 const MAX_SECONDS = 30;
 /** Integrity checks would look names up on the network, and the others only judge style. */
 const PARSE_ONLY = ['-i', 'none', ...['-k', '-m', '-n', '-r'].flatMap((check) => [check, 'ignore'])];
+
+/** A signer makes these anew, so they are neither carried over nor missed. */
+export const OF_THE_SIGNER = ['RRSIG', 'NSEC', 'NSEC3', 'NSEC3PARAM', 'ZONEMD', 'TYPE65534'];
 
 export interface FileRecord {
   /** The whole record, as BIND prints it. */
@@ -24,8 +31,10 @@ export interface FileRecord {
 export interface ZoneFile {
   readonly name: DomainName;
   readonly records: readonly FileRecord[];
-  /** What BIND itself dropped or changed, each with its file and line number. */
+  /** What BIND dropped or changed, and what may not be as it was meant, each with its file and line number. */
   readonly warnings: readonly string[];
+  /** The records that only their provider can serve. */
+  readonly leftOut: Mended['leftOut'];
 }
 
 interface Checked {
@@ -38,7 +47,9 @@ function readZoneText(path: string): string {
   try {
     if (statSync(path).size > MAX_BYTES) throw new Error(`it is over ${MAX_BYTES / 2 ** 20} MiB`);
     // BIND takes the bytes as they are, and would read a UTF-8 byte order mark as part of a name.
-    return readFileSync(path, 'latin1').replace(/^\xEF\xBB\xBF/, '');
+    const text = readFileSync(path, 'latin1').replace(/^\xEF\xBB\xBF/, '');
+    if (text.includes('\0')) throw new Error('it is UTF-16, or no text at all. Save it as UTF-8');
+    return text;
   } catch (error) {
     throw new InvalidData(`cannot read ${path}: ${messageOf(error)}`);
   }
@@ -72,27 +83,44 @@ function check(path: string, text: string, origin: string): Checked {
 
 /** The owner of the file's SOA. If that is only `@`, the name is taken from the file's, such as `db.example.com`. */
 function findName(path: string, text: string): string {
-  const { messages } = check(path, text, '.');
-  const owner = /SOA record not at top of zone \((.+)\)/.exec(messages.join('\n'))?.[1];
-  const named = basename(path)
-    .replace(/^db\./, '')
-    .replace(/\.(zone|db|hosts|txt)$/, '');
+  const soa = readEntries(text, '').find(({ type }) => type === 'SOA');
+  // Cloudflare leaves the dot off this one name.
+  const written = soa?.writtenOwner.includes('.') && !soa.writtenOwner.endsWith('.') ? soa.writtenOwner : undefined;
+  const owner =
+    written ??
+    /SOA record not at top of zone \((.+)\)/.exec(check(path, text, '.').messages.join('\n'))?.[1] ??
+    (soa?.owner.slice(0, -1) || undefined);
+  const inHeader = /^; +Database file \S+ for (\S+) zone\./m.exec(text)?.[1];
+  const named = inHeader?.includes('.')
+    ? inHeader
+    : basename(path)
+        .replace(/^db\./, '')
+        .replace(/(\.(dns|db|hosts|txt|bak))+$|\.zone(\.txt)?$/i, '');
   if (owner !== undefined || named.includes('.')) return owner ?? named;
   throw new InvalidData(`found no SOA record that names the zone in ${path}. Give the name with --zone`);
 }
 
 function parseLine(line: string): FileRecord {
-  const [owner = '', ttl = '', klass = '', type = '', ...fields] = line.match(/"(?:\\.|[^"\\])*"|\S+/g) ?? [];
+  const [owner = '', ttl = '', klass = '', type = '', ...fields] = line.match(TOKEN) ?? [];
   return { line: [owner, ttl, klass, type, ...fields].join(' '), owner, ttl: Number(ttl), type, fields };
 }
 
-/** Throws `InvalidData`, with BIND's own words if it is BIND that refuses the file. */
-export function readZoneFile(path: string, zoneName: string | undefined): ZoneFile {
-  const text = readZoneText(path);
-  const name = parseName(zoneName ?? findName(path, text));
-  const { isLoaded, dump, messages } = check(path, text, name);
+/** Throws `InvalidData`, with BIND's own words if it is BIND that refuses the text. */
+export function parseZoneText(path: string, text: string, name: DomainName): ZoneFile {
+  const { text: mended, notes, leftOut } = mend(text, name);
+  const { isLoaded, dump, messages } = check(path, mended, name);
   if (!isLoaded)
     throw new InvalidData(`${path} does not load as the zone ${name}:\n${messages.slice(0, 20).join('\n')}`);
   const lines = dump.split('\n').filter((line) => line !== '' && !line.startsWith(';'));
-  return { name, records: lines.map(parseLine), warnings: messages.filter((message) => /:\d+: /.test(message)) };
+  const warnings = [
+    ...messages.filter((message) => /:\d+: /.test(message)),
+    ...notes.map(({ line, text: note }) => `${path}:${line}: ${note}`),
+  ];
+  return { name, records: lines.map(parseLine), warnings, leftOut };
+}
+
+export function readZoneFile(path: string, zoneName: string | undefined): ZoneFile {
+  const given = readZoneText(path);
+  const text = fromRecordList(path, given) ?? given;
+  return parseZoneText(path, text, parseName(zoneName ?? findName(path, text)));
 }

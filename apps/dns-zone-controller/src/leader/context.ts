@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { deferred, type Manager, type Outcome } from '@trimtab/reconcile-kit';
+import { deferred, type Manager, type Outcome, type SecretReader } from '@trimtab/reconcile-kit';
 import type { Caches } from '../objects/caches.ts';
 import type { Settings } from '../settings.ts';
 import type { BurstThrottle } from './burst-throttle.ts';
@@ -31,6 +31,7 @@ export interface Context {
   readonly manager: Manager;
   readonly settings: Settings;
   readonly caches: Caches;
+  readonly secrets: SecretReader;
   readonly throttle: BurstThrottle;
   readonly leadership: Leadership;
 }

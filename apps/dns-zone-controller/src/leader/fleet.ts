@@ -4,8 +4,11 @@ import type { Caches } from '../objects/caches.ts';
 import { Follower } from '../hidden-primary/follower.ts';
 import type { HiddenPrimary } from '../hidden-primary/hidden-primary.ts';
 import { SecondaryClient, type Reading } from '../hidden-primary/secondary-client.ts';
+import { ServedZone } from '../hidden-primary/served-zone.ts';
+import { transfer } from '../hidden-primary/tcp-client.ts';
+import { pack } from '../zone-data/wire-record.ts';
 import { CATALOG_NAME, type DomainName } from '../zone-data/names.ts';
-import { DNS_PORT, hasCondition, instanceOf, transferKeyName, type Pod } from '../objects/pods.ts';
+import { DNS_PORT, hasCondition, instanceOf, isServing, transferKeyName, type Pod } from '../objects/pods.ts';
 
 /** What one pod says of one zone. */
 export interface PodReading {
@@ -64,6 +67,21 @@ export class Fleet {
     const followers = instances.flatMap(this.#caches.podsOf).flatMap((pod) => this.followerOf(pod) ?? []);
     const readings = await Promise.all(followers.map((follower) => follower.ask(zone)));
     return readings.filter((reading) => typeof reading === 'number');
+  }
+
+  /** The zone as some ready pod of these instances serves it. */
+  async fetchCopy(instances: readonly ObjectRef[], name: DomainName): Promise<ServedZone | undefined> {
+    for (const pod of instances.flatMap(this.#caches.podsOf).filter(isServing)) {
+      for (const key of this.#primary.keysOf(transferKeyName(instanceOf(pod)))) {
+        const [soa, ...rest] = await transfer({ address: pod.status?.podIP ?? '', port: DNS_PORT }, name, key).catch(
+          () => [],
+        );
+        // The serial is the first of the five numbers that an SOA ends with.
+        const serial = soa && Buffer.from(soa.rdata.slice(-20), 'latin1').readUInt32BE();
+        if (soa && serial !== undefined) return ServedZone.first({ name, serial, soa: pack(soa) }, rest.map(pack));
+      }
+    }
+    return undefined;
   }
 
   track(pod: Pod): void {

@@ -1,8 +1,8 @@
 // How pods reach the hidden primary: the leader answers, and points the chart's Service at itself.
 import { once } from 'node:events';
 import { isIP, isIPv6 } from 'node:net';
-import { done, kinds, wait, type Outcome, type Run } from '@trimtab/reconcile-kit';
-import type { Instance } from '../api/servers.ts';
+import { done, kinds, wait, type KubeObject, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import { printServer } from '../hidden-primary/tcp-client.ts';
 import type { Context } from './context.ts';
 import { transferKeyName } from '../objects/pods.ts';
 import { listen } from '../hidden-primary/listener.ts';
@@ -14,9 +14,11 @@ export interface PrimaryAddress {
   readonly address: string;
   /** Two, because BIND shuns an address and port for ten minutes after it fails to connect there. */
   readonly ports: readonly number[];
+  /** The address and port for others: those of a load balancer, if the Service has one. */
+  readonly published?: string;
 }
 
-export type LocatePrimary = (run: Run<Instance>) => PrimaryAddress | Outcome;
+export type LocatePrimary = (run: Pick<Run<KubeObject>, 'read'>) => PrimaryAddress | Outcome;
 
 const familyOf = (address: string): string => (isIPv6(address) ? 'IPv6' : 'IPv4');
 
@@ -26,9 +28,15 @@ export function serveTransfers({ manager, settings, caches, leadership }: Contex
   });
   for (const result of RESULTS) requests.add(0, { result });
   const instancesByKeyName = caches.instances.index(({ metadata }) => [transferKeyName(metadata)]);
-  const views: Views = (keyName) =>
-    leadership.term?.primary.viewOf(keyName) ??
-    (!caches.instances.synced || instancesByKeyName(keyName).length > 0 ? 'pending' : undefined);
+  const views: Views = {
+    of(keyName) {
+      const { term } = leadership;
+      const known = term?.primary.viewsOf(keyName) ?? [];
+      const isDue = instancesByKeyName(keyName).length > 0 && term?.primary.keysOf(keyName).length === 0;
+      return !term || isDue ? 'pending' : known;
+    },
+    updatable: (name) => leadership.term?.primary.updatable(name),
+  };
   // BIND shuns a primary for ten minutes once it has refused to connect, as a leader whose lease lapses would. So a pod
   // always listens, and says "try again" unless it leads. Replicas with no Service take turns on one address.
   const during = settings.PRIMARY_SERVICE === undefined ? 'whileLeading' : 'whileRunning';
@@ -45,7 +53,12 @@ export function serveTransfers({ manager, settings, caches, leadership }: Contex
 
 export function exposePrimary({ manager, settings }: Context): LocatePrimary {
   const { PRIMARY_SERVICE: name, POD_IP: podIps, PRIMARY_ADDRESS, PRIMARY_PORTS: ports } = settings;
-  if (name === undefined || podIps === undefined) return () => ({ address: PRIMARY_ADDRESS, ports });
+  if (name === undefined || podIps === undefined)
+    return () => ({
+      address: PRIMARY_ADDRESS,
+      ports,
+      published: printServer({ address: PRIMARY_ADDRESS, port: ports[0] ?? 0 }),
+    });
 
   // One EndpointSlice that each leader overwrites. A label on the leader's pod would outlive a leader that hangs.
   const { informer } = manager.control({
@@ -69,14 +82,25 @@ export function exposePrimary({ manager, settings }: Context): LocatePrimary {
         },
         addressType,
         endpoints: [{ addresses: [podIp], conditions: { ready: true } }],
-        ports: spec?.ports?.map((port) => ({ name: port.name, protocol: port.protocol, port: port.port })),
+        ports: spec?.ports?.map(({ name, protocol, port, targetPort }) => ({
+          name,
+          protocol,
+          port: typeof targetPort === 'number' ? targetPort : port,
+        })),
       });
       return done();
     },
   });
   return (run) => {
-    const address = run.read(informer, { namespace: manager.namespace, name })?.spec?.clusterIP ?? '';
-    if (isIP(address) !== 0) return { address, ports };
+    const { spec, status } = run.read(informer, { namespace: manager.namespace, name }) ?? {};
+    const [address, [balancer]] = [spec?.clusterIP ?? '', status?.loadBalancer?.ingress ?? []];
+    const port = (spec?.ports?.some((each) => each.port === 53) ? 53 : ports[0]) ?? 0;
+    if (isIP(address) !== 0)
+      return {
+        address,
+        ports,
+        published: printServer({ address: balancer?.ip ?? balancer?.hostname ?? address, port }),
+      };
     return wait(
       'PrimaryServiceMissing',
       `The controller's Service ${manager.namespace}/${name} is missing, or has no cluster IP`,

@@ -1,7 +1,9 @@
-import { MultiMap } from '@trimtab/reconcile-kit';
+import { MultiMap, type Clock, type ObjectRef } from '@trimtab/reconcile-kit';
 import { parseRecordId, type DnsRecord } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
+import type { Signing } from '../dnssec/signatures.ts';
 import type { HiddenPrimary } from '../hidden-primary/hidden-primary.ts';
+import type { ServedZone } from '../hidden-primary/served-zone.ts';
 import { namespaceOf, type Caches } from '../objects/caches.ts';
 import { isServing } from '../objects/pods.ts';
 import type { PlacementCache } from '../placement/placement-cache.ts';
@@ -16,6 +18,8 @@ interface Parts {
   readonly placement: PlacementCache;
   readonly primary: HiddenPrimary;
   readonly fleet: Fleet;
+  readonly clock: Clock;
+  readonly wakeZone: (zone: ObjectRef) => void;
   /** The status of these records of a namespace may be out of date. */
   readonly wakeRecords: (namespace: string, ids: Iterable<string>) => void;
 }
@@ -41,23 +45,35 @@ export class Publications {
       .map(({ content }) => content.zone);
   }
 
-  compile(zone: Zone, apex: Apex): Publication {
-    const records = this.#recordsIn(namespaceOf(zone));
-    const publication = this.of(zone) ?? new Publication(new ZoneContent(zone, apex, records));
+  obtain(zone: Zone, apex: Apex): Publication {
+    const known = this.of(zone);
+    if (known) return known;
+    const content = new ZoneContent(zone, apex, this.#recordsIn(namespaceOf(zone)));
+    const publication = new Publication(content, this.#parts.clock, () => this.#parts.wakeZone(zone.metadata));
     this.#byUid.set(zone.metadata.uid, publication);
     this.#byNamespace.add(namespaceOf(zone), publication);
-    publication.content.compile(zone, apex, records);
     return publication;
   }
 
-  /** The serial must be on record in the zone's status. */
-  publish(publication: Publication, serial: number, now: number): void {
+  compile(zone: Zone, apex: Apex): void {
+    this.of(zone)?.content.compile(zone, apex, this.#recordsIn(namespaceOf(zone)));
+  }
+
+  /** The serial must be reserved in the zone's status. */
+  async publish(publication: Publication, serial: number, signing: Signing | undefined): Promise<void> {
     const { content, served: before } = publication;
-    // The zone was deleted while its serial was being reserved.
-    if (this.of(content.zone) !== publication) return;
-    const served = publication.advance(serial, now);
-    if (served !== before) this.#parts.primary.publishZone(content.zone.metadata.uid, served);
-    this.#parts.wakeRecords(namespaceOf(content.zone), content.judge(serial, now));
+    const served = await publication.advance(serial, signing);
+    if (served !== before) this.#offer(publication, served);
+    this.#parts.wakeRecords(namespaceOf(content.zone), content.judge(serial, this.#parts.clock.now()));
+  }
+
+  adopt(publication: Publication, copy: ServedZone): void {
+    publication.adopt(copy);
+    this.#offer(publication, copy);
+  }
+
+  clear(): void {
+    for (const { content } of this.#byUid.values()) this.remove(content.zone);
   }
 
   remove(zone: Zone): void {
@@ -65,6 +81,7 @@ export class Publications {
     if (!publication) return;
     this.#byUid.delete(zone.metadata.uid);
     this.#byNamespace.delete(namespaceOf(zone), publication);
+    publication.secondaries.set(new Map());
     this.#parts.primary.removeZone(zone.metadata.uid);
     this.#parts.wakeRecords(namespaceOf(zone), publication.content.recordIds());
   }
@@ -87,6 +104,14 @@ export class Publications {
     return upToDate.length === ready.length ? 'confirmed' : 'pending';
   }
 
+  /** Whether every ready pod and every secondary has the zone's current keys and delegations. */
+  isEverywhere(publication: Publication): boolean {
+    const since = publication.generatedSince;
+    if (since === undefined || this.confirmation(publication, since) !== 'confirmed') return false;
+    const readings = [...publication.secondaries.readings().values()];
+    return readings.every((reading) => typeof reading === 'number' && !isAfter(since, reading));
+  }
+
   /** Has the records that wait for the pods looked at again, as far as the pods have got. */
   reviewUnconfirmed(publication: Publication): void {
     const { unconfirmed, zone } = publication.content;
@@ -95,6 +120,14 @@ export class Publications {
     const ids = [...unconfirmed].filter(([, serial]) => reached.has(serial)).map(([id]) => id);
     for (const id of ids) unconfirmed.delete(id);
     this.#parts.wakeRecords(namespaceOf(zone), ids);
+  }
+
+  #offer(publication: Publication, served: ServedZone): void {
+    const { zone } = publication.content;
+    // The zone was deleted meanwhile.
+    if (this.of(zone) !== publication) return;
+    this.#parts.primary.publishZone(zone.metadata.uid, served);
+    publication.secondaries.follow(served);
   }
 
   #recordsIn(namespace: string): RecordSource {

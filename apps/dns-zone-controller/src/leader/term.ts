@@ -1,4 +1,4 @@
-import { abandonOnAbort, keyOf, type ObjectRef } from '@trimtab/reconcile-kit';
+import { abandonOnAbort, keyOf, type Clock, type ObjectRef } from '@trimtab/reconcile-kit';
 import { HiddenPrimary } from '../hidden-primary/hidden-primary.ts';
 import { namespaceOf, type Caches } from '../objects/caches.ts';
 import { hasCondition, instanceOf, transferKeyName, ZONES_LOADED, type Pod } from '../objects/pods.ts';
@@ -33,10 +33,13 @@ export class Term {
   readonly #unsubscribe: (() => void)[];
   #refreshed: Promise<unknown> | undefined;
 
-  constructor(caches: Caches, wake: Wake) {
+  constructor(
+    { caches, clock, mustListNamespaces }: { caches: Caches; clock: Clock; mustListNamespaces: boolean },
+    wake: Wake,
+  ) {
     this.#caches = caches;
     this.#wake = wake;
-    const placement = (this.placement = new PlacementCache(caches, {
+    const placement = (this.placement = new PlacementCache(caches, mustListNamespaces, {
       catalogChanged: wake.instance,
       zoneMoved: (zone) => {
         wake.zone(zone.metadata);
@@ -45,7 +48,15 @@ export class Term {
     }));
     const primary = (this.primary = new HiddenPrimary((keyName, zone) => this.fleet.redirect(keyName, zone)));
     const fleet = (this.fleet = new Fleet(caches, primary, (pod, zone) => this.#noticeReading(pod, zone)));
-    this.publications = new Publications({ caches, placement, primary, fleet, wakeRecords: wake.records });
+    this.publications = new Publications({
+      caches,
+      placement,
+      primary,
+      fleet,
+      clock,
+      wakeZone: wake.zone,
+      wakeRecords: wake.records,
+    });
 
     this.#unsubscribe = [
       caches.zones.onChange((change) => {
@@ -57,6 +68,11 @@ export class Term {
         if (change.type === 'deleted') primary.removeInstance(transferKeyName(change.object.metadata));
       }),
       caches.records.NS.informer.onChange((change) => placement.notice(change)),
+      caches.records.DNS.informer.onChange((change) => {
+        const isNs = (spec?: object): boolean =>
+          spec !== undefined && 'type' in spec && /^\s*(NS|TYPE2)\s*$/i.test(String(spec.type));
+        if (isNs(change.object.spec) || isNs(change.previous?.spec)) placement.notice(change);
+      }),
       caches.pods.onChange(({ type, object }) =>
         type === 'deleted' ? fleet.drop(object.metadata.uid) : fleet.track(object),
       ),
@@ -77,6 +93,7 @@ export class Term {
 
   end(): void {
     for (const unsubscribe of this.#unsubscribe) unsubscribe();
+    this.publications.clear();
     this.fleet.close();
   }
 

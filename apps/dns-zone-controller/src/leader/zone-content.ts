@@ -3,7 +3,7 @@ import { MAX_LISTED } from '../api/group.ts';
 import { isRecordId, recordId, recordKinds, typeOf, type DnsRecord, type RecordSpec } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
 import type { Apex } from '../zone-data/apex.ts';
-import type { Fault } from '../zone-data/desired-records.ts';
+import type { DesiredRecord, Fault } from '../zone-data/desired-records.ts';
 import { attempt, InvalidData, type DomainName } from '../zone-data/names.ts';
 import { parseRecord, type RecordData } from '../zone-data/record-data.ts';
 import type { Changes } from '../zone-data/wire-record.ts';
@@ -49,6 +49,7 @@ export class ZoneContent {
   readonly #unjudged = new Set<string>();
   readonly #verdicts = new Map<string, Verdict>();
   readonly #faulty = new Set<string>();
+  #generated: readonly DesiredRecord[] = [];
   #sortedIds: string[] | undefined;
   /** Records whose status waits for the pods, and the serial that each waits for. */
   readonly unconfirmed = new Map<string, number>();
@@ -67,8 +68,9 @@ export class ZoneContent {
     return this.#compiler;
   }
 
-  get hasUnreadChanges(): boolean {
-    return this.#unread.size > 0;
+  /** The same list for as long as its records are. */
+  get generated(): readonly DesiredRecord[] {
+    return this.#generated;
   }
 
   get recordCount(): number {
@@ -95,16 +97,31 @@ export class ZoneContent {
     if (mustRebuild) {
       this.#compiler = new ZoneCompiler(apex);
       this.#isRebuilt = true;
+      this.#generated = [];
       this.#readAll(records);
     }
     for (const id of this.#unread) this.#read(id, records.get(id));
     this.#unread.clear();
-    for (const id of this.#compiler.compile()) this.#unjudged.add(id);
-    for (const id of this.#unjudged) {
-      const fault = this.#faultOf(id);
-      if (fault && fault.reason !== 'Overridden') this.#faulty.add(id);
-      else this.#faulty.delete(id);
-    }
+    this.#settle();
+  }
+
+  /** Replaces the records that signing adds. */
+  setGenerated(all: readonly RecordData[]): void {
+    if (
+      sameJson(
+        all,
+        this.#generated.map(({ data }) => data),
+      )
+    )
+      return;
+    for (const { id } of this.#generated) this.#compiler.remove(id);
+    this.#generated = all.map((data, index) => {
+      // A full zone leaves out its youngest records, and must keep its keys.
+      const createdAt = data.owner === this.#compiler.apex.name ? '' : '9999';
+      return { id: `signing's own record ${index + 1}`, createdAt, data };
+    });
+    for (const desired of this.#generated) this.#compiler.put(desired);
+    this.#settle();
   }
 
   /** What was compiled since the last call, or nothing if all of it was compiled anew. */
@@ -140,6 +157,15 @@ export class ZoneContent {
     return this.#sortedIds.flatMap((id) => this.#selected.get(id)?.record ?? []);
   }
 
+  #settle(): void {
+    for (const id of this.#compiler.compile()) this.#unjudged.add(id);
+    for (const id of this.#unjudged) {
+      const fault = this.#faultOf(id);
+      if (fault && fault.reason !== 'Overridden') this.#faulty.add(id);
+      else this.#faulty.delete(id);
+    }
+  }
+
   #readAll(records: RecordSource): void {
     for (const id of this.#selected.keys()) this.#unread.add(id);
     for (const record of records.all()) this.notice(record);
@@ -172,8 +198,8 @@ export class ZoneContent {
     this.unconfirmed.delete(id);
     const { record, data } = this.#selected.get(id) ?? {};
     if (!record || !data) return;
-    const { owner, host } = data instanceof InvalidData ? {} : data;
-    const warning = host === undefined ? undefined : this.#compiler.hostWarning(host);
+    const { owner, hosts = [] } = data instanceof InvalidData ? {} : data;
+    const [warning] = hosts.flatMap((host) => this.#compiler.hostWarning(host) ?? []);
     const { uid, generation } = record.metadata;
     this.#verdicts.set(id, {
       uid,

@@ -9,7 +9,9 @@ import {
   type Provider,
 } from '../api/servers.ts';
 import { DNSZone, type Zone } from '../api/zone.ts';
+import { ancestorsOf, type DomainName } from '../zone-data/names.ts';
 import { instanceOf, SERVER_LABELS, type Pod } from './pods.ts';
+import { apexOf } from './selection.ts';
 
 interface RecordCache {
   readonly informer: Informer<DnsRecord>;
@@ -25,6 +27,8 @@ export interface Caches {
   readonly pods: Informer<Pod>;
   readonly records: Record<RecordType, RecordCache>;
   readonly zonesIn: (namespace: string) => Zone[];
+  readonly zonesNamed: (name: DomainName) => Zone[];
+  readonly zonesBelow: (name: DomainName) => Zone[];
   readonly podsOf: (instance: ObjectRef) => Pod[];
 }
 
@@ -48,6 +52,8 @@ export function createCaches(manager: Manager): Caches {
     pods,
     records: Object.fromEntries(records) as Caches['records'],
     zonesIn: zones.index((zone) => [namespaceOf(zone)]),
+    zonesNamed: zones.index((zone) => [apexOf(zone).apex?.name ?? '']),
+    zonesBelow: zones.index((zone) => [...ancestorsOf(apexOf(zone).apex?.name ?? '')]),
     podsOf: (instance) => podsByInstance(keyOf(instance)),
   };
 }

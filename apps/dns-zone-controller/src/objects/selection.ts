@@ -5,8 +5,11 @@ import type { Zone } from '../api/zone.ts';
 import { parseApex, type Apex } from '../zone-data/apex.ts';
 import { attempt, InvalidData } from '../zone-data/names.ts';
 
-/** On a record made for `endpointsFrom`: the object whose endpoint it is, as `kind/name`. */
+/** On a record made for `endpointsFrom`: the object whose endpoint it is, as `kind/name` or `kind/namespace/name`. */
 export const ENDPOINT_OF = `${GROUP}/endpoint-of`;
+
+/** On a record that a dynamic update made: the name of its key. */
+export const UPDATED_WITH = `${GROUP}/updated-with`;
 
 export function isLive({ metadata }: KubeObject): boolean {
   return metadata.deletionTimestamp === undefined;
@@ -40,10 +43,19 @@ export function isOwnedBy({ metadata }: KubeObject, owner: KubeObject): boolean 
   return metadata.ownerReferences?.some(({ uid }) => uid === owner.metadata.uid) ?? false;
 }
 
+export function ownedBy({
+  apiVersion,
+  kind,
+  metadata: { name, uid },
+}: Zone): NonNullable<KubeObject['metadata']['ownerReferences']>[number] {
+  return { apiVersion, kind, name, uid, controller: true };
+}
+
 /** A generated record belongs to the zone that it was made for, whatever other zones' selectors match. */
 export function selects(zone: Zone, record: DnsRecord): boolean {
   if (record.metadata.namespace !== zone.metadata.namespace || !isLive(record)) return false;
-  return endpointOf(record) === undefined ? matchesAny(zone.spec.recordsFrom, record) : isOwnedBy(record, zone);
+  const isGenerated = (endpointOf(record) ?? record.metadata.annotations?.[UPDATED_WITH]) !== undefined;
+  return isGenerated ? isOwnedBy(record, zone) : matchesAny(zone.spec.recordsFrom, record);
 }
 
 export interface ApexInService {

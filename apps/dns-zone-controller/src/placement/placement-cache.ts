@@ -1,12 +1,12 @@
 import { keyOf, refOf, sameJson, type Change, type KubeObject, type ObjectRef } from '@trimtab/reconcile-kit';
 import { referenceTo } from '../api/group.ts';
-import type { RecordSpecs } from '../api/records.ts';
+import { typeOf } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
 import { namespaceOf, type Caches } from '../objects/caches.ts';
 import { attempt, InvalidData, type DomainName } from '../zone-data/names.ts';
 import { parseRecord } from '../zone-data/record-data.ts';
 import { apexOf, isSubstantial, selects } from '../objects/selection.ts';
-import { place, type Placement, type ZonePlacement } from './placement.ts';
+import { place, type Delegates, type Placement, type ZonePlacement } from './placement.ts';
 
 interface Listeners {
   zoneMoved: (zone: Zone) => void;
@@ -28,11 +28,13 @@ function sameCatalog(a: ReadonlyMap<DomainName, Zone> | undefined, b: ReadonlyMa
 /** The placement of the cached objects. It is worked out again only after a change that can alter it. */
 export class PlacementCache {
   readonly #caches: Caches;
+  readonly #mustListNamespaces: boolean;
   readonly #listeners: Listeners;
   #placement: Placement | undefined;
   #isStale = true;
 
-  constructor(caches: Caches, listeners: Listeners) {
+  constructor(caches: Caches, mustListNamespaces: boolean, listeners: Listeners) {
+    this.#mustListNamespaces = mustListNamespaces;
     this.#caches = caches;
     this.#listeners = listeners;
   }
@@ -66,11 +68,12 @@ export class PlacementCache {
     const allZones = zones.list();
     const before = this.#placement;
     const delegated = new Map<Zone, Set<DomainName>>();
-    const after = place(allZones, instances.list(), (parent, child) => {
+    const delegates: Delegates = (parent, child) => {
       const names = delegated.get(parent) ?? this.#delegatedBy(parent);
       delegated.set(parent, names);
       return names.has(child);
-    });
+    };
+    const after = place(allZones, instances.list(), delegates, this.#mustListNamespaces);
     this.#placement = after;
     this.#isStale = false;
     if (!before) return after;
@@ -87,10 +90,11 @@ export class PlacementCache {
   /** The names for which a zone holds a valid NS record. */
   #delegatedBy(parent: Zone): Set<DomainName> {
     const origin = apexOf(parent).apex?.name ?? '';
-    const records = this.#caches.records.NS.inNamespace(namespaceOf(parent)).filter((record) =>
-      selects(parent, record),
-    );
-    const parsed = records.map(({ spec }) => attempt(() => parseRecord('NS', spec as RecordSpecs['NS'], origin)));
-    return new Set(parsed.flatMap((data) => (data instanceof InvalidData ? [] : data.owner)));
+    const { NS, DNS } = this.#caches.records;
+    const records = [NS, DNS]
+      .flatMap(({ inNamespace }) => inNamespace(namespaceOf(parent)))
+      .filter((record) => selects(parent, record));
+    const parsed = records.map((record) => attempt(() => parseRecord(typeOf(record), record.spec, origin)));
+    return new Set(parsed.flatMap((data) => (data instanceof InvalidData || data.type !== 'NS' ? [] : data.owner)));
   }
 }

@@ -21,8 +21,8 @@ const instance = (key, spec = {}, allowed = '') => ({
 });
 
 /** For each zone: where it is served, then where it is leaving, then why it is refused. */
-function outcome(zones, instances) {
-  return [...place(zones, instances, () => false).zones.values()].map(({ assigned, leaving, refusals }) => [
+function outcome(zones, instances, mustList = false) {
+  return [...place(zones, instances, () => false, mustList).zones.values()].map(({ assigned, leaving, refusals }) => [
     ...assigned.map(({ metadata }) => metadata.uid),
     ...leaving.map(({ metadata }) => `leaving ${metadata.uid}`),
     ...refusals.map(({ reason }) => reason),
@@ -30,6 +30,24 @@ function outcome(zones, instances) {
 }
 
 describe('placement', () => {
+  it.each([
+    [{}, false, ['a/own', 'b/shared', 'c/eager']],
+    [{}, true, ['a/own']],
+    [{ instanceNamespaces: ['b'] }, false, ['a/own', 'b/shared']],
+    [{ instanceNamespaces: ['*'] }, true, ['a/own', 'b/shared', 'c/eager']],
+    [{ instances: [{ namespace: 'c', name: 'eager' }] }, true, ['c/eager']],
+    [{ bind9InstancesFrom: undefined, instanceNamespaces: [] }, false, ['InstanceNotAccepted']],
+  ])('takes only the instances that %j accepts, where a list is required: %s', (spec, mustList, expected) => {
+    const instances = [
+      instance('a/own'),
+      instance('b/shared', {}, '*'),
+      instance('c/eager', { zonesFrom: everything }, '*'),
+    ];
+    expect(outcome([zone('a/z', { bind9InstancesFrom: everything, ...spec })], instances, mustList)).toEqual([
+      expected,
+    ]);
+  });
+
   it('unites the deprecated references, of which clusterRef stays in its namespace', () => {
     const instances = [
       instance('a/own', { clusterRef: 'c' }),

@@ -8,7 +8,8 @@ import { apexOf, byAge, isLive, matchesAny } from '../objects/selection.ts';
 
 export interface Refusal {
   readonly instance: ObjectRef;
-  readonly reason: 'InstanceNotFound' | 'NamespaceNotAllowed' | 'DuplicateZone' | 'NotDelegated';
+  readonly reason:
+    'InstanceNotFound' | 'NamespaceNotAllowed' | 'InstanceNotAccepted' | 'DuplicateZone' | 'NotDelegated';
   readonly message: string;
 }
 
@@ -48,13 +49,28 @@ function notAllowed({ metadata }: Instance, zone: Zone): Refusal {
   return { instance: metadata, reason: 'NamespaceNotAllowed', message };
 }
 
+/** Anyone can make an instance that matches a selector, and would then get the zone's content. */
+function accepts({ metadata, spec }: Zone, instance: Instance, mustListNamespaces: boolean): boolean {
+  const listed = spec.instanceNamespaces ?? (mustListNamespaces ? [] : ['*']);
+  return [metadata.namespace, ...listed].includes(instance.metadata.namespace) || listed.includes('*');
+}
+
+function notAccepted({ metadata }: Instance): Refusal {
+  const message = `the zone must list ${metadata.namespace ?? ''} in spec.instanceNamespaces, to be served by ${keyOf(metadata)}`;
+  return { instance: metadata, reason: 'InstanceNotAccepted', message };
+}
+
 function methodOf({ spec }: Zone): ZonePlacement['method'] {
   if (spec.instances?.length) return 'instances';
   if (spec.bind9InstancesFrom?.length) return 'bind9InstancesFrom';
   return spec.clusterRef || spec.clusterProviderRef ? 'references' : 'zonesFrom';
 }
 
-function choose(zone: Zone, instances: ReadonlyMap<string, Instance>): { wanted: Instance[]; refusals: Refusal[] } {
+function choose(
+  zone: Zone,
+  instances: ReadonlyMap<string, Instance>,
+  mustListNamespaces: boolean,
+): { wanted: Instance[]; refusals: Refusal[] } {
   const { metadata, spec } = zone;
   const method = methodOf(zone);
   if (method === 'instances') {
@@ -82,7 +98,9 @@ function choose(zone: Zone, instances: ReadonlyMap<string, Instance>): { wanted:
       ? matchesAny(instance.spec.zonesFrom, zone)
       : matchesAny(spec.bind9InstancesFrom, instance) || isReferred(instance),
   );
-  const wanted = matching.filter((instance) => allows(instance, zone));
+  const willing = matching.filter((instance) => allows(instance, zone));
+  const wanted = willing.filter((instance) => accepts(zone, instance, mustListNamespaces));
+  if (wanted.length === 0 && willing.length > 0) return { wanted, refusals: willing.map(notAccepted) };
   // A selector may match other teams' instances by chance. That is worth a word only if it matches nothing else.
   const isShutOut = wanted.length === 0 && method !== 'zonesFrom';
   return { wanted, refusals: isShutOut ? matching.map((instance) => notAllowed(instance, zone)) : [] };
@@ -155,7 +173,12 @@ function admit(instance: Instance, candidates: Iterable<Candidate>, delegates: D
   return catalog;
 }
 
-export function place(allZones: readonly Zone[], allInstances: readonly Instance[], delegates: Delegates): Placement {
+export function place(
+  allZones: readonly Zone[],
+  allInstances: readonly Instance[],
+  delegates: Delegates,
+  mustListNamespaces = false,
+): Placement {
   const entries = allInstances.filter(isLive).map((instance) => [keyOf(instance.metadata), instance] as const);
   const instances = new Map(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
   const zones = new Map<string, ZonePlacement>();
@@ -163,7 +186,7 @@ export function place(allZones: readonly Zone[], allInstances: readonly Instance
   for (const zone of allZones.filter(isLive)) {
     const name = apexOf(zone).apex?.name;
     if (name === undefined) continue;
-    const { wanted, refusals } = choose(zone, instances);
+    const { wanted, refusals } = choose(zone, instances, mustListNamespaces);
     const placement = { method: methodOf(zone), assigned: [], leaving: [], refusals };
     zones.set(zone.metadata.uid, placement);
     const serving = (zone.status?.servedBy ?? []).flatMap((ref) => instances.get(keyOf(ref)) ?? []);

@@ -1,4 +1,4 @@
-import { isOutcome, kinds, SecretReader, wait, type ObjectOf, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import { isOutcome, kinds, mergeOutcomes, wait, type ObjectOf, type Outcome, type Run } from '@trimtab/reconcile-kit';
 import { bindyFinalizer, referenceTo } from '../api/group.ts';
 import { Bind9Instance, type Cluster, type Instance } from '../api/servers.ts';
 import { namespaceOf } from '../objects/caches.ts';
@@ -8,8 +8,16 @@ import type { Wake } from '../leader/term.ts';
 import type { LocatePrimary } from '../leader/primary-service.ts';
 import { isServing, instanceOf, transferKeyName } from '../objects/pods.ts';
 import { publishCatalog } from './instance-catalog.ts';
-import { ignoredFields, invalidSpec, rendered, resolveSettings, type InstanceSettings } from './instance-settings.ts';
-import { judgeRollout, podFindings } from './instance-status.ts';
+import {
+  defaultVersionOf,
+  ignoredFields,
+  invalidSpec,
+  rendered,
+  resolveSettings,
+  risksOf,
+  type InstanceSettings,
+} from './instance-settings.ts';
+import { awaitBalancer, judgeRollout, podFindings } from './instance-status.ts';
 import { buildKeyring, transferSecrets } from './keyring.ts';
 import { renderConfig } from './named-conf.ts';
 import { dropStrayPorts, resumeRollouts, retireBindyDeployment } from './repairs.ts';
@@ -27,7 +35,6 @@ import {
 
 interface InstanceContext extends TermContext {
   readonly locatePrimary: LocatePrimary;
-  readonly secrets: SecretReader;
 }
 
 const ROTATION_GAP =
@@ -75,7 +82,7 @@ async function applyWorkload(
   settings: InstanceSettings,
   inputs: Parameters<typeof renderDeployment>[1],
   run: Run<Instance>,
-): Promise<ObjectOf<typeof kinds.Deployment> | Outcome> {
+): Promise<{ deployment: ObjectOf<typeof kinds.Deployment>; service: ObjectOf<typeof kinds.Service> } | Outcome> {
   const manifests = rendered(() => ({
     deployment: renderDeployment(settings, inputs),
     claim: renderClaim(settings),
@@ -92,14 +99,20 @@ async function applyWorkload(
   await dropStrayPorts(instance, run, manifests.service);
   const service = await run.apply(kinds.Service, manifests.service);
   const [balancer] = service.status?.loadBalancer?.ingress ?? [];
-  run.status.serviceAddress = balancer?.ip ?? balancer?.hostname ?? service.spec?.clusterIP;
-  return deployment;
+  run.status.serviceAddress =
+    balancer?.ip ?? balancer?.hostname ?? (service.spec?.type === 'LoadBalancer' ? undefined : service.spec?.clusterIP);
+  return { deployment, service };
 }
 
 async function reconcile(instance: Instance, run: Run<Instance>, context: InstanceContext): Promise<Outcome> {
   if (!/^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$/.test(instance.metadata.name)) {
     return invalidSpec('The name is also a Service\'s: use up to 63 letters, digits and "-", starting with a letter');
   }
+  const running =
+    run.child(kinds.Deployment, instance.metadata) ??
+    (run.status.defaultVersion ? undefined : await run.client.find(kinds.Deployment, instance.metadata));
+  const defaultVersion = defaultVersionOf(instance, running?.spec?.template.spec?.containers[0]?.image);
+  if (run.status.defaultVersion === undefined) await run.checkpoint('ChooseVersion', { defaultVersion });
   // Zones come first, so that running pods keep getting them whatever is wrong with the rest of the spec.
   acceptKeys(instance, run, context);
   await publishCatalog(instance, run, context.term);
@@ -108,7 +121,7 @@ async function reconcile(instance: Instance, run: Run<Instance>, context: Instan
 
   const cluster = clusterOf(instance, run, context);
   if (isOutcome(cluster)) return cluster;
-  const settings = resolveSettings(instance, cluster);
+  const settings = resolveSettings(instance, cluster, defaultVersion);
   const primary = context.locatePrimary(run);
   if (isOutcome(primary)) return primary;
   const files = rendered(() => renderConfig(settings, primary));
@@ -116,33 +129,36 @@ async function reconcile(instance: Instance, run: Run<Instance>, context: Instan
   const key = await ensureRndcKey(settings, run, context.secrets);
   if (isOutcome(key)) return key;
   const keyId = await applyKeyring(instance, settings, key, run, context);
-  const deployment = await applyWorkload(
+  const applied = await applyWorkload(
     instance,
     settings,
     { files, keyId, isOpenShift: context.settings.OPENSHIFT },
     run,
   );
-  if (isOutcome(deployment)) return deployment;
+  if (isOutcome(applied)) return applied;
 
   const findings = podFindings(pods, primary);
   setFindings(run, [
     ...findings,
     ...noteIfAny('FieldsIgnored', 'NoEffect', ignoredFields(instance, cluster, settings)),
-    ...noteIfAny('AtRisk', 'RiskySettings', settings.rndcKey.autoRotate && usesClaim(settings) ? [ROTATION_GAP] : []),
+    ...noteIfAny('AtRisk', 'RiskySettings', [
+      ...(settings.rndcKey.autoRotate && usesClaim(settings) ? [ROTATION_GAP] : []),
+      ...risksOf(settings),
+    ]),
   ]);
-  return judgeRollout(deployment, findings, key.recheckAfterMs);
+  return mergeOutcomes(judgeRollout(applied.deployment, findings, key.recheckAfterMs), awaitBalancer(applied.service));
 }
 
 export function controlInstances(context: Context, locatePrimary: LocatePrimary): Wake['instance'] {
   const { manager, caches, leadership } = context;
-  const instanceContext = { ...context, locatePrimary, secrets: new SecretReader(manager) };
   const controller = manager
     .control({
       kind: Bind9Instance,
       obsoleteFinalizers: [bindyFinalizer('Bind9Instance')],
       owns: [kinds.Secret, kinds.ConfigMap, kinds.PersistentVolumeClaim, kinds.Deployment, kinds.Service],
       tenantOf: namespaceOf,
-      reconcile: (instance, run) => leadership.inTerm((term) => reconcile(instance, run, { ...instanceContext, term })),
+      reconcile: (instance, run) =>
+        leadership.inTerm((term) => reconcile(instance, run, { ...context, term, locatePrimary })),
     })
     .watch(caches.pods, (pod) => [instanceOf(pod)]);
   return (instance) => controller.wake(instance);

@@ -23,7 +23,8 @@ export interface InstanceSettings extends Pick<Spec, 'role' | 'replicas' | 'conf
 }
 
 const IMAGE_REPOSITORY = 'internetsystemsconsortium/bind9';
-const DEFAULT_VERSION = '9.18';
+const DEFAULT_VERSION = '9.20';
+const RELEASED_VERSION = '9.18';
 
 export function invalidSpec(message: string): Outcome {
   return stalled('InvalidSpec', message);
@@ -43,8 +44,36 @@ function rndcKeyOf(key: RndcKey | undefined, secretRef: RndcKey['secretRef']): R
   return key ?? (secretRef && { secretRef });
 }
 
+/** An instance keeps the default that it began with. Version 0.1.0 kept no record of it. */
+export function defaultVersionOf({ status }: Instance, runningImage: string | undefined): string {
+  const isOlder =
+    runningImage === undefined ? status?.catalog !== undefined : runningImage.endsWith(`:${RELEASED_VERSION}`);
+  return status?.defaultVersion ?? (isOlder ? RELEASED_VERSION : DEFAULT_VERSION);
+}
+
+/** Whether clients outside the cluster can reach it. */
+export function isExposed({ service }: InstanceSettings): boolean {
+  const { type = 'ClusterIP', externalIPs = [] } = (service?.spec ?? {}) as { type?: string; externalIPs?: string[] };
+  return type !== 'ClusterIP' || externalIPs.length > 0;
+}
+
+export function risksOf(settings: InstanceSettings): string[] {
+  const { recursion, allowQuery = [] } = settings.config;
+  if (!recursion) return [];
+  if (allowQuery.length === 0 && isExposed(settings))
+    return ['recursion is off, because the Service is exposed and no allowQuery says who may use it'];
+  if (allowQuery.length === 0)
+    return ["With no allowQuery, recursion is open to the pod's own network, whose size depends on the CNI"];
+  const isOpen = allowQuery.some((entry) => /^(any|.*\/0)$/.test(entry.trim()));
+  return isOpen && isExposed(settings) ? ['recursion is open to anyone, which makes this an open resolver'] : [];
+}
+
 /** The instance beats its role, and the role beats the cluster's `global`. */
-export function resolveSettings({ metadata, spec }: Instance, cluster: Cluster | undefined): InstanceSettings {
+export function resolveSettings(
+  { metadata, spec }: Instance,
+  cluster: Cluster | undefined,
+  defaultVersion: string = DEFAULT_VERSION,
+): InstanceSettings {
   const shared = cluster?.spec;
   const role = shared?.[spec.role];
   // A cluster's own image is often a mirror, which a bare `version` must not send back to the public registry.
@@ -56,7 +85,7 @@ export function resolveSettings({ metadata, spec }: Instance, cluster: Cluster |
     managedBy: metadata.labels?.[MANAGED_BY_LABEL] ?? 'Bind9Instance',
     role: spec.role,
     replicas: spec.replicas,
-    image: { ...shared?.image, ...spec.image, image: image ?? `${IMAGE_REPOSITORY}:${DEFAULT_VERSION}` },
+    image: { ...shared?.image, ...spec.image, image: image ?? `${IMAGE_REPOSITORY}:${defaultVersion}` },
     config: {
       ...shared?.global,
       ...spec.config,
@@ -85,7 +114,7 @@ export function ignoredFields(
   const notes: [isSet: unknown, note: string][] = [
     [spec.primaryServers?.length, 'primaryServers has no effect: zones come from the controller'],
     [spec.bindcarConfig ?? config.bindcarConfig, 'bindcarConfig has no effect: there is no sidecar'],
-    [config.dnssec?.signing?.enabled, 'dnssec.signing has no effect: zones are served unsigned'],
+    [config.dnssec?.signing?.enabled, 'dnssec.signing has no effect: give each zone a dnssecPolicy'],
     [cluster?.spec.rndcSecretRefs?.length, "the cluster's rndcSecretRefs has no effect: use rndcKey.secretRef"],
     [
       rndcKey.autoRotate && (rndcKey.secretRef ?? rndcKey.secret?.stringData?.secret ?? rndcKey.secret?.data?.secret),

@@ -41,3 +41,18 @@ export function judgeRollout(
   const cause = failure ?? pods.find((pod) => pod.status !== true)?.message ?? 'The Deployment is rolling out';
   return wait(ready === 0 ? 'NotReady' : 'PartiallyReady', `${message}. ${cause}`);
 }
+
+/** With no address, clients outside the cluster cannot reach a pod, however ready it is. */
+export function awaitBalancer({ metadata, spec, status }: ObjectOf<typeof kinds.Service>): Outcome | undefined {
+  if (spec?.type !== 'LoadBalancer') return undefined;
+  const failure = status?.conditions?.find((each) => each.type === 'LoadBalancerPortsError' && each.status === 'True');
+  if (status?.loadBalancer?.ingress?.length && !failure) return undefined;
+  const message = [
+    failure
+      ? `The load balancer of the Service ${metadata.name} lacks a port: ${failure.message}.`
+      : `The Service ${metadata.name} has no load balancer yet.`,
+    'It has both TCP and UDP, for which GKE needs the loadBalancerClass networking.gke.io/l4-regional-external,',
+    'and EKS the annotation service.beta.kubernetes.io/aws-load-balancer-enable-tcp-udp-listener. Its Events may say more',
+  ];
+  return wait('AwaitingLoadBalancer', message.join(' '));
+}

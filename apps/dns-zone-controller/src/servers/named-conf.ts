@@ -2,7 +2,7 @@ import type { PrimaryAddress } from '../leader/primary-service.ts';
 import { DNS_PORT, transferKeyName } from '../objects/pods.ts';
 import { CATALOG_NAME } from '../zone-data/names.ts';
 import { aclStatements, addressMatches, braces, forwarder } from './address-lists.ts';
-import type { InstanceSettings } from './instance-settings.ts';
+import { isExposed, type InstanceSettings } from './instance-settings.ts';
 
 export const CONFIG_DIRECTORY = '/etc/bind';
 export const ZONE_DIRECTORY = '/var/cache/bind';
@@ -17,14 +17,17 @@ function include(file: string): string {
   return `include "${CONFIG_DIRECTORY}/${file}";`;
 }
 
-function options({ config, acls }: InstanceSettings, key: string): string {
+function options(settings: InstanceSettings, key: string): string {
+  const { config, acls } = settings;
+  // By default BIND recurses for its own network, and a node may give every outside query an address in that.
+  const recurses = config.recursion && (Boolean(config.allowQuery?.length) || !isExposed(settings));
   const list = (field: 'allowQuery' | 'allowTransfer' | 'listenOn' | 'listenOnV6', fallback: string[]): string[] =>
     addressMatches(field, config[field] ?? fallback, acls);
   return lines(
     'options {',
     `  listen-on port ${DNS_PORT} ${braces(list('listenOn', ['any']))};`,
     `  listen-on-v6 port ${DNS_PORT} ${braces(list('listenOnV6', ['any']))};`,
-    `  recursion ${config.recursion ? 'yes' : 'no'};`,
+    `  recursion ${recurses ? 'yes' : 'no'};`,
     // Recursion brings built-in empty zones, such as 10.in-addr.arpa, which would hide a DNSZone of the same name.
     '  empty-zones-enable no;',
     `  dnssec-validation ${config.dnssec?.validation ? 'auto' : 'no'};`,

@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
-import { ignoredFields, resolveSettings } from './instance-settings.ts';
+import { defaultVersionOf, ignoredFields, resolveSettings, risksOf } from './instance-settings.ts';
+import { renderConfig } from './named-conf.ts';
 import { renderClaim, renderDeployment, renderService } from './workload.ts';
 
 const instanceWith = (spec) => ({
@@ -13,6 +14,30 @@ const podOf = (spec, shared, isOpenShift = false) =>
     .spec;
 
 describe("an instance's settings", () => {
+  it.each([
+    [undefined, undefined, '9.20'],
+    [{ catalog: {} }, undefined, '9.18'],
+    [undefined, 'internetsystemsconsortium/bind9:9.18', '9.18'],
+    [{ catalog: {} }, 'internetsystemsconsortium/bind9:9.20', '9.20'],
+    [{ defaultVersion: '9.20', catalog: {} }, 'internetsystemsconsortium/bind9:9.18', '9.20'],
+  ])('with the status %j and the image %s default to BIND %s', (status, image, version) => {
+    expect(defaultVersionOf({ status }, image)).toBe(version);
+  });
+
+  it.each([
+    [{}, undefined, 'yes', /depends on the CNI/],
+    [{ type: 'LoadBalancer' }, undefined, 'no', /recursion is off/],
+    [{ externalIPs: ['192.0.2.1'] }, [], 'no', /recursion is off/],
+    [{ type: 'NodePort' }, ['any'], 'yes', /open resolver/],
+    [{ type: 'NodePort' }, ['198.51.100.0/24'], 'yes', /^$/],
+  ])('with the Service %j and allowQuery %j give recursion: %s', (spec, allowQuery, recursion, risk) => {
+    const settings = settingsOf({ service: { spec }, config: { recursion: true, allowQuery } });
+    expect(renderConfig(settings, { address: '127.0.0.1', ports: [1] })['named.conf.options']).toContain(
+      `recursion ${recursion};`,
+    );
+    expect(risksOf(settings).join()).toMatch(risk);
+  });
+
   it('beat those of its role, which beat the global ones', () => {
     const shared = { global: { recursion: true, allowTransfer: ['global'] }, primary: { allowTransfer: ['role'] } };
     expect(settingsOf({ config: { allowTransfer: [] } }, shared).config).toMatchObject({
@@ -30,7 +55,7 @@ describe("an instance's settings", () => {
   });
 
   it.each([
-    [{}, undefined, 'internetsystemsconsortium/bind9:9.18'],
+    [{}, undefined, 'internetsystemsconsortium/bind9:9.20'],
     [{ version: '9.20' }, { version: '9.18' }, 'internetsystemsconsortium/bind9:9.20'],
     [{ version: '9.20' }, { image: { image: 'mirror/bind:1' } }, 'mirror/bind:1'],
     [{ image: { image: 'own/bind:2' } }, { image: { image: 'mirror/bind:1' } }, 'own/bind:2'],

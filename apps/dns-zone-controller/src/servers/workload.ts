@@ -39,6 +39,14 @@ const DRAINING = '/dev/shm/draining';
  * sends it each UDP source port that it has seen, until the pod is unready. So it turns unready, and goes on answering.
  */
 const DRAIN = `sleep 5; echo yes >${DRAINING}; sleep 15; : >${DRAINING}`;
+/** A failed liveness probe cuts the drain short, and its file outlives the container. */
+const END_DRAIN = `: >${DRAINING}`;
+
+/**
+ * The kernel accepts connections for a BIND that hangs, so only an answer shows that it lives. Any will do, a refusal too.
+ * An image with no dig is not asked. The pod's own address is the one that every configuration must listen on.
+ */
+const IS_ALIVE = `! command -v dig || dig @"$POD_IP" -p ${DNS_PORT} +norecurse +time=3 +tries=3 version.bind CH TXT`;
 
 export const KEYRING_SUFFIX = '-keyring';
 export const CONFIG_SUFFIX = '-config';
@@ -141,9 +149,15 @@ function podSpec(settings: InstanceSettings, { files, keyId, isOpenShift }: PodI
           { name: 'dns-udp', containerPort: DNS_PORT, protocol: 'UDP' },
           { name: 'dns-tcp', containerPort: DNS_PORT, protocol: 'TCP' },
         ],
+        env: [{ name: 'POD_IP', valueFrom: { fieldRef: { fieldPath: 'status.podIP' } } }],
         resources: { requests: { cpu: '50m', memory: '64Mi' } },
         startupProbe: { tcpSocket, periodSeconds: 1, failureThreshold: 300 },
-        livenessProbe: { tcpSocket, periodSeconds: 10, timeoutSeconds: 5 },
+        livenessProbe: {
+          exec: shell(IS_ALIVE),
+          periodSeconds: 10,
+          timeoutSeconds: 15,
+          terminationGracePeriodSeconds: 5,
+        },
         readinessProbe: {
           exec: shell(`test ! -s ${DRAINING}`),
           periodSeconds: 3,
@@ -151,7 +165,9 @@ function podSpec(settings: InstanceSettings, { files, keyId, isOpenShift }: PodI
           failureThreshold: 2,
         },
         // With a claim there is no successor to drain to.
-        lifecycle: usesClaim(settings) ? undefined : { preStop: { exec: shell(DRAIN) } },
+        lifecycle: usesClaim(settings)
+          ? undefined
+          : { postStart: { exec: shell(END_DRAIN) }, preStop: { exec: shell(DRAIN) } },
         securityContext: {
           allowPrivilegeEscalation: false,
           readOnlyRootFilesystem: true,

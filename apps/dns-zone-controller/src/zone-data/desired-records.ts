@@ -1,9 +1,11 @@
-import type { RecordType } from '../api/records.ts';
 import { encodeRecords, MAX_SET_BYTES, type RecordData } from './record-data.ts';
 import type { WireRecord } from './wire-record.ts';
 
 /** BIND's own default limit. It rejects a whole transfer that holds a larger set. */
-const MAX_RECORDS_PER_SET = 100;
+export const MAX_RECORDS_PER_SET = 100;
+
+/** BIND takes 100 types at a name, and counts the signatures of each as another. */
+export const MAX_TYPES_PER_NAME = 40;
 
 /** An object's wish to have some data in a zone. */
 export interface DesiredRecord {
@@ -48,13 +50,15 @@ function conflict(desired: DesiredRecord, winners: readonly DesiredRecord[]): Fa
     if (
       desired.endpointOf !== undefined &&
       desired.endpointOf !== winner.endpointOf &&
-      (aliasClash || isAddress(winner))
+      (aliasClash || (isAddress(winner) && isAddress(desired)))
     ) {
       return { reason: 'Overridden', message: `${winner.id} already gives ${owner} its data` };
     }
     if (aliasClash) {
       return { reason: 'Conflict', message: `a CNAME must be alone at its name, and ${winner.id} had ${owner} first` };
     }
+    if (type === 'DNAME' && winner.data.type === 'DNAME' && winner.data.values[0] !== values[0])
+      return { reason: 'Conflict', message: `a name can have only one DNAME, and ${winner.id} had ${owner} first` };
   }
   return undefined;
 }
@@ -66,16 +70,34 @@ function oversize({ data }: DesiredRecord, merged: ReadonlySet<WireRecord>): Fau
   return { reason: 'LimitExceeded', message: `${data.owner} would hold more than ${limit} of type ${data.type}` };
 }
 
+function strayDs({ data }: DesiredRecord, isDelegated: boolean): Fault | undefined {
+  if (data.type !== 'DS' || isDelegated) return undefined;
+  return { reason: 'InvalidRecord', message: `a DS record stands at a delegation, and ${data.owner} has no NS record` };
+}
+
+function crowding({ data }: DesiredRecord, types: readonly string[]): Fault | undefined {
+  if (types.length < MAX_TYPES_PER_NAME || types.includes(data.type)) return undefined;
+  return {
+    reason: 'LimitExceeded',
+    message: `${data.owner} would hold more than ${MAX_TYPES_PER_NAME} types of record`,
+  };
+}
+
 /** Settles the desired records on one name. Those of one type merge into a set, which takes their lowest TTL. */
 export function settle(candidates: Iterable<DesiredRecord>, defaultTtl: number): Settlement {
   const accepted: DesiredRecord[] = [];
   const refused = new Map<string, Fault>();
-  const sets = new Map<RecordType, { first: DesiredRecord; distinct: Set<WireRecord>; ttl: number }>();
-  for (const desired of [...candidates].sort(byPrecedence)) {
+  const sets = new Map<string, { first: DesiredRecord; distinct: Set<WireRecord>; ttl: number }>();
+  const isDs = ({ data }: DesiredRecord): number => Number(data.type === 'DS');
+  for (const desired of [...candidates].sort((a, b) => isDs(a) - isDs(b) || byPrecedence(a, b))) {
     const set = sets.get(desired.data.type);
     const distinct = new Set([...(set?.distinct ?? []), ...encodeRecords(desired.data, 0)]);
     const winners = [...sets.values()].map(({ first }) => first);
-    const fault = conflict(desired, winners) ?? oversize(desired, distinct);
+    const fault =
+      conflict(desired, winners) ??
+      oversize(desired, distinct) ??
+      strayDs(desired, sets.has('NS')) ??
+      crowding(desired, [...sets.keys()]);
     if (fault) {
       refused.set(desired.id, fault);
       continue;

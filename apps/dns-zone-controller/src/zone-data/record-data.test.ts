@@ -3,7 +3,7 @@ import * as fc from 'fast-check';
 import ipaddr from 'ipaddr.js';
 import { parseApex } from './apex.ts';
 import { attempt, InvalidData, parseOwner } from './names.ts';
-import { encodeRecords, parseRecord } from './record-data.ts';
+import { encodeRecords, parseRecord, spellValues } from './record-data.ts';
 
 const zone = 'example.com';
 /** The data of a record at the apex: what follows the name, type, class, TTL and length. */
@@ -97,7 +97,8 @@ describe("a zone's own fields", () => {
     negativeTtl: 1,
   };
   const parse = (spec, soa = {}) => parseApex({ zoneName: zone, soaRecord: { ...soaRecord, ...soa }, ...spec });
-  const summary = ({ records }) => records.map(({ owner, type, values }) => `${owner} ${type} ${values}`);
+  const summary = ({ records }) =>
+    records.map((data) => `${data.owner} ${data.type} ${spellValues(data)}`.replace(/\.$/, ''));
 
   it.each(['Jo.Doe@example.com', 'jo\\.doe.example.com.'])('take the mailbox %s', (adminEmail) => {
     expect(parse({}, { adminEmail }).soa.rname).toBe('jo\\.doe.example.com');

@@ -1,42 +1,35 @@
-import { isIPv4, isIPv6, SocketAddress } from 'node:net';
-import type { Answer } from 'dns-packet';
 import type { RecordSpecs, RecordType } from '../api/records.ts';
-import { InvalidData, parseOwner, parseTarget, quote, type DomainName } from './names.ts';
-import { toWire, type WireRecord } from './wire-record.ts';
+import { attempt, InvalidData, parseOwner, parseTarget, quote, type DomainName } from './names.ts';
+import { characterStrings, ipv4, ipv6, parseWith, refuse, withLength } from './rdata/fields.ts';
+import { parseRdata, spell, type Rdata } from './rdata/rdata.ts';
+import { codeOf, mnemonicOf } from './rdata/types.ts';
+import { nameToWire, pack, uint16, type WireRecord } from './wire-record.ts';
 
 /** The checked data that one object adds to the set of one name and type. */
 export interface RecordData {
   readonly owner: DomainName;
-  readonly type: RecordType;
+  /** Such as `A` or `TYPE65280`. */
+  readonly type: string;
   /** Unset: the zone's. */
   readonly ttl: number | undefined;
-  /** Each as `dns-packet` takes it. That library checks nothing, so every check is made here. */
-  readonly values: readonly unknown[];
-  /** The host that an NS, MX or SRV record relies on. */
-  readonly host?: DomainName;
+  readonly values: readonly Rdata[];
+  /** The hosts that NS, MX or SRV records rely on. */
+  readonly hosts?: readonly DomainName[] | undefined;
 }
 
-type Values = Pick<RecordData, 'values' | 'host'>;
+type Values = Pick<RecordData, 'values' | 'hosts'>;
 
-export const MAX_STRING_BYTES = 255;
+/** The most bytes of one name and type. A set must fit in a DNS message, with room for the rest of it. */
+export const MAX_SET_BYTES = 60_000;
 
 function addresses(list: readonly string[] = [], single: string | undefined, version: 4 | 6): Values {
-  const values = [...list, ...(single === undefined ? [] : [single])].map((address) => address.trim());
-  if (values.length === 0) throw new InvalidData(`ipv${version}Addresses needs at least one address`);
-  const invalid = values.find((address) =>
-    version === 4 ? !isIPv4(address) : !isIPv6(address) || address.includes('%'),
-  );
-  if (invalid !== undefined) throw new InvalidData(`${quote(invalid)} is not an IPv${version} address`);
-  // `dns-packet` misreads some spellings, such as a "::" that stands for one group.
-  return {
-    values: version === 4 ? values : values.map((address) => new SocketAddress({ address, family: 'ipv6' }).address),
-  };
-}
-
-function characterStrings(text: string): Buffer[] {
-  const bytes = Buffer.from(text);
-  const length = Math.max(1, Math.ceil(bytes.length / MAX_STRING_BYTES));
-  return Array.from({ length }, (_, index) => bytes.subarray(index * MAX_STRING_BYTES, (index + 1) * MAX_STRING_BYTES));
+  const given = [...list, ...(single === undefined ? [] : [single])];
+  if (given.length === 0) throw new InvalidData(`ipv${version}Addresses needs at least one address`);
+  const values = given.map((address) => {
+    const bytes = attempt(() => parseWith(version === 4 ? ipv4 : ipv6, address));
+    return bytes instanceof InvalidData ? refuse(address.trim(), `an IPv${version} address`) : bytes.toString('latin1');
+  });
+  return { values };
 }
 
 /** MX and SRV records name the root to say that there is no such service (RFC 7505, RFC 2782). */
@@ -44,51 +37,72 @@ function hostOrRoot(text: string, zone: DomainName): DomainName {
   return text.trim() === '.' ? '' : parseTarget(text, zone);
 }
 
+function pointingAt(host: DomainName, ...numbers: number[]): Values {
+  return { hosts: [host], values: [numbers.map(uint16).join('') + nameToWire(host)] };
+}
+
+function anyType({ type, values: given }: RecordSpecs['DNS'], zone: DomainName): Values {
+  const code = codeOf(type);
+  const values = given.map((text) => {
+    const rdata = attempt(() => parseRdata(code, text, zone));
+    if (!(rdata instanceof InvalidData)) return rdata;
+    throw new InvalidData(`${mnemonicOf(code)} ${quote(text)}: ${rdata.message}`);
+  });
+  const hostOf = (rdata: Rdata): DomainName => spell(code, rdata).replaceAll(/^(\d+ )*|\.$/g, '');
+  return { values, hosts: ['NS', 'MX', 'SRV'].includes(mnemonicOf(code)) ? values.map(hostOf) : undefined };
+}
+
 const parsers: { [T in RecordType]: (spec: RecordSpecs[T], zone: DomainName) => Values } = {
   A: (spec) => addresses(spec.ipv4Addresses, spec.ipv4Address, 4),
   AAAA: (spec) => addresses(spec.ipv6Addresses, spec.ipv6Address, 6),
-  CNAME: (spec, zone) => ({ values: [parseTarget(spec.target, zone)] }),
-  PTR: (spec, zone) => ({ values: [parseTarget(spec.target, zone)] }),
-  TXT: (spec) => ({ values: [spec.text.flatMap(characterStrings)] }),
-  NS(spec, zone) {
-    const host = parseTarget(spec.nameserver, zone);
-    return { host, values: [host] };
+  CNAME: (spec, zone) => ({ values: [nameToWire(parseTarget(spec.target, zone))] }),
+  PTR: (spec, zone) => ({ values: [nameToWire(parseTarget(spec.target, zone))] }),
+  TXT({ text }) {
+    const parts = text.flatMap((each) => characterStrings(Buffer.from(each)));
+    return { values: [Buffer.concat(parts.map((part) => withLength(part))).toString('latin1')] };
   },
-  MX(spec, zone) {
-    const host = hostOrRoot(spec.mailServer, zone);
-    return { host, values: [{ preference: spec.priority, exchange: host || '.' }] };
-  },
-  SRV({ priority, weight, port, target }, zone) {
-    const host = hostOrRoot(target, zone);
-    return { host, values: [{ priority, weight, port, target: host || '.' }] };
-  },
+  NS: (spec, zone) => pointingAt(parseTarget(spec.nameserver, zone)),
+  MX: (spec, zone) => pointingAt(hostOrRoot(spec.mailServer, zone), spec.priority),
+  SRV: ({ priority, weight, port, target }, zone) => pointingAt(hostOrRoot(target, zone), priority, weight, port),
   CAA({ flags, tag, value }) {
     if (!/^[a-z0-9]{1,15}$/i.test(tag))
       throw new InvalidData(`the tag ${quote(tag)} is not 1 to 15 letters and digits`);
-    return { values: [{ flags, tag, value }] };
+    return { values: [String.fromCharCode(flags, tag.length) + Buffer.from(tag + value).toString('latin1')] };
   },
+  DNS: anyType,
 };
 
-/** The most bytes of one name and type. A set must fit in a DNS message, with room for the rest of it. */
-export const MAX_SET_BYTES = 60_000;
+function misplacement(type: string, owner: DomainName, zone: DomainName): string | undefined {
+  if (type === 'SOA') return "the SOA is the DNSZone's soaRecord";
+  if (type === 'CNAME' && owner === zone)
+    return "a CNAME cannot stand at the zone's apex; use an ARecord or AAAARecord";
+  if (type === 'DS' && owner === zone) return "a zone's DS record belongs in its parent zone";
+  return (type === 'NS' || type === 'DNAME') && owner.startsWith('*') ? 'a wildcard cannot be delegated' : undefined;
+}
 
 /** Checks a record's spec for use in a zone. Throws `InvalidData`. */
-export function parseRecord<T extends RecordType>(type: T, spec: RecordSpecs[T], zone: DomainName): RecordData {
+export function parseRecord<T extends RecordType>(kind: T, spec: RecordSpecs[T], zone: DomainName): RecordData {
   const owner = parseOwner(spec.name, zone);
-  if (type === 'CNAME' && owner === zone) {
-    throw new InvalidData("a CNAME cannot stand at the zone's apex; use an ARecord or AAAARecord");
-  }
-  if (type === 'NS' && owner.startsWith('*')) throw new InvalidData('a wildcard cannot be delegated');
-  if ((type === 'A' || type === 'AAAA') && /[_/]/.test(owner.slice(0, -zone.length))) {
+  const type = kind === 'DNS' ? mnemonicOf(codeOf((spec as RecordSpecs['DNS']).type)) : kind;
+  const problem = misplacement(type, owner, zone);
+  if (problem !== undefined) throw new InvalidData(problem);
+  if ((kind === 'A' || kind === 'AAAA') && /[_/]/.test(owner.slice(0, -zone.length))) {
     throw new InvalidData(`${quote(spec.name)} is not a host name: use only letters, digits and "-"`);
   }
-  const text = 'text' in spec ? spec.text : 'value' in spec ? [spec.value] : [];
-  if (text.reduce((bytes, part) => bytes + 1 + Buffer.byteLength(part), 0) > MAX_SET_BYTES) {
+  const data = parsers[kind](spec, zone);
+  if (data.values.some(({ length }) => length > MAX_SET_BYTES))
     throw new InvalidData(`the record holds more than ${MAX_SET_BYTES} bytes`);
-  }
-  return { owner, type, ttl: spec.ttl, ...parsers[type](spec, zone) };
+  if ((type === 'CNAME' || type === 'DNAME') && new Set(data.values).size > 1)
+    throw new InvalidData(`a name can have only one ${type}`);
+  return { owner, type, ttl: spec.ttl, ...data };
 }
 
 export function encodeRecords({ owner, type, values }: RecordData, ttl: number): WireRecord[] {
-  return values.map((data) => toWire({ name: owner, type, ttl, data } as Answer));
+  const code = codeOf(type);
+  return values.map((rdata) => pack({ owner, code, ttl, rdata }));
+}
+
+/** The values, as a zone file has them. */
+export function spellValues({ type, values }: Pick<RecordData, 'type' | 'values'>): string[] {
+  return values.map((rdata) => spell(codeOf(type), rdata));
 }

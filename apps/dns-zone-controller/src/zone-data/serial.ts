@@ -36,19 +36,22 @@ export interface SerialEvidence {
   readonly served: Version;
   /** What pods answer. One that is ahead means that status was lost or restored from a backup. */
   readonly seen: readonly number[];
+  /** An earlier leader may have used the serials up to this one. */
+  readonly reserved?: number | undefined;
   /** The user's `soaRecord.serial`. */
   readonly floor: number;
   readonly unixTime: number;
 }
 
 /** The serial for some content: the recorded one if it stands for just this content, or else one never used. */
-export function chooseSerial(contentHash: string, { recorded, served, seen, floor, unixTime }: SerialEvidence): number {
+export function chooseSerial(contentHash: string, evidence: SerialEvidence): number {
+  const { recorded, served, seen, reserved, floor, unixTime } = evidence;
   const highest = latest([recorded.serial, served.serial, ...seen]);
   const isAmbiguous = served.serial === recorded.serial && served.contentHash !== contentHash;
   const isRecorded = recorded.contentHash === contentHash && recorded.serial === highest && !isAmbiguous;
   return highest !== undefined && isRecorded && !canRaise(highest, floor)
     ? highest
-    : nextSerial(highest, [unixTime, floor]);
+    : nextSerial(latest([highest, reserved]), [unixTime, floor]);
 }
 
 /** Whether publishing this content would overrule a version that someone else recorded. */

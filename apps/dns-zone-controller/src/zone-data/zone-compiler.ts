@@ -3,9 +3,9 @@ import { MultiMap } from '@trimtab/reconcile-kit';
 import type { Apex } from './apex.ts';
 import { byPrecedence, isAddress, settle, type DesiredRecord, type Fault, type Settlement } from './desired-records.ts';
 import { ancestorsOf, isWithin, type DomainName } from './names.ts';
-import { difference, soaToWire, type Changes, type WireRecord } from './wire-record.ts';
+import { difference, soaToWire, unpack, type Changes, type WireRecord } from './wire-record.ts';
 
-const MAX_RECORDS_PER_ZONE = 100_000;
+export const MAX_RECORDS_PER_ZONE = 100_000;
 
 const EMPTY: Settlement = { records: new Set(), accepted: [], refused: new Map() };
 
@@ -27,6 +27,7 @@ export class ZoneCompiler {
   readonly #staleNames = new Set<DomainName>();
   readonly #added = new Set<WireRecord>();
   readonly #removed = new Set<WireRecord>();
+  readonly #countsByTtl = new Map<number, number>();
   #overLimit = new Set<DesiredRecord>();
   #claimedRecords = 0;
   /** A sum of the records' digests, which can follow a change without reading the rest of the zone. */
@@ -59,9 +60,9 @@ export class ZoneCompiler {
     const affected = new Set<string>();
     let delegationsChanged = false;
     for (const name of this.#staleNames) {
-      const wasDelegated = this.#isDelegated(name);
+      const before = [this.#isDelegated(name), this.#holds(name, 'DNAME')];
       this.#settle(name);
-      delegationsChanged ||= wasDelegated !== this.#isDelegated(name);
+      delegationsChanged ||= before[0] !== this.#isDelegated(name) || before[1] !== this.#holds(name, 'DNAME');
       for (const { id } of [...this.#desiredByOwner.get(name), ...this.#desiredByHost.get(name)]) affected.add(id);
     }
     this.#staleNames.clear();
@@ -71,6 +72,12 @@ export class ZoneCompiler {
   /** Identifies the compiled content, the SOA's serial aside. */
   get contentHash(): string {
     return BigInt.asUintN(256, this.#digestSum).toString(16).padStart(64, '0');
+  }
+
+  /** The longest that a resolver may keep any answer. */
+  get longestTtl(): number {
+    const { soa } = this.apex;
+    return this.#countsByTtl.keys().reduce((a, b) => Math.max(a, b), Math.max(soa.ttl, soa.minimum));
   }
 
   *records(): Generator<WireRecord> {
@@ -117,9 +124,9 @@ export class ZoneCompiler {
   }
 
   #index(desired: DesiredRecord, operation: 'add' | 'delete'): void {
-    const { owner, host, values } = desired.data;
+    const { owner, hosts = [], values } = desired.data;
     this.#desiredByOwner[operation](owner, desired);
-    if (host !== undefined) this.#desiredByHost[operation](host, desired);
+    for (const host of hosts) this.#desiredByHost[operation](host, desired);
     this.#claimedRecords += operation === 'add' ? values.length : -values.length;
     this.#staleNames.add(owner);
   }
@@ -141,19 +148,31 @@ export class ZoneCompiler {
     const after = settle(this.#desiredByOwner.get(name).difference(this.#overLimit), this.apex.defaultTtl);
     const { removed, added } = difference((this.#names.get(name) ?? EMPTY).records, after.records);
     for (const record of removed) {
-      this.#digestSum -= digest(record);
+      this.#count(record, -1);
       if (!this.#added.delete(record)) this.#removed.add(record);
     }
     for (const record of added) {
-      this.#digestSum += digest(record);
+      this.#count(record, 1);
       if (!this.#removed.delete(record)) this.#added.add(record);
     }
     if (after.accepted.length + after.refused.size === 0) this.#names.delete(name);
     else this.#names.set(name, after);
   }
 
+  #count(record: WireRecord, sign: 1 | -1): void {
+    this.#digestSum += BigInt(sign) * digest(record);
+    const { ttl } = unpack(record);
+    const count = (this.#countsByTtl.get(ttl) ?? 0) + sign;
+    if (count > 0) this.#countsByTtl.set(ttl, count);
+    else this.#countsByTtl.delete(ttl);
+  }
+
   #isDelegated(name: DomainName): boolean {
-    return name !== this.apex.name && this.at(name).some(({ data }) => data.type === 'NS');
+    return name !== this.apex.name && this.#holds(name, 'NS');
+  }
+
+  #holds(name: DomainName, type: string): boolean {
+    return this.at(name).some(({ data }) => data.type === type);
   }
 
   /** The highest delegation at or above a name. */
@@ -163,11 +182,14 @@ export class ZoneCompiler {
 
   /** These faults leave the record in the zone, as a zone file would, so one name never changes another's content. */
   #delegationFault(desired: DesiredRecord): Fault | undefined {
-    const { owner, type, host } = desired.data;
+    const { owner, type, hosts = [] } = desired.data;
+    const alias = ancestorsOf(owner).find((name) => this.#holds(name, 'DNAME'));
+    if (alias !== undefined) return { reason: 'Delegated', message: `the DNAME at ${alias} answers for ${owner}` };
     const cut = this.#cutOver(owner);
-    if (cut === undefined) return undefined;
+    if (cut === undefined || (type === 'DS' && owner === cut)) return undefined;
     if (type === 'NS' && owner === cut) {
-      if (host === undefined || !isWithin(host, cut) || this.at(host).some(isAddress)) return undefined;
+      const host = hosts.find((each) => isWithin(each, cut) && !this.at(each).some(isAddress));
+      if (host === undefined) return undefined;
       return {
         reason: 'MissingGlue',
         message: `${host} lies inside the delegation, which is published but cannot be followed: add an ARecord or AAAARecord for it`,

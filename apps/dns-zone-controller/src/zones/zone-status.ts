@@ -1,13 +1,15 @@
 // What a zone's status says, given where it is placed and what the pods answer. Pure.
-import { done, keyOf, stalled, wait, type Finding, type Outcome } from '@trimtab/reconcile-kit';
+import { done, keyOf, stalled, timestamp, wait, type Finding, type Outcome } from '@trimtab/reconcile-kit';
 import { referenceTo } from '../api/group.ts';
 import { Bind9Instance, type Instance } from '../api/servers.ts';
 import type { InstanceStanding, Zone, ZoneStatus } from '../api/zone.ts';
 import { listSome, noteIfAny } from '../objects/conditions.ts';
 import type { Refusal, ZonePlacement } from '../placement/placement.ts';
+import type { Reading } from '../hidden-primary/secondary-client.ts';
 import type { PodReading } from '../leader/fleet.ts';
 import { isAddress } from '../zone-data/desired-records.ts';
 import type { DomainName } from '../zone-data/names.ts';
+import { spellValues } from '../zone-data/record-data.ts';
 import type { ZoneContent } from '../leader/zone-content.ts';
 
 const DAY_SECONDS = 86_400;
@@ -21,7 +23,10 @@ export interface ZoneFacts {
   readonly readyPodsOf: (instance: Instance) => PodReading[];
   /** What is wrong with the spec, while the last valid one stays in service. */
   readonly problem: string | undefined;
-  readonly now: string;
+  /** What is wrong with the keys of `dynamicUpdates` and `secondaries`. */
+  readonly keyProblems: readonly string[];
+  readonly secondaries: ZoneStatus['secondaries'];
+  readonly now: Date;
 }
 
 export interface ZoneReport {
@@ -46,7 +51,8 @@ function standingOn(
     ...referenceTo(instance),
     status: isConfigured ? 'Configured' : 'Claimed',
     message: isConfigured ? undefined : obstacle,
-    lastReconciledAt: before?.lastReconciledAt ?? (pods.some(({ hasLoaded }) => hasLoaded) ? now : undefined),
+    lastReconciledAt:
+      before?.lastReconciledAt ?? (pods.some(({ hasLoaded }) => hasLoaded) ? timestamp(now) : undefined),
   };
   return { standing, lagging };
 }
@@ -68,7 +74,7 @@ function refused({ instance: { name, namespace }, message }: Refusal): InstanceS
 
 function nameServersOf({ compiler }: ZoneContent): DomainName[] {
   const nsRecords = compiler.at(compiler.apex.name).filter(({ data }) => data.type === 'NS');
-  return [...new Set(nsRecords.flatMap(({ data }) => data.host ?? []))].sort();
+  return [...new Set(nsRecords.flatMap(({ data }) => data.hosts ?? []))].sort();
 }
 
 function delegationOf(content: ZoneContent): ZoneStatus['delegation'] {
@@ -76,12 +82,47 @@ function delegationOf(content: ZoneContent): ZoneStatus['delegation'] {
     const addresses = content.compiler
       .at(host)
       .filter(isAddress)
-      .flatMap(({ data }) => data.values as string[]);
+      .flatMap(({ data }) => spellValues(data));
     return { hostname: `${host}.`, addresses: addresses.length === 0 ? undefined : [...new Set(addresses)].sort() };
   });
 }
 
-function findingsOf({ zone: { spec }, content, placement, readyPodsOf }: ZoneFacts): Finding[] {
+export function secondaryStandings(
+  { spec, status }: Zone,
+  serial: number,
+  readings: ReadonlyMap<string, Reading | undefined>,
+): ZoneStatus['secondaries'] {
+  if (!spec.secondaries?.length) return undefined;
+  return [...readings].map(([address, reading]) => {
+    // A new leader takes its predecessor's word until it has asked.
+    const known =
+      reading === undefined && status?.serial === serial
+        ? status.secondaries?.find((each) => each.address === address)
+        : undefined;
+    return known ?? { address, state: reading === serial ? 'Current' : reading === 'silent' ? 'NoAnswer' : 'Behind' };
+  });
+}
+
+function strangers({ zone, placement: { method, assigned } }: ZoneFacts): string[] {
+  const others = assigned
+    .map(({ metadata }) => metadata.namespace ?? '')
+    .filter((name) => name !== zone.metadata.namespace);
+  if (method === 'instances' || zone.spec.instanceNamespaces || others.length === 0) return [];
+  return [
+    `An instance in any namespace can match this zone, and those in ${listSome([...new Set(others)])} do. Set spec.instanceNamespaces`,
+  ];
+}
+
+function findingsOf(facts: ZoneFacts): Finding[] {
+  const {
+    zone: { spec },
+    content,
+    placement,
+    readyPodsOf,
+    keyProblems,
+    secondaries = [],
+  } = facts;
+  const silent = secondaries.flatMap(({ address, state }) => (state === 'NoAnswer' ? address : []));
   const { apex } = content.compiler;
   const unready = placement.assigned.filter(
     (instance) => instance.spec.replicas > 0 && readyPodsOf(instance).length === 0,
@@ -91,6 +132,10 @@ function findingsOf({ zone: { spec }, content, placement, readyPodsOf }: ZoneFac
       ? []
       : [`These records are not served: ${listSome([...content.faultyRecords])}`]),
     ...(unready.length === 0 ? [] : [`No pod is ready in ${listSome(unready.map(({ metadata }) => keyOf(metadata)))}`]),
+    ...keyProblems,
+    ...(silent.length === 0
+      ? []
+      : [`These secondaries give no answer that is signed with their key: ${listSome(silent)}`]),
   ];
   const deprecated = (['clusterRef', 'clusterProviderRef'] as const).filter((field) => spec[field]);
   const effect =
@@ -101,15 +146,13 @@ function findingsOf({ zone: { spec }, content, placement, readyPodsOf }: ZoneFac
     ...(apex.soa.expire < DAY_SECONDS
       ? [`soaRecord.expire is under a day: pods stop answering if the controller is away for ${apex.soa.expire} s`]
       : []),
+    ...(spec.dnssecPolicy === 'default' && apex.soa.expire >= DAY_SECONDS && apex.soa.expire < 7 * DAY_SECONDS
+      ? ['soaRecord.expire is under a week, so pods stop answering long before the signatures expire']
+      : []),
+    ...strangers(facts),
     ...nameServersOf(content).flatMap((host) => content.compiler.hostWarning(host) ?? []),
     ...apex.foreignGlue.map((host) => `${host} is outside the zone, so its address in nameServers has no effect`),
   ];
-  const unsigned = {
-    type: 'Signed',
-    status: false,
-    reason: 'DnssecNotSupported',
-    message: 'dnssecPolicy has no effect: the zone is served unsigned. Publish no DS record for it',
-  };
   return [
     ...noteIfAny('Degraded', 'ReconcileDegraded', troubles),
     ...noteIfAny(
@@ -118,7 +161,6 @@ function findingsOf({ zone: { spec }, content, placement, readyPodsOf }: ZoneFac
       deprecated.map((field) => `spec.${field} is deprecated, and ${effect}`),
     ),
     ...noteIfAny('AtRisk', 'RiskySettings', risks),
-    ...(spec.dnssecPolicy === undefined || spec.dnssecPolicy === 'none' ? [] : [unsigned]),
   ];
 }
 
@@ -145,7 +187,7 @@ function outcomeOf(
 }
 
 export function reportOn(facts: ZoneFacts): ZoneReport {
-  const { zone, content, placement } = facts;
+  const { content, placement } = facts;
   const kept = stillNeeded(facts);
   const serving = [...placement.assigned, ...kept];
   const assigned = placement.assigned.map((instance) => standingOn(instance, facts));
@@ -167,7 +209,7 @@ export function reportOn(facts: ZoneFacts): ZoneReport {
     recordsCount: content.recordCount,
     recordCount: content.recordCount,
     delegation: delegationOf(content),
-    dnssec: zone.spec.dnssecPolicy === undefined ? undefined : { signed: false },
+    secondaries: facts.secondaries,
   };
   return {
     status,

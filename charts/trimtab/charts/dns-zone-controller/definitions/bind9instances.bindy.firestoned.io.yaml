@@ -80,7 +80,7 @@ spec:
                   minimum: 0
                   maximum: 100
                 version:
-                  description: The tag of the BIND image. Default `9.18`.
+                  description: The tag of the BIND image. Default `9.20`, or for an instance from before that default `9.18`.
                   type: string
                   maxLength: 128
                   x-kubernetes-validations:
@@ -670,7 +670,10 @@ spec:
                   description: How many pods are ready.
                 serviceAddress:
                   type: string
-                  description: Where its Service answers queries.
+                  description: Where its Service answers queries. A LoadBalancer has none until it is ready.
+                defaultVersion:
+                  type: string
+                  description: The version of BIND that it has while none is given.
                 selectedZones:
                   type: array
                   description: The zones in its catalog.

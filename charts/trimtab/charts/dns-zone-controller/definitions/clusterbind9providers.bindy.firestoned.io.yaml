@@ -60,7 +60,7 @@ spec:
               type: object
               properties:
                 version:
-                  description: The tag of the BIND image. Default `9.18`.
+                  description: The tag of the BIND image. Default `9.20`, or for an instance from before that default `9.18`.
                   type: string
                   maxLength: 128
                   x-kubernetes-validations:

@@ -198,7 +198,7 @@ spec:
                                   items:
                                     type: string
                 endpointsFrom:
-                  description: Selects objects whose `status.endpoints` within this zone become records.
+                  description: Selects objects whose host names within this zone become records.
                   maxItems: 100
                   type: array
                   items:
@@ -210,8 +210,47 @@ spec:
                         type: string
                         enum:
                           - SupabaseInstance
+                          - Ingress
+                          - Service
+                          - HTTPRoute
+                          - DNSEndpoint
+                        description: A kind whose CRD is missing gives no names.
                       selector:
                         description: A label selector on those objects.
+                        type: object
+                        properties:
+                          matchLabels:
+                            description: Labels that must all have these values.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          matchExpressions:
+                            description: Requirements that must all hold.
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - key
+                                - operator
+                              properties:
+                                key:
+                                  type: string
+                                  description: The label.
+                                operator:
+                                  type: string
+                                  enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                  description: How the label relates to `values`.
+                                values:
+                                  description: For `In` and `NotIn`.
+                                  type: array
+                                  items:
+                                    type: string
+                      namespaceSelector:
+                        description: "The namespaces to look in. Default: the zone's own."
                         type: object
                         properties:
                           matchLabels:
@@ -301,6 +340,13 @@ spec:
                                   type: array
                                   items:
                                     type: string
+                instanceNamespaces:
+                  description: The other namespaces whose instances may match the zone by a selector or a provider, or `*`.
+                  maxItems: 100
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 63
                 clusterRef:
                   description: "Deprecated: every instance of this Bind9Cluster, in the zone's namespace."
                   type: string
@@ -308,13 +354,120 @@ spec:
                   description: "Deprecated: every instance of this ClusterBind9Provider."
                   type: string
                 dnssecPolicy:
-                  description: Accepted, but the zone is served unsigned.
+                  description: "`default` signs the zone. `none`, or no policy, ends that safely."
                   type: string
                   maxLength: 63
                   x-kubernetes-validations:
                     - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$"))'
                       optionalOldSelf: true
                       message: must be up to 63 letters, digits, "-" and "_", starting with a letter or digit
+                dnssec:
+                  description: Keys and rollovers.
+                  type: object
+                  properties:
+                    keySecretRef:
+                      description: A P-256 key of your own, in PEM or as BIND's `.private` file. A change of it starts a rollover.
+                      type: object
+                      required:
+                        - name
+                        - key
+                      properties:
+                        name:
+                          type: string
+                          minLength: 1
+                          description: A Secret in the zone's namespace.
+                        key:
+                          type: string
+                          minLength: 1
+                          description: Its entry.
+                    rollover:
+                      description: Raise this number to have a generated key replaced.
+                      type: integer
+                      minimum: 0
+                      maximum: 9007199254740991
+                    keyLifetime:
+                      description: "Has a generated key replaced at this age. Default: never."
+                      type: string
+                      maxLength: 10
+                      x-kubernetes-validations:
+                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[0-9]{1,9}[smhd]$"))'
+                          optionalOldSelf: true
+                          message: must be a whole number with s, m, h or d, such as 72h
+                    parentalAgents:
+                      description: "Where to ask for the zone's DS, such as `192.0.2.1 port 5353`. Default: the parent's name servers."
+                      maxItems: 10
+                      type: array
+                      items:
+                        type: string
+                    parentDsTtl:
+                      description: "The TTL of a DS that is gone before it was seen. Default: one day."
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
+                dynamicUpdates:
+                  description: Admits RFC 2136 updates at `status.updateAddress`.
+                  maxItems: 20
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - keySecretRef
+                      - names
+                      - types
+                    properties:
+                      keySecretRef:
+                        type: object
+                        required:
+                          - name
+                        description: A TSIG key, with the entries `key-name`, `algorithm` and `secret`.
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                            description: A Secret in the zone's namespace.
+                      names:
+                        minItems: 1
+                        maxItems: 100
+                        type: array
+                        description: The names that the key may change, relative to the zone. `*` stands for one or more labels.
+                        items:
+                          type: string
+                          minLength: 1
+                          maxLength: 254
+                          x-kubernetes-validations:
+                            - rule: self.matches("^(@|[\\w./-]*\\*?[\\w./-]*)$")
+                              message: must be a name with at most one "*", such as _acme-challenge.*
+                      types:
+                        minItems: 1
+                        maxItems: 100
+                        type: array
+                        description: The types that it may change there, such as `TXT`.
+                        items:
+                          type: string
+                          maxLength: 20
+                secondaries:
+                  description: Servers outside the cluster, which transfer the zone from `status.transferAddress`.
+                  maxItems: 10
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - address
+                      - keySecretRef
+                    properties:
+                      address:
+                        type: string
+                        description: Where NOTIFY goes, such as `192.0.2.1` or `192.0.2.1 port 5353`.
+                      keySecretRef:
+                        type: object
+                        required:
+                          - name
+                        description: A TSIG key, with the entries `key-name`, `algorithm` and `secret`.
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                            description: A Secret in the zone's namespace.
             status:
               type: object
               properties:
@@ -324,6 +477,12 @@ spec:
                   maximum: 4294967295
                   format: int64
                   description: The serial of the zone as it is published.
+                reservedSerial:
+                  type: integer
+                  minimum: 0
+                  maximum: 4294967295
+                  format: int64
+                  description: The leader may use the serials up to this one before it records them.
                 contentHash:
                   type: string
                   description: Identifies the content that `serial` stands for.
@@ -537,7 +696,88 @@ spec:
                   properties:
                     signed:
                       type: boolean
-                      description: Always false.
+                      description: Whether the zone is served with signatures.
+                    dsRecords:
+                      description: The DS records to give the registrar.
+                      type: array
+                      items:
+                        type: string
+                    keyTag:
+                      description: Of the key that those name.
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    algorithm:
+                      description: Always `ECDSAP256SHA256`.
+                      type: string
+                    nextKeyRollover:
+                      description: When `dnssec.keyLifetime` is over.
+                      type: string
+                    phase:
+                      type: string
+                      enum:
+                        - Introducing
+                        - AwaitingNewDs
+                        - Signed
+                        - AwaitingNoDs
+                      description: The step that signing is at. The condition `Signed` says what it waits for.
+                    dnskeys:
+                      type: array
+                      description: The public keys that sign the zone, the newest last.
+                      items:
+                        type: string
+                    keyNumber:
+                      description: That of the newest key's entry in the Secret.
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    signaturesExpireAt:
+                      type: string
+                      description: When every signature expires.
+                    waitUntil:
+                      description: When the phase ends, as resolvers' caches have expired.
+                      type: string
+                    longestTtl:
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
+                      description: Of any record in the zone.
+                    cachedUntil:
+                      description: Until when resolvers may hold records with an earlier, longer TTL.
+                      type: string
+                    dsTtl:
+                      description: Of the parent's DS, as it was seen in this phase.
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
+                    lastKeyRollover:
+                      description: When the last rollover ended.
+                      type: string
+                updateAddress:
+                  type: string
+                  description: The address and port to send dynamic updates to.
+                transferAddress:
+                  type: string
+                  description: The address and port that `secondaries` have as their primary.
+                secondaries:
+                  type: array
+                  description: How far each of `spec.secondaries` has come.
+                  items:
+                    type: object
+                    required:
+                      - address
+                      - state
+                    properties:
+                      address:
+                        type: string
+                        description: With its port.
+                      state:
+                        type: string
+                        enum:
+                          - Current
+                          - Behind
+                          - NoAnswer
+                        description: What it answered last.
                 conditions:
                   description: "`Ready`, and `Reconciling` or `Stalled` while they hold."
                   type: array

@@ -1,6 +1,6 @@
 {{- define "dns-zone-controller.own" }}
 {{- $servers := list "clusterbind9providers" "bind9clusters" "bind9instances" }}
-{{- $records := list "arecords" "aaaarecords" "cnamerecords" "mxrecords" "nsrecords" "txtrecords" "srvrecords" "caarecords" "ptrrecords" }}
+{{- $records := list "arecords" "aaaarecords" "cnamerecords" "mxrecords" "nsrecords" "txtrecords" "srvrecords" "caarecords" "ptrrecords" "dnsrecords" }}
 {{- $kinds := concat $servers (list "dnszones") $records }}
 env:
   - {name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIPs}}}
@@ -23,7 +23,7 @@ rules:
       {{- end }}
     verbs: [update]
   - apiGroups: [bindy.firestoned.io]
-    resources: [bind9clusters, bind9instances, arecords, aaaarecords, cnamerecords]
+    resources: [bind9clusters, bind9instances, arecords, aaaarecords, cnamerecords, dnsrecords]
     verbs: [create, delete]
   - apiGroups: [""]
     resources: [secrets, configmaps, services, persistentvolumeclaims]
@@ -34,6 +34,11 @@ rules:
   # The readiness gate of the BIND pods.
   - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
   - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabaseinstances], verbs: [get, list]}
+  # The sources of endpointsFrom.
+  - {apiGroups: [""], resources: [namespaces], verbs: [list, watch]}
+  - {apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [list, watch]}
+  - {apiGroups: [gateway.networking.k8s.io], resources: [httproutes, gateways], verbs: [list, watch]}
+  - {apiGroups: [externaldns.k8s.io], resources: [dnsendpoints], verbs: [list, watch]}
 namespaceRules:
   - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: *manage}
   {{- if .Values.global.openshift }}
@@ -58,6 +63,16 @@ metadata:
   name: {{ include "trimtab.name" . }}-primary
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "trimtab.labels" . | nindent 4 }}
-spec:
-  ports: {{ toJson $own.ports }}
+  {{- $service := .Values.primaryService | default dict }}
+  {{- with $service.annotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
+{{- $ports := $own.ports }}
+{{- if eq (dig "spec" "type" "" $service) "LoadBalancer" }}
+{{- /* Many providers of secondary DNS transfer only from port 53. */}}
+{{- range list "UDP" "TCP" }}
+{{- $ports = append $ports (dict "name" (lower .) "port" 53 "targetPort" 5353 "protocol" .) }}
+{{- end }}
+{{- end }}
+spec: {{ merge (dict "ports" $ports) (omit ($service.spec | default dict) "selector") | toJson }}
 {{- end }}

@@ -44,7 +44,7 @@ rules:
   - {apiGroups: [supacontrol.qubitquilt.com], resources: [supabaseinstances, supabasebackups, supabaserestores], verbs: [get, list]}
   - {apiGroups: [secret-management.octopilot.io], resources: [secretmanagerconfigs], verbs: [get, list]}
   - apiGroups: [bindy.firestoned.io]
-    resources: [clusterbind9providers, bind9clusters, bind9instances, dnszones, arecords, aaaarecords, cnamerecords, mxrecords, nsrecords, txtrecords, srvrecords, caarecords, ptrrecords]
+    resources: [clusterbind9providers, bind9clusters, bind9instances, dnszones, arecords, aaaarecords, cnamerecords, mxrecords, nsrecords, txtrecords, srvrecords, caarecords, ptrrecords, dnsrecords]
     verbs: [get, list]
 namespaceRules:
   - {apiGroups: [kubernaut.ai], resources: [signalprocessings], verbs: [create]}

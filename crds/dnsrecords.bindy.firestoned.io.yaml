@@ -1,0 +1,1 @@
+../charts/trimtab/charts/dns-zone-controller/definitions/dnsrecords.bindy.firestoned.io.yaml
