@@ -16,6 +16,7 @@ function importsByFolder(source: string) {
 test.each([
   ['supabase-operator', 'lifecycle', 'database'],
   ['dns-zone-controller', 'zones', 'leader'],
+  ['secret-sync-controller', 'sync', 'stores'],
 ])('in %s, imports between folders run one way', (app, upper, lower) => {
   const imports = importsByFolder(`${workspaceRoot}/apps/${app}/src`);
   const circlesFrom = (path: string[]): string[] =>

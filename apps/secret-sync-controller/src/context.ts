@@ -7,7 +7,6 @@ import type { Metrics } from './metrics.ts';
 import type { Settings } from './settings.ts';
 import type { ArgoSecrets } from './sources/argo-secrets.ts';
 import type { RateLimiters } from './stores/rate-limiter.ts';
-import type { Memory } from './sync/memory.ts';
 import type { Tenant } from './tenancy/tenant.ts';
 
 /** What all configs of one replica share. */
@@ -28,5 +27,4 @@ export interface Pass extends Context {
   readonly config: Config;
   readonly run: ConfigRun;
   readonly tenant: Tenant;
-  readonly memory: Memory;
 }

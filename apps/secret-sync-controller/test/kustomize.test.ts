@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { tempFolder } from '@trimtab/testbed';
 import { stringify } from 'yaml';
-import { describeFinding } from '../src/files/findings.ts';
+import { describeFinding } from '../src/formats/findings.ts';
 import { fileReader } from '../src/files/read-file.ts';
 import { readKustomization } from '../src/kustomize/build.ts';
 import { Keyring } from '../src/sops/keyring.ts';

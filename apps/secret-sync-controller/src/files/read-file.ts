@@ -1,14 +1,14 @@
-import { readManifests, readWhole, type Plain } from '../kustomize/inputs.ts';
+import { readManifests, readWhole, type Plain } from './kustomize-inputs.ts';
 import { decryptDotenv, isEncryptedDotenv } from '../sops/dotenv.ts';
 import type { Keyring } from '../sops/keyring.ts';
 import { SopsError } from '../sops/sops-error.ts';
 import { decryptYaml, isEncryptedYaml } from '../sops/yaml.ts';
-import { FileError, type Finding, type Warn } from './findings.ts';
-import { flattenYaml } from './flatten-yaml.ts';
-import { parseDotenv, parseProperties } from './key-value-lines.ts';
-import type { Pair } from './pairs.ts';
-import { decodeText, splitLines } from './text.ts';
-import { parseYaml } from './yaml-documents.ts';
+import { FileError, type Finding, type Warn } from '../formats/findings.ts';
+import { flattenYaml } from '../formats/flatten-yaml.ts';
+import { parseDotenv, parseProperties } from '../formats/key-value-lines.ts';
+import type { Pair } from '../formats/pairs.ts';
+import { decodeText, splitLines } from '../formats/text.ts';
+import { parseYaml } from '../formats/yaml-documents.ts';
 
 /** `manifests` and `whole` are inputs of Kustomize, and give their plaintext as one pair. */
 export type Format = 'dotenv' | 'yaml' | 'properties' | 'manifests' | 'whole';

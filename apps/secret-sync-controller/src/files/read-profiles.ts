@@ -1,46 +1,12 @@
 import type { Files } from '@trimtab/flux-sources';
+import { joinContents, noContent, type Content, type Entry, type RefusedFile } from './content.ts';
 import { discoverProfiles, fileNames, folderPrefix, linksInTheWay, type Profile } from './discovery.ts';
-import { FileError, type Finding } from './findings.ts';
-import { flattenYaml } from './flatten-yaml.ts';
-import type { Pair } from './pairs.ts';
+import { FileError, type Finding } from '../formats/findings.ts';
+import { flattenYaml } from '../formats/flatten-yaml.ts';
+import type { Pair } from '../formats/pairs.ts';
 import type { FileReader } from './read-file.ts';
-import { decodeText } from './text.ts';
-import { parseYaml } from './yaml-documents.ts';
-
-/** A key with the prefix that its name gets, and where it was written. */
-export interface Entry extends Pair {
-  readonly prefix: string;
-  readonly file?: string;
-  /** The value is a JSON object, and equals any other spelling of that object. */
-  readonly json?: boolean;
-}
-
-/** A file that could not be used, and as many of its keys as can be made out. */
-export interface RefusedFile {
-  readonly file: string;
-  readonly prefix: string;
-  readonly keys: readonly string[];
-}
-
-/** What a source holds. With any error it is a partial view, from which nothing may be pruned. */
-export interface Content {
-  readonly secrets: readonly Entry[];
-  readonly properties: readonly Entry[];
-  readonly warnings: readonly Finding[];
-  readonly errors: readonly Finding[];
-  /** The prefixes of which a properties file was refused. */
-  readonly incompleteBundles: readonly string[];
-  readonly refusedFiles: readonly RefusedFile[];
-}
-
-export const noContent: Content = {
-  secrets: [],
-  properties: [],
-  warnings: [],
-  errors: [],
-  incompleteBundles: [],
-  refusedFiles: [],
-};
+import { decodeText } from '../formats/text.ts';
+import { parseYaml } from '../formats/yaml-documents.ts';
 
 export interface Selection {
   readonly environment: string;
@@ -59,14 +25,7 @@ export async function readProfiles(files: Files, selection: Selection, read: Fil
     const message = `no files found in ${wanted}; check secrets.basePath and secrets.environment`;
     contents.push({ ...noContent, warnings: [{ message }] });
   }
-  return {
-    secrets: contents.flatMap(({ secrets }) => secrets),
-    properties: contents.flatMap(({ properties }) => properties),
-    warnings: contents.flatMap(({ warnings }) => warnings),
-    errors: contents.flatMap(({ errors }) => errors),
-    incompleteBundles: contents.flatMap(({ incompleteBundles }) => incompleteBundles),
-    refusedFiles: contents.flatMap(({ refusedFiles }) => refusedFiles),
-  };
+  return joinContents(contents);
 }
 
 function isReadName(name: string): boolean {

@@ -1,7 +1,7 @@
 // Kustomize fetches any path that looks like a URL, and reads its fields in any case. So it never sees the author's
 // kustomization, only one that is written anew from the fields below, with every path checked and made plainly local.
 import { z } from 'zod';
-import { FileError } from '../files/findings.ts';
+import { FileError } from '../formats/findings.ts';
 
 /** `resource`: a manifest or a folder. `env` and `value`: inputs of a Secret. `other`: not published, and not decrypted. */
 export type Role = 'resource' | 'env' | 'value' | 'other';

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { Files } from '@trimtab/flux-sources';
 import { parse } from 'yaml';
-import { FileError, type Finding } from '../files/findings.ts';
+import { FileError, type Finding } from '../formats/findings.ts';
 import type { FileReader, Format } from '../files/read-file.ts';
-import { decodeText } from '../files/text.ts';
-import { parseYaml } from '../files/yaml-documents.ts';
+import { decodeText } from '../formats/text.ts';
+import { parseYaml } from '../formats/yaml-documents.ts';
 import { localizeKustomization, type Role } from './kustomization.ts';
 
 const kustomizationNames = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];

@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { fileReader } from '../files/read-file.ts';
-import { noContent, readProfiles } from '../files/read-profiles.ts';
+import { readProfiles } from '../files/read-profiles.ts';
+import { noContent } from '../files/content.ts';
 import { Keyring } from '../sops/keyring.ts';
 import { violation } from '../stores/rules.ts';
 import { remoteName } from './names.ts';

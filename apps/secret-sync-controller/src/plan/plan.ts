@@ -1,8 +1,8 @@
 // From what a source holds to what each store should hold. Everything that can be refused is refused here,
 // before any write.
 import { posix } from 'node:path';
-import { describeFinding, type Finding } from '../files/findings.ts';
-import type { RefusedFile, Content, Entry } from '../files/read-profiles.ts';
+import { describeFinding, type Finding } from '../formats/findings.ts';
+import { type RefusedFile, type Content, type Entry } from '../files/content.ts';
 import { canonicalName, violation, type StoreKind } from '../stores/rules.ts';
 import { remoteName } from './names.ts';
 import type { Target } from './target.ts';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { FileError, type Warn } from '../files/findings.ts';
-import { disabledKey } from '../files/key-value-lines.ts';
-import { byteOrderMark, splitLines, type Line } from '../files/text.ts';
+import { FileError, type Warn } from '../formats/findings.ts';
+import { disabledKey } from '../formats/key-value-lines.ts';
+import { byteOrderMark, splitLines, type Line } from '../formats/text.ts';
 import { Decryption } from './decryption.ts';
 import type { Keyring } from './keyring.ts';
 import { unflattenMetadata } from './metadata.ts';

@@ -1,4 +1,4 @@
-import { FileError } from '../files/findings.ts';
+import { FileError } from '../formats/findings.ts';
 
 export type DecryptionFailure =
   'key_not_found' | 'wrong_key' | 'invalid_key_format' | 'unsupported_format' | 'corrupted_file';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { isMap, isNode, isScalar, isSeq, type Document, type Scalar, type YAMLMap } from 'yaml';
-import { FileError, type Warn } from '../files/findings.ts';
-import { isBare, isNull, maxNesting, textOf, type YamlFile } from '../files/yaml-documents.ts';
+import { FileError, type Warn } from '../formats/findings.ts';
+import { isBare, isNull, maxNesting, textOf, type YamlFile } from '../formats/yaml-documents.ts';
 import { Decryption } from './decryption.ts';
 import type { Keyring } from './keyring.ts';
 import { SopsError } from './sops-error.ts';

@@ -16,7 +16,7 @@ import {
 import { group, SecretManagerConfig, type Config } from '../api/config.ts';
 import { fileSourceKinds, isFileSource } from '../api/source-kinds.ts';
 import type { Pass } from '../context.ts';
-import { noContent } from '../files/read-profiles.ts';
+import { noContent } from '../files/content.ts';
 import type { Snapshot } from './snapshot.ts';
 
 const event = 'credentials.changed';

@@ -1,8 +1,9 @@
 import type { Pass } from '../context.ts';
 import { isProfilePath } from '../files/discovery.ts';
-import { describeFinding, type Finding } from '../files/findings.ts';
+import { describeFinding, type Finding } from '../formats/findings.ts';
 import { fileReader, type FileReader, type FileReading } from '../files/read-file.ts';
-import { readProfiles, type Content } from '../files/read-profiles.ts';
+import { readProfiles } from '../files/read-profiles.ts';
+import { type Content } from '../files/content.ts';
 import { readKustomization } from '../kustomize/build.ts';
 import { namespaceKeys, type NamespaceKeys } from '../sops/namespace-keys.ts';
 import { SopsError } from '../sops/sops-error.ts';
@@ -14,15 +15,19 @@ interface ReadFile {
 }
 
 /** What the last pass read. With the same key, only a file that has changed is decrypted again. */
-export interface LastRead {
+interface LastRead {
   readonly digest: string;
   readonly keyVersion: string | undefined;
   readonly files: ReadonlyMap<string, ReadFile>;
   readonly content: Content;
 }
 
-export async function readArchive(pass: Pass, { archive }: Checkout): Promise<Content> {
-  const { config, memory, metrics, tenant } = pass;
+export interface SourceMemory {
+  lastRead?: LastRead;
+}
+
+export async function readArchive(pass: Pass, { archive }: Checkout, memory: SourceMemory): Promise<Content> {
+  const { config, metrics, tenant } = pass;
   const keys = await namespaceKeys(tenant);
   const keyVersion = keys.secret?.version;
   const last = memory.lastRead?.keyVersion === keyVersion ? memory.lastRead : undefined;

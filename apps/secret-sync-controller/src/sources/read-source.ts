@@ -6,7 +6,7 @@ import type { Pass } from '../context.ts';
 import { checkOutApplication } from './argo.ts';
 import { readCredentials } from './credentials.ts';
 import { checkOutFlux } from './flux.ts';
-import { readArchive } from './read-archive.ts';
+import { readArchive, type SourceMemory } from './read-archive.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export function sourceRefOf({ metadata, spec: { sourceRef } }: Config): ObjectRef & { namespace: string } {
@@ -21,18 +21,18 @@ export function refuseSource({ config, settings, tenant }: Pass): Outcome | unde
   return stalled('Forbidden', message);
 }
 
-async function takeSnapshot(pass: Pass): Promise<Snapshot | Outcome> {
+async function takeSnapshot(pass: Pass, memory: SourceMemory): Promise<Snapshot | Outcome> {
   const { kind } = pass.config.spec.sourceRef;
   if (!isFileSource(kind)) return readCredentials(pass);
   const ref = sourceRefOf(pass.config);
   const checkout = await (kind === 'Application' ? checkOutApplication(pass, ref) : checkOutFlux(pass, kind, ref));
-  return isOutcome(checkout) ? checkout : { ...checkout, content: await readArchive(pass, checkout) };
+  return isOutcome(checkout) ? checkout : { ...checkout, content: await readArchive(pass, checkout, memory) };
 }
 
 /** All of what the source holds now, or the outcome that says why that cannot be had. */
-export async function readSource(pass: Pass): Promise<Snapshot | Outcome> {
+export async function readSource(pass: Pass, memory: SourceMemory): Promise<Snapshot | Outcome> {
   try {
-    const snapshot = await takeSnapshot(pass);
+    const snapshot = await takeSnapshot(pass, memory);
     if (isOutcome(snapshot)) pass.run.status.sourceRevision = undefined;
     return snapshot;
   } catch (error) {

@@ -1,5 +1,5 @@
 import type { Archive } from '@trimtab/flux-sources';
-import type { Content } from '../files/read-profiles.ts';
+import { type Content } from '../files/content.ts';
 
 interface AtRevision {
   readonly revision: string;

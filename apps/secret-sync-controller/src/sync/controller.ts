@@ -15,13 +15,14 @@ import { ineffectiveFields } from '../api/ineffective-fields.ts';
 import { detach, reconcileAttachments } from '../attachments/attach.ts';
 import { notifyOfDrift } from '../attachments/notify.ts';
 import { wantedAttachments } from '../attachments/wanted.ts';
-import type { Context, Pass } from '../context.ts';
+import type { Context } from '../context.ts';
 import { describeFailure, planSync } from '../plan/plan.ts';
 import { providerOf, targetOf } from '../plan/target.ts';
 import { readSource, refuseSource } from '../sources/read-source.ts';
-import { openStores } from '../stores/open-stores.ts';
+import { openStores } from './open-stores.ts';
 import { Tenant } from '../tenancy/tenant.ts';
-import { intervalMsOf, Memories } from './memory.ts';
+import { beginCheckIfDue } from './drift-checks.ts';
+import { Memories, type SyncPass } from './memory.ts';
 import { removeOwned } from './pruning.ts';
 import { phaseOf, report } from './report.ts';
 import { syncPlan } from './sync-plan.ts';
@@ -29,7 +30,7 @@ import { syncPlan } from './sync-plan.ts';
 /** Any value asks for a full pass. It is removed when that has succeeded. */
 const reconcileAnnotation = `${group}/reconcile`;
 
-async function reconcile(pass: Pass): Promise<Outcome> {
+async function reconcile(pass: SyncPass): Promise<Outcome> {
   const { config, run, memory } = pass;
   const provider = providerOf(config.spec);
   const target = targetOf(provider, config.spec);
@@ -40,7 +41,7 @@ async function reconcile(pass: Pass): Promise<Outcome> {
   const cautions = await reconcileAttachments(pass);
   if (isOutcome(cautions)) return cautions;
 
-  const snapshot = await readSource(pass);
+  const snapshot = await readSource(pass, memory);
   if (isOutcome(snapshot)) return snapshot;
   const { content, doubt, revision } = snapshot;
   const notes = [
@@ -52,7 +53,8 @@ async function reconcile(pass: Pass): Promise<Outcome> {
 
   const stores = await openStores(pass, target);
   if (isOutcome(stores)) return stores;
-  memory.ledger.begin(revision, plan.wanted, intervalMsOf(config), requestOf(config, run));
+  memory.results.update(revision, plan.wanted);
+  beginCheckIfDue(pass, requestOf(config, run));
   const progress = await syncPlan(pass, stores, plan);
 
   const outcome = report(pass, plan, progress);
@@ -64,17 +66,17 @@ async function reconcile(pass: Pass): Promise<Outcome> {
 }
 
 /** What the administrator's settings forbid. A config that may not write to its store may not delete from it either. */
-function refuseForbidden(pass: Pass): Outcome | undefined {
+function refuseForbidden(pass: SyncPass): Outcome | undefined {
   return refuseInterval(pass) ?? refuseSource(pass);
 }
 
-function refuseInterval({ config, settings }: Pass): Outcome | undefined {
+function refuseInterval({ config, settings }: SyncPass): Outcome | undefined {
   if (durationMs(config.spec.reconcileInterval) >= settings.MIN_RECONCILE_INTERVAL_SECS * 1000) return undefined;
   const minimum = `${settings.MIN_RECONCILE_INTERVAL_SECS} s, the controller's setting MIN_RECONCILE_INTERVAL_SECS`;
   return stalled('InvalidSpec', `spec.reconcileInterval: must be at least ${minimum}`);
 }
 
-async function clearRequest({ config: { metadata }, run }: Pass): Promise<void> {
+async function clearRequest({ config: { metadata }, run }: SyncPass): Promise<void> {
   if (metadata.annotations?.[reconcileAnnotation] === undefined) return;
   await run.client.patch(SecretManagerConfig, metadata, { metadata: { annotations: { [reconcileAnnotation]: null } } });
 }
@@ -83,7 +85,7 @@ function requestOf({ metadata: { annotations = {} } }: Config, { requested }: Co
   return requested ? annotations[reconcileNowAnnotation] : annotations[reconcileAnnotation];
 }
 
-function reportIneffectiveFields({ config, run }: Pass): void {
+function reportIneffectiveFields({ config, run }: SyncPass): void {
   const fields = ineffectiveFields(config.spec);
   const message = `these have no effect: ${fields.join(', ')}`;
   if (fields.length > 0) run.condition({ type: 'FieldsIgnored', status: true, reason: 'NoEffect', message });
@@ -97,7 +99,7 @@ async function cleanUpOutsideStores(config: Unparsed<Config>, run: ConfigRun): P
   return spec && (spec.deletionPolicy === 'Retain' || spec.suspend) ? done() : undefined;
 }
 
-async function deleteSecrets(pass: Pass): Promise<Outcome> {
+async function deleteSecrets(pass: SyncPass): Promise<Outcome> {
   const { spec } = pass.config;
   const stores = refuseForbidden(pass) ?? (await openStores(pass, targetOf(providerOf(spec), spec)));
   if (isOutcome(stores)) return stores;
@@ -113,8 +115,8 @@ export function controlConfigs(context: Context): Controller<Config> {
   const { manager, settings, metrics, secrets } = context;
   const { client, namespace } = manager;
   const access = { client, namespace, secrets, trustedNamespaces: settings.TRUSTED_NAMESPACES ?? [namespace] };
-  const memories = new Memories(manager.clock);
-  const passOf = (config: Config, run: ConfigRun): Pass => {
+  const memories = new Memories();
+  const passOf = (config: Config, run: ConfigRun): SyncPass => {
     const tenant = new Tenant(access, config.metadata.namespace ?? '', run);
     return { ...context, config, run, tenant, memory: memories.of(config) };
   };

@@ -1,8 +1,8 @@
-import type { Pass } from '../context.ts';
 import type { Failure, Plan, Wanted } from '../plan/plan.ts';
-import { ownerOf, type Stores } from '../stores/open-stores.ts';
+import { ownerOf, type Stores } from './open-stores.ts';
 import type { Store } from '../stores/store.ts';
 import { prune } from './sync-store.ts';
+import type { SyncPass } from './memory.ts';
 
 /** A key that is missing from a failed, doubtful or empty read has not been removed by anyone. */
 export function isWholeView({ wanted, failures, warnings }: Plan): boolean {
@@ -14,23 +14,23 @@ export function isWholeView({ wanted, failures, warnings }: Plan): boolean {
 }
 
 /** Listing a store is costly, so it is done only when the wanted names have changed. Returns what could not be removed. */
-export async function pruneStores(pass: Pass, stores: Stores, plan: Plan): Promise<Failure[]> {
-  const { ledger } = pass.memory;
+export async function pruneStores(pass: SyncPass, stores: Stores, plan: Plan): Promise<Failure[]> {
+  const { results } = pass.memory;
   const refused = plan.failures.flatMap(({ name }) => name ?? []);
   const names = JSON.stringify([plan.wanted.map(({ name }) => name), refused]);
-  if (ledger.prunedFor === names) return [];
+  if (results.prunedFor === names) return [];
   const failures: Failure[] = [];
   await pass.run.checkpoint('Prune');
   for (const [kind, store] of stores) {
     const keep = plan.wanted.filter((wanted) => wanted.store === kind).map(({ name }) => name);
     failures.push(...(await removeOwned(pass, kind, store, [...keep, ...refused])));
   }
-  if (failures.length === 0) ledger.prunedFor = names;
+  if (failures.length === 0) results.prunedFor = names;
   return failures;
 }
 
 export async function removeOwned(
-  pass: Pass,
+  pass: SyncPass,
   kind: Wanted['store'],
   store: Store,
   keep: string[],

@@ -1,7 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
-import { systemClock } from '@trimtab/reconcile-kit';
 import { maxKeys } from '../plan/plan.ts';
-import { Ledger } from './ledger.ts';
+import { Results } from './results.ts';
 import { report } from './report.ts';
 
 const inSync = { state: 'in-sync', wrote: true, changed: true };
@@ -19,16 +18,16 @@ function reportOn(wanted, results, { status = {}, warnings = [] } = {}) {
     spec: { reconcileInterval: '1m', diffDiscovery: true, sourceRef: { kind: 'GitRepository' } },
     status,
   };
-  const ledger = new Ledger(config, systemClock);
-  ledger.begin('r1', wanted, 60_000, undefined);
-  results.forEach((result, index) => ledger.record(wanted[index], result));
+  const known = new Results(config);
+  known.update('r1', wanted);
+  results.forEach((result, index) => known.record(wanted[index], result));
   const run = { status: structuredClone(status), event: () => undefined };
   const outcome = report(
-    { config, run, memory: { ledger } },
+    { config, run, memory: { results: known } },
     { wanted, failures: [], warnings },
     { pruneFailures: [] },
   );
-  return { outcome, status: run.status, ledger };
+  return { outcome, status: run.status, known };
 }
 
 it.each([5, 900])("status fits etcd's 1.5 MiB at the limit of keys, with names of %i wide characters", (length) => {
@@ -46,16 +45,16 @@ describe('a pass that ran out of time', () => {
   const wanted = keysOf(3);
 
   it('is not Ready, and the next goes on at once with the rest', () => {
-    const { outcome, ledger } = reportOn(wanted, [inSync]);
+    const { outcome, known } = reportOn(wanted, [inSync]);
     expect(outcome).toMatchObject({ type: 'wait', message: '1 secret in sync, 2 to go', recheckAfterMs: 0 });
-    expect(ledger.agenda(wanted)).toEqual({ unknown: wanted.slice(1), due: [], failed: [] });
+    expect(known.agenda(wanted)).toEqual({ unknown: wanted.slice(1), due: [], failed: [] });
   });
 
   it('retries first the key that failed longest ago', () => {
     const failure = { state: 'failed', message: 'denied', transient: true };
-    const { ledger } = reportOn(wanted, [failure, failure, failure]);
-    ledger.record(wanted[0], failure);
-    expect(ledger.agenda(wanted).failed.at(-1)).toBe(wanted[0]);
+    const { known } = reportOn(wanted, [failure, failure, failure]);
+    known.record(wanted[0], failure);
+    expect(known.agenda(wanted).failed.at(-1)).toBe(wanted[0]);
   });
 
   it('writes no status if it only confirms, after a restart, what was Ready', () => {

@@ -1,10 +1,10 @@
 // From a pass's results to its status and outcome. Every list is capped, so that status fits etcd at any number of keys.
 import { deferred, done, retry, sameJson, stalled, wait, type Outcome } from '@trimtab/reconcile-kit';
 import type { Status } from '../api/config.ts';
-import type { Pass } from '../context.ts';
 import { counted, describeFailure, type Failure, type Plan, type Wanted } from '../plan/plan.ts';
-import { listedName, type Ledger } from './ledger.ts';
-import { intervalMsOf } from './memory.ts';
+import { listedName, type Results } from './results.ts';
+import { msUntilCheck } from './drift-checks.ts';
+import type { SyncPass } from './memory.ts';
 import type { Progress } from './sync-plan.ts';
 
 const maxFindings = 50;
@@ -20,13 +20,13 @@ interface Tally {
   readonly mayPass: boolean;
 }
 
-function tally({ config: { spec }, memory: { ledger } }: Pass, plan: Plan, progress: Progress): Tally {
+function tally({ config: { spec }, memory: { results } }: SyncPass, plan: Plan, progress: Progress): Tally {
   const counts = { synced: 0, unknown: 0, mayPass: progress.pruneFailures.length > 0 };
   const drifted: string[] = [];
   const failures = [...plan.failures, ...progress.pruneFailures];
   for (const wanted of plan.wanted) {
     const { name, file, line } = wanted;
-    const result = ledger.resultOf(wanted);
+    const result = results.resultOf(wanted);
     if (result === undefined) {
       counts.unknown += 1;
     } else if (result.state === 'failed') {
@@ -53,14 +53,14 @@ function capped(findings: readonly Failure[]): Failure[] | undefined {
     .map(({ name, file, line, message }) => ({ name: cut(name), file: cut(file), line, message: cut(message) }));
 }
 
-function listKeys(keys: readonly Wanted[], ledger: Ledger): Status['sync'] {
+function listKeys(keys: readonly Wanted[], results: Results): Status['sync'] {
   const listed = { secrets: new Map<string, object>(), properties: new Map<string, object>() };
   let [count, bytes] = [0, 0];
   for (const wanted of keys.toSorted((left, right) => (left.name < right.name ? -1 : 1))) {
     bytes += Buffer.byteLength(listedName(wanted));
     if (count === maxListedKeys || bytes > maxListedBytes) break;
-    const state = ledger.resultOf(wanted)?.state;
-    const updateCount = ledger.updateCountOf(wanted);
+    const state = results.resultOf(wanted)?.state;
+    const updateCount = results.updateCountOf(wanted);
     const exists = state === 'different' || (!wanted.disabled && (state === 'in-sync' || updateCount > 0));
     listed[wanted.group].set(listedName(wanted), { exists, updateCount });
     count += 1;
@@ -79,13 +79,13 @@ function andMore(findings: readonly Failure[]): string {
   return findings.length > 3 ? `${shown}; and ${findings.length - 3} more` : shown;
 }
 
-export function report(pass: Pass, plan: Plan, progress: Progress): Outcome {
-  const { config, run } = pass;
-  const { ledger } = pass.memory;
+export function report(pass: SyncPass, plan: Plan, progress: Progress): Outcome {
+  const { run } = pass;
+  const { results } = pass.memory;
   const { synced, unknown, drifted, failures, mayPass } = tally(pass, plan, progress);
   const { status } = run;
   const soon = { recheckAfterMs: progress.pausedMs ?? 0 };
-  const isOnlyConfirming = ledger.isUnchangedSinceReady && unknown > 0 && failures.length === 0;
+  const isOnlyConfirming = results.isUnchangedSinceReady && unknown > 0 && failures.length === 0;
   // After a restart, checking a large store anew is no news.
   if (isOnlyConfirming && progress.outage === undefined) return deferred(soon);
 
@@ -93,16 +93,16 @@ export function report(pass: Pass, plan: Plan, progress: Progress): Outcome {
   if (warnings && !sameJson(warnings, status.warnings)) {
     run.event({ type: 'Warning', reason: 'CheckTheSource', message: andMore(plan.warnings) });
   }
-  status.sourceRevision = ledger.revision;
+  status.sourceRevision = results.revision;
   status.secretsSynced = synced;
-  status.sync = listKeys(plan.wanted, ledger);
+  status.sync = listKeys(plan.wanted, results);
   status.failures = capped(failures);
   status.failureCount = failures.length || undefined;
   status.warnings = warnings;
   status.warningCount = plan.warnings.length || undefined;
   status.drifted = drifted.length > 0 ? drifted.slice(0, maxFindings) : undefined;
 
-  const recheckAfterMs = progress.pausedMs ?? ledger.msUntilRound(intervalMsOf(config));
+  const recheckAfterMs = progress.pausedMs ?? msUntilCheck(pass);
   const summary = `${counted(synced, 'secret')} in sync`;
   if (progress.outage !== undefined) return retry('StoreUnavailable', progress.outage);
   if (unknown > 0) return wait('ReconciliationInProgress', `${summary}, ${unknown} to go`, soon);

@@ -1,7 +1,7 @@
 import { describe, expect, it, jest } from '@jest/globals';
 import { RateLimiter } from '../stores/rate-limiter.ts';
 import { StoreError } from '../stores/store.ts';
-import { Ledger } from './ledger.ts';
+import { Results } from './results.ts';
 import { report } from './report.ts';
 import { syncPlan } from './sync-plan.ts';
 
@@ -16,9 +16,9 @@ describe("while another config's request has paused the account", () => {
       metadata: { namespace: 'shop', name: 'keys' },
       spec: { reconcileInterval: '1h', sourceRef: { kind: 'GitRepository' }, ...spec },
     };
-    const ledger = new Ledger(config, clock);
-    ledger.begin('r1', wanted, 3_600_000, undefined);
-    prepare(ledger);
+    const known = new Results(config);
+    known.update('r1', wanted);
+    prepare(known);
 
     const limiter = new RateLimiter({ read: Infinity, write: Infinity }, clock);
     const throttled = () => Promise.reject(new StoreError('throttled', 'slow down', 20_000));
@@ -30,13 +30,13 @@ describe("while another config's request has paused the account", () => {
     const run = { status: {}, checkpoint: async () => undefined, log: { debug: () => undefined } };
     const counter = { add: () => undefined };
     const metrics = { drifted: counter, synced: counter, updated: counter };
-    const pass = { config, run, metrics, memory: { ledger }, manager: { clock }, settings: {} };
+    const pass = { config, run, metrics, memory: { results: known }, manager: { clock }, settings: {} };
     const outcome = report(pass, plan, await syncPlan(pass, stores, plan));
     expect(send).not.toHaveBeenCalled();
     return { ...outcome, failures: run.status.failures };
   }
 
-  const synced = (ledger) => ledger.record(wanted[0], { state: 'in-sync', wrote: true, changed: true });
+  const synced = (known) => known.record(wanted[0], { state: 'in-sync', wrote: true, changed: true });
 
   it('a new key waits for the end of the pause, and has not failed', async () => {
     expect(await passAfter(() => undefined)).toMatchObject({
@@ -47,9 +47,9 @@ describe("while another config's request has paused the account", () => {
   });
 
   it('a config that is due to be checked for drift stays Ready', async () => {
-    const outcome = await passAfter((ledger) => {
-      synced(ledger);
-      ledger.begin('r1', wanted, 3_600_000, 'check now');
+    const outcome = await passAfter((known) => {
+      synced(known);
+      known.expire();
     });
     expect(outcome).toMatchObject({ type: 'done', recheckAfterMs: 20_000 });
   });

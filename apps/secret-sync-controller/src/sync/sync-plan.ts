@@ -1,9 +1,10 @@
-import type { Pass } from '../context.ts';
 import type { Failure, Plan, Wanted } from '../plan/plan.ts';
-import { ownerOf, type Stores } from '../stores/open-stores.ts';
+import { ownerOf, type Stores } from './open-stores.ts';
 import { AccountPaused, StoreError, type Store } from '../stores/store.ts';
+import { endCheck } from './drift-checks.ts';
 import { isWholeView, pruneStores } from './pruning.ts';
 import { syncKeys, type KeyResult } from './sync-store.ts';
+import type { SyncPass } from './memory.ts';
 
 /** A slow store takes many passes. Each stops taking on keys after this long, so that new commits get their turn. */
 const passMs = 20_000;
@@ -13,7 +14,7 @@ export interface Progress {
   /** The names that had been changed in the store, and were put right. */
   readonly repaired: string[];
   pruneFailures: Failure[];
-  /** Every key has had its turn in this round. */
+  /** Every key has had its turn in this check. */
   finished: boolean;
   /** Why a whole store could not be used. */
   outage?: string;
@@ -21,8 +22,8 @@ export interface Progress {
   pausedMs?: number | undefined;
 }
 
-/** Works off the ledger's agenda, and then prunes. One store's outage does not keep the other from its keys. */
-export async function syncPlan(pass: Pass, stores: Stores, plan: Plan): Promise<Progress> {
+/** Works off the agenda, and then prunes. One store's outage does not keep the other from its keys. */
+export async function syncPlan(pass: SyncPass, stores: Stores, plan: Plan): Promise<Progress> {
   const progress: Progress = { repaired: [], pruneFailures: [], finished: false };
   const attempt = async (work: () => Promise<void>): Promise<void> => {
     try {
@@ -37,19 +38,19 @@ export async function syncPlan(pass: Pass, stores: Stores, plan: Plan): Promise<
     const keys = plan.wanted.filter((wanted) => wanted.store === kind);
     await attempt(() => syncStore(pass, store, keys, progress));
   }
-  const { unknown, due } = pass.memory.ledger.agenda(plan.wanted);
+  const { unknown, due } = pass.memory.results.agenda(plan.wanted);
   progress.finished = unknown.length + due.length === 0;
   if (!progress.finished) return progress;
-  pass.memory.ledger.endRound();
+  endCheck(pass);
   if (pass.config.spec.prune && progress.outage === undefined && isWholeView(plan)) {
     await attempt(async () => void (progress.pruneFailures = await pruneStores(pass, stores, plan)));
   }
   return progress;
 }
 
-async function syncStore(pass: Pass, store: Store, keys: readonly Wanted[], progress: Progress): Promise<void> {
+async function syncStore(pass: SyncPass, store: Store, keys: readonly Wanted[], progress: Progress): Promise<void> {
   const { config, run, metrics, manager } = pass;
-  const { ledger } = pass.memory;
+  const { results } = pass.memory;
   const { triggerUpdate, overwriteUnmanaged, diffDiscovery } = config.spec;
   const policy = { owner: ownerOf(pass), triggerUpdate, overwriteUnmanaged };
   const endsAt = manager.clock.now() + passMs;
@@ -63,21 +64,21 @@ async function syncStore(pass: Pass, store: Store, keys: readonly Wanted[], prog
 
   function record(wanted: Wanted, result: KeyResult): void {
     const labels = { provider: wanted.store };
-    const repaired = result.state === 'in-sync' && result.changed && ledger.wasInSync(wanted);
-    const left = result.state === 'different' && ledger.resultOf(wanted)?.state !== 'different';
+    const repaired = result.state === 'in-sync' && result.changed && results.wasInSync(wanted);
+    const left = result.state === 'different' && results.resultOf(wanted)?.state !== 'different';
     metrics.drifted.add(Number(diffDiscovery && (repaired || left)), labels);
     if (repaired) progress.repaired.push(wanted.name);
     if (result.state === 'in-sync') metrics.synced.add(1, labels);
     metrics.updated.add(Number(result.state === 'in-sync' && result.wrote), labels);
     run.log.debug({ name: wanted.name, ...labels, ...result }, 'synced a key');
-    ledger.record(wanted, result);
+    results.record(wanted, result);
   }
 
-  const { unknown, due, failed } = ledger.agenda(keys);
+  const { unknown, due, failed } = results.agenda(keys);
   await syncKeys(store, whileTimeLasts(unknown), policy, record);
   for (const batch of whileTimeLasts(batchesOf(due, valuesPerRead))) {
     // A key that is known to be ours needs only its value compared, which is one request or less.
-    const plain = batch.filter((wanted) => !wanted.disabled && ledger.wasInSync(wanted));
+    const plain = batch.filter((wanted) => !wanted.disabled && results.wasInSync(wanted));
     const values = await store.readValues(plain.map(({ name }) => name));
     const unchanged = new Set(plain.filter(({ name, value }) => values.get(name) === value));
     for (const wanted of unchanged) record(wanted, { state: 'in-sync', wrote: false, changed: false });

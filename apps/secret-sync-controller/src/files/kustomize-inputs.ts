@@ -1,8 +1,8 @@
 // The two kinds of file that only Kustomize mode reads. Each gives its plaintext as one value.
 import { isMap, isScalar, visit, type Document } from 'yaml';
-import { FileError, type Warn } from '../files/findings.ts';
-import { valueOf } from '../files/flatten-yaml.ts';
-import { isBare, isNull, parseYaml, textOf, type YamlFile } from '../files/yaml-documents.ts';
+import { FileError, type Warn } from '../formats/findings.ts';
+import { valueOf } from '../formats/flatten-yaml.ts';
+import { isBare, isNull, parseYaml, textOf, type YamlFile } from '../formats/yaml-documents.ts';
 import { decryptDotenv, isEncryptedDotenv } from '../sops/dotenv.ts';
 import type { Keyring } from '../sops/keyring.ts';
 import { decryptYaml, isEncryptedYaml } from '../sops/yaml.ts';

@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
 import { SpanKind, SpanStatusCode, type Tracer } from '@opentelemetry/api';
 import { isOutcome, type Outcome } from '@trimtab/reconcile-kit';
-import type { Pass } from '../context.ts';
 import type { Target } from '../plan/target.ts';
-import { connect } from './connect.ts';
-import { identityOf } from './identity.ts';
-import type { StoreKind } from './rules.ts';
-import { StoreError, type Call, type Store } from './store.ts';
+import { connect } from '../stores/connect.ts';
+import { identityOf } from '../stores/identity.ts';
+import type { StoreKind } from '../stores/rules.ts';
+import { StoreError, type Call, type Store } from '../stores/store.ts';
+import type { SyncPass } from './memory.ts';
 
 export type Stores = ReadonlyMap<StoreKind, Store>;
 
 const longestTag = 256;
 
-export function ownerOf({ settings, config: { metadata } }: Pick<Pass, 'settings' | 'config'>): string {
+export function ownerOf({ settings, config: { metadata } }: Pick<SyncPass, 'settings' | 'config'>): string {
   const owner = `${settings.CLUSTER_NAME}/${metadata.namespace ?? ''}/${metadata.name}`;
   if (owner.length <= longestTag) return owner;
   return `${owner.slice(0, longestTag - 33)}_${createHash('sha256').update(owner).digest('hex').slice(0, 32)}`;
@@ -36,7 +36,7 @@ function withWriteSpans(call: Call, tracer: Tracer, kind: StoreKind): Call {
 
 /** The config's stores for one run. Clients and their logins are kept from run to run, until the Secret changes. */
 export async function openStores(
-  pass: Pass,
+  pass: SyncPass,
   { secretStore, propertyStore = secretStore }: Target,
 ): Promise<Stores | Outcome> {
   const { config, run, tenant, memory, settings, limiters, metrics, manager } = pass;
