@@ -131,6 +131,11 @@ secret-sync-controller:
   # The namespaces whose configs may log in to a store as one of their ServiceAccounts, or ['*'] for all. The controller
   # can act as any ServiceAccount in them.
   tokenNamespaces: []
+  kubernetesStore:
+    # The namespaces whose configs may keep Kubernetes Secrets, or ['*'] for all. The controller can write any Secret in them.
+    namespaces: []
+    # Whether it may also restart their workloads. The controller can then change any workload in them.
+    restartWorkloads: false
   # Whether Kubernetes' roles `view`, `edit` and `admin` cover SecretManagerConfigs. Whoever then names a source in another
   # namespace must be allowed to get that source.
   aggregateRoles: false

@@ -130,3 +130,5 @@
     - 'crds.SupabaseInstance.….restoreFrom: has the rule 9e9979 …'
     - 'crds.SupabaseInstance.….restoreFrom: has the rule 6f428c …'
     - 'crds.SupabaseInstance.….restoreFrom: has the rule ab069d …'
+    - 'crds.SecretManagerConfig.v1beta1.spec.provider: has the rule e88cac …'
+    - 'crds.SecretManagerConfig.v1beta1.spec.secrets: has the rule 5c32f6 …'

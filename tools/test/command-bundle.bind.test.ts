@@ -56,7 +56,18 @@ it('checks secrets with a few packages and no toolchain, and builds again only a
   rmSync(at('checkout/.local/commands/check-secrets'), { recursive: true, force: true });
   const stdout = 'vault  storefront-PAYMENT_TOKEN\nvault  storefront-SMTP_PASSWORD\n2 names, 0 warnings, 0 errors';
   expect(await trimtab(checkDemo)).toMatchObject({ exitCode: 0, stdout, stderr: expect.stringContaining('✓') });
-  expect(fetched()).toEqual(['age-encryption', 'core-js', 'esbuild', 'execa', 'openpgp', 're2js', 'yaml', 'zod']);
+  expect(fetched()).toEqual([
+    '@noble/curves',
+    'age-encryption',
+    'core-js',
+    'esbuild',
+    'execa',
+    'openpgp',
+    're2js',
+    'sshpk',
+    'yaml',
+    'zod',
+  ]);
   expect(['.local/toolchain', 'node_modules'].filter((name) => existsSync(at(`checkout/${name}`)))).toEqual([]);
 
   expect(await trimtab(checkDemo)).toMatchObject({ exitCode: 0, stdout, stderr: '' });

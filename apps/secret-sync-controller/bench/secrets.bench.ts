@@ -1,6 +1,8 @@
 // The built controller on a real API server and real Vault. docs/benchmarks.md gives the method.
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { Informer, isFailing, isReady, KubeClient, kinds, toCrd } from '@trimtab/reconcile-kit';
 import {
   eventually,
@@ -22,7 +24,7 @@ import { pino } from 'pino';
 import { SecretManagerConfig } from '../src/api/config.ts';
 import { runBareLoop, runScript, type Mount } from './baselines.ts';
 
-const { small, runs, wants } = benchOptions(['first', 'change', 'scale']);
+const { small, runs, wants } = benchOptions(['first', 'change', 'scale', 'fairness']);
 const files = small ? 5 : 100;
 const keysPerFile = 20;
 const keys = files * keysPerFile;
@@ -122,18 +124,48 @@ async function measureFirstSync(artifact: FluxArtifact): Promise<void> {
   );
   const measure = `First sync of ${keys.toLocaleString('en')} keys in ${files} files`;
   report.ratio(`${measure}, against sops and the vault CLI`, 'keys/s', rates.trimtab, rates.script, { atLeast: 30 });
-  report.ratio(`${measure}, against a bare loop`, 'keys/s', rates.trimtab, rates.bare, { atLeast: 0.5 });
+  report.ratio(`${measure}, against a bare loop`, 'keys/s', rates.trimtab, rates.bare, { atLeast: 0.8 });
 }
 
 async function measureScale(artifact: FluxArtifact): Promise<void> {
   const large = tempFolder('bench');
   for (let file = 0; file < files * 10; file++) large.write({ [pathOf(file)]: ciphertexts[file % files] ?? '' });
   const tenfold = await artifacts.publish(large.path).finally(large.remove);
-  const { once, tenTimes } = await interleave(
-    { once: () => firstSync(artifact, keys), tenTimes: () => firstSync(tenfold, keys * 10) },
+  const { single, tenTimes } = await interleave(
+    { single: () => firstSync(artifact, keys), tenTimes: () => firstSync(tenfold, keys * 10) },
     runs,
   );
-  report.ratio('First sync of ten times the keys', 's', tenTimes, once, { atMost: 11 });
+  report.ratio('First sync of ten times the keys', 's', tenTimes, single, { atMost: 11 });
+}
+
+async function measureFairness(artifact: FluxArtifact): Promise<void> {
+  const sample = async (): Promise<number[]> => {
+    const seconds: number[] = [];
+    for (let run = 0; run < runs; run++) seconds.push(await firstSync(artifact, keys));
+    return seconds;
+  };
+  const usual = await sample();
+  const sockets: Socket[] = [];
+  const silent = createServer((socket) => sockets.push(socket.on('error', () => undefined)));
+  await once(silent.listen(0, '127.0.0.1'), 'listening');
+  const address = `http://127.0.0.1:${(silent.address() as AddressInfo).port}`;
+  const other = { name: 'hanging', namespace: 'hanging' };
+  const folder = tempFolder('bench');
+  folder.write({ [pathOf(0)]: 'KEY=value' });
+  await client.create(kinds.Namespace, { metadata: { name: other.namespace } });
+  await client.create(kinds.Secret, { metadata: other, stringData: { token: 'any' } });
+  await publishGitRepository(cluster, other, await artifacts.publish(folder.path).finally(folder.remove));
+  const provider = { vault: { address, auth: { tokenSecretRef: { name: other.name } } } };
+  const spec = { sourceRef: { name: other.name }, secrets: { environment: 'prod' }, provider };
+  await inPool(50, 8, (index) =>
+    client.create(SecretManagerConfig, { metadata: { ...other, name: `c${index}` }, spec }),
+  );
+  await eventually(() => {
+    if (sockets.length === 0) throw new Error('no request hangs yet');
+  });
+  report.ratio('First sync while 50 stores of another namespace hang', 's', await sample(), usual, { atMost: 1.5 });
+  silent.close();
+  for (const socket of sockets) socket.destroy();
 }
 
 async function measureChanges(artifact: FluxArtifact): Promise<void> {
@@ -146,18 +178,23 @@ async function measureChanges(artifact: FluxArtifact): Promise<void> {
   };
   const commit = async (): Promise<number> => sync(name, await artifacts.publish(checkout.path), keys);
 
-  const [writes, milliseconds]: [number[], number[]] = [[], []];
+  const [writes, milliseconds, decrypted]: [number[], number[], number[]] = [[], [], []];
+  const decryptions = async (): Promise<number> =>
+    sumMetric((await controller.get('/metrics')).text, 'secret_manager_sops_decryption_total');
   for (let file = 0; file < Math.min(runs * 5, files); file++) {
     const value = newValue();
     plaintexts[file]?.splice(0, 1, `KEY_0=${value}\n`);
     await encrypt(file);
+    const before = await decryptions();
     writes.push(await writesOf(async () => milliseconds.push((await commit()) * 1000)));
+    decrypted.push((await decryptions()) - before);
     const stored = await fetch(`${vault.address}/v1/${name}/data/service${file}-KEY_0`, {
       headers: { 'x-vault-token': vault.token },
     });
     if (!(await stored.text()).includes(value)) throw new Error('Vault does not hold the new value');
   }
   report.value('One changed key', 'writes', writes, { atMost: 1 });
+  report.value('One changed key', 'files decrypted', decrypted, { atMost: 1 });
   report.value('One changed key, from the new artifact to Ready', 'ms', milliseconds);
 
   checkout.write({ 'README.md': 'No secret has changed.' });
@@ -191,6 +228,7 @@ try {
   if (wants('first')) await measureFirstSync(artifact);
   if (wants('scale')) await measureScale(artifact);
   if (wants('change')) await measureChanges(artifact);
+  if (wants('fairness')) await measureFairness(artifact);
   report.print();
 } finally {
   ended.abort();

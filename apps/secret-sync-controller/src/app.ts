@@ -5,6 +5,7 @@ import { Metrics } from './metrics.ts';
 import { settings, type Settings } from './settings.ts';
 import { ArgoSecrets } from './sources/argo-secrets.ts';
 import { credentialsSubscription } from './sources/credentials.ts';
+import { UnpackBudget } from './sources/unpack-budget.ts';
 import { RateLimiters } from './stores/rate-limiter.ts';
 import { controlConfigs } from './sync/controller.ts';
 
@@ -22,6 +23,7 @@ export const app: ControllerApp<Settings> = {
       sources: new WatchedSources(manager),
       sourceKinds: events.sources,
       archives: new ArchiveCache(),
+      budgets: { files: new UnpackBudget(1), builds: new UnpackBudget(2) },
       limiters: new RateLimiters(manager.clock),
     });
     events.subscribe(credentialsSubscription(manager.client, events.sources, informer));

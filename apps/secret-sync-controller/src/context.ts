@@ -6,6 +6,7 @@ import type { Config, ConfigRun } from './api/config.ts';
 import type { Metrics } from './metrics.ts';
 import type { Settings } from './settings.ts';
 import type { ArgoSecrets } from './sources/argo-secrets.ts';
+import type { UnpackBudget } from './sources/unpack-budget.ts';
 import type { RateLimiters } from './stores/rate-limiter.ts';
 import type { Tenant } from './tenancy/tenant.ts';
 
@@ -19,6 +20,8 @@ export interface Context {
   readonly sources: WatchedSources;
   readonly sourceKinds: SourceKinds;
   readonly archives: ArchiveCache;
+  /** A build can wait for a key service, and must not hold up plain files meanwhile. */
+  readonly budgets: Record<'files' | 'builds', UnpackBudget>;
   readonly limiters: RateLimiters;
 }
 

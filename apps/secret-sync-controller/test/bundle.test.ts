@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { kinds } from '@trimtab/reconcile-kit';
 import { bundleApp, codeBlocks, eventually, runShellExamples, startBundle, workspaceRoot } from '@trimtab/testbed';
 import { execa } from 'execa';
-import { parse } from 'yaml';
+import { parseAllDocuments } from 'yaml';
 import { SecretManagerConfig } from '../src/api/config.ts';
 import { Application } from '../src/sources/kinds.ts';
 import { startClouds } from './fixtures/clouds.ts';
@@ -70,7 +70,7 @@ afterAll(() => world?.stop());
 /** Applies a page's manifest with kubectl, which refuses an unknown field, and with the addresses of our servers. */
 async function applyExample(page, name) {
   const { text } = codeBlocks(`docs/secrets/${page}.md`, 'yaml').find(
-    (block) => parse(block.text).metadata.name === name,
+    (block) => parseAllDocuments(block.text)[0].toJS().metadata.name === name,
   );
   await world.cluster.apply(
     text
@@ -86,7 +86,7 @@ const awsSecret = async (SecretId, region?) =>
 const gcpValue = (name) => atob(clouds.gcp.resources.get(name).versions.at(-1).payload.data);
 
 describe('the page on the kind', () => {
-  it('its first example and its commands work', async () => {
+  it('its example with profiles and its commands work', async () => {
     const [setUp, ...later] = codeBlocks('docs/secrets/config.md', 'sh');
     const options = { env: shell, cwd: clouds.folder.path };
     for (const name of ['sops-private-key', 'vault-token']) await world.client.delete(kinds.Secret, shop.ref(name));

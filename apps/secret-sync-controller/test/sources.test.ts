@@ -123,7 +123,9 @@ describe('an Argo CD Application', () => {
       {},
       { [profile('shop', 'application.secrets.yaml')]: 'application.secrets.env' },
     );
-    await application(team, 'app', { sourceHydrator: { drySource: source } }, { revision: linked });
+    await application(team, 'app', { sourceHydrator: { drySource: source } }, { revision: second });
+    const sourceHydrator = { lastSuccessfulOperation: { drySHA: linked } };
+    await world.client.patch(Application, team.ref('app'), { status: { sourceHydrator } });
     await team.expectStatus({ phase: 'Failed', description: containing('is a link') });
     await application(team, 'app', { source: { repoURL: 'file:///repository' } }, { revision: first });
     await team.expectStatus({ phase: 'Failed', reason: 'InvalidSource' });

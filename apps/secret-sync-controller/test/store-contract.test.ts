@@ -167,7 +167,8 @@ async function open(kind, config = 'config') {
 
 const inSync = { state: 'in-sync' };
 
-describe.each(storeKinds)('%s', (kind) => {
+// A Kubernetes Secret has no single value, and kubernetes.test.ts holds it to the same rules.
+describe.each(storeKinds.filter((kind) => kind !== 'kubernetes'))('%s', (kind) => {
   const subject = subjects[kind];
 
   it('keeps each value exactly, and then writes nothing more', async () => {
@@ -353,7 +354,57 @@ describe('GCP Secret Manager', () => {
   });
 });
 
+it('GCP: a refused login is one outage, and no failure of each key', async () => {
+  const provider = { gcp: { projectId: 'contract', auth: { audience: '//iam.googleapis.com/projects/1/other' } } };
+  const token = async () => ['{}', '{"sub":"a","aud":["wrong"]}', ''].map(btoa).join('.');
+  const connection = await connect('gcp-secret-manager', { provider }, { token }, clouds.settings);
+  const store = connection.open({
+    marks: { owner: 'o', environment: 'e' },
+    call: (_kind, send) => send(AbortSignal.timeout(60_000)),
+  });
+  await expect(store.read('a')).rejects.toMatchObject({
+    failure: 'unavailable',
+    message: expect.stringContaining('cannot log in'),
+  });
+});
+
+it('Parameter Store keeps the KMS key of a parameter that it takes over', async () => {
+  const config = await open('aws-parameter-store');
+  const Name = config.name('a');
+  await clouds.awsCall('AmazonSSM.PutParameter', {
+    Name,
+    Value: 'theirs',
+    Type: 'SecureString',
+    KeyId: 'alias/theirs',
+  });
+  await config.sync({ a: 'ours' }, { overwriteUnmanaged: true });
+  const { Parameters } = await clouds.awsCall('AmazonSSM.DescribeParameters', {
+    ParameterFilters: [{ Key: 'Name', Values: [Name] }],
+  });
+  expect([Parameters, await config.value('a')]).toMatchObject([
+    [{ Type: 'SecureString', KeyId: 'alias/theirs' }],
+    'ours',
+  ]);
+});
+
 describe('Key Vault', () => {
+  it('keeps the dates of a secret that it takes over', async () => {
+    const config = await open('azure-key-vault');
+    subjects['azure-key-vault'].plant(config.name('a'), 'theirs');
+    const { versions } = clouds.azure.secrets.get(config.name('a'));
+    const dates = { exp: 4_000_000_000, nbf: 1_000_000_000 };
+    Object.assign(versions[0].attributes, dates);
+    await config.sync({ a: 'ours' }, { overwriteUnmanaged: true });
+    expect(versions.at(-1)).toMatchObject({ value: 'ours', attributes: { ...dates, exp: 2 ** 31 - 1 } });
+  });
+
+  it.each([403, 404, 502])('names the status of an empty %d, and writes nothing', async (status) => {
+    const config = await open('azure-key-vault');
+    clouds.azure.intercept = () => ({ status, body: '' });
+    await expect(config.sync({ a: '1' })).rejects.toThrow(`Azure: ${status}: the answer was empty`);
+    expect(writes).toBe(0);
+  });
+
   it('repairs a secret to which someone has added a version with no tags', async () => {
     const config = await open('azure-key-vault');
     await config.sync({ a: 'ours' });
@@ -365,6 +416,17 @@ describe('Key Vault', () => {
 });
 
 describe('Vault', () => {
+  it('is sent the namespace, and only if there is one', async () => {
+    const server = await listen(({ headers }, response) =>
+      response.end(JSON.stringify({ seen: headers['x-vault-namespace'] })),
+    );
+    const ask = (namespace) => vaultRequest({ address: server.url, namespace }, { method: 'GET', path: 'any' });
+    expect(await Promise.all([ask('admin/shop'), ask(undefined)]).finally(server.stop)).toEqual([
+      { seen: 'admin/shop' },
+      {},
+    ]);
+  });
+
   it('is trusted over HTTPS only with the right caBundle', async () => {
     const tls = loopbackCertificate();
     const server = await listen((_request, response) => response.end('{"errors":[]}'), tls);

@@ -156,6 +156,15 @@ describe('ownership', () => {
     expect(await team.stored()).toEqual({ 'shop-A': '2' });
   });
 
+  it.concurrent('is put back by the check for drift, when a rival has taken the mark away', async () => {
+    const team = await world.team();
+    await team.sync({ [shop]: 'A=1' });
+    await world.vaultCall('POST', `${team.namespace}/metadata/shop-A`, { custom_metadata: { other: 'tag' } });
+    await team.reconcileNow();
+    await team.sync({ [shop]: 'A=2' });
+    expect(await team.stored()).toEqual({ 'shop-A': '2' });
+  });
+
   it.concurrent('properties in another key order are the same value', async () => {
     const team = await world.team();
     await team.put('shop-properties', '{"b": "2", "a": "1"}');
@@ -227,12 +236,30 @@ describe('removal', () => {
     expect(await team.stored()).toEqual({ 'shop-A': '1', unmarked: 'theirs' });
   });
 
+  it.concurrent('of more than pruneLimit waits for a confirmation of that very commit', async () => {
+    const team = await world.team();
+    await team.configure({ prune: true, pruneLimit: 1 });
+    await team.sync({ [shop]: 'A=1\nB=2\nC=3\nD=4\nE=5\nF=6' });
+    await team.sync({ [shop]: 'A=1\nB=2\nC=3\nD=4\nE=5' });
+    const held = { phase: 'PartialFailure', description: containing('pruning 2 is more than spec.pruneLimit') };
+    const { sourceRevision } = await team.sync({ [shop]: 'A=1\nB=2\nC=3' }, held);
+    expect(Object.keys(await team.stored())).toHaveLength(5);
+    const annotations = { [`${group}/confirm-prune`]: sourceRevision };
+    await world.client.patch(SecretManagerConfig, team.ref(), { metadata: { annotations } });
+    await team.expectStatus({ phase: 'Ready' });
+    await team.sync({ [shop]: 'A=1' }, held);
+    expect(Object.keys(await team.stored())).toHaveLength(3);
+    await team.remove();
+  });
+
   it.concurrent('never follows an empty, failing, damaged or missing source, or a refused key', async () => {
     const team = await world.team();
     await team.configure({ prune: true });
     await team.sync({ [shop]: 'A=1\nB_C=2' });
-    await team.sync({ 'README.md': 'moved' }, { secretsSynced: 0, description: containing('no files found') });
-    await expectEvent(team, /^Warning CheckTheSource no files found/);
+    await team.sync(
+      { 'README.md': 'moved' },
+      { phase: 'Failed', secretsSynced: 0, description: containing('no files found') },
+    );
     await team.sync({ [shop]: '' }, { secretsSynced: 0 });
     await team.sync(
       { [shop]: 'A=1' },
@@ -337,6 +364,26 @@ describe('status', () => {
     await team.sync({ [shop]: text }, { phase: 'Retrying', secretsSynced: 39, failures: [{ name: 'shop-K0' }] });
     await team.put('shop-K39', 'tampered');
     await expectEvent(team, /^Warning DriftRepaired .*shop-K39/);
+    await team.remove();
+  });
+
+  it.concurrent('stays Ready when a token is revoked in the words of OpenBao', async () => {
+    const team = await world.team();
+    const auth = { kubernetes: { role: 'any', serviceAccountRef: { name: 'sync' } } };
+    const session = JSON.stringify({ auth: { client_token: world.vault.token, lease_duration: 0 } });
+    let isRevoked = false;
+    team.proxy.intercept = ({ path }) => {
+      if (!path.endsWith('/login'))
+        return isRevoked ? { status: 403, body: '{"errors":["permission denied"]}' } : undefined;
+      isRevoked = false;
+      return { status: 200, body: session };
+    };
+    await world.client.create(kinds.ServiceAccount, { metadata: team.ref('sync') });
+    await team.configure({ provider: { vault: { ...team.vault, auth } } });
+    await team.sync({ [shop]: 'A=1' });
+    isRevoked = true;
+    await team.sync({ [shop]: 'A=2' });
+    expect(team.proxy.requests.filter(({ path }) => path.endsWith('/login'))).toHaveLength(2);
     await team.remove();
   });
 

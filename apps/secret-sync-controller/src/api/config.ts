@@ -1,5 +1,6 @@
 import {
   admissionRules,
+  celRules,
   defineResource,
   textMatching,
   type ObjectOf,
@@ -7,6 +8,8 @@ import {
   type StatusOf,
 } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
+import { decryption } from './decryption.ts';
+import { fileRule, quotes } from './files.ts';
 import { provider } from './provider.ts';
 import { httpUrl, reference } from './references.ts';
 import { status } from './status.ts';
@@ -22,18 +25,30 @@ const folder = z
   .refine((path) => !path.split('/').includes('..'), 'must stay inside the source, with no ".."');
 const namePart = textMatching(/^[a-zA-Z0-9_-]*$/, 'must be letters, digits, "-" and "_"').max(255);
 
-export const secretsSpec = z.object({
-  environment: textMatching(
-    /^[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$/,
-    'must be lower-case letters, digits, "-", "_" and ".", with a letter or digit at both ends',
-  )
-    .max(63)
-    .describe('The profile folder to read.'),
-  basePath: folder.optional().describe('Where to look for `deployment-configuration` folders. Default: the root.'),
-  kustomizePath: folder.optional().describe('Builds this kustomization and syncs its Secrets, in place of the files.'),
-  prefix: namePart.optional().describe("Starts every name. Default: the service's folder."),
-  suffix: namePart.optional().describe('Ends every name.'),
-});
+export const secretsSpec = z
+  .object({
+    environment: textMatching(
+      /^[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$/,
+      'must be lower-case letters, digits, "-", "_" and ".", with a letter or digit at both ends',
+    )
+      .max(63)
+      .optional()
+      .describe('The profile folder to read. Needed unless `files` is set.'),
+    files: z
+      .array(fileRule)
+      .min(1)
+      .max(50)
+      .optional()
+      .describe('Reads the files that match, in place of profiles. The first match decides.'),
+    quotes,
+    basePath: folder.optional().describe('Where to look for files. Default: the root.'),
+    kustomizePath: folder
+      .optional()
+      .describe('Builds this kustomization and syncs its Secrets, in place of the files.'),
+    prefix: namePart.optional().describe("Starts every name. Default for a profile: the service's folder."),
+    suffix: namePart.optional().describe('Ends every name.'),
+  })
+  .meta(celRules(['has(self.environment) || has(self.files)', 'set environment or files']));
 
 export const configsSpec = z.object({
   enabled: z.boolean().default(false).describe('Syncs each property by itself, and not all as one JSON secret.'),
@@ -48,6 +63,10 @@ export const configsSpec = z.object({
     .max(2048)
     .optional()
     .describe('AWS only. Default: `/<prefix>/<environment>`.'),
+  syntax: z
+    .enum(['literal', 'java'])
+    .optional()
+    .describe('`java` reads escapes, `:` and continued lines as Java does.'),
   appConfigEndpoint: httpUrl.optional().describe("Azure only. Default: derived from the vault's name."),
 });
 
@@ -89,7 +108,8 @@ const spec = z.object({
         .describe("For an Application: a Secret, by default in the Application's namespace. Default: Argo CD's own."),
     })
     .describe("Where the values come from. The namespace defaults to the config's."),
-  provider: provider.describe('The secret store: exactly one of `gcp`, `aws`, `azure` and `vault`.'),
+  provider: provider.describe('The secret store: exactly one of `gcp`, `aws`, `azure`, `vault` and `kubernetes`.'),
+  decryption: decryption.optional().describe('The keys and key services that open the files.'),
   secrets: secretsSpec.describe('Which files are read, and how the secrets are named.'),
   configs: configsSpec.optional().describe('Where the values of `application.properties` go.'),
   reconcileInterval: duration.default('1m').describe('How often the store is checked for drift.'),
@@ -97,6 +117,7 @@ const spec = z.object({
   triggerUpdate: z.boolean().default(true).describe('False: creates missing secrets, and changes no value.'),
   overwriteUnmanaged: z.boolean().default(false).describe('Takes over an unmarked secret that has another value.'),
   prune: z.boolean().default(false).describe("Deletes this config's secrets when their keys leave the source."),
+  pruneLimit: z.int().min(0).optional().describe('Pruning more than this many at once waits to be confirmed.'),
   deletionPolicy: z.enum(['Retain', 'Delete']).default('Retain').describe('What deleting the config does to them.'),
   suspend: z.boolean().default(false).describe('Nothing is read, written or deleted until it is unset.'),
   suspendGitPulls: z.boolean().default(false).describe('Suspends the Flux source, and goes on repairing drift.'),

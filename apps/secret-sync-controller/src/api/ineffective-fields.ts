@@ -18,6 +18,9 @@ export function ineffectiveFields(spec: Spec): string[] {
     [sourceRef.namespace && hasNoFiles, 'sourceRef.namespace (credentials come from no other namespace)'],
     [secrets.basePath && (hasNoFiles || secrets.kustomizePath), 'secrets.basePath (no files are discovered)'],
     [secrets.kustomizePath && hasNoFiles, `secrets.kustomizePath (a ${sourceRef.kind} has no files)`],
+    [secrets.files && (hasNoFiles || secrets.kustomizePath), 'secrets.files (no files are discovered)'],
+    [spec.decryption && hasNoFiles, `decryption (a ${sourceRef.kind} has no files)`],
+    [spec.pruneLimit !== undefined && !spec.prune, 'pruneLimit (only with prune)'],
     [configs?.store && !(perKey && provider.gcp), 'configs.store (only with configs.enabled, on GCP)'],
     [configs?.parameterPath && !(perKey && provider.aws), 'configs.parameterPath (only with configs.enabled, on AWS)'],
     [

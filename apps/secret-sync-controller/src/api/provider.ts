@@ -1,6 +1,6 @@
 import { celRules, textMatching } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
-import { httpUrl, reference, serviceAccountRef } from './references.ts';
+import { httpUrl, objectName, reference, serviceAccountRef } from './references.ts';
 
 const oneIdentity = celRules([
   '!(has(self.serviceAccountRef) && has(self.secretRef))',
@@ -11,13 +11,13 @@ const workloadIdentity = z.enum(['workloadIdentity', 'WorkloadIdentity']).option
 const gcpLocation = textMatching(/^[a-z]+-[a-z]+[0-9]+$/, 'must be a Google Cloud region, such as europe-west1').max(
   63,
 );
-const vaultPath = textMatching(
+export const vaultPath = textMatching(
   /^\/?[\w-][\w.-]*(\/[\w-][\w.-]*)*\/?$/,
   'must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot',
 ).max(4096);
 const entraId = textMatching(/^[A-Za-z0-9][A-Za-z0-9.-]*$/, 'must be a GUID or a domain name').max(253);
 
-const gcp = z.object({
+export const gcp = z.object({
   projectId: textMatching(
     /^[a-z][a-z0-9-]{4,28}[a-z0-9]$/,
     'must be a project ID: 6 to 30 lower-case letters, digits and "-", starting with a letter',
@@ -57,7 +57,7 @@ const gcp = z.object({
     .describe(ownIdentity),
 });
 
-const aws = z.object({
+export const aws = z.object({
   region: textMatching(/^([a-z]{2,4}(-[a-z]+){1,2}-[0-9]+|local)$/, 'must be an AWS region, such as eu-west-1')
     .max(63)
     .describe('The region that holds the secrets.'),
@@ -82,7 +82,7 @@ const aws = z.object({
     .describe(ownIdentity),
 });
 
-const azure = z.object({
+export const azure = z.object({
   vaultName: textMatching(
     /^[a-zA-Z](-?[a-zA-Z0-9])+$/,
     'must be the name alone: letters, digits and single hyphens, starting with a letter and not ending in a hyphen',
@@ -111,10 +111,15 @@ const azure = z.object({
     .describe(ownIdentity),
 });
 
-const vault = z.object({
+export const vault = z.object({
   address: httpUrl.describe('The server, such as `https://vault.example.com:8200`.'),
   mount: vaultPath.default('secret').describe('Where the KV version 2 engine is mounted.'),
-  caBundle: z.string().max(65_536).optional().describe("The certificates to trust, as PEM. Default: the system's."),
+  namespace: vaultPath.optional().describe('The Vault namespace, such as `admin` on HCP Vault.'),
+  caBundle: z
+    .string()
+    .max(65_536)
+    .optional()
+    .describe('The certificates to trust, as PEM. Default: those built into Node.js, and `NODE_EXTRA_CA_CERTS`.'),
   auth: z
     .object({
       tokenSecretRef: reference
@@ -134,18 +139,29 @@ const vault = z.object({
     .describe('How to log in: one of `tokenSecretRef` and `kubernetes`.'),
 });
 
+const kubernetes = z.object({
+  secretName: objectName
+    .optional()
+    .describe("The Secret for keys that are in no manifest. Default: the config's name."),
+  restartWorkloads: z
+    .boolean()
+    .optional()
+    .describe('Rolls the Deployments, StatefulSets and DaemonSets that use a Secret whose values have changed.'),
+});
+
 export const provider = z
   .object({
-    type: z.enum(['gcp', 'aws', 'azure', 'vault']).optional().describe('Has no effect.'),
+    type: z.enum(['gcp', 'aws', 'azure', 'vault', 'kubernetes']).optional().describe('Has no effect.'),
     gcp: gcp.optional().describe('Google Secret Manager.'),
     aws: aws.optional().describe('AWS Secrets Manager.'),
     azure: azure.optional().describe('Azure Key Vault.'),
     vault: vault.optional().describe('HashiCorp Vault.'),
+    kubernetes: kubernetes.optional().describe("Secrets in the config's own namespace."),
   })
   .meta(
     celRules([
-      '[has(self.gcp), has(self.aws), has(self.azure), has(self.vault)].exists_one(given, given)',
-      'set exactly one of gcp, aws, azure and vault',
+      '[has(self.gcp), has(self.aws), has(self.azure), has(self.vault), has(self.kubernetes)].exists_one(given, given)',
+      'set exactly one of gcp, aws, azure, vault and kubernetes',
     ]),
   );
 

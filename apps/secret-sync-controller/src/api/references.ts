@@ -1,7 +1,7 @@
 import { dnsLabelSchema, textMatching } from '@trimtab/reconcile-kit';
 import { z } from 'zod';
 
-const objectName = textMatching(
+export const objectName = textMatching(
   /^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/,
   'must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends',
 ).max(253);

@@ -36,7 +36,7 @@ export const status = z.object({
   attachments: z.array(attachment).describe('The Flux and Argo CD objects that were changed for this config.'),
   lastReconcileTime: text.describe('When this status last changed.'),
   nextReconcileTime: text.describe('Never set, since it would cost a write on every pass.'),
-  decryptionStatus: text.describe('Success, PermanentFailure or NotApplicable.'),
+  decryptionStatus: text.describe('Success, TransientFailure, PermanentFailure or NotApplicable.'),
   lastDecryptionAttempt: text.describe('When the result of decrypting last changed.'),
   lastDecryptionError: text.describe('Why a file could not be decrypted.'),
   sopsKeyAvailable: z.boolean().describe('Whether a Secret with SOPS keys was found.'),

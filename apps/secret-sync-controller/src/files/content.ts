@@ -7,6 +7,17 @@ export interface Entry extends Pair {
   readonly file?: string;
   /** The value is a JSON object, and equals any other spelling of that object. */
   readonly json?: boolean;
+  /** For a key of `secrets.files`. */
+  readonly placement?: Placement;
+}
+
+interface Placement {
+  /** The rule's template, filled in. */
+  readonly name: string;
+  /** The rule has a template of its own. */
+  readonly isNamed: boolean;
+  /** All keys of the file or manifest make one secret. */
+  readonly isGrouped: boolean;
 }
 
 /** A file that could not be used, and as many of its keys as can be made out. */
@@ -25,6 +36,8 @@ export interface Content {
   /** The prefixes of which a properties file was refused. */
   readonly incompleteBundles: readonly string[];
   readonly refusedFiles: readonly RefusedFile[];
+  /** A file was refused for a cause that may pass with no new commit. */
+  readonly mayPass?: boolean;
 }
 
 export const noContent: Content = {

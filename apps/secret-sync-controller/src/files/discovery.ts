@@ -8,6 +8,22 @@ export const fileNames = {
 
 const marker = 'deployment-configuration';
 
+export const linkMessage =
+  'is a link, and links are not followed. Flux leaves them out, which looks like a removal; put the files themselves there';
+
+export function someOf(names: readonly string[]): string {
+  const all = [...new Set(names)].sort();
+  return all.slice(0, 12).join(', ') + (all.length > 12 ? `, and ${all.length - 12} more` : '') || 'nothing';
+}
+
+/** The environments that have a file to read. */
+export function environmentsIn(paths: readonly string[], basePath?: string): string[] {
+  return paths
+    .filter((path) => path.startsWith(folderPrefix(basePath)) && isProfilePath(path))
+    .filter((path) => Object.values<string>(fileNames).includes(posix.basename(path)))
+    .map((path) => posix.basename(posix.dirname(path)));
+}
+
 /** One service's folder for one environment. */
 export interface Profile {
   readonly folder: string;

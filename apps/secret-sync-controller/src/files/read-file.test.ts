@@ -33,9 +33,56 @@ describe('.env', () => {
     expect((await read('dotenv', text)).warnings.map(({ message }) => message).join()).toMatch(warning);
   });
 
+  it.each(['ConnectionStrings:Redis', 'Oauth2ClientKey', 'Db:Oauth2K', 'S3_ACCESS_KEY_FOR_THE_BACKUPS_1'])(
+    '%s may be empty',
+    async (key) => {
+      expect(await values('dotenv', `${key}=`)).toEqual({ [key]: '' });
+    },
+  );
+
   it('a comment disables a key only if it is an assignment, and no live line has that key', async () => {
     const text = '#OLD=1\n# SPACED=2\nLIVE=3\n#LIVE=4\n# set x=y to debug\n# see https://example.test/?a=b\n';
     expect(await values('dotenv', text)).toEqual({ LIVE: '3', '#OLD': '1', '#SPACED': '2' });
+  });
+});
+
+describe('.env with quotes: strip', () => {
+  it.each([
+    ['A="x y" # note', 'x y'],
+    ["export A='$B \\n \"'", '$B \\n "'],
+    ['A="x\\ny\\"\\\\\\$z"', 'x\ny"\\$z'],
+    ['\uFEFFA="one\r\n#two\r\n"\r\n', 'one\n#two\n'],
+    ['A=p#q #note', 'p#q'],
+    ['A=C:\\new', 'C:\\new'],
+  ])('%j gives %j', async (text, value) => {
+    expect(await values('quoted-dotenv', text)).toEqual({ A: value });
+  });
+
+  it('gives back any value that was quoted', () =>
+    fc.assert(
+      fc.asyncProperty(fc.string({ unit: fc.constantFrom(...'an =#$"\'\\\n') }), async (value) => {
+        expect(await values('quoted-dotenv', `A="${value.replace(/["\\$]/g, '\\$&')}"\nB=1`)).toEqual({
+          A: value,
+          B: '1',
+        });
+      }),
+      { seed: 6, numRuns: 500 },
+    ));
+
+  it('warns of a variable', async () => {
+    expect((await read('quoted-dotenv', 'A=1\nB="${A}"')).warnings).toMatchObject([{ line: 2 }]);
+  });
+});
+
+it("Java's escapes are read on request, and warned of otherwise", async () => {
+  const text = 'url=https\\://a\\:1/?b\\=c\ncity=M\\u00fcnchen\ndir=C\\:\\\\data\n';
+  expect((await read('properties', text)).warnings).toHaveLength(3);
+  expect(await values('java-properties', `${text}list : a, \\\n    b\nflag`)).toEqual({
+    url: 'https://a:1/?b=c',
+    city: 'M\u00fcnchen',
+    dir: 'C:\\data',
+    list: 'a, b',
+    flag: '',
   });
 });
 
@@ -91,6 +138,22 @@ describe('a bad file', () => {
     ['dotenv', Buffer.from('A=hunter2\xe9', 'latin1'), undefined, /UTF-8/],
     ['dotenv', Buffer.from('A=hunter2', 'utf16le'), undefined, /UTF-8/],
     ['dotenv', `A=${'x'.repeat(5 * 2 ** 20)}`, undefined, /5 MiB/],
+    ['dotenv', 'URL: postgres://shop:hunter2@db/shop?sslmode=require', 1, /not start with a key/],
+    ['dotenv', 'A=1\nTOKEN:hunter2=', 2, /not start with a key/],
+    ['dotenv', 'A=1\nhunter2HUNTER2xy1234567=', 2, /not start with a key/],
+    ['dotenv', 'A=1\nhunter2_60GrrY167zsiPd67pEvs0aGOv2oasOM1Pg1=', 2, /not start with a key/],
+    ['ini', 'a = 1\n["hunter2","x"]\nb = 2', 2, /not start with a key/],
+    ['quoted-dotenv', 'URL: x://hunter2?a=b', 1, /not start with a key/],
+    ['quoted-dotenv', 'A=1\nB="hunter2\n', 2, /never closed/],
+    ['quoted-dotenv', 'A="x"hunter2"', 1, /after the closing quote/],
+    ['properties', 'url jdbc:x://db?password=hunter2', 1, /not start with a key/],
+    ['java-properties', 'a=hunter2\\u12', 1, /hexadecimal/],
+    ['ini', 'postgres://shop:hunter2@db', 1, /not start with a key/],
+    ['ini', '[a]\nhunter2', 2, /no "="/],
+    ['yaml', 'a: 1\nPASSWORD=hunter2: x', 2, /not start with a key/],
+    ['yaml', 'a: {password:hunter2}', 1, /not start with a key/],
+    ['yaml', 'a:\n  b:\u00a0hunter2\n  c: 1', 2, /no-break space/],
+    ['any-yaml', 'apiVersion: v1\nkind: Secret\nmetadata: {name: a}\ndata: {b: hunter2}', 4, /not Base64/],
     ['properties', 'a: hunter2', 1, /no "="/],
     ['properties', 'a=ENC[AES256_GCM,data:hunter2]', undefined, /encrypted/],
     ['yaml', 'a: 1\nb: "hunter2', 2, /not valid YAML/],
@@ -118,10 +181,27 @@ describe('a bad file', () => {
   );
 
   it('never ends in an error that is not ours', () => {
-    const pieces = fc.constantFrom(...'a=:#"\'&*!|-[]{},? \n\r\t', '<<', '---', 'sops', 'sops_mac=', 'mac: ', '\n  ');
+    const pieces = fc.constantFrom(
+      ...'a=:#"\'&*!|-[]{},? \n\r\t',
+      '<<',
+      '---',
+      '\\',
+      '"""',
+      '`',
+      '[sops]',
+      '{"sops": {',
+      'apiVersion: v1\nkind: Secret\n',
+      'metadata: ',
+      'sops',
+      'sops_mac=',
+      'mac: ',
+      '\n  ',
+    );
     return fc.assert(
       fc.asyncProperty(
-        fc.constantFrom('dotenv', 'yaml', 'properties', 'manifests', 'whole'),
+        fc.constantFrom(
+          ...'dotenv quoted-dotenv yaml any-yaml json ini binary properties java-properties manifests whole'.split(' '),
+        ),
         fc.string({ unit: pieces, maxLength: 30 }),
         async (format, text) => {
           expect(await read(format, text)).toHaveProperty('pairs');

@@ -1,10 +1,19 @@
 import type { Files } from '@trimtab/flux-sources';
 import { joinContents, noContent, type Content, type Entry, type RefusedFile } from './content.ts';
-import { discoverProfiles, fileNames, folderPrefix, linksInTheWay, type Profile } from './discovery.ts';
+import {
+  discoverProfiles,
+  environmentsIn,
+  fileNames,
+  folderPrefix,
+  linkMessage,
+  linksInTheWay,
+  someOf,
+  type Profile,
+} from './discovery.ts';
 import { FileError, type Finding } from '../formats/findings.ts';
 import { flattenYaml } from '../formats/flatten-yaml.ts';
 import type { Pair } from '../formats/pairs.ts';
-import type { FileReader } from './read-file.ts';
+import type { FileReader, Format } from './read-file.ts';
 import { decodeText } from '../formats/text.ts';
 import { parseYaml } from '../formats/yaml-documents.ts';
 
@@ -12,20 +21,28 @@ export interface Selection {
   readonly environment: string;
   readonly basePath?: string;
   readonly prefix?: string;
+  readonly quotes?: 'keep' | 'strip';
+  readonly syntax?: 'literal' | 'java';
 }
 
 export async function readProfiles(files: Files, selection: Selection, read: FileReader): Promise<Content> {
   const profiles = discoverProfiles(files.paths, selection.environment, selection.basePath);
   const linked = linksInTheWay(files.links, selection.environment, selection.basePath);
-  const message = 'is a link, and links are not followed; put the files themselves there';
-  const contents: Content[] = [{ ...noContent, errors: linked.map((file) => ({ file, message })) }];
+  const contents: Content[] = [{ ...noContent, errors: linked.map((file) => ({ file, message: linkMessage })) }];
   for (const profile of profiles) contents.push(await readProfile(files, profile, selection, read));
-  if (!profiles.some(({ names }) => names.some(isReadName))) {
+  if (linked.length === 0 && !profiles.some(({ names }) => names.some(isReadName))) {
     const wanted = `${folderPrefix(selection.basePath)}**/deployment-configuration/[profiles/]${selection.environment}/`;
-    const message = `no files found in ${wanted}; check secrets.basePath and secrets.environment`;
-    contents.push({ ...noContent, warnings: [{ message }] });
+    const others = environmentsIn(files.paths, selection.basePath);
+    const found = others.length > 0 ? `the environments ${someOf(others)}` : 'no environment';
+    const message = `no files found in ${wanted}. The source has ${found}; check secrets.basePath and secrets.environment`;
+    contents.push({ ...noContent, errors: [{ message }] });
   }
   return joinContents(contents);
+}
+
+function dialectOf(format: keyof typeof fileNames, { quotes, syntax }: Selection): Format {
+  if (format === 'dotenv' && quotes === 'strip') return 'quoted-dotenv';
+  return format === 'properties' && syntax === 'java' ? 'java-properties' : format;
 }
 
 function isReadName(name: string): boolean {
@@ -56,7 +73,7 @@ async function readProfile(files: Files, profile: Profile, selection: Selection,
     const bytes = files.read(file);
     if (files.links.includes(file)) return undefined;
     if (bytes === undefined) return [];
-    const reading = await read(file, bytes, format);
+    const reading = await read(file, bytes, dialectOf(format, selection));
     warnings = warnings.concat(reading.warnings);
     if (reading.error === undefined) return reading.pairs.map((pair) => ({ ...pair, prefix, file }));
     const keys = format === 'yaml' ? (keysOfRefusedYaml(bytes) ?? []).map(({ key }) => key) : keysOfRefusedLines(bytes);

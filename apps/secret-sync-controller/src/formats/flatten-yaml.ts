@@ -1,12 +1,16 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, visit, type Node, type Scalar, type YAMLMap } from 'yaml';
 import { FileError, type Warn } from './findings.ts';
-import { addPair, type Pair } from './pairs.ts';
+import { addPair, notAKey, type Pair } from './pairs.ts';
 import { isBare, isNull, maxNesting, textOf, type YamlFile } from './yaml-documents.ts';
 
 /** Aliases can make a small file stand for an enormous one. */
 const maxNodes = 500_000;
 const maxCharacters = 16 * 2 ** 20;
 const maxKeyLength = 1024;
+/** A line of a `.env` file, a URL with a password, several lines, or a no-break space in place of a space. */
+const misplacedValue = /[=\n\u00a0]|:\/\/[^/]*@/;
+/** `{password:secret}` is a key with no value. */
+const joinedValue = /^[A-Za-z_][\w.-]+:[^\s:#]{4}/;
 const textTags = /^tag:yaml\.org,2002:(str|int|float|bool|timestamp|map|seq|merge)$/;
 
 /** Maps join with `.` and lists add `[i]`: `db.hosts[0]`. */
@@ -37,6 +41,8 @@ export function flattenYaml(file: YamlFile, warn: Warn): Pair[] {
     for (const { key, value } of map.items) {
       const name = enter(key, depth);
       if (!isScalar(name)) throw new FileError('has a key that is not text', file.lineOf(name ?? map));
+      if (misplacedValue.test(textOf(name)) || (joinedValue.test(textOf(name)) && isNull(value)))
+        throw notAKey(file.lineOf(name), 'write "key: value", with a plain space after the colon');
       if (textOf(name) === '<<' && name.type === 'PLAIN') merged.push(isSeq(value) ? value.items : value);
       else entries.push([textOf(name), value]);
     }

@@ -1,7 +1,7 @@
 // `.env` and `.properties`. A value is everything after the first `=`: no unquoting, escapes, inline comments or
 // interpolation, since each of those silently changes some password.
 import { FileError, type Warn } from './findings.ts';
-import { addPair, type Pair } from './pairs.ts';
+import { addPair, checkKey, type Pair } from './pairs.ts';
 import { byteOrderMark, type Line } from './text.ts';
 
 export const disabledKey = /^#[ \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)=(.*)$/s;
@@ -26,6 +26,8 @@ export function parseProperties(lines: readonly Line[], warn: Warn): Pair[] {
   for (const { text, number } of significantLines(lines, warn)) {
     if (text.startsWith('#') || text.startsWith('!')) continue;
     if (text.endsWith('\\')) warn('ends in a backslash, which is published and does not continue the line', number);
+    else if (/\\([:=#!\\]|u[\da-f]{4})/i.test(text))
+      warn("has one of Java's escapes, which is published as typed; set configs.syntax to java to read it", number);
     addPair(pairs, parseAssignment(text, number, warn));
   }
   return [...pairs.values()];
@@ -51,10 +53,15 @@ function parseAssignment(text: string, line: number, warn: Warn): Pair {
   const value = text.slice(equals + 1).trim();
   if (key === '') throw new FileError('has no key before "="', line);
 
+  checkKey({ key, value, line });
+
   const first = value.charAt(0);
   if (quotes.has(first)) {
     if (!value.includes(first, 1)) {
-      throw new FileError('opens a quote that the line does not close; put such a value in the YAML file', line);
+      throw new FileError(
+        'opens a quote that the line does not close; put such a value in the YAML file, or set quotes to strip',
+        line,
+      );
     }
     warn('the value is in quotes, which are published as part of it', line);
   } else if (/\s#/.test(value)) {

@@ -5,9 +5,13 @@ import { FileError } from './findings.ts';
 const maxFileBytes = archiveLimits.fileBytes;
 export const byteOrderMark = '\uFEFF';
 
+export function checkSize(bytes: Buffer): void {
+  if (bytes.length > maxFileBytes) throw new FileError(`is larger than ${maxFileBytes / 2 ** 20} MiB; split it`);
+}
+
 /** Keeps a byte-order mark, because SOPS may have authenticated it as part of the first key. */
 export function decodeText(bytes: Buffer): string {
-  if (bytes.length > maxFileBytes) throw new FileError(`is larger than ${maxFileBytes / 2 ** 20} MiB; split it`);
+  checkSize(bytes);
   if (!isUtf8(bytes) || bytes.includes(0)) throw new FileError('is not UTF-8 text; save it as UTF-8');
   return bytes.toString('utf8');
 }

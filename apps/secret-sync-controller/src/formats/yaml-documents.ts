@@ -23,6 +23,9 @@ export function parseYaml(text: string): YamlFile {
   });
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error !== undefined) {
+    const noBreakSpace = /(:|^ *)\u00a0/m.exec(text);
+    if (noBreakSpace)
+      throw new FileError('has a no-break space (U+00A0) where YAML needs a plain one', lineAt(noBreakSpace.index));
     throw new FileError(`is not valid YAML (${error.code.toLowerCase().replaceAll('_', ' ')})`, lineAt(error.pos[0]));
   }
   return { documents, lineOf: (node) => lineAt(node.range?.[0] ?? 0) };

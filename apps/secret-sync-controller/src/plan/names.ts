@@ -1,4 +1,4 @@
-import type { StoreKind } from '../stores/rules.ts';
+import { storeRules, type StoreKind } from '../stores/rules.ts';
 
 export interface Naming {
   readonly environment: string;
@@ -17,6 +17,17 @@ export function remoteName(store: StoreKind, prefix: string, key: string, naming
     default:
       return secretName(prefix, key, naming.suffix);
   }
+}
+
+/** For a filled-in template of `secrets.files`. Its `/` stays where the store has folders. */
+export function templatedName(store: StoreKind, prefix: string, name: string, { suffix }: Naming): string {
+  const whole = [prefix, name, suffix].filter(Boolean).join('-');
+  if (store === 'kubernetes') return whole.toLowerCase().replace(/[/_]/g, '-');
+  const parts = storeRules[store].hasFolders ? whole.split('/') : [whole.replaceAll('/', '-')];
+  return parts
+    .map((part) => remoteName(store, '', part, { environment: '' }))
+    .filter(Boolean)
+    .join('/');
 }
 
 function secretName(prefix: string, key: string, suffix = ''): string {

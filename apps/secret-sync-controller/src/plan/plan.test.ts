@@ -56,11 +56,11 @@ describe('discovery', () => {
     expect((await plan({ [path]: 'A=1' }, { basePath, prefix: 'p' })).values).toEqual({ 'p-A': '1' });
   });
 
-  it('warns of no files, and of a name that is nearly right', async () => {
-    expect((await plan({ [at('a', 'secrets.yml')]: 'a: 1' })).warnings).toEqual([
-      expect.stringContaining('is not read'),
-      expect.stringContaining('no files found'),
-    ]);
+  it('fails for no files and lists the environments, and warns of a name that is nearly right', async () => {
+    expect(await plan({ [at('a', 'secrets.yml')]: 'a: 1', [at('b').replace('prod', 'dev')]: 'A=1' })).toMatchObject({
+      warnings: [expect.stringContaining('is not read')],
+      failures: [expect.stringMatching(/no files found.*the environments dev;/)],
+    });
   });
 
   it('takes a linked file or folder for an error, not for a removed one', async () => {

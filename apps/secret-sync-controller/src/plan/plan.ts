@@ -4,27 +4,12 @@ import { posix } from 'node:path';
 import { describeFinding, type Finding } from '../formats/findings.ts';
 import { type RefusedFile, type Content, type Entry } from '../files/content.ts';
 import { canonicalName, violation, type StoreKind } from '../stores/rules.ts';
-import { remoteName } from './names.ts';
+import { planKubernetes } from './kubernetes.ts';
+import { remoteName, templatedName } from './names.ts';
 import type { Target } from './target.ts';
+import { byDocument, collision, contenders, jsonOf, type Failure, type Plan, type Wanted } from './wanted.ts';
 
 export const maxKeys = 25_000;
-
-export interface Wanted extends Entry {
-  readonly store: StoreKind;
-  readonly name: string;
-  readonly group: 'secrets' | 'properties';
-}
-
-export interface Failure extends Finding {
-  /** The name in the store. Unset when a whole file is refused. */
-  readonly name?: string;
-}
-
-export interface Plan {
-  readonly wanted: readonly Wanted[];
-  readonly failures: readonly Failure[];
-  readonly warnings: readonly Finding[];
-}
 
 export function describeFailure(failure: Failure): string {
   return describeFinding({ ...failure, message: [failure.name, failure.message].filter(Boolean).join(': ') });
@@ -34,7 +19,17 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export function planSync(content: Content, target: Target): Plan {
+/** A live key beats a comment, so a comment must not win only because the file with that key cannot be read. */
+function withoutDoubtfulComments(content: Content, { secretStore }: Target): Content {
+  if (content.errors.length === 0) return content;
+  // Profiles in the other stores are held back by their prefix.
+  const isDoubtful = ({ disabled, placement }: Entry): boolean =>
+    disabled === true && (placement !== undefined || secretStore === 'kubernetes');
+  return { ...content, secrets: content.secrets.filter((entry) => !isDoubtful(entry)) };
+}
+
+export function planSync(found: Content, target: Target): Plan {
+  const content = withoutDoubtfulComments(found, target);
   const { warnings } = content;
   const keys = content.secrets.length + content.properties.length;
   if (keys > maxKeys) {
@@ -43,11 +38,19 @@ export function planSync(content: Content, target: Target): Plan {
   }
 
   const place = (store: StoreKind, group: Wanted['group']) => (entry: Entry) => {
-    return { ...entry, store, group, name: remoteName(store, entry.prefix, entry.key, target) };
+    const { prefix, key, placement } = entry;
+    const name = placement
+      ? templatedName(store, prefix, placement.name, target)
+      : remoteName(store, prefix, key, target);
+    return { ...entry, store, group, name };
   };
   const properties = target.propertyStore ? { ...content, errors: [] } : bundleProperties(content);
+  if (target.secretStore === 'kubernetes') {
+    const errors = [...content.errors, ...properties.errors];
+    return planKubernetes({ ...content, properties: properties.properties, errors }, target);
+  }
   const candidates: Wanted[] = [
-    ...content.secrets.map(place(target.secretStore, 'secrets')),
+    ...groupFiles(content.secrets, target.secretStore).map(place(target.secretStore, 'secrets')),
     ...properties.properties.map(place(target.propertyStore ?? target.secretStore, 'properties')),
   ];
 
@@ -67,7 +70,25 @@ export function planSync(content: Content, target: Target): Plan {
     if (message === undefined) wanted.push(first);
     else failures.push({ name, file, line, message });
   }
-  return { wanted, failures, warnings };
+  const encoded = content.secrets
+    .filter(({ binary }) => binary)
+    .map(({ file, line }) => ({ file, line, message: 'the value is not text, and is published as Base64' }));
+  return { wanted, failures, warnings: [...warnings, ...encoded] };
+}
+
+/** `groupBy: file` gives Vault a secret with fields, and other stores a JSON object. */
+function groupFiles(entries: readonly Entry[], store: StoreKind): Omit<Wanted, 'store' | 'name' | 'group'>[] {
+  const { single = [], grouped = [] } = Object.groupBy(entries, ({ placement }) =>
+    placement?.isGrouped ? 'grouped' : 'single',
+  );
+  const groups = byDocument(grouped.filter(({ disabled }) => !disabled)).flatMap((members) => {
+    const [first] = members;
+    if (first === undefined) return [];
+    const fields = Object.fromEntries(members.map(({ key, value }) => [key, value]));
+    const structure = store === 'vault' ? { fields } : undefined;
+    return { ...first, value: jsonOf(members), json: true, keys: Object.keys(fields), structure };
+  });
+  return [...single, ...groups];
 }
 
 /** A refused file still contends for its names. Otherwise another service's key or comment would win by default. */
@@ -89,20 +110,6 @@ function holdBack(refusedFiles: readonly RefusedFile[], target: Target): (wanted
   };
 }
 
-/** The first entry for a name, and those that disagree with it. A live key beats a comment. */
-function contenders<Item extends Entry>(entries: readonly Item[]): Item[] {
-  const live = entries.filter(({ disabled }) => !disabled);
-  const [first] = live;
-  if (first === undefined) return entries.slice(0, 1);
-  // Services under one prefix often repeat a key. With the same value, nothing is lost by writing it once.
-  return [first, ...live.filter(({ key, value }) => key !== first.key || value !== first.value)];
-}
-
-function collision({ key, file, line }: Entry): string {
-  const place = file === undefined ? '' : ` of ${file}${line === undefined ? '' : `:${line}`}`;
-  return `the key ${key}${place} gives the same name; rename one`;
-}
-
 function bundleProperties(content: Content): Pick<Content, 'properties' | 'errors'> {
   const properties: Entry[] = [];
   const errors: Finding[] = [];
@@ -115,11 +122,7 @@ function bundleProperties(content: Content): Pick<Content, 'properties' | 'error
       errors.push({ file: first.file, line: first.line, message: collision(rival) });
       continue;
     }
-    const members = byKey
-      .flat()
-      .sort((left, right) => (left.key < right.key ? -1 : 1))
-      .map(({ key, value }) => `${JSON.stringify(key)}:${JSON.stringify(value)}`);
-    properties.push({ prefix, key: 'properties', value: `{${members.join(',')}}`, file: entries[0]?.file, json: true });
+    properties.push({ prefix, key: 'properties', value: jsonOf(byKey.flat()), file: entries[0]?.file, json: true });
   }
   return { properties, errors };
 }

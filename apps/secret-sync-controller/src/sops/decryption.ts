@@ -22,11 +22,12 @@ export class Decryption {
 
   static async begin(metadataTree: unknown, keyring: Keyring): Promise<Decryption> {
     const metadata = parseMetadata(metadataTree);
-    return new Decryption(metadata, await recoverDataKey(metadata, keyring), await encryptionRule(metadata));
+    return new Decryption(metadata, await recoverDataKey(metadata, keyring), encryptionRule(metadata));
   }
 
   private constructor(metadata: Metadata, dataKey: Uint8Array, rule: EncryptionRule) {
     this.#metadata = metadata;
+    if (dataKey.length !== 32) throw new SopsError('corrupted_file', 'has a damaged data key; restore it from Git');
     this.#key = createSecretKey(dataKey);
     this.#rule = rule;
     if (metadata.mac_only_encrypted) this.#mac.update(createHash('sha256').update('sops').digest());

@@ -63,6 +63,11 @@ function decryptLine(line: Line, decryption: Decryption, warn: Warn): Line | und
   const [key, stored] = splitAssignment(line);
   const bytes = decryption.value(stored, [key], number)?.bytes ?? Buffer.from(stored);
   if (!isUtf8(bytes)) throw new FileError('was not UTF-8 text when it was encrypted', number);
+  if (bytes.includes('\n') && !/^\s*["']/.test(bytes.toString()))
+    warn(
+      'the value is published with "\\n", where "sops exec-env" gives a line break; use YAML for several lines',
+      number,
+    );
   // SOPS turned each typed `\n` into a line break, as in `C:\new`.
   return { number, text: `${key}=${bytes.toString().replaceAll('\n', '\\n')}` };
 }

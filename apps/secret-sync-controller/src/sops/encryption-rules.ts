@@ -1,19 +1,20 @@
+import { RE2JS } from 're2js';
 import type { Metadata } from './metadata.ts';
 import { SopsError } from './sops-error.ts';
 
 /** Whether the value under these keys must be encrypted; `undefined` when either is allowed. */
 export type EncryptionRule = (path: readonly string[]) => boolean | undefined;
 
-export async function encryptionRule(metadata: Metadata): Promise<EncryptionRule> {
+export function encryptionRule(metadata: Metadata): EncryptionRule {
   // Nothing authenticates comments, so a rule that depends on them can demand nothing: the value's form decides.
   if (metadata.encrypted_comment_regex !== '' || metadata.unencrypted_comment_regex !== '') return () => undefined;
 
   if (metadata.encrypted_regex !== '') {
-    const matches = await compile(metadata.encrypted_regex);
+    const matches = compile(metadata.encrypted_regex);
     return (path) => path.some(matches);
   }
   if (metadata.unencrypted_regex !== '') {
-    const matches = await compile(metadata.unencrypted_regex);
+    const matches = compile(metadata.unencrypted_regex);
     return (path) => !path.some(matches);
   }
   if (metadata.encrypted_suffix !== '') return (path) => path.some((key) => key.endsWith(metadata.encrypted_suffix));
@@ -22,8 +23,7 @@ export async function encryptionRule(metadata: Metadata): Promise<EncryptionRule
 }
 
 /** RE2 is the syntax that SOPS reads, and takes linear time whatever pattern a file brings. */
-async function compile(pattern: string): Promise<(key: string) => boolean> {
-  const { RE2JS } = await import('re2js');
+function compile(pattern: string): (key: string) => boolean {
   try {
     const compiled = RE2JS.compile(pattern);
     return (key) => compiled.matcher(key).find();

@@ -1,17 +1,26 @@
+import { armor, Decrypter, identityToRecipient, type Identity } from 'age-encryption';
 import type { KeyGroup } from './metadata.ts';
 import { SopsError } from './sops-error.ts';
 
 /** Opens the data key, or the share of it, that a key group holds. */
 type Opener = (group: KeyGroup) => Promise<Uint8Array | undefined>;
 
-/** The private keys of one namespace: any number of age identities and armoured PGP keys, in one text. */
+/** Decrypts a data key or a share of it, given an entry of the file's metadata that nothing has checked yet. */
+export type KeyService = (entry: unknown) => Promise<Uint8Array>;
+
+/** By their fields in the metadata. */
+export type KeyServices = Partial<Record<Exclude<keyof KeyGroup, 'age' | 'pgp'>, KeyService>>;
+
+/** What one config can open files with: any number of age, SSH and armoured PGP keys in one text, and key services. */
 export class Keyring {
   /** Where the keys come from, or should, for messages. */
   readonly origin: string;
+  readonly services: KeyServices;
   readonly #text: string | undefined;
   #openers: Promise<Opener[]> | undefined;
 
-  constructor(text: string | undefined, origin: string) {
+  constructor(text: string | undefined, origin: string, services: KeyServices = {}) {
+    this.services = services;
     this.#text = text;
     this.origin = origin;
   }
@@ -30,11 +39,22 @@ export class Keyring {
     const pgp = this.#text
       .split(/(?=-----BEGIN PGP )/)
       .filter((block) => block.startsWith('-----BEGIN PGP PRIVATE KEY BLOCK-----'));
+    const ssh = this.#text
+      .split(/(?=-----BEGIN )/)
+      .flatMap(
+        (block) => /^-----BEGIN (OPENSSH|RSA) PRIVATE KEY-----[^]*?-----END \1 PRIVATE KEY-----/.exec(block)?.[0] ?? [],
+      );
     const unusable = (cause: string): SopsError =>
       new SopsError('invalid_key_format', `cannot be decrypted: ${this.origin} holds ${cause}`);
-    if (age.length + pgp.length === 0) throw unusable('neither an age identity nor an armoured PGP private key');
+    if (age.length + pgp.length + ssh.length === 0)
+      throw unusable('neither an age identity nor an SSH or armoured PGP private key');
     return Promise.all([
       ...age.map((identity) => ageOpener(identity).catch(() => Promise.reject(unusable('a damaged age identity')))),
+      ...ssh.map((pem) =>
+        sshOpener(pem).catch(() =>
+          Promise.reject(unusable('an SSH key that is damaged, has a passphrase, or is neither Ed25519 nor RSA')),
+        ),
+      ),
       ...pgp.map((armoured) =>
         pgpOpener(armoured).catch(() => Promise.reject(unusable('a PGP key that is damaged or has a passphrase'))),
       ),
@@ -43,12 +63,20 @@ export class Keyring {
 }
 
 async function ageOpener(identity: string): Promise<Opener> {
-  const { armor, Decrypter, identityToRecipient } = await import('age-encryption');
-  const ours = await identityToRecipient(identity);
+  return openerFor(await identityToRecipient(identity), identity);
+}
+
+async function sshOpener(pem: string): Promise<Opener> {
+  const identity = (await import('./ssh-identity.ts')).sshIdentity(pem.replaceAll('\r', ''));
+  return openerFor(identity.recipient, identity);
+}
+
+function openerFor(ours: string, identity: string | Identity): Opener {
   const decrypter = new Decrypter();
   decrypter.addIdentity(identity);
   return async ({ age }) => {
-    const stanza = age.find(({ recipient }) => recipient.trim() === ours);
+    // An SSH key may have a comment after it.
+    const stanza = age.find(({ recipient }) => recipient.trim().split(/\s+/, 2).join(' ') === ours);
     return stanza && unwrap(() => decrypter.decrypt(armor.decode(stanza.enc)));
   };
 }

@@ -1,30 +1,34 @@
-import { keyOf, type SecretData } from '@trimtab/reconcile-kit';
+import { isOutcome, keyOf, type Outcome, type SecretData } from '@trimtab/reconcile-kit';
 import type { Tenant } from '../tenancy/tenant.ts';
-import { Keyring } from './keyring.ts';
 
 const secretNames = ['sops-private-key', 'sops-gpg-key', 'gpg-key'] as const;
 const dataKeys = ['private-key', 'key', 'gpg-key'];
-const keyrings = new WeakMap<SecretData, Keyring>();
 
 export interface NamespaceKeys {
-  readonly keyring: Keyring;
+  readonly text?: string | undefined;
+  readonly origin: string;
   readonly secret?: SecretData;
 }
 
-/** The keys of the config's own namespace, and never another's. */
-export async function namespaceKeys(tenant: Tenant): Promise<NamespaceKeys> {
+/** The private keys of the config's own namespace, and never another's. */
+export async function namespaceKeys(
+  tenant: Tenant,
+  ref: { name: string } | undefined,
+): Promise<NamespaceKeys | Outcome> {
+  if (ref) {
+    const secret = await tenant.secret({ name: ref.name });
+    if (isOutcome(secret)) return secret;
+    return { secret, text: Object.values(secret.texts()).join('\n'), origin: `the Secret ${keyOf(secret.ref)}` };
+  }
   for (const name of secretNames) {
     const secret = await tenant.findSecret(name);
     if (secret === undefined) continue;
-    const keyring = keyrings.get(secret) ?? keyringOf(secret);
-    keyrings.set(secret, keyring);
-    return { keyring, secret };
+    const text = dataKeys.map((key) => secret.credential(key)).find(Boolean);
+    return {
+      secret,
+      text,
+      origin: `${text === undefined ? 'key "private-key" in ' : ''}the Secret ${keyOf(secret.ref)}`,
+    };
   }
-  return { keyring: new Keyring(undefined, `Secret ${tenant.namespace}/${secretNames[0]}`) };
-}
-
-function keyringOf(secret: SecretData): Keyring {
-  const text = dataKeys.map((key) => secret.credential(key)).find(Boolean);
-  const origin = `Secret ${keyOf(secret.ref)}`;
-  return new Keyring(text, text === undefined ? `key "private-key" in the ${origin}` : `the ${origin}`);
+  return { origin: `Secret ${tenant.namespace}/${secretNames[0]}` };
 }

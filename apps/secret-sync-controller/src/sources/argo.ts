@@ -11,13 +11,17 @@ const commitId = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 
 /** An Application's status lists every object that it deploys. */
 function trim({ spec, status, ...rest }: Application): Application {
-  return { ...rest, spec, status: { sync: { revision: status?.sync?.revision, revisions: status?.sync?.revisions } } };
+  const sync = { revision: status?.sync?.revision, revisions: status?.sync?.revisions };
+  const lastSuccessfulOperation = { drySHA: status?.sourceHydrator?.lastSuccessfulOperation?.drySHA };
+  return { ...rest, spec, status: { sync, sourceHydrator: { lastSuccessfulOperation } } };
 }
 
 /** Its first source that is a Git repository, and the commit that Argo CD resolved for that. */
 function gitSourceOf({ spec, status }: Pick<Application, 'spec' | 'status'>): { url?: string; commit?: string } {
   const { revision, revisions = [] } = status?.sync ?? {};
-  if (spec.sourceHydrator) return { url: spec.sourceHydrator.drySource?.repoURL, commit: revision };
+  // With the hydrator, `sync.revision` is a commit of the rendered manifests, which has none of the dry source's files.
+  const dry = status?.sourceHydrator?.lastSuccessfulOperation?.drySHA;
+  if (spec.sourceHydrator) return { url: spec.sourceHydrator.drySource?.repoURL, commit: dry };
   const several = spec.sources?.map((source, index) => ({ ...source, commit: revisions[index] })) ?? [];
   const candidates = several.length > 0 ? several : [{ ...spec.source, commit: revision }];
   const source = candidates.find(({ chart, repoURL }) => !chart && !repoURL?.startsWith('oci://'));
@@ -41,6 +45,9 @@ export async function checkOutApplication(
 
   const secret = await findGitSecret(pass, url, application.spec.project, ref.namespace);
   if (isOutcome(secret)) return secret;
+  const caution =
+    secret?.credential('proxy') &&
+    `the proxy in the Secret ${keyOf(secret.ref)} is not used; the controller's HTTPS_PROXY applies`;
   try {
     // What was fetched with one Secret is never shown to a config that lacks it.
     const archive = await archives.obtain(`${title} ${url} ${secret?.version ?? 'anonymous'}`, commit, async () => {
@@ -48,9 +55,11 @@ export async function checkOutApplication(
       run.log.debug({ commit, credentials: secret && keyOf(secret.ref) }, 'fetching from Git');
       return metrics.gitFetch(() => fetchCommit(url, commit, access));
     });
-    return { revision: commit, archive };
+    return { revision: commit, archive, caution };
   } catch (error) {
-    if (!(error instanceof SourceError) || error.reason !== 'FetchFailed' || secret || tenant.trusted) throw error;
+    if (!(error instanceof SourceError) || error.reason !== 'FetchFailed') throw error;
+    if (caution) throw new SourceError(error.reason, `${error.message}. Note that ${caution}`);
+    if (secret || tenant.trusted) throw error;
     const advice = `No credentials were used: set sourceRef.gitCredentials, since ${tenant.refusal("using Argo CD's")}`;
     throw new SourceError(error.reason, `${error.message}. ${advice}`);
   }

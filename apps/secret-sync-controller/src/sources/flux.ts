@@ -1,4 +1,4 @@
-import { archiveLimits, downloadArtifact, fluxKinds, sourcePending } from '@trimtab/flux-sources';
+import { archiveLimits, downloadArtifact, fluxKinds, SourceError, sourcePending } from '@trimtab/flux-sources';
 import { findCondition, isOutcome, keyOf, type ObjectRef, type Outcome } from '@trimtab/reconcile-kit';
 import type { Pass } from '../context.ts';
 import type { Checkout } from './snapshot.ts';
@@ -8,7 +8,7 @@ export async function checkOutFlux(
   kind: keyof typeof fluxKinds,
   ref: ObjectRef,
 ): Promise<Checkout | Outcome> {
-  const { run, sources, archives, metrics, settings } = pass;
+  const { config, run, sources, archives, metrics, settings } = pass;
   const source = await sources.read(run, fluxKinds[kind], ref);
   if (isOutcome(source)) return source;
   const title = `the ${kind} ${keyOf(ref)}`;
@@ -19,10 +19,18 @@ export async function checkOutFlux(
 
   const url = new URL(artifact.url);
   if (settings.SOURCE_CONTROLLER_LOCALHOST) url.host = settings.SOURCE_CONTROLLER_LOCALHOST;
-  const archive = await archives.obtain(title, artifact.digest, () => {
-    run.log.debug({ url: url.href, digest: artifact.digest }, 'downloading the artifact');
-    return metrics.download(() => downloadArtifact({ ...artifact, url: url.href }, archiveLimits, settings));
-  });
+  const archive = await archives
+    .obtain(title, artifact.digest, () => {
+      run.log.debug({ url: url.href, digest: artifact.digest }, 'downloading the artifact');
+      return metrics.download(() => downloadArtifact({ ...artifact, url: url.href }, archiveLimits, settings));
+    })
+    .catch((error: unknown) => {
+      if (!config.spec.suspendGitPulls || !(error instanceof SourceError) || error.reason !== 'FetchFailed')
+        throw error;
+      const advice =
+        'Flux does not rebuild the artifact of a suspended source. To hold a commit, unset suspendGitPulls and pin the source by its spec.ref';
+      throw new SourceError(error.reason, `${error.message}. ${advice}`);
+    });
   const doubt = failure && `${title} is failing (${failure}), so its last artifact is used`;
   return { revision: artifact.revision, archive, doubt };
 }

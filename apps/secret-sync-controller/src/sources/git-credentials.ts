@@ -33,8 +33,19 @@ export function chooseArgoSecret(
   return inProject(project) ?? inProject(undefined) ?? longestPrefix;
 }
 
+const unsupportedLogins = {
+  githubAppPrivateKey: 'a GitHub App',
+  useAzureWorkloadIdentity: 'Azure workload identity',
+  azureServicePrincipalClientSecret: 'an Azure service principal',
+  gcpServiceAccountKey: 'a GCP service account key',
+};
+
+function unsupportedLogin(secret: SecretData): string | undefined {
+  return Object.entries(unsupportedLogins).find(([key]) => (secret.credential(key) ?? 'false') !== 'false')?.[1];
+}
+
 function hasCredentials(secret: SecretData): boolean {
-  return Object.values(accessIn(secret)).some(Boolean) || secret.credential('githubAppPrivateKey') !== undefined;
+  return Object.values(accessIn(secret)).some(Boolean) || unsupportedLogin(secret) !== undefined;
 }
 
 function accessIn(secret: SecretData): GitAccess {
@@ -70,7 +81,8 @@ export async function findGitSecret(
         await argoSecrets.ofType(run, 'repo-creds'),
       );
   if (!secret || isOutcome(secret) || Object.values(accessIn(secret)).some(Boolean)) return secret;
-  const message = `the Secret ${keyOf(secret.ref)} holds no password, token or SSH key; a GitHub App is not supported`;
+  const login = unsupportedLogin(secret);
+  const message = `the Secret ${keyOf(secret.ref)} holds no password, token or SSH key${login ? `; ${login} is not supported` : ''}`;
   return stalled('InvalidCredentials', message);
 }
 

@@ -8,7 +8,10 @@ interface ArgoSource {
 
 interface ApplicationFields {
   spec: { project?: string; source?: ArgoSource; sources?: ArgoSource[]; sourceHydrator?: { drySource?: ArgoSource } };
-  status?: { sync?: { revision?: string; revisions?: string[] } };
+  status?: {
+    sync?: { revision?: string; revisions?: string[] };
+    sourceHydrator?: { lastSuccessfulOperation?: { drySHA?: string } };
+  };
 }
 
 export type Application = KubeObject & ApplicationFields;

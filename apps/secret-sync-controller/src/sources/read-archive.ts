@@ -1,63 +1,106 @@
+import { hash } from 'node:crypto';
+import type { Archive } from '@trimtab/flux-sources';
+import { isOutcome, type Outcome } from '@trimtab/reconcile-kit';
 import type { Pass } from '../context.ts';
+import type { Content } from '../files/content.ts';
 import { isProfilePath } from '../files/discovery.ts';
-import { describeFinding, type Finding } from '../formats/findings.ts';
 import { fileReader, type FileReader, type FileReading } from '../files/read-file.ts';
+import { readGlobs, ruleFinder } from '../files/read-globs.ts';
 import { readProfiles } from '../files/read-profiles.ts';
-import { type Content } from '../files/content.ts';
+import { describeFinding, type Finding } from '../formats/findings.ts';
+import { openKeyServices } from '../key-services/open-services.ts';
 import { readKustomization } from '../kustomize/build.ts';
+import { Keyring } from '../sops/keyring.ts';
 import { namespaceKeys, type NamespaceKeys } from '../sops/namespace-keys.ts';
-import { SopsError } from '../sops/sops-error.ts';
+import { mayPass, SopsError } from '../sops/sops-error.ts';
 import type { Checkout } from './snapshot.ts';
 
 interface ReadFile {
-  readonly bytes: Buffer;
+  readonly digest: string;
   readonly reading: FileReading;
 }
 
-/** What the last pass read. With the same key, only a file that has changed is decrypted again. */
+/** What the last pass read. With the same keys, only a file that has changed is decrypted again. */
 interface LastRead {
   readonly digest: string;
-  readonly keyVersion: string | undefined;
+  readonly keyVersion: string;
+  /** The encrypted ones. */
   readonly files: ReadonlyMap<string, ReadFile>;
-  readonly content: Content;
+  /** Unset if reading the same archive again may go better. */
+  readonly content: Content | undefined;
 }
 
 export interface SourceMemory {
   lastRead?: LastRead;
 }
 
-export async function readArchive(pass: Pass, { archive }: Checkout, memory: SourceMemory): Promise<Content> {
-  const { config, metrics, tenant } = pass;
-  const keys = await namespaceKeys(tenant);
-  const keyVersion = keys.secret?.version;
+export async function readArchive(pass: Pass, { archive }: Checkout, memory: SourceMemory): Promise<Content | Outcome> {
+  const {
+    config: { spec },
+    tenant,
+  } = pass;
+  const keys = await namespaceKeys(tenant, spec.decryption?.secretRef);
+  if (isOutcome(keys)) return keys;
+  const remote = await openKeyServices(pass);
+  if (isOutcome(remote)) return remote;
+  const keyVersion = `${keys.secret?.version ?? ''} ${remote.version}`;
   const last = memory.lastRead?.keyVersion === keyVersion ? memory.lastRead : undefined;
-  if (last?.digest === archive.digest) {
+  if (last?.digest === archive.digest && last.content) {
     recordDecryption(pass, keys, last);
     return last.content;
   }
 
   const files = new Map<string, ReadFile>();
-  const readAnew = measured(pass, fileReader(keys.keyring));
+  const readAnew = measured(pass, fileReader(new Keyring(keys.text, keys.origin, remote.services)));
   const read: FileReader = async (file, bytes, format) => {
-    const known = last?.files.get(`${format} ${file}`);
-    const reading = known?.bytes.equals(bytes) ? known.reading : await readAnew(file, bytes, format);
-    files.set(`${format} ${file}`, { bytes, reading });
+    const [known, digest] = [last?.files.get(`${format} ${file}`), hash('sha256', bytes)];
+    const reading =
+      known?.digest === digest && !mayPass(known.reading.error) ? known.reading : await readAnew(file, bytes, format);
+    if (reading.encrypted) files.set(`${format} ${file}`, { digest, reading });
     return reading;
   };
-  const { secrets } = config.spec;
-  const content = secrets.kustomizePath
-    ? await readKustomization(
+  const found = await readFiles(pass, archive, read);
+  const content = { ...found, mayPass: files.values().some(({ reading }) => mayPass(reading.error)) };
+  // A build may have failed only for want of time or memory.
+  const isFinal = !content.mayPass && (!spec.secrets.kustomizePath || content.errors.length === 0);
+  memory.lastRead = { digest: archive.digest, keyVersion, files, content: isFinal ? content : undefined };
+  recordDecryption(pass, keys, memory.lastRead);
+  return content;
+}
+
+async function readFiles(
+  { config, run, tenant, budgets, metrics }: Pass,
+  archive: Archive,
+  read: FileReader,
+): Promise<Content> {
+  const { secrets, configs } = config.spec;
+  const { files: rules, environment = '' } = secrets;
+  const inBudget = <Result>(work: () => Promise<Result>): Promise<Result> =>
+    budgets[secrets.kustomizePath ? 'builds' : 'files'].run(tenant.namespace, () => {
+      run.signal.throwIfAborted();
+      return work();
+    });
+  if (secrets.kustomizePath) {
+    return inBudget(async () =>
+      readKustomization(
         await metrics.extraction(() => archive.unpack(() => true)),
         secrets,
         read,
         metrics.kustomizeBuild,
-      )
-    : await readProfiles(await archive.unpackOnce(isProfilePath, metrics.extraction), secrets, read);
-  const result = { digest: archive.digest, keyVersion, files, content };
-  // A build may have failed only for want of time or memory.
-  if (!secrets.kustomizePath || content.errors.length === 0) memory.lastRead = result;
-  recordDecryption(pass, keys, result);
-  return content;
+      ),
+    );
+  }
+  if (!rules) {
+    const files = await inBudget(() => archive.unpackOnce(isProfilePath, metrics.extraction));
+    return readProfiles(files, { ...secrets, environment, syntax: configs?.syntax }, read);
+  }
+  const selection = { ...secrets, files: rules };
+  const rulesOf = ruleFinder(selection);
+  // Every path is noted, so that a glob that matches nothing can be told what there is.
+  const paths: string[] = [];
+  const keep = (path: string): boolean => paths.push(path) > 0 && rulesOf(path).length > 0;
+  const files = await inBudget(() => metrics.extraction(() => archive.unpack(keep)));
+  return readGlobs({ ...files, paths }, selection, read);
 }
 
 function measured({ run, metrics }: Pass, read: FileReader): FileReader {
@@ -85,8 +128,9 @@ function recordDecryption({ run }: Pass, { secret }: NamespaceKeys, { files }: L
     message: failed.error.message,
   };
   const error = finding && describeFinding(finding).slice(0, 1000);
-  const anyEncrypted = readings.some(({ encrypted }) => encrypted);
-  const outcome = failed ? 'PermanentFailure' : anyEncrypted ? 'Success' : 'NotApplicable';
+  const anyEncrypted = readings.length > 0;
+  const failure = mayPass(failed?.error) ? 'TransientFailure' : 'PermanentFailure';
+  const outcome = failed ? failure : anyEncrypted ? 'Success' : 'NotApplicable';
   const now = run.now().toISOString();
   if (outcome !== status.decryptionStatus || error !== status.lastDecryptionError) {
     status.lastDecryptionAttempt = anyEncrypted ? now : undefined;

@@ -26,7 +26,9 @@ async function takeSnapshot(pass: Pass, memory: SourceMemory): Promise<Snapshot 
   if (!isFileSource(kind)) return readCredentials(pass);
   const ref = sourceRefOf(pass.config);
   const checkout = await (kind === 'Application' ? checkOutApplication(pass, ref) : checkOutFlux(pass, kind, ref));
-  return isOutcome(checkout) ? checkout : { ...checkout, content: await readArchive(pass, checkout, memory) };
+  if (isOutcome(checkout)) return checkout;
+  const content = await readArchive(pass, checkout, memory);
+  return isOutcome(content) ? content : { ...checkout, content };
 }
 
 /** All of what the source holds now, or the outcome that says why that cannot be had. */

@@ -5,6 +5,8 @@ interface AtRevision {
   readonly revision: string;
   /** Why this may not be all that the source holds now. Nothing is pruned while there is a doubt. */
   readonly doubt?: string;
+  /** A setting of the source that was not followed. */
+  readonly caution?: string;
 }
 
 export interface Checkout extends AtRevision {

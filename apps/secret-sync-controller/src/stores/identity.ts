@@ -1,5 +1,6 @@
 import { isOutcome, secretMissing, stalled, type Outcome, type SecretData } from '@trimtab/reconcile-kit';
 import type { Spec } from '../api/config.ts';
+import type { AwsProvider, AzureProvider, GcpProvider, VaultProvider } from '../api/provider.ts';
 import type { Tenant, TokenSource } from '../tenancy/tenant.ts';
 
 /** Who a config is to its store: a Secret, a ServiceAccount, or with neither, the controller itself. */
@@ -9,10 +10,18 @@ export interface Identity {
   readonly token?: TokenSource;
 }
 
+/** A store, or a key service. */
+interface Login {
+  readonly vault?: Pick<VaultProvider, 'auth'>;
+  readonly aws?: Pick<AwsProvider, 'auth'>;
+  readonly gcp?: Pick<GcpProvider, 'auth'>;
+  readonly azure?: Pick<AzureProvider, 'auth'>;
+}
+
 const azuresOwnAddress = /^https:\/\/[a-z0-9-]+\.azconfig\.(io|azure\.us|azure\.cn)\/?$/i;
 
 /** A config cannot choose the audience freely: a token for the API server could be sent to a "Vault" of its own. */
-function audienceOf({ aws, azure, gcp }: Spec['provider']): string {
+function audienceOf({ aws, azure, gcp }: Login): string {
   if (aws) return 'sts.amazonaws.com';
   if (azure) return 'api://AzureADTokenExchange';
   if (!gcp) return 'vault';
@@ -21,18 +30,21 @@ function audienceOf({ aws, azure, gcp }: Spec['provider']): string {
 }
 
 /** The keys that each store's login reads from its Secret. */
-function requiredKeys({ vault, aws, gcp }: Spec['provider']): string[] {
+function requiredKeys({ vault, aws, gcp }: Login): string[] {
   if (vault) return vault.auth.tokenSecretRef ? [vault.auth.tokenSecretRef.key] : [];
   if (aws) return ['access-key-id', 'secret-access-key'];
   return [gcp ? 'credentials.json' : 'client-secret'];
 }
 
-function secretIdentity(secret: SecretData, provider: Spec['provider']): Identity | Outcome {
+function secretIdentity(secret: SecretData, provider: Login): Identity | Outcome {
   const missing = requiredKeys(provider).find((key) => secret.credential(key) === undefined);
   return missing === undefined ? { secret } : stalled('InvalidCredentials', secretMissing(secret.ref, missing).message);
 }
 
-export async function identityOf({ provider, configs }: Spec, tenant: Tenant): Promise<Identity | Outcome> {
+export async function identityOf(
+  { provider, configs }: { provider: Login } & Pick<Spec, 'configs'>,
+  tenant: Tenant,
+): Promise<Identity | Outcome> {
   const { vault, aws, gcp, azure } = provider;
   const cloudAuth = (aws ?? gcp ?? azure)?.auth;
   const secretRef = cloudAuth?.secretRef ?? vault?.auth.tokenSecretRef;

@@ -6,6 +6,7 @@ export const storeKinds = [
   'gcp-parameter-manager',
   'azure-key-vault',
   'azure-app-configuration',
+  'kubernetes',
 ] as const;
 
 export type StoreKind = (typeof storeKinds)[number];
@@ -30,13 +31,18 @@ export interface StoreRules {
   readonly refusedText?: string;
   /** Requests a second, below the account's default quota. */
   readonly rates: Rates;
+  /** A name may have `/` between folders. */
+  readonly hasFolders?: boolean;
+  /** For a store whose quota is by the hour or the day, which a check each minute would spend. */
+  readonly leastCheckIntervalMs?: number;
 }
 
 export const storeRules: Record<StoreKind, StoreRules> = {
   vault: {
     title: 'Vault',
-    name: /^[\p{L}\p{N}_-]{1,512}$/u,
-    nameRule: '1 to 512 letters, digits, "_" and "-"',
+    name: /^[\p{L}\p{N}_/-]{1,512}$/u,
+    nameRule: '1 to 512 letters, digits and "_-/"',
+    hasFolders: true,
     maxBytes: 500 * 1024,
     rates: { read: Infinity, write: Infinity },
   },
@@ -44,6 +50,7 @@ export const storeRules: Record<StoreKind, StoreRules> = {
     title: 'AWS Secrets Manager',
     name: /^[\w/+=.@-]{1,512}$/,
     nameRule: '1 to 512 ASCII letters, digits and "/_+=.@-"',
+    hasFolders: true,
     maxBytes: 65_536,
     refusesEmpty: true,
     rates: { read: 1000, write: 40 },
@@ -88,8 +95,19 @@ export const storeRules: Record<StoreKind, StoreRules> = {
     maxBytes: 10_000,
     countsName: true,
     rates: { read: 8, write: 8 },
+    leastCheckIntervalMs: 3_600_000,
+  },
+  kubernetes: {
+    title: 'Kubernetes',
+    name: /^(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/,
+    nameRule: 'up to 253 lower-case letters, digits, "-" and "."',
+    maxBytes: 2 ** 20,
+    rates: { read: 200, write: 50 },
   },
 };
+
+/** Kubernetes fills Secrets of these types with a credential, or takes them for one. */
+export const tokenTypes = ['kubernetes.io/service-account-token', 'bootstrap.kubernetes.io/token'];
 
 /** Two names with the same canonical form are one secret to the store. */
 export function canonicalName(kind: StoreKind, name: string): string {

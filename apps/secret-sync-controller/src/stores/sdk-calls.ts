@@ -1,5 +1,5 @@
 import { deadline } from '@trimtab/reconcile-kit';
-import type { Call, StoreError } from './store.ts';
+import { StoreError, type Call } from './store.ts';
 
 export const requestTimeoutMs = 30_000;
 /** For a listing whose pages must all be fetched in one call. */
@@ -14,7 +14,7 @@ export function sdkCall(call: Call, translate: (error: Error) => StoreError, tim
         return await send(signal);
       } catch (error) {
         pass.throwIfAborted();
-        throw translate(error as Error);
+        throw error instanceof StoreError ? error : translate(error as Error);
       } finally {
         clear();
       }

@@ -11,6 +11,21 @@ export interface Stored {
   readonly withdrawn?: boolean;
   /** The config whose mark it carries. */
   readonly owner?: string;
+  /** In a store whose secrets have several keys. */
+  readonly fields?: Readonly<Record<string, unknown>>;
+  readonly type?: string;
+  /** Those that came from a manifest. */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** An update was cut short, and has to be made again. */
+  readonly isUnfinished?: boolean;
+}
+
+/** A secret with several keys. A store that has such secrets writes these in place of the value. */
+export interface Structure {
+  /** In Kubernetes, as Base64. */
+  readonly fields: Readonly<Record<string, string>>;
+  readonly type?: string;
+  readonly labels?: Readonly<Record<string, string>>;
 }
 
 /**
@@ -22,8 +37,8 @@ export interface Store<Current extends Stored = Stored> {
   /** The cheapest look at the values of up to 100 names. One that cannot be read is left out. */
   readValues(names: readonly string[]): Promise<ReadonlyMap<string, string | undefined>>;
   /** Makes a marked secret. Fails if the name was taken meanwhile, where the store can tell. */
-  create(name: string, value: string): Promise<void>;
-  update(name: string, value: string, current: Current): Promise<void>;
+  create(name: string, value: string, structure?: Structure): Promise<void>;
+  update(name: string, value: string, current: Current, structure?: Structure): Promise<void>;
   /** Adds this config's mark and changes nothing else. */
   mark(name: string, current: Current): Promise<void>;
   /** Deletes, recoverably where the store can. Never purges. */
@@ -54,6 +69,8 @@ export type Call = <Result>(kind: keyof Rates, send: (signal: AbortSignal) => Pr
 export interface StoreContext {
   readonly marks: Marks;
   readonly call: Call;
+  /** The config's names may lie in folders. Those are listed only then, since a shared store can have many. */
+  readonly usesFolders?: boolean;
 }
 
 /** A logged-in client, which outlives a pass. */

@@ -17,13 +17,13 @@ import { notifyOfDrift } from '../attachments/notify.ts';
 import { wantedAttachments } from '../attachments/wanted.ts';
 import type { Context } from '../context.ts';
 import { describeFailure, planSync } from '../plan/plan.ts';
-import { providerOf, targetOf } from '../plan/target.ts';
+import { providerOf, targetOfConfig } from '../plan/target.ts';
 import { readSource, refuseSource } from '../sources/read-source.ts';
 import { openStores } from './open-stores.ts';
 import { Tenant } from '../tenancy/tenant.ts';
 import { beginCheckIfDue } from './drift-checks.ts';
 import { Memories, type SyncPass } from './memory.ts';
-import { removeOwned } from './pruning.ts';
+import { confirmAnnotation, removeOwned } from './pruning.ts';
 import { phaseOf, report } from './report.ts';
 import { syncPlan } from './sync-plan.ts';
 
@@ -33,7 +33,7 @@ const reconcileAnnotation = `${group}/reconcile`;
 async function reconcile(pass: SyncPass): Promise<Outcome> {
   const { config, run, memory } = pass;
   const provider = providerOf(config.spec);
-  const target = targetOf(provider, config.spec);
+  const target = targetOfConfig(config);
   run.log.debug({ source: config.spec.sourceRef, ...config.spec.secrets, provider }, 'starting a pass');
   reportIneffectiveFields(pass);
   const refusal = refuseForbidden(pass);
@@ -43,9 +43,10 @@ async function reconcile(pass: SyncPass): Promise<Outcome> {
 
   const snapshot = await readSource(pass, memory);
   if (isOutcome(snapshot)) return snapshot;
-  const { content, doubt, revision } = snapshot;
+  const { content, doubt, revision, caution } = snapshot;
   const notes = [
     ...(doubt ? [{ message: doubt, holdsPruning: true }] : []),
+    ...(caution ? [{ message: caution }] : []),
     ...cautions.map((message) => ({ message })),
   ];
   const plan = planSync({ ...content, warnings: [...notes, ...content.warnings] }, target);
@@ -54,10 +55,10 @@ async function reconcile(pass: SyncPass): Promise<Outcome> {
   const stores = await openStores(pass, target);
   if (isOutcome(stores)) return stores;
   memory.results.update(revision, plan.wanted);
-  beginCheckIfDue(pass, requestOf(config, run));
+  beginCheckIfDue(pass, target, requestOf(config, run));
   const progress = await syncPlan(pass, stores, plan);
 
-  const outcome = report(pass, plan, progress);
+  const outcome = report(pass, plan, progress, content.mayPass);
   const newlyDrifted = run.status.drifted?.filter((name) => !config.status?.drifted?.includes(name)) ?? [];
   await notifyOfDrift(pass, 'DriftRepaired', progress.repaired);
   await notifyOfDrift(pass, 'DriftDetected', newlyDrifted);
@@ -82,7 +83,9 @@ async function clearRequest({ config: { metadata }, run }: SyncPass): Promise<vo
 }
 
 function requestOf({ metadata: { annotations = {} } }: Config, { requested }: ConfigRun): string | undefined {
-  return requested ? annotations[reconcileNowAnnotation] : annotations[reconcileAnnotation];
+  return requested
+    ? annotations[reconcileNowAnnotation]
+    : (annotations[reconcileAnnotation] ?? annotations[confirmAnnotation]);
 }
 
 function reportIneffectiveFields({ config, run }: SyncPass): void {
@@ -100,8 +103,7 @@ async function cleanUpOutsideStores(config: Unparsed<Config>, run: ConfigRun): P
 }
 
 async function deleteSecrets(pass: SyncPass): Promise<Outcome> {
-  const { spec } = pass.config;
-  const stores = refuseForbidden(pass) ?? (await openStores(pass, targetOf(providerOf(spec), spec)));
+  const stores = refuseForbidden(pass) ?? (await openStores(pass, targetOfConfig(pass.config)));
   if (isOutcome(stores)) return stores;
   await pass.run.checkpoint('DeleteSecrets');
   for (const [kind, store] of stores) {

@@ -15,6 +15,8 @@ export interface Memory extends SourceMemory {
   results: Results;
   /** When the next check for drift is due. Unset while one is under way. */
   checkAt?: number | undefined;
+  /** When the store for properties was last checked. */
+  propertiesCheckedAt?: number;
   /** The last request for a check that was taken up. */
   request?: string | undefined;
 }

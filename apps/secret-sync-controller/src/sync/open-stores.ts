@@ -4,6 +4,7 @@ import { isOutcome, type Outcome } from '@trimtab/reconcile-kit';
 import type { Target } from '../plan/target.ts';
 import { connect } from '../stores/connect.ts';
 import { identityOf } from '../stores/identity.ts';
+import { connectKubernetes } from '../stores/kubernetes/secrets.ts';
 import type { StoreKind } from '../stores/rules.ts';
 import { StoreError, type Call, type Store } from '../stores/store.ts';
 import type { SyncPass } from './memory.ts';
@@ -37,21 +38,24 @@ function withWriteSpans(call: Call, tracer: Tracer, kind: StoreKind): Call {
 /** The config's stores for one run. Clients and their logins are kept from run to run, until the Secret changes. */
 export async function openStores(
   pass: SyncPass,
-  { secretStore, propertyStore = secretStore }: Target,
+  { secretStore, propertyStore = secretStore, environment }: Target,
 ): Promise<Stores | Outcome> {
   const { config, run, tenant, memory, settings, limiters, metrics, manager } = pass;
   const { provider, secrets } = config.spec;
-  const identity = await identityOf(config.spec, tenant);
+  const identity = provider.kubernetes ? {} : await identityOf(config.spec, tenant);
   if (isOutcome(identity)) return identity;
   const location = provider.aws?.region ?? (provider.gcp ?? provider.azure)?.location;
-  const marks = { owner: ownerOf(pass), environment: secrets.environment, location };
+  const marks = { owner: ownerOf(pass), environment, location };
   if (memory.credentialsVersion !== identity.secret?.version) memory.connections.clear();
   memory.credentialsVersion = identity.secret?.version;
 
   const stores = new Map<StoreKind, Store>();
   for (const kind of new Set([secretStore, propertyStore])) {
     const connection =
-      memory.connections.get(kind) ?? (await connect(kind, config.spec, identity, settings, manager.clock));
+      memory.connections.get(kind) ??
+      (provider.kubernetes
+        ? connectKubernetes(manager.client, tenant.namespace, provider.kubernetes.restartWorkloads)
+        : await connect(kind, config.spec, identity, settings, manager.clock));
     memory.connections.set(kind, connection);
     const limiter = limiters.of(kind, connection.account);
     const call: Call = (operation, send) =>
@@ -62,7 +66,14 @@ export async function openStores(
           if (error instanceof StoreError && error.failure === 'unavailable') memory.connections.delete(kind);
           throw error;
         });
-    stores.set(kind, connection.open({ marks, call: withWriteSpans(call, manager.tracer, kind) }));
+    stores.set(
+      kind,
+      connection.open({
+        marks,
+        usesFolders: secrets.files !== undefined,
+        call: withWriteSpans(call, manager.tracer, kind),
+      }),
+    );
   }
   return stores;
 }

@@ -1,16 +1,28 @@
-import type { Failure, Plan, Wanted } from '../plan/plan.ts';
+import { group } from '../api/config.ts';
+import { targetOfConfig } from '../plan/target.ts';
+import { type Failure, type Plan, type Wanted } from '../plan/wanted.ts';
 import { ownerOf, type Stores } from './open-stores.ts';
 import type { Store } from '../stores/store.ts';
+import type { Policy } from './decide.ts';
 import { prune } from './sync-store.ts';
 import type { SyncPass } from './memory.ts';
 
-/** A key that is missing from a failed, doubtful or empty read has not been removed by anyone. */
-export function isWholeView({ wanted, failures, warnings }: Plan): boolean {
-  return (
-    !warnings.some(({ holdsPruning }) => holdsPruning) &&
-    wanted.length > 0 &&
-    failures.every(({ name }) => name !== undefined)
-  );
+export const confirmAnnotation = `${group}/confirm-prune`;
+
+/** A confirmation names its revision, so that one which is left in place allows no later commit. */
+export function pruneGuard({ config: { metadata, spec }, memory }: SyncPass): Policy['refusePruning'] {
+  const { revision = '' } = memory.results;
+  return (count) =>
+    count <= (spec.pruneLimit ?? Infinity) || metadata.annotations?.[confirmAnnotation] === revision
+      ? undefined
+      : `pruning ${count} is more than spec.pruneLimit allows; to go on, annotate the config with ${confirmAnnotation}=${revision}`;
+}
+
+/** The Secret that loose keys share counts as those keys, as it does when only some of them go. */
+async function refusalOf(pass: SyncPass, store: Store, names: string[]): Promise<string | undefined> {
+  const { secretStore, secretName = '' } = targetOfConfig(pass.config);
+  const shared = secretStore === 'kubernetes' && names.includes(secretName) ? await store.read(secretName) : undefined;
+  return pruneGuard(pass)?.(names.length + (shared ? Object.keys(shared.fields ?? {}).length - 1 : 0));
 }
 
 /** Listing a store is costly, so it is done only when the wanted names have changed. Returns what could not be removed. */
@@ -23,7 +35,9 @@ export async function pruneStores(pass: SyncPass, stores: Stores, plan: Plan): P
   await pass.run.checkpoint('Prune');
   for (const [kind, store] of stores) {
     const keep = plan.wanted.filter((wanted) => wanted.store === kind).map(({ name }) => name);
-    failures.push(...(await removeOwned(pass, kind, store, [...keep, ...refused])));
+    failures.push(
+      ...(await removeOwned(pass, kind, store, [...keep, ...refused], (names) => refusalOf(pass, store, names))),
+    );
   }
   if (failures.length === 0) results.prunedFor = names;
   return failures;
@@ -34,10 +48,11 @@ export async function removeOwned(
   kind: Wanted['store'],
   store: Store,
   keep: string[],
+  refuse?: Parameters<typeof prune>[5],
 ): Promise<readonly Failure[]> {
   // Its listing can be five minutes old.
   const recent = kind === 'aws-secrets-manager' ? Object.keys(pass.run.status.sync?.secrets ?? {}) : [];
-  const { removed, failures } = await prune(store, kind, ownerOf(pass), keep, recent);
+  const { removed, failures } = await prune(store, kind, ownerOf(pass), keep, recent, refuse);
   if (removed.length > 0) {
     pass.metrics.pruned.add(removed.length, { provider: kind });
     pass.run.log.info({ provider: kind, names: removed }, 'deleted secrets');

@@ -1,7 +1,8 @@
 // From a pass's results to its status and outcome. Every list is capped, so that status fits etcd at any number of keys.
 import { deferred, done, retry, sameJson, stalled, wait, type Outcome } from '@trimtab/reconcile-kit';
 import type { Status } from '../api/config.ts';
-import { counted, describeFailure, type Failure, type Plan, type Wanted } from '../plan/plan.ts';
+import { counted, describeFailure } from '../plan/plan.ts';
+import { type Failure, type Plan, type Wanted } from '../plan/wanted.ts';
 import { listedName, type Results } from './results.ts';
 import { msUntilCheck } from './drift-checks.ts';
 import type { SyncPass } from './memory.ts';
@@ -79,7 +80,7 @@ function andMore(findings: readonly Failure[]): string {
   return findings.length > 3 ? `${shown}; and ${findings.length - 3} more` : shown;
 }
 
-export function report(pass: SyncPass, plan: Plan, progress: Progress): Outcome {
+export function report(pass: SyncPass, plan: Plan, progress: Progress, mayFilesPass = false): Outcome {
   const { run } = pass;
   const { results } = pass.memory;
   const { synced, unknown, drifted, failures, mayPass } = tally(pass, plan, progress);
@@ -108,7 +109,7 @@ export function report(pass: SyncPass, plan: Plan, progress: Progress): Outcome 
   if (unknown > 0) return wait('ReconciliationInProgress', `${summary}, ${unknown} to go`, soon);
   if (failures.length > 0) {
     const message = `${summary}, ${counted(failures.length, 'failure')}: ${andMore(failures)}`;
-    return mayPass
+    return mayPass || mayFilesPass
       ? retry('ReconciliationFailed', message)
       : stalled('ReconciliationFailed', message, { recheckAfterMs });
   }

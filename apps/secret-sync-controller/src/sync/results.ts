@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isReady } from '@trimtab/reconcile-kit';
 import type { Config } from '../api/config.ts';
 import { isFileSource } from '../api/source-kinds.ts';
-import type { Wanted } from '../plan/plan.ts';
+import { type Wanted } from '../plan/wanted.ts';
+import type { StoreKind } from '../stores/rules.ts';
 import type { KeyResult } from './sync-store.ts';
 
 interface Known {
@@ -31,6 +33,11 @@ export function listedName({ store, key, name }: Wanted): string {
 
 function countId(wanted: Wanted): string {
   return `${wanted.group} ${listedName(wanted)}`;
+}
+
+function asksTheSame(before: Wanted, now: Wanted | undefined): boolean {
+  if (now?.value !== before.value || now.disabled !== before.disabled) return false;
+  return isDeepStrictEqual(now.structure, before.structure) && isDeepStrictEqual(now.keepsAllBut, before.keepsAllBut);
 }
 
 /**
@@ -67,15 +74,15 @@ export class Results {
 
     const byId = new Map(keys.map((wanted) => [idOf(wanted), wanted]));
     for (const [id, { wanted: before }] of this.#known) {
-      const now = byId.get(id);
-      if (now?.value !== before.value || now.disabled !== before.disabled) this.#known.delete(id);
+      if (!asksTheSame(before, byId.get(id))) this.#known.delete(id);
     }
   }
 
-  /** Every key is to be compared with the store again. */
-  expire(): void {
+  /** Every key is to be compared with its store again, except those of `spared`. */
+  expire(spared?: StoreKind): void {
     this.#hasExpired = true;
-    for (const [id, known] of this.#known) this.#known.set(id, { ...known, isStale: true });
+    for (const [id, known] of this.#known)
+      if (known.wanted.store !== spared) this.#known.set(id, { ...known, isStale: true });
   }
 
   agenda(keys: readonly Wanted[]): Agenda {

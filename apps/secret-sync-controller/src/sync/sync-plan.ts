@@ -1,8 +1,8 @@
-import type { Failure, Plan, Wanted } from '../plan/plan.ts';
+import { isWholeView, type Failure, type Plan, type Wanted } from '../plan/wanted.ts';
 import { ownerOf, type Stores } from './open-stores.ts';
 import { AccountPaused, StoreError, type Store } from '../stores/store.ts';
 import { endCheck } from './drift-checks.ts';
-import { isWholeView, pruneStores } from './pruning.ts';
+import { pruneGuard, pruneStores } from './pruning.ts';
 import { syncKeys, type KeyResult } from './sync-store.ts';
 import type { SyncPass } from './memory.ts';
 
@@ -52,7 +52,7 @@ async function syncStore(pass: SyncPass, store: Store, keys: readonly Wanted[], 
   const { config, run, metrics, manager } = pass;
   const { results } = pass.memory;
   const { triggerUpdate, overwriteUnmanaged, diffDiscovery } = config.spec;
-  const policy = { owner: ownerOf(pass), triggerUpdate, overwriteUnmanaged };
+  const policy = { owner: ownerOf(pass), triggerUpdate, overwriteUnmanaged, refusePruning: pruneGuard(pass) };
   const endsAt = manager.clock.now() + passMs;
 
   function* whileTimeLasts<Item>(items: Iterable<Item>): Generator<Item> {
@@ -78,7 +78,7 @@ async function syncStore(pass: SyncPass, store: Store, keys: readonly Wanted[], 
   await syncKeys(store, whileTimeLasts(unknown), policy, record);
   for (const batch of whileTimeLasts(batchesOf(due, valuesPerRead))) {
     // A key that is known to be ours needs only its value compared, which is one request or less.
-    const plain = batch.filter((wanted) => !wanted.disabled && results.wasInSync(wanted));
+    const plain = batch.filter((wanted) => !wanted.disabled && !wanted.structure && results.wasInSync(wanted));
     const values = await store.readValues(plain.map(({ name }) => name));
     const unchanged = new Set(plain.filter(({ name, value }) => values.get(name) === value));
     for (const wanted of unchanged) record(wanted, { state: 'in-sync', wrote: false, changed: false });

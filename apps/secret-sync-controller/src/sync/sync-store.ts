@@ -1,8 +1,8 @@
 import pMap from 'p-map';
-import type { Failure, Wanted } from '../plan/plan.ts';
+import { type Failure, type Wanted } from '../plan/wanted.ts';
 import { canonicalName, type StoreKind } from '../stores/rules.ts';
 import { AccountPaused, StoreError, type Store } from '../stores/store.ts';
-import { decide, type Policy } from './decide.ts';
+import { decide, structureFor, type Policy } from './decide.ts';
 
 const concurrency = 16;
 
@@ -28,7 +28,7 @@ export async function syncKeys(
       report(wanted, await syncKey(store, wanted, policy));
     } catch (error) {
       if (!(error instanceof StoreError) || error instanceof AccountPaused) throw error;
-      const message = withoutValue(error.message, wanted.value).replace(/\s+/g, ' ').trim();
+      const message = valuesOf(wanted).reduce(withoutValue, error.message).replace(/\s+/g, ' ').trim();
       // An error that looks like an outage may be this key's alone. As a failed key it goes last in the next pass.
       report(wanted, { state: 'failed', message, transient: true });
       if (error.failure !== 'refused') throw new StoreError(error.failure, message);
@@ -48,8 +48,8 @@ async function syncKey(store: Store, wanted: Wanted, policy: Policy): Promise<Ke
     if (step.action === 'refuse') return { state: 'failed', message: step.reason, transient: false };
     if (step.action === 'leave-different') return { state: 'different' };
     if (step.action === 'none') return { state: 'in-sync', wrote: false, changed: taken.has('restore') };
-    if (stored === undefined) await store.create(name, value);
-    else if (step.action === 'update') await store.update(name, value, stored);
+    if (stored === undefined) await store.create(name, value, wanted.structure);
+    else if (step.action === 'update') await store.update(name, value, stored, structureFor(wanted, stored));
     else if (step.action === 'disable') await store.disable?.(name, stored);
     else {
       await (step.action === 'mark' ? store.mark(name, stored) : store.restore?.(name, stored));
@@ -71,6 +71,7 @@ export async function prune(
   owner: string,
   keep: readonly string[],
   recent: readonly string[] = [],
+  refuse?: (names: string[]) => Promise<string | undefined>,
 ): Promise<Pruned> {
   const kept = new Set(keep.map((name) => canonicalName(kind, name)));
   const isKept = (name: string): boolean => kept.has(canonicalName(kind, name));
@@ -81,6 +82,8 @@ export async function prune(
   const surplus = [...listed, ...recent.filter((name) => !isListed.has(canonicalName(kind, name)))].filter(
     (name) => !isKept(name),
   );
+  const refusal = await refuse?.(listed.filter((name) => !isKept(name)));
+  if (refusal !== undefined) return { removed, failures: [{ message: refusal }] };
   await forEachName(surplus, async (name) => {
     try {
       // A listing may be minutes old.
@@ -104,6 +107,10 @@ async function forEachName<Item>(items: Iterable<Item>, work: (item: Item) => Pr
   };
   await pMap(items, attempt, { concurrency });
   if (errors.length > 0) throw errors[0];
+}
+
+function valuesOf({ value, structure }: Wanted): string[] {
+  return [value, ...Object.values(structure?.fields ?? {})];
 }
 
 /** Some stores quote the value that they refuse. Cutting out a very short one would show what it is. */

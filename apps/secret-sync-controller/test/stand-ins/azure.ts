@@ -47,7 +47,7 @@ function keyVault(secrets) {
     );
   return {
     'PUT /secrets/([^/]+)'(request, name) {
-      const { value, tags, contentType } = JSON.parse(request.body);
+      const { value, tags, contentType, attributes: dates } = JSON.parse(request.body);
       demand(/^[0-9a-zA-Z-]{1,127}$/.test(name) && Buffer.byteLength(value) <= 25 * 1024, 400, 'BadParameter');
       checkTags(tags);
       const secret = secrets.get(name.toLowerCase()) ?? { name, versions: [] };
@@ -55,7 +55,7 @@ function keyVault(secrets) {
         code: secret.deleted ? 'ObjectIsDeletedButRecoverable' : 'ObjectIsBeingRecovered',
       });
       secrets.set(name.toLowerCase(), secret);
-      const attributes = { enabled: true, created: 1_700_000_000 + secret.versions.length };
+      const attributes = { ...dates, enabled: true, created: 1_700_000_000 + secret.versions.length };
       secret.versions.push({ id: randomUUID().replaceAll('-', ''), value, tags, contentType, attributes });
       return { ...shown(request, secret, secret.versions.at(-1)), value };
     },
@@ -179,8 +179,19 @@ export async function startAzure(tls) {
       return { token_type: 'Bearer', expires_in: 3600, access_token: token };
     },
   };
-  const server = await serveRoutes({ ...logins, ...keyVault(secrets), ...appConfiguration(settings) }, { tls, admit });
-  return Object.assign(server, { secrets, settings });
+  /** The plaintext of each ciphertext, both as Base64url. */
+  const wrapped = new Map();
+  const keys = {
+    'POST /keys/[\\w-]+/\\w+/decrypt'({ body }) {
+      const { alg, value } = JSON.parse(body);
+      return { value: demand(alg === 'RSA-OAEP-256' && wrapped.get(value), 400, 'BadParameter') };
+    },
+  };
+  const server = await serveRoutes(
+    { ...logins, ...keys, ...keyVault(secrets), ...appConfiguration(settings) },
+    { tls, admit },
+  );
+  return Object.assign(server, { secrets, settings, wrapped });
 }
 
 export const tenantId = '11111111-1111-1111-1111-111111111111';

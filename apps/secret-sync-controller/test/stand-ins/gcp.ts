@@ -201,8 +201,15 @@ export async function startGcp() {
       expireTime: new Date(Date.now() + 3_600_000).toISOString(),
     }),
   };
+  /** The plaintext of each ciphertext, both as Base64. */
+  const wrapped = new Map();
+  const kms = {
+    'POST /v1/projects/[^/]+/locations/[^/]+/keyRings/[^/]+/cryptoKeys/[^/]+:decrypt': (request) => ({
+      plaintext: demand(wrapped.get(bodyOf(request, 'ciphertext').ciphertext), 'INVALID_ARGUMENT', 'Decryption failed'),
+    }),
+  };
   const server = await serveRoutes(
-    { ...logins, ...secretManager(resources), ...parameterManager(resources) },
+    { ...logins, ...kms, ...secretManager(resources), ...parameterManager(resources) },
     { admit },
   );
   const keyOf = (email) =>
@@ -211,5 +218,5 @@ export async function startGcp() {
       client_email: email,
       private_key: privateKey.export({ type: 'pkcs8', format: 'pem' }),
     });
-  return Object.assign(server, { resources, keyOf });
+  return Object.assign(server, { resources, keyOf, wrapped });
 }

@@ -1,10 +1,10 @@
 // A migration may take hours, and a run must end in minutes. So attempts go on beside the runs, and wake their instance.
 // Nothing here has to outlive the process: the database records what was applied, and the next attempt finds it there.
+import { KeyedLimit } from '@trimtab/controller-host';
 import { SourceError } from '@trimtab/flux-sources';
 import { backoffMs, messageOf, type Manager, type ObjectRef } from '@trimtab/reconcile-kit';
 import { projectRefOf } from '../api/project-labels.ts';
 import type { SupabaseInstance } from '../api/supabase-instance.ts';
-import { KeyedLimit } from '../operator/keyed-limit.ts';
 import { attempt, type Attempted, type Request } from './attempt.ts';
 
 interface Entry {

@@ -1,8 +1,8 @@
+import type { KeyedLimit } from '@trimtab/controller-host';
 import type { Informer, Run } from '@trimtab/reconcile-kit';
 import type { SupabaseClass } from '../api/supabase-class.ts';
 import type { SupabaseProject } from '../api/supabase-project.ts';
 import type { OperatorContext } from '../operator/context.ts';
-import type { KeyedLimit } from '../operator/keyed-limit.ts';
 import type { Roles } from './roles.ts';
 
 /** What the controllers of the teams' kinds read, beside what all of the operator's do. */

@@ -1,4 +1,4 @@
-import type { AppContext } from '@trimtab/controller-host';
+import { KeyedLimit, type AppContext } from '@trimtab/controller-host';
 import { kinds, sameJson, type KubeObject, type Manager, type ObjectRef } from '@trimtab/reconcile-kit';
 import { projectBackupName, projectRefOf } from '../api/project-labels.ts';
 import { SupabaseClass } from '../api/supabase-class.ts';
@@ -6,7 +6,6 @@ import { SupabaseInstance } from '../api/supabase-instance.ts';
 import { SupabaseProjectBackup } from '../api/supabase-project-backup.ts';
 import { SupabaseProject } from '../api/supabase-project.ts';
 import type { OperatorContext } from '../operator/context.ts';
-import { KeyedLimit } from '../operator/keyed-limit.ts';
 import { checkClass, shipDefaultClass } from './classes.ts';
 import { namespaceOf, type Teams } from './context.ts';
 import { deleteProject } from './delete-project.ts';

@@ -1,6 +1,7 @@
 import {
   AssumeRoleCommand,
   AssumeRoleWithWebIdentityCommand,
+  GetCallerIdentityCommand,
   STSClient,
   type Credentials,
   type STSClientConfig,
@@ -15,6 +16,12 @@ import { failureOf, ownerTag, StoreError, tagsOf, type Marks } from '../store.ts
 type ClientOptions = Pick<STSClientConfig, 'region' | 'credentials' | 'maxAttempts' | 'requestHandler'> & {
   endpoint?: string;
 };
+
+type CredentialProvider = () => ReturnType<STSClient['config']['credentials']>;
+
+export const sessionName = 'secret-sync-controller';
+
+const withinTimeout = (): { abortSignal: AbortSignal } => ({ abortSignal: AbortSignal.timeout(requestTimeoutMs) });
 
 export interface AwsAccount {
   readonly account: string;
@@ -63,22 +70,33 @@ export function awsAccount(
 
   // A web identity is exchanged unsigned. With no credentials at all, the SDK would still look for the controller's.
   const sts = new STSClient(token ? { ...options, credentials: { accessKeyId: '', secretAccessKey: '' } } : options);
-  const role = { RoleArn: roleArn, RoleSessionName: 'secret-sync-controller' };
-  const assume = async (): Promise<Credentials | undefined> => {
-    const limit = { abortSignal: AbortSignal.timeout(requestTimeoutMs) };
-    const answer = token
-      ? await sts.send(new AssumeRoleWithWebIdentityCommand({ ...role, WebIdentityToken: await token() }), limit)
-      : await sts.send(new AssumeRoleCommand(role), limit);
-    return answer.Credentials;
+  const role = { RoleArn: roleArn, RoleSessionName: sessionName };
+  const assumed = sessionCredentials(roleArn, async (limit) =>
+    token
+      ? sts.send(new AssumeRoleWithWebIdentityCommand({ ...role, WebIdentityToken: await token() }), limit)
+      : sts.send(new AssumeRoleCommand(role), limit),
+  );
+  // EKS Pod Identity does not say which role it gave, and a role may not assume itself unless its trust policy says so.
+  const ownOrAssumed: CredentialProvider = async () => {
+    const { Arn = '' } = await sts.send(new GetCallerIdentityCommand(), withinTimeout());
+    const isOurs = Arn.includes(`:${roleArn.split(':')[4] ?? ''}:assumed-role/${roleArn.split('/').at(-1) ?? ''}/`);
+    return isOurs ? sts.config.credentials() : assumed();
   };
-  const credentials: ClientOptions['credentials'] = async () => {
-    const session = await assume().catch((error: unknown) => {
+  const hasPodIdentity = !secret && !token && process.env.AWS_CONTAINER_CREDENTIALS_FULL_URI !== undefined;
+  return { account, options: { ...options, credentials: hasPodIdentity ? ownOrAssumed : assumed } };
+}
+
+export function sessionCredentials(
+  roleArn: string,
+  assume: (limit: { abortSignal: AbortSignal }) => Promise<{ Credentials?: Credentials }>,
+): CredentialProvider {
+  return async () => {
+    const { Credentials: session } = await assume(withinTimeout()).catch((error: unknown) => {
       throw new Error(`cannot assume ${roleArn}: ${(error as Error).message}`);
     });
     const { AccessKeyId: accessKeyId = '', SecretAccessKey: secretAccessKey = '' } = session ?? {};
     return { accessKeyId, secretAccessKey, sessionToken: session?.SessionToken, expiration: session?.Expiration };
   };
-  return { account, options: { ...options, credentials } };
 }
 
 const throttling = /Throttl|TooMany(Requests|Updates)|RequestLimitExceeded/;

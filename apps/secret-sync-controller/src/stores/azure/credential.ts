@@ -36,6 +36,10 @@ export async function azureCredential(
   return new WorkloadIdentityCredential({ ...options, tenantId: auth.tenantId, clientId: auth.clientId });
 }
 
+export function keyVaultUrl(vaultName: string, settings: { AZURE_KEY_VAULT_URL?: string }): string {
+  return (settings.AZURE_KEY_VAULT_URL ?? 'https://{name}.vault.azure.net/').replace('{name}', vaultName);
+}
+
 interface RestError extends Error {
   statusCode?: number;
   response?: { headers: { get(name: string): string | undefined } };

@@ -1,26 +1,55 @@
 import type { TokenCredential } from '@azure/identity';
-import { SecretClient, type SecretProperties } from '@azure/keyvault-secrets';
+import { SecretClient, type SecretClientOptions, type SecretProperties } from '@azure/keyvault-secrets';
 import type { ProxySettings } from '@trimtab/controller-host';
 import { listingTimeoutMs, sdkCall } from '../sdk-calls.ts';
-import { oneByOne, ownerTag, tagsOf, type Connection, type Store, type StoreContext, type Stored } from '../store.ts';
-import { azureError, clientOptions, statusOf, unlessMissing } from './credential.ts';
+import {
+  oneByOne,
+  ownerTag,
+  StoreError,
+  tagsOf,
+  type Connection,
+  type Store,
+  type StoreContext,
+  type Stored,
+} from '../store.ts';
+import { azureError, clientOptions, keyVaultUrl, statusOf, unlessMissing } from './credential.ts';
 
 interface KeyVaultSecret extends Stored {
   readonly properties: SecretProperties;
   readonly deleted?: boolean;
 }
 
+/** The SDK sends a date as 32 bits of seconds, so one after January 2038 would arrive as long past. */
+const latestDateMs = (2 ** 31 - 1) * 1000;
+
+/** The SDK reads an error's body unchecked. An empty one is a gateway's, and says nothing about the name. */
+const emptyErrors: NonNullable<SecretClientOptions['additionalPolicies']>[number] = {
+  position: 'perCall',
+  policy: {
+    name: 'emptyErrors',
+    async sendRequest(request, next) {
+      const response = await next(request);
+      // A 401 is the challenge with which each login begins.
+      if (response.status < 400 || response.status === 401 || response.bodyAsText) return response;
+      throw new StoreError(
+        response.status === 429 ? 'throttled' : 'unavailable',
+        `Azure: ${response.status}: the answer was empty`,
+      );
+    },
+  },
+};
+
 export async function connectKeyVault(
   vaultName: string,
   credential: TokenCredential,
   settings: ProxySettings & { AZURE_KEY_VAULT_URL?: string },
 ): Promise<Connection> {
-  const template = settings.AZURE_KEY_VAULT_URL;
-  const url = (template ?? 'https://{name}.vault.azure.net/').replace('{name}', vaultName);
+  const url = keyVaultUrl(vaultName, settings);
   // The check compares the vault's domain with Azure's own, which an administrator's address need not share.
   const client = new SecretClient(url, credential, {
     ...(await clientOptions(url, settings)),
-    disableChallengeResourceVerification: template !== undefined,
+    disableChallengeResourceVerification: settings.AZURE_KEY_VAULT_URL !== undefined,
+    additionalPolicies: [emptyErrors],
   });
   return { account: url.toLowerCase(), open: (context) => keyVault(client, context) };
 }
@@ -34,7 +63,7 @@ function isDisabled(error: unknown): boolean {
   return statusOf(error) === 403 && /disabled secret/i.test((error as Error).message);
 }
 
-/** Tags belong to a version, so each new one carries on those of the last. */
+/** Tags and dates belong to a version, so each new one carries on those of the last. */
 function keyVault(client: SecretClient, { marks, call: limited }: StoreContext): Store<KeyVaultSecret> {
   const call = sdkCall(limited, azureError);
   const longCall = sdkCall(limited, azureError, listingTimeoutMs);
@@ -65,7 +94,9 @@ function keyVault(client: SecretClient, { marks, call: limited }: StoreContext):
   }
 
   async function set(name: string, value: string, before?: SecretProperties): Promise<void> {
-    const options = { tags: { ...before?.tags, ...tagsOf(marks) }, contentType: before?.contentType };
+    const { tags, contentType, notBefore } = before ?? {};
+    const expiresOn = before?.expiresOn && new Date(Math.min(before.expiresOn.getTime(), latestDateMs));
+    const options = { tags: { ...tags, ...tagsOf(marks) }, contentType, expiresOn, notBefore };
     await call('write', (abortSignal) => client.setSecret(name, value, { ...options, abortSignal }));
   }
 
@@ -86,7 +117,7 @@ function keyVault(client: SecretClient, { marks, call: limited }: StoreContext):
       return deleted && { ...described(deleted.properties), withdrawn: true, deleted: true };
     },
     readValues: oneByOne(async (name) => (await readUndeleted(name))?.value),
-    create: set,
+    create: (name, value) => set(name, value),
     update: (name, value, { properties }) => set(name, value, properties),
     mark: (_name, { properties }) => change(properties, { tags: { ...properties.tags, ...tagsOf(marks) } }),
     disable: (_name, { properties }) => change(properties, { enabled: false }),

@@ -11,9 +11,9 @@ interface Parameter extends Stored {
   readonly versions: readonly Version[];
 }
 
-export function connectParameterManager({ projectId, options }: GcpProject): Connection {
+export function connectParameterManager({ projectId, options, afterLogin }: GcpProject): Connection {
   const client = new ParameterManagerClient(options);
-  return { account: projectId, open: (context) => parameterManager(client, projectId, context) };
+  return { account: projectId, open: (context) => parameterManager(client, projectId, afterLogin(context)) };
 }
 
 function byAge({ createTime: left }: Version, { createTime: right }: Version): number {

@@ -1,19 +1,25 @@
 import { isUtf8 } from 'node:buffer';
 import { agentFor, type ProxySettings } from '@trimtab/controller-host';
-import type { SecretData } from '@trimtab/reconcile-kit';
+import { messageOf, type SecretData } from '@trimtab/reconcile-kit';
 import { GoogleAuth, IdentityPoolClient, Impersonated, JWT, type AuthClient } from 'google-auth-library';
 import { z } from 'zod';
 import type { GcpProvider } from '../../api/provider.ts';
 import type { Identity } from '../identity.ts';
 import { requestTimeoutMs } from '../sdk-calls.ts';
-import { StoreError, type Marks, type Stored, type StoreFailure } from '../store.ts';
+import { StoreError, type Call, type Marks, type StoreContext, type Stored, type StoreFailure } from '../store.ts';
 
 const scopes = ['https://www.googleapis.com/auth/cloud-platform'];
 
 export interface GcpProject extends GcpProvider {
   /** For an SDK's client. The two SDKs type their auth client by different releases of one library. */
   readonly options: Record<string, string | number | boolean | object | undefined>;
+  readonly afterLogin: (context: StoreContext) => StoreContext;
 }
+
+type GcpSettings = ProxySettings & { GCP_ENDPOINT_URL?: string };
+
+const endpointOf = ({ GCP_ENDPOINT_URL: url }: GcpSettings): URL | undefined =>
+  url === undefined ? undefined : new URL(url);
 
 export const once = { retry: null, timeout: requestTimeoutMs, autoPaginate: false };
 
@@ -30,7 +36,7 @@ function keyIn(secret: SecretData): z.output<typeof serviceAccountKey> {
 }
 
 async function logIn(
-  { projectId, auth }: GcpProvider,
+  { projectId, auth }: Partial<GcpProvider>,
   { secret, token }: Identity,
   endpoint?: string,
 ): Promise<{ client: AuthClient; email?: string }> {
@@ -63,18 +69,31 @@ async function logIn(
 function applyProxy(client: AuthClient, settings: ProxySettings): void {
   const { stsCredential = client } = client as { stsCredential?: Pick<AuthClient, 'transporter'> };
   for (const { transporter } of new Set([client, stsCredential])) {
+    transporter.defaults.timeout = requestTimeoutMs;
     transporter.interceptors.request.add({
       resolved: async (request) => ({ ...request, agent: (await agentFor(request.url, settings)) ?? request.agent }),
     });
   }
 }
 
-export async function gcpProject(
-  provider: GcpProvider,
+/** The libraries log in within a request, where a refused login would look like a refusal of that request's name. */
+function afterLogin(client: AuthClient, context: StoreContext): StoreContext {
+  const call: Call = (kind, send) =>
+    context.call(kind, async (signal) => {
+      await client.getRequestHeaders().catch((error: unknown) => {
+        throw new StoreError('unavailable', `cannot log in to GCP: ${messageOf(error)}`);
+      });
+      return send(signal);
+    });
+  return { ...context, call };
+}
+
+export async function gcpAuthClient(
+  provider: Partial<GcpProvider>,
   identity: Identity,
-  settings: ProxySettings & { GCP_ENDPOINT_URL?: string },
-): Promise<GcpProject> {
-  const url = settings.GCP_ENDPOINT_URL === undefined ? undefined : new URL(settings.GCP_ENDPOINT_URL);
+  settings: GcpSettings,
+): Promise<AuthClient> {
+  const url = endpointOf(settings);
   const { client: sourceClient, email } = await logIn(provider, identity, url?.origin);
   const targetPrincipal = provider.auth?.serviceAccountEmail ?? email;
   const authClient =
@@ -82,12 +101,23 @@ export async function gcpProject(
       ? sourceClient
       : new Impersonated({ sourceClient, targetPrincipal, targetScopes: scopes, endpoint: url?.origin });
   for (const client of new Set([sourceClient, authClient])) applyProxy(client, settings);
+  return authClient;
+}
+
+export async function gcpProject(
+  provider: GcpProvider,
+  identity: Identity,
+  settings: GcpSettings,
+): Promise<GcpProject> {
+  const url = endpointOf(settings);
+  const authClient = await gcpAuthClient(provider, identity, settings);
   const place = url && {
     protocol: url.protocol.slice(0, -1),
     apiEndpoint: url.hostname,
     port: Number(url.port || (url.protocol === 'http:' ? 80 : 443)),
   };
-  return { ...provider, options: { ...place, fallback: true, projectId: provider.projectId, authClient } };
+  const options = { ...place, fallback: true, projectId: provider.projectId, authClient };
+  return { ...provider, options, afterLogin: (context) => afterLogin(authClient, context) };
 }
 
 /** Over REST the SDKs give gRPC's code or the HTTP status, depending on their release. */

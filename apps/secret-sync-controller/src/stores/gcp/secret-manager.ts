@@ -21,7 +21,7 @@ interface GcpSecret extends Version {
 
 export function connectSecretManager(project: GcpProject): Connection {
   const client = new SecretManagerServiceClient(project.options);
-  return { account: project.projectId, open: (context) => secretManager(client, project, context) };
+  return { account: project.projectId, open: (context) => secretManager(client, project, project.afterLogin(context)) };
 }
 
 /** The mark is an annotation, since a label cannot hold it. */

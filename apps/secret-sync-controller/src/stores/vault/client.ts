@@ -5,6 +5,7 @@ import { failureOf, StoreError } from '../store.ts';
 
 export interface VaultServer {
   readonly address: string;
+  readonly namespace?: string;
   readonly caBundle?: string;
   readonly proxy?: ProxySettings;
 }
@@ -16,6 +17,12 @@ export interface VaultRequest {
   readonly body?: unknown;
   readonly signal?: AbortSignal;
 }
+
+/** OpenBao and older Vaults answer a revoked token just as they do a path that its policy lacks. */
+export class Denied extends StoreError {}
+
+/** Sends a request with a config's token. */
+export type Send = (request: Omit<VaultRequest, 'token'>) => Promise<unknown>;
 
 const limits = { headersTimeout: 30_000, bodyTimeout: 30_000, maxResponseSize: 32 * 2 ** 20 };
 
@@ -34,7 +41,7 @@ export async function vaultRequest(server: VaultServer, options: VaultRequest): 
   try {
     const response = await request(`${server.address.replace(/\/$/, '')}/v1/${path}`, {
       method,
-      headers: token === undefined ? {} : { 'x-vault-token': token },
+      headers: { 'x-vault-token': token, 'x-vault-namespace': server.namespace },
       body: body === undefined ? undefined : JSON.stringify(body),
       dispatcher: await dispatcherFor(server.address, server.proxy ?? {}, { ...limits, ca: server.caBundle }),
       signal,
@@ -57,6 +64,7 @@ export async function vaultRequest(server: VaultServer, options: VaultRequest): 
   const cause = complaints.join('; ');
   const concernsAllNames = status === 404 || cause.includes('invalid token');
   const message = `Vault answered ${status} to ${method} ${path}: ${cause}`;
+  if (status === 403) throw new Denied(concernsAllNames ? 'unavailable' : 'refused', message);
   throw new StoreError(concernsAllNames ? 'unavailable' : failureOf(status), message, retryAfter * 1000);
 }
 

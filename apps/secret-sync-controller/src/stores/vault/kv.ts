@@ -1,7 +1,16 @@
 import pMap from 'p-map';
 import { z } from 'zod';
-import { oneByOne, ownerTag, tagsOf, unlessRefused, type Store, type StoreContext, type Stored } from '../store.ts';
-import { expectAnswer, vaultRequest, type VaultRequest, type VaultServer } from './client.ts';
+import {
+  oneByOne,
+  ownerTag,
+  tagsOf,
+  unlessRefused,
+  type Store,
+  type StoreContext,
+  type Stored,
+  type Structure,
+} from '../store.ts';
+import { expectAnswer, type Send, type VaultRequest } from './client.ts';
 
 const tags = z.record(z.string(), z.string()).nullish();
 const version = z.object({
@@ -23,21 +32,18 @@ interface VaultSecret extends Stored {
   readonly tags: Record<string, string>;
 }
 
-export interface VaultMount extends VaultServer {
-  readonly mount: string;
-}
-
-/** KV version 2: the value is the field `value` of `<mount>/data/<name>`, and marks are custom metadata. */
+/** KV version 2: a single value is the field `value` of `<mount>/data/<name>`, and marks are custom metadata. */
 export function vaultStore(
-  vault: VaultMount,
-  token: () => Promise<string>,
-  { marks, call }: StoreContext,
+  mount: string,
+  asConfig: Send,
+  { marks, call, usesFolders }: StoreContext,
 ): Store<VaultSecret> {
   const send = (method: VaultRequest['method'], path: string, body?: unknown): Promise<unknown> =>
-    call(method === 'GET' ? 'read' : 'write', async (signal) =>
-      vaultRequest(vault, { method, path: `${vault.mount}/${path}`, token: await token(), body, signal }),
-    );
-  const at = (area: string, name: string): string => `${area}/${encodeURIComponent(name)}`;
+    call(method === 'GET' ? 'read' : 'write', (signal) => asConfig({ method, path: `${mount}/${path}`, body, signal }));
+  const at = (area: string, name: string): string => [area, ...name.split('/').map(encodeURIComponent)].join('/');
+  /** Names that have not even metadata, which `create` then need not ask for. */
+  const vacant = new Set<string>();
+  let wasLastMissing = false;
 
   async function mark(name: string, current: Pick<VaultSecret, 'tags'>): Promise<void> {
     await send('POST', at('metadata', name), { custom_metadata: { ...current.tags, ...tagsOf(marks) } });
@@ -55,11 +61,16 @@ export function vaultStore(
   /**
    * Vault takes a value and its mark in two requests. The mark goes first, since a value that lost its mark to a crash
    * could be neither changed nor pruned. `cas: 0` then decides whose the name is, and the mark is made to agree.
+   * Metadata has no such guard, so a rival's mark is left until the name is won.
    */
-  async function create(name: string, value: string): Promise<void> {
-    await mark(name, { tags: await tagsOn(name) });
+  async function create(name: string, value: string, structure?: Structure): Promise<void> {
+    const tags = vacant.delete(name) ? {} : await tagsOn(name);
+    if (tags[ownerTag] === undefined) await mark(name, { tags });
     try {
-      const written = await send('POST', at('data', name), { options: { cas: 0 }, data: { value } });
+      const written = await send('POST', at('data', name), {
+        options: { cas: 0 },
+        data: structure?.fields ?? { value },
+      });
       const current = expectAnswer(writeAnswer, written).data.custom_metadata ?? {};
       if (current[ownerTag] !== marks.owner) await mark(name, { tags: current });
     } catch (error) {
@@ -94,22 +105,47 @@ export function vaultStore(
     };
   }
 
+  /** New names come in runs, as in a first sync. For those, one look at the metadata answers two questions. */
+  async function readLikelyNew(name: string): Promise<VaultSecret | undefined> {
+    if (wasLastMissing && !expectAnswer(metadataAnswer, await send('GET', at('metadata', name))).data) {
+      vacant.add(name);
+      return undefined;
+    }
+    const stored = await read(name);
+    wasLastMissing = stored === undefined;
+    return stored;
+  }
+
+  async function namesIn(folder: string): Promise<string[]> {
+    const { data } = expectAnswer(listAnswer, await send('GET', `${at('metadata', folder)}?list=true`));
+    const names: string[][] = [];
+    for (const key of data?.keys ?? []) {
+      if (!key.endsWith('/')) names.push([folder + key]);
+      else if (usesFolders) names.push((await namesIn(folder + key).catch(unlessRefused)) ?? []);
+    }
+    return names.flat();
+  }
+
   return {
-    read,
-    readValues: oneByOne(async (name) => (await read(name))?.value),
+    read: readLikelyNew,
+    readValues: oneByOne(async (name) => {
+      // A writer that lost the race for a name can have taken the winner's mark with it. A full read puts it back.
+      const stored = await read(name);
+      return stored?.owner === marks.owner ? stored.value : undefined;
+    }),
     mark,
     remove,
     disable: remove,
     create,
-    async update(name, value, current) {
-      await send('POST', at('data', name), { options: { cas: current.version }, data: { ...current.fields, value } });
+    async update(name, value, current, structure) {
+      const data = structure?.fields ?? { ...current.fields, value };
+      await send('POST', at('data', name), { options: { cas: current.version }, data });
     },
     async restore(name, current) {
       await send('POST', at('undelete', name), { versions: [current.version] });
     },
     async listOwned(except) {
-      const { data } = expectAnswer(listAnswer, await send('GET', 'metadata/?list=true'));
-      const names = (data?.keys ?? []).filter((name) => !name.endsWith('/') && !except(name));
+      const names = (await namesIn('')).filter((name) => !except(name));
       const owned = await pMap(names, isOurs, { concurrency: 8 });
       return names.filter((_name, index) => owned[index]);
     },

@@ -99,9 +99,9 @@ spec:
                 provider:
                   type: object
                   x-kubernetes-validations:
-                    - rule: "[has(self.gcp), has(self.aws), has(self.azure), has(self.vault)].exists_one(given, given)"
-                      message: set exactly one of gcp, aws, azure and vault
-                  description: "The secret store: exactly one of `gcp`, `aws`, `azure` and `vault`."
+                    - rule: "[has(self.gcp), has(self.aws), has(self.azure), has(self.vault), has(self.kubernetes)].exists_one(given, given)"
+                      message: set exactly one of gcp, aws, azure, vault and kubernetes
+                  description: "The secret store: exactly one of `gcp`, `aws`, `azure`, `vault` and `kubernetes`."
                   properties:
                     type:
                       description: Has no effect.
@@ -111,6 +111,7 @@ spec:
                         - aws
                         - azure
                         - vault
+                        - kubernetes
                     gcp:
                       description: Google Secret Manager.
                       type: object
@@ -384,8 +385,16 @@ spec:
                             - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\/?[\\w-][\\w.-]*(\\/[\\w-][\\w.-]*)*\\/?$"))'
                               optionalOldSelf: true
                               message: must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot
+                        namespace:
+                          description: The Vault namespace, such as `admin` on HCP Vault.
+                          type: string
+                          maxLength: 4096
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\/?[\\w-][\\w.-]*(\\/[\\w-][\\w.-]*)*\\/?$"))'
+                              optionalOldSelf: true
+                              message: must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot
                         caBundle:
-                          description: "The certificates to trust, as PEM. Default: the system's."
+                          description: "The certificates to trust, as PEM. Default: those built into Node.js, and `NODE_EXTRA_CA_CERTS`."
                           type: string
                           maxLength: 65536
                         auth:
@@ -452,22 +461,410 @@ spec:
                                         - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
                                           optionalOldSelf: true
                                           message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
+                    kubernetes:
+                      description: Secrets in the config's own namespace.
+                      type: object
+                      properties:
+                        secretName:
+                          description: "The Secret for keys that are in no manifest. Default: the config's name."
+                          type: string
+                          maxLength: 253
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
+                        restartWorkloads:
+                          description: Rolls the Deployments, StatefulSets and DaemonSets that use a Secret whose values have changed.
+                          type: boolean
+                decryption:
+                  description: The keys and key services that open the files.
+                  type: object
+                  properties:
+                    secretRef:
+                      description: A Secret with age, SSH or PGP private keys under any names, such as Flux's `sops-age`.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                              optionalOldSelf: true
+                              message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
+                    aws:
+                      description: Opens files with AWS KMS.
+                      type: object
+                      properties:
+                        auth:
+                          description: With neither reference, the controller's own identity is used, if the namespace is trusted.
+                          type: object
+                          x-kubernetes-validations:
+                            - rule: "!(has(self.serviceAccountRef) && has(self.secretRef))"
+                              message: set serviceAccountRef or secretRef, not both
+                          properties:
+                            authType:
+                              description: Optional, since there is only one type.
+                              type: string
+                              enum:
+                                - irsa
+                                - Irsa
+                                - IRSA
+                            roleArn:
+                              description: The role to assume. Needed with `serviceAccountRef`.
+                              type: string
+                              maxLength: 2048
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^arn:[a-z-]+:iam::[0-9]{12}:role\\/\\S+$"))'
+                                  optionalOldSelf: true
+                                  message: must be the ARN of a role, such as arn:aws:iam::123456789012:role/shop
+                            serviceAccountRef:
+                              type: object
+                              required:
+                                - name
+                              description: A ServiceAccount in the config's namespace, whose token is exchanged for access.
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
+                            secretRef:
+                              description: A Secret with `access-key-id`, `secret-access-key` and perhaps `session-token`.
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
+                                namespace:
+                                  type: string
+                                  maxLength: 63
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits and "-", with a letter or digit at both ends
+                    gcp:
+                      description: Opens files with GCP KMS.
+                      type: object
+                      properties:
+                        auth:
+                          description: With neither reference, the controller's own identity is used, if the namespace is trusted.
+                          type: object
+                          x-kubernetes-validations:
+                            - rule: "!(has(self.serviceAccountRef) && has(self.secretRef))"
+                              message: set serviceAccountRef or secretRef, not both
+                          properties:
+                            authType:
+                              description: Optional, since there is only one type.
+                              type: string
+                              enum:
+                                - workloadIdentity
+                                - WorkloadIdentity
+                            serviceAccountEmail:
+                              description: The Google service account to act as.
+                              type: string
+                              maxLength: 320
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[\\w.-]+@[\\w.-]+$"))'
+                                  optionalOldSelf: true
+                                  message: must be an email address, such as sync@shop.iam.gserviceaccount.com
+                            serviceAccountRef:
+                              type: object
+                              required:
+                                - name
+                              description: A ServiceAccount in the config's namespace, whose token is exchanged for access.
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
+                            audience:
+                              description: The workload identity provider that trusts this cluster. Needed with `serviceAccountRef`.
+                              type: string
+                              maxLength: 2048
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^(\\/\\/iam\\.googleapis\\.com\\/projects\\/\\S+|identitynamespace:[a-z0-9-]+\\.svc\\.id\\.goog:https:\\S+)$"))'
+                                  optionalOldSelf: true
+                                  message: must start with //iam.googleapis.com/projects/, or be identitynamespace:PROJECT.svc.id.goog:https://...
+                            secretRef:
+                              description: A Secret with a service account key in `credentials.json`.
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
+                                namespace:
+                                  type: string
+                                  maxLength: 63
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits and "-", with a letter or digit at both ends
+                    azure:
+                      description: Opens files with the keys of this Key Vault.
+                      type: object
+                      required:
+                        - vaultName
+                      properties:
+                        vaultName:
+                          type: string
+                          minLength: 3
+                          maxLength: 24
+                          description: The Key Vault's name.
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-zA-Z](-?[a-zA-Z0-9])+$"))'
+                              optionalOldSelf: true
+                              message: "must be the name alone: letters, digits and single hyphens, starting with a letter and not ending in a hyphen"
+                        auth:
+                          description: With neither reference, the controller's own identity is used, if the namespace is trusted.
+                          type: object
+                          x-kubernetes-validations:
+                            - rule: "!(has(self.serviceAccountRef) && has(self.secretRef))"
+                              message: set serviceAccountRef or secretRef, not both
+                          properties:
+                            authType:
+                              description: Optional, since there is only one type.
+                              type: string
+                              enum:
+                                - workloadIdentity
+                                - WorkloadIdentity
+                            clientId:
+                              description: The application or managed identity. Needed with either reference.
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[A-Za-z0-9][A-Za-z0-9.-]*$"))'
+                                  optionalOldSelf: true
+                                  message: must be a GUID or a domain name
+                            tenantId:
+                              description: Needed with either reference.
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[A-Za-z0-9][A-Za-z0-9.-]*$"))'
+                                  optionalOldSelf: true
+                                  message: must be a GUID or a domain name
+                            serviceAccountRef:
+                              type: object
+                              required:
+                                - name
+                              description: A ServiceAccount in the config's namespace, whose token is exchanged for access.
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
+                            secretRef:
+                              description: A Secret with `client-secret`.
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
+                                namespace:
+                                  type: string
+                                  maxLength: 63
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits and "-", with a letter or digit at both ends
+                    vault:
+                      description: Opens files with this Vault's transit engine, whichever address they name.
+                      type: object
+                      required:
+                        - address
+                        - auth
+                      properties:
+                        address:
+                          type: string
+                          maxLength: 2048
+                          description: The server, such as `https://vault.example.com:8200`.
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^https?:\\/\\/[^\\s/?#@]+(\\/[^\\s?#]*)?$"))'
+                              optionalOldSelf: true
+                              message: must be an http:// or https:// URL, with no login, query or fragment
+                        namespace:
+                          description: The Vault namespace, such as `admin` on HCP Vault.
+                          type: string
+                          maxLength: 4096
+                          x-kubernetes-validations:
+                            - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\/?[\\w-][\\w.-]*(\\/[\\w-][\\w.-]*)*\\/?$"))'
+                              optionalOldSelf: true
+                              message: must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot
+                        caBundle:
+                          description: "The certificates to trust, as PEM. Default: those built into Node.js, and `NODE_EXTRA_CA_CERTS`."
+                          type: string
+                          maxLength: 65536
+                        auth:
+                          type: object
+                          x-kubernetes-validations:
+                            - rule: has(self.tokenSecretRef) != has(self.kubernetes)
+                              message: set one of tokenSecretRef and kubernetes
+                          description: "How to log in: one of `tokenSecretRef` and `kubernetes`."
+                          properties:
+                            tokenSecretRef:
+                              description: A Secret that holds a Vault token.
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
+                                namespace:
+                                  type: string
+                                  maxLength: 63
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$"))'
+                                      optionalOldSelf: true
+                                      message: must be lower-case letters, digits and "-", with a letter or digit at both ends
+                                key:
+                                  default: token
+                                  description: The entry that holds it.
+                                  type: string
+                            kubernetes:
+                              description: Logs in with a token for the audience `vault`.
+                              type: object
+                              required:
+                                - role
+                                - serviceAccountRef
+                              properties:
+                                role:
+                                  type: string
+                                  minLength: 1
+                                  description: The Vault role to log in as.
+                                mount:
+                                  default: kubernetes
+                                  description: Where the Kubernetes auth method is mounted.
+                                  type: string
+                                  maxLength: 4096
+                                  x-kubernetes-validations:
+                                    - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^\\/?[\\w-][\\w.-]*(\\/[\\w-][\\w.-]*)*\\/?$"))'
+                                      optionalOldSelf: true
+                                      message: must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot
+                                serviceAccountRef:
+                                  type: object
+                                  required:
+                                    - name
+                                  description: A ServiceAccount in the config's namespace, whose token is exchanged for access.
+                                  properties:
+                                    name:
+                                      type: string
+                                      maxLength: 253
+                                      x-kubernetes-validations:
+                                        - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"))'
+                                          optionalOldSelf: true
+                                          message: must be lower-case letters, digits, "-" and ".", with a letter or digit at both ends
+                        mounts:
+                          default:
+                            - transit
+                            - sops
+                          description: The transit engines that a file may name.
+                          maxItems: 20
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 256
+                            x-kubernetes-validations:
+                              - rule: self.matches("^\\/?[\\w-][\\w.-]*(\\/[\\w-][\\w.-]*)*\\/?$")
+                                message: must be a path of letters, digits, "-", "_" and ".", with no part that is empty or starts with a dot
                 secrets:
                   type: object
-                  required:
-                    - environment
+                  x-kubernetes-validations:
+                    - rule: has(self.environment) || has(self.files)
+                      message: set environment or files
                   description: Which files are read, and how the secrets are named.
                   properties:
                     environment:
+                      description: The profile folder to read. Needed unless `files` is set.
                       type: string
                       maxLength: 63
-                      description: The profile folder to read.
                       x-kubernetes-validations:
                         - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$"))'
                           optionalOldSelf: true
                           message: must be lower-case letters, digits, "-", "_" and ".", with a letter or digit at both ends
+                    files:
+                      description: Reads the files that match, in place of profiles. The first match decides.
+                      minItems: 1
+                      maxItems: 50
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - path
+                        properties:
+                          path:
+                            type: string
+                            minLength: 1
+                            maxLength: 512
+                            description: A glob from `basePath`, with `*`, `**`, `?` and `{a,b}`.
+                          format:
+                            description: "Default: by the file's extension."
+                            type: string
+                            enum:
+                              - yaml
+                              - json
+                              - dotenv
+                              - ini
+                              - binary
+                          name:
+                            description: "A template with `{path}`, `{stem}`, `{name}` and `{key}`. Default: `{name}-{key}`, or `{name}` for a whole file."
+                            type: string
+                            maxLength: 255
+                            x-kubernetes-validations:
+                              - rule: self.matches("^([A-Za-z0-9_./-]|\\{(path|stem|name|key)\\})+$")
+                                message: must be letters, digits, "_./-" and the placeholders {path}, {stem}, {name} and {key}
+                          groupBy:
+                            description: "`file` makes one secret of all keys of a file or manifest."
+                            type: string
+                            enum:
+                              - key
+                              - file
+                          quotes:
+                            description: "`strip` reads dotenv files as Compose does: quotes, escapes, comments and values of several lines."
+                            type: string
+                            enum:
+                              - keep
+                              - strip
+                    quotes:
+                      description: "`strip` reads dotenv files as Compose does: quotes, escapes, comments and values of several lines."
+                      type: string
+                      enum:
+                        - keep
+                        - strip
                     basePath:
-                      description: "Where to look for `deployment-configuration` folders. Default: the root."
+                      description: "Where to look for files. Default: the root."
                       type: string
                       maxLength: 4096
                     kustomizePath:
@@ -475,7 +872,7 @@ spec:
                       type: string
                       maxLength: 4096
                     prefix:
-                      description: "Starts every name. Default: the service's folder."
+                      description: "Starts every name. Default for a profile: the service's folder."
                       type: string
                       maxLength: 255
                       x-kubernetes-validations:
@@ -514,6 +911,12 @@ spec:
                         - rule: '[optional.of(self)] == [oldSelf] || (self.matches("^(\\/[a-zA-Z0-9._-]+)+$"))'
                           optionalOldSelf: true
                           message: must be a path such as /shop/prod, of letters, digits, "-", "_" and ".", with no "/" at its end
+                    syntax:
+                      description: "`java` reads escapes, `:` and continued lines as Java does."
+                      type: string
+                      enum:
+                        - literal
+                        - java
                     appConfigEndpoint:
                       description: "Azure only. Default: derived from the vault's name."
                       type: string
@@ -547,6 +950,11 @@ spec:
                   default: false
                   description: Deletes this config's secrets when their keys leave the source.
                   type: boolean
+                pruneLimit:
+                  description: Pruning more than this many at once waits to be confirmed.
+                  type: integer
+                  minimum: 0
+                  maximum: 9007199254740991
                 deletionPolicy:
                   default: Retain
                   description: What deleting the config does to them.
@@ -870,7 +1278,7 @@ spec:
                   description: Never set, since it would cost a write on every pass.
                 decryptionStatus:
                   type: string
-                  description: Success, PermanentFailure or NotApplicable.
+                  description: Success, TransientFailure, PermanentFailure or NotApplicable.
                 lastDecryptionAttempt:
                   type: string
                   description: When the result of decrypting last changed.

@@ -13,6 +13,9 @@ rules:
   {{- if has "*" .Values.tokenNamespaces }}
   - {apiGroups: [""], resources: [serviceaccounts/token], verbs: [create]}
   {{- end }}
+  {{- if has "*" ((.Values.kubernetesStore).namespaces | default list) }}
+  {{- include "secret-sync-controller.storeRules" . | nindent 2 }}
+  {{- end }}
   - apiGroups: [source.toolkit.fluxcd.io]
     resources: [gitrepositories, ocirepositories, buckets]
     verbs: [get, list, watch, patch]
