@@ -23,6 +23,7 @@ dependencies:
   - nginx=1.31.1
   - opa=1.17.0
   - kustomize=5.8.1
+  - flux=2.8.8
   - moto=5.1.22
   - flask=3
   - flask-cors=6

@@ -72,7 +72,7 @@ describe('what a command installs', () => {
     expect(callsOf('apt-get')).toEqual([]);
 
     await run('start');
-    const forTestsOnly = ['actionlint', 'deno', 'flask', 'flask-cors', 'moto', 'seaweedfs'];
+    const forTestsOnly = ['actionlint', 'deno', 'flask', 'flask-cors', 'flux', 'moto', 'seaweedfs'];
     expect(installed()).toEqual(expect.arrayContaining(['kubernetes-node', 'postgresql']));
     expect(installed().filter((name) => forTestsOnly.includes(name))).toEqual([]);
     expect(callsOf('apt-get').join()).not.toMatch(/prometheus|gnupg/);

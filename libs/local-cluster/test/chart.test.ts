@@ -1,7 +1,7 @@
 import { globSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
-import { codeBlocks } from '@trimtab/testbed';
+import { codeBlocks, fluxInstallation } from '@trimtab/testbed';
 import { execa } from 'execa';
 import { parse, parseAllDocuments } from 'yaml';
 import { chartFolder, chartVersion, controllers, images, workspace } from '../src/index.ts';
@@ -264,6 +264,35 @@ describe('the examples', () => {
     expect(spec.ingress[0].from[0].podSelector).toEqual(
       named(objects, 'Deployment', 'secret-sync-controller').spec.selector,
     );
+  });
+
+  it("for Flux selects the pods of Flux's own manifests, on the ports behind their Services", async () => {
+    const [flux, objects] = await Promise.all([
+      fluxInstallation(),
+      render(
+        Object.fromEntries(
+          ['secret-sync-controller', 'supabase-operator'].map((app) => [app, { flux: { networkPolicy: true } }]),
+        ),
+      ),
+    ]);
+    const endpoints = ofKind(flux, 'Service').map(({ metadata: { name, namespace }, spec }) => {
+      const pods = ofKind(flux, 'Deployment').map((deployment) => deployment.spec.template);
+      const pod = pods.find(({ metadata }) => metadata.labels.app === spec.selector.app);
+      const port = pod.spec.containers[0].ports.find((each) => each.name === spec.ports[0].targetPort);
+      return { name, namespace, labels: pod.metadata.labels, port };
+    });
+    const openedFor = (app) => {
+      const { metadata, spec } = named(objects, 'NetworkPolicy', `${app}-flux`);
+      const isOpened = ({ namespace, labels, port: { containerPort, protocol } }) =>
+        namespace === metadata.namespace &&
+        spec.podSelector.matchExpressions.every(
+          ({ key, operator, values }) => operator === 'In' && values.includes(labels[key]),
+        ) &&
+        spec.ingress[0].ports.some((port) => port.port === containerPort && port.protocol === protocol);
+      return endpoints.filter(isOpened).map(({ name }) => name);
+    };
+    expect(openedFor('secret-sync-controller')).toEqual(['source-controller', 'notification-controller']);
+    expect(openedFor('supabase-operator')).toEqual(['source-controller']);
   });
 
   it('of values give a controller its settings', async () => {

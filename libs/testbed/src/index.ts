@@ -30,6 +30,7 @@ export {
 } from './node.ts';
 export { startBundle, type RunningBundle } from './apps/start-bundle.ts';
 export { ourCrds, startBuiltApp } from './apps/built-apps.ts';
+export { fluxCrds, fluxInstallation } from './flux-install.ts';
 export { kubeconfigToNowhere } from './apps/no-cluster.ts';
 export { loopbackCertificate } from './loopback-certificate.ts';
 export { startOutboundProxy } from './outbound-proxy.ts';
