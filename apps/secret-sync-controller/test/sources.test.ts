@@ -3,23 +3,29 @@ import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { archiveLimits, fluxKinds } from '@trimtab/flux-sources';
 import { kinds } from '@trimtab/reconcile-kit';
-import { eventually, installCrds } from '@trimtab/testbed';
+import { eventually, fluxCrds, installCrds } from '@trimtab/testbed';
 import { Alert } from '../src/attachments/wanted.ts';
 import { SecretManagerConfig } from '../src/api/config.ts';
 import { fetchCommit } from '../src/sources/git.ts';
 import { Application } from '../src/sources/kinds.ts';
 import { argoSecretType } from '../src/sources/argo-secrets.ts';
 import { profile } from './fixtures/sops.ts';
-import { containing, openCrd, startWorld } from './fixtures/world.ts';
+import { containing, openCrd, sourceSpecs, startWorld } from './fixtures/world.ts';
 import { password, startGit } from './stand-ins/git.ts';
 import { listen } from './stand-ins/server.ts';
 
 const shop = profile('shop');
 const notifications = [];
-let world, app, settings, git, argo;
+let world, app, settings, git, argo, crds;
 
 beforeAll(async () => {
-  world = await startWorld([openCrd(fluxKinds.OCIRepository), openCrd(Application, { status: false }), openCrd(Alert)]);
+  crds = await fluxCrds();
+  world = await startWorld([
+    crds.GitRepository,
+    crds.OCIRepository,
+    crds.Alert,
+    openCrd(Application, { status: false }),
+  ]);
   git = world.own(await startGit());
   const flux = world.own(
     await listen(
@@ -35,11 +41,16 @@ beforeAll(async () => {
     metadata: argo.ref('argocd-ssh-known-hosts-cm'),
     data: { ssh_known_hosts: git.knownHosts },
   });
-  settings = { TRUSTED_NAMESPACES: 'trusted-git, trusted-flux', FLUX_EVENTS_URL: flux.url };
+  settings = { TRUSTED_NAMESPACES: 'trusted-git, trusted-flux, trusted-logins', FLUX_EVENTS_URL: flux.url };
   app = await world.startApp(settings);
 });
 
 afterAll(() => world?.stop());
+
+async function restart(env) {
+  await app.stop();
+  app = await world.startApp(env);
+}
 
 const application = (team, name, spec, sync) =>
   world.client.apply(Application, { metadata: team.ref(name), spec, status: { sync } });
@@ -63,15 +74,22 @@ describe('a Flux source', () => {
       { phase: 'Pending', description: `the OCIRepository ${team.namespace}/repo does not exist` },
       'oci',
     );
-    await world.client.apply(fluxKinds.OCIRepository, { metadata: team.ref('repo') });
+    await world.client.apply(fluxKinds.OCIRepository, { metadata: team.ref('repo'), spec: sourceSpecs.OCIRepository });
     await team.expectStatus({ phase: 'Pending', description: containing('no artifact yet') }, 'oci');
 
-    await installCrds(world.cluster, [openCrd(fluxKinds.Bucket)]);
+    await installCrds(world.cluster, [crds.Bucket]);
     await team.commit({ [shop]: 'A=bucket' }, { kind: 'Bucket' });
     await team.commit({ [shop]: 'A=oci' }, { kind: 'OCIRepository' });
     await eventually(async () => expect(await team.stored()).toEqual({ 'shop-A': 'bucket', 'oci-A': 'oci' }));
     expect(app.logs).toContainEqual(expect.objectContaining({ level: 40, reason: 'SourceNotFound' }));
     expect(await errors()).toEqual(errorsBefore);
+
+    // This is the only test that has the Bucket's CRD.
+    await team.remove();
+    world.artifacts.withdraw(await team.commit({ [shop]: 'A=lost' }, { kind: 'Bucket' }));
+    await team.configure({ sourceRef: { kind: 'Bucket', name: 'repo' }, suspendGitPulls: true });
+    await team.expectStatus({ reason: 'ArtifactLost', description: containing('a Bucket has no revision to pin') });
+    expect((await world.client.get(fluxKinds.Bucket, team.ref('repo'))).spec.suspend).toBe(true);
   });
 
   it('is downloaded once for all the configs that use it, in any namespace', async () => {
@@ -170,6 +188,37 @@ describe('an Argo CD Application', () => {
     },
   );
 
+  it.concurrent("names each of Argo CD's logins that cannot be used, and a proxy that is not", async () => {
+    const team = await world.team({ namespace: 'trusted-logins' });
+    const revision = await git.commit('private-c', { [shop]: 'A=1' });
+    const url = `${git.httpsUrl}/private-c.git`;
+    const login = (fields) =>
+      world.client.apply(kinds.Secret, {
+        metadata: { ...argo.ref('login'), labels: { [argoSecretType]: 'repository' } },
+        data: Object.fromEntries(Object.entries({ url, ...fields }).map(([key, value]) => [key, btoa(value)])),
+      });
+    await application(team, 'app', { source: { repoURL: url } }, { revision });
+    for (const [fields, name] of [
+      [{ useAzureWorkloadIdentity: 'true' }, 'Azure workload identity'],
+      [{ azureServicePrincipalClientSecret: 'canary' }, 'an Azure service principal'],
+      [{ gcpServiceAccountKey: 'canary' }, 'a GCP service account key'],
+      [{ githubAppPrivateKey: 'canary' }, 'a GitHub App'],
+    ]) {
+      await login(fields);
+      await team.configure({ sourceRef: { kind: 'Application', name: 'app' } });
+      const description = `the Secret argocd/login holds no password, token or SSH key; ${name} is not supported`;
+      await team.expectStatus({ reason: 'InvalidCredentials', description });
+    }
+
+    const proxy = 'http://user:canary@127.0.0.1:1';
+    const message = "the proxy in the Secret argocd/login is not used; the controller's HTTPS_PROXY applies";
+    await login({ proxy, password: 'wrong' });
+    await team.expectStatus({ reason: 'FetchFailed', description: containing(message) });
+    await login({ proxy, username: 'x', password, useAzureWorkloadIdentity: 'false' });
+    await team.expectStatus({ phase: 'Ready', warnings: [{ message }] });
+    expect(await team.stored()).toEqual({ 'shop-A': '1' });
+  });
+
   it.concurrent('is fetched over SSH, from a known host only', async () => {
     const team = await world.team();
     const revision = await git.commit('private-b', { [shop]: 'A=ssh' });
@@ -239,6 +288,78 @@ describe('suspendGitPulls', () => {
   });
 });
 
+describe('a suspended source whose artifact is lost', () => {
+  const files = { [shop]: 'A=held' };
+  const [commit, digest] = ['c'.repeat(40), `sha256:${'d'.repeat(64)}`];
+  const revisions = { GitRepository: `main@sha1:${commit}`, OCIRepository: `v1@${digest}` };
+
+  /** Two configs suspend a source. Then source-controller and this controller restart, and a secret drifts. */
+  async function loseArtifact(kind, spec) {
+    const team = await world.team();
+    const edit = (changes) => world.client.patch(fluxKinds[kind], team.ref('repo'), { spec: changes });
+    const build = () => team.commit(files, { kind, artifact: { revision: revisions[kind] } });
+    const artifact = await build();
+    await edit(spec);
+    const hold = async (name, suspendGitPulls) => {
+      await team.configure({ sourceRef: { kind, name: 'repo' }, suspendGitPulls, secrets: { prefix: name } }, name);
+      await team.expectStatus({ phase: 'Ready' }, name);
+    };
+    await Promise.all([hold('config', true), hold('other', true)]);
+    await app.stop();
+    world.artifacts.withdraw(artifact);
+    await team.put('config-A', 'tampered');
+    app = await world.startApp(settings);
+    const source = () => world.client.get(fluxKinds[kind], team.ref('repo'));
+    return { team, edit, build, hold, source };
+  }
+
+  it.each([
+    ['GitRepository', { branch: 'main' }, { commit }],
+    ['OCIRepository', { tag: 'v1' }, { digest }],
+  ])('is pinned for Flux to rebuild, until the last config lets go: %s', async (kind, ref, pin) => {
+    const { team, build, hold, source } = await loseArtifact(kind, { ref });
+    const expectPinned = async () => {
+      const { spec } = await source();
+      expect([spec.suspend, spec.ref]).toEqual([undefined, { ...ref, ...pin }]);
+    };
+    await eventually(expectPinned);
+    await build();
+    await eventually(async () => expect(await team.stored()).toEqual({ 'config-A': 'held', 'other-A': 'held' }));
+
+    const writes = () => app.proxy.writes.filter((write) => write.includes(team.namespace) && write.endsWith('/repo'));
+    await hold('late', true);
+    const before = writes();
+    await team.reconcileNow({ phase: 'Ready' });
+    expect(writes()).toEqual(before);
+    await Promise.all([hold('config', false), team.remove('other')]);
+    await expectPinned();
+    await hold('late', false);
+    const { metadata, spec } = await source();
+    expect([metadata.annotations, spec.suspend, spec.ref]).toEqual([undefined, undefined, ref]);
+  });
+
+  it('is suspended again when someone pins another commit, and keeps that pin', async () => {
+    const { team, edit, source } = await loseArtifact('GitRepository', {});
+    await eventually(async () => expect((await source()).spec.suspend).toBeUndefined());
+    const ref = { commit: 'e'.repeat(40) };
+    await edit({ ref });
+    await team.expectStatus({ reason: 'ArtifactLost', description: containing('names another revision') });
+    expect((await source()).spec.suspend).toBe(true);
+    await Promise.all([team.remove(), team.remove('other')]);
+    expect((await source()).spec.ref).toEqual(ref);
+  });
+
+  it.each([
+    ['spec.include', 'GitRepository', { include: [{ repository: { name: 'base' } }] }],
+    ['once nobody else suspends it', 'GitRepository', { suspend: true }],
+  ])('stays suspended, and the status says "%s"', async (cause, kind, spec) => {
+    const { team, source } = await loseArtifact(kind, spec);
+    await team.expectStatus({ reason: 'ArtifactLost', description: containing(cause) });
+    expect((await source()).spec.suspend).toBe(true);
+    await Promise.all([team.remove(), team.remove('other')]);
+  });
+});
+
 describe('notifications', () => {
   it.concurrent(
     "drift goes to Flux as an event that the config's Alert selects, until it is no longer wanted",
@@ -275,7 +396,10 @@ describe('notifications', () => {
     const team = await world.team();
     await team.configure({ notifications: { fluxcd: { providerRef: argo.ref('slack') } } });
     await team.sync({ [shop]: 'A=1' }, { warnings: [{ message: containing('TRUSTED_NAMESPACES') }] });
-    const theirs = await world.client.create(Alert, { metadata: team.ref('secret-drift-alert-config') });
+    const theirs = await world.client.create(Alert, {
+      metadata: team.ref('secret-drift-alert-config'),
+      spec: { providerRef: { name: 'theirs' }, eventSources: [] },
+    });
     await team.configure({ notifications: { fluxcd: { providerRef: { name: 'slack' } } } });
     await team.expectStatus({ phase: 'Ready', warnings: [{ message: containing('belongs to someone else') }] });
     await team.remove();
@@ -310,11 +434,6 @@ describe('notifications', () => {
 });
 
 describe('with CROSS_NAMESPACE_SOURCES off', () => {
-  async function restart(env) {
-    await app.stop();
-    app = await world.startApp(env);
-  }
-
   beforeAll(() => restart({ CROSS_NAMESPACE_SOURCES: 'false', TRUSTED_NAMESPACES: '*' }));
   afterAll(() => restart(settings));
 

@@ -3,7 +3,7 @@ import { dispatcherFor, type ProxySettings } from '@trimtab/controller-host';
 import { request } from 'undici';
 import { Archive, archiveLimits } from './archive.ts';
 import type { Artifact } from './kinds.ts';
-import { SourceError } from './source-error.ts';
+import { ArtifactMissing, SourceError } from './source-error.ts';
 
 const timeoutMs = 120_000;
 
@@ -35,6 +35,7 @@ async function download(url: string, maxBytes: number, proxy: ProxySettings): Pr
     });
     if (statusCode !== 200) {
       await body.dump();
+      if (statusCode === 404) throw new ArtifactMissing(url);
       throw new SourceError('FetchFailed', `${url} answered ${statusCode}`);
     }
     const chunks: Buffer[] = [];

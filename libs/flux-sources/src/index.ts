@@ -2,5 +2,5 @@ export { ArchiveCache } from './archive-cache.ts';
 export { Archive, archiveLimits, type Files } from './archive.ts';
 export { downloadArtifact } from './flux-artifact.ts';
 export { fluxKinds, isFluxKind, type Artifact } from './kinds.ts';
-export { SourceError } from './source-error.ts';
+export { ArtifactMissing, SourceError } from './source-error.ts';
 export { fetchSource, sourcePending, WatchedSources } from './watched-sources.ts';

@@ -8,3 +8,10 @@ export class SourceError extends Error {
     this.reason = reason;
   }
 }
+
+/** The server answers, and does not have the artifact that the source's status names. */
+export class ArtifactMissing extends SourceError {
+  constructor(url: string) {
+    super('FetchFailed', `${url} answered 404`);
+  }
+}

@@ -6,6 +6,7 @@ import {
   keyOf,
   KubeError,
   objectPath,
+  retry,
   sameJson,
   withQuery,
   type Kind,
@@ -15,6 +16,8 @@ import {
 import { group, type Config } from '../api/config.ts';
 import type { AttachmentRef } from '../api/status.ts';
 import type { Pass } from '../context.ts';
+import { artifactLost } from '../sources/flux.ts';
+import { isPinned, pinOf } from './pin.ts';
 import { Alert, attachableKinds, wantedAttachments, type Attachment } from './wanted.ts';
 
 type Foreign = KubeObject & { spec?: Record<string, unknown> };
@@ -45,11 +48,28 @@ async function applyAs(
   });
 }
 
+function isMap(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A map may also have fields of other managers. */
+function holds(actual: unknown, wanted: unknown): boolean {
+  if (!isMap(wanted)) return sameJson(actual, wanted);
+  return Object.entries(wanted).every(([key, value]) => holds(isMap(actual) ? actual[key] : undefined, value));
+}
+
+function kindOf(ref: AttachmentRef): Kind {
+  return attachableKinds[ref.kind] ?? Alert;
+}
+
 /** Returns why it could not be done, if so. */
-async function attach(pass: Pass, { ref, annotations = {}, spec }: Attachment): Promise<string | undefined> {
-  const { config, run } = pass;
-  const kind = attachableKinds[ref.kind] ?? Alert;
-  const live: Foreign | undefined = await run.client.find(kind, ref);
+async function attach(
+  pass: Pass,
+  { ref, annotations = {}, spec }: Attachment,
+  live: Foreign | undefined,
+): Promise<string | undefined> {
+  const { config } = pass;
+  const kind = kindOf(ref);
   const mark = markOf(config);
   if (live === undefined && kind !== Alert) return undefined;
   const isOurs =
@@ -58,9 +78,7 @@ async function attach(pass: Pass, { ref, annotations = {}, spec }: Attachment): 
   if (live && kind === Alert && !isOurs) return `the Alert ${keyOf(ref)} belongs to someone else`;
 
   const marked = { ...annotations, [mark]: digestOf([annotations, spec]) };
-  const holds = (actual: Record<string, unknown> = {}, wanted: object = {}): boolean =>
-    Object.entries(wanted).every(([key, value]) => sameJson(actual[key], value));
-  if (holds(live?.metadata.annotations, marked) && holds(live?.spec, spec)) return undefined;
+  if (holds(live?.metadata.annotations, marked) && holds(live?.spec, spec ?? {})) return undefined;
   try {
     // With the uid, a source that has just been deleted is not made anew.
     await applyAs(pass, kind, ref, { uid: live?.metadata.uid, annotations: marked }, spec);
@@ -101,8 +119,25 @@ export async function reconcileAttachments(pass: Pass): Promise<string[] | Outco
   if (!sameJson(refs, recorded)) await run.checkpoint('Attach', { attachments: refs.length > 0 ? refs : undefined });
 
   for (const attachment of allowed) {
-    const problem = await attach(pass, attachment);
-    if (problem !== undefined) problems.push(`${attachment.field}: ${problem}`);
+    const { ref, field } = attachment;
+    const live = await run.client.find(kindOf(ref), ref);
+    const pin = field === 'suspendGitPulls' && live && isPinned(live) ? pinOf(ref.kind, live) : undefined;
+    const problem = await attach(pass, typeof pin === 'object' ? { ...attachment, ...pin } : attachment, live);
+    if (problem !== undefined) problems.push(`${field}: ${problem}`);
   }
   return problems;
+}
+
+/** Changes the config's suspension of its source for a pin. Call it only once `reconcileAttachments` has allowed that. */
+export async function pinLostSource(pass: Pass, loss: string): Promise<Outcome> {
+  const suspension = wantedAttachments(pass.config).find(({ field }) => field === 'suspendGitPulls');
+  const live = suspension && (await pass.run.client.find(kindOf(suspension.ref), suspension.ref));
+  if (!suspension || !live) return retry(artifactLost, loss);
+  const pin = pinOf(suspension.ref.kind, live);
+  const obstacle = typeof pin === 'string' ? pin : await attach(pass, { ...suspension, ...pin }, live);
+  const prospect =
+    obstacle === undefined
+      ? 'It is now pinned to its revision, and Flux rebuilds the artifact once nobody else suspends it'
+      : `Flux rebuilds none while it is suspended, and ${obstacle}. Unset suspendGitPulls to sync what it holds now`;
+  return retry(artifactLost, `${loss}. ${prospect}`);
 }

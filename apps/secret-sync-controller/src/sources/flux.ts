@@ -1,7 +1,10 @@
-import { archiveLimits, downloadArtifact, fluxKinds, SourceError, sourcePending } from '@trimtab/flux-sources';
-import { findCondition, isOutcome, keyOf, type ObjectRef, type Outcome } from '@trimtab/reconcile-kit';
+import { archiveLimits, ArtifactMissing, downloadArtifact, fluxKinds, sourcePending } from '@trimtab/flux-sources';
+import { findCondition, isOutcome, keyOf, retry, type ObjectRef, type Outcome } from '@trimtab/reconcile-kit';
 import type { Pass } from '../context.ts';
 import type { Checkout } from './snapshot.ts';
+
+/** The reason for a missing artifact that will not come back by itself, since the config suspends the source. */
+export const artifactLost = 'ArtifactLost';
 
 export async function checkOutFlux(
   pass: Pass,
@@ -25,12 +28,10 @@ export async function checkOutFlux(
       return metrics.download(() => downloadArtifact({ ...artifact, url: url.href }, archiveLimits, settings));
     })
     .catch((error: unknown) => {
-      if (!config.spec.suspendGitPulls || !(error instanceof SourceError) || error.reason !== 'FetchFailed')
-        throw error;
-      const advice =
-        'Flux does not rebuild the artifact of a suspended source. To hold a commit, unset suspendGitPulls and pin the source by its spec.ref';
-      throw new SourceError(error.reason, `${error.message}. ${advice}`);
+      if (!config.spec.suspendGitPulls || !(error instanceof ArtifactMissing)) throw error;
+      return retry(artifactLost, `${title} has lost its artifact: ${error.message}`);
     });
+  if (isOutcome(archive)) return archive;
   const doubt = failure && `${title} is failing (${failure}), so its last artifact is used`;
   return { revision: artifact.revision, archive, doubt };
 }

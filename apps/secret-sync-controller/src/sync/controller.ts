@@ -12,12 +12,13 @@ import {
 } from '@trimtab/reconcile-kit';
 import { deletionSpec, group, SecretManagerConfig, type Config, type ConfigRun } from '../api/config.ts';
 import { ineffectiveFields } from '../api/ineffective-fields.ts';
-import { detach, reconcileAttachments } from '../attachments/attach.ts';
+import { detach, pinLostSource, reconcileAttachments } from '../attachments/attach.ts';
 import { notifyOfDrift } from '../attachments/notify.ts';
 import { wantedAttachments } from '../attachments/wanted.ts';
 import type { Context } from '../context.ts';
 import { describeFailure, planSync } from '../plan/plan.ts';
 import { providerOf, targetOfConfig } from '../plan/target.ts';
+import { artifactLost } from '../sources/flux.ts';
 import { readSource, refuseSource } from '../sources/read-source.ts';
 import { openStores } from './open-stores.ts';
 import { Tenant } from '../tenancy/tenant.ts';
@@ -42,7 +43,10 @@ async function reconcile(pass: SyncPass): Promise<Outcome> {
   if (isOutcome(cautions)) return cautions;
 
   const snapshot = await readSource(pass, memory);
-  if (isOutcome(snapshot)) return snapshot;
+  if (isOutcome(snapshot))
+    return snapshot.type === 'retry' && snapshot.reason === artifactLost
+      ? pinLostSource(pass, snapshot.message)
+      : snapshot;
   const { content, doubt, revision, caution } = snapshot;
   const notes = [
     ...(doubt ? [{ message: doubt, holdsPruning: true }] : []),
