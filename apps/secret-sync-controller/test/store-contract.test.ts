@@ -1,5 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
+import { join } from 'node:path';
+import { AssumeRoleCommand, STSClient } from '@aws-sdk/client-sts';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, jest } from '@jest/globals';
 import { FaultProxy, startVault } from '@trimtab/testbed';
 import { SecretData } from '@trimtab/reconcile-kit';
 import { connect } from '../src/stores/connect.ts';
@@ -9,7 +11,7 @@ import { vaultRequest } from '../src/stores/vault/client.ts';
 import { prune, syncKeys } from '../src/sync/sync-store.ts';
 import { startClouds } from './fixtures/clouds.ts';
 import { clientSecret, tenantId } from './stand-ins/azure.ts';
-import { listen, loopbackCertificate } from './stand-ins/server.ts';
+import { listen } from './stand-ins/server.ts';
 
 let clouds, vault, vaultProxy;
 
@@ -126,16 +128,14 @@ beforeEach(() => {
 afterEach(() => Object.values(subjects).forEach(({ server }) => (server().intercept = undefined)));
 
 /** A config's view of one store, driven by the controller's own sync and prune. */
-async function open(kind, config = 'config') {
-  if (!connections.has(kind)) {
-    const [provider, credentials] = subjects[kind].login();
-    const data = Object.fromEntries(Object.entries(credentials).map(([key, value]) => [key, base64(value)]));
-    const secret = new SecretData({ metadata: { name: 'login' }, data });
-    connections.set(
-      kind,
-      await connect(kind, { provider, configs: { appConfigEndpoint: clouds.azure.url } }, { secret }, clouds.settings),
-    );
-  }
+async function open(kind, config = 'config', login?) {
+  const connectWith = ([provider, credentials]) => {
+    const data = Object.fromEntries(Object.entries(credentials ?? {}).map(([key, value]) => [key, base64(value)]));
+    const secret = credentials && new SecretData({ metadata: { name: 'login' }, data });
+    return connect(kind, { provider, configs: { appConfigEndpoint: clouds.azure.url } }, { secret }, clouds.settings);
+  };
+  if (!connections.has(kind)) connections.set(kind, await connectWith(subjects[kind].login()));
+  const connection = login ? await connectWith(login) : connections.get(kind);
   const owner = `cluster/${id}/${config}`;
   const limiter = new RateLimiter({ read: Infinity, write: Infinity });
   const { signal } = new AbortController();
@@ -143,7 +143,7 @@ async function open(kind, config = 'config') {
     (writes += Number(operation === 'write')),
     limiter.run(operation, signal, () => send(signal))
   );
-  const store = connections.get(kind).open({ marks: { owner, environment: 'prod.eu', location: 'eu' }, call });
+  const store = connection.open({ marks: { owner, environment: 'prod.eu', location: 'eu' }, call });
   const name = (key) => `${subjects[kind].prefix ?? ''}${id}-${key}`;
   return {
     store,
@@ -387,6 +387,47 @@ it('Parameter Store keeps the KMS key of a parameter that it takes over', async 
   ]);
 });
 
+describe('EKS Pod Identity', () => {
+  const arnOf = (role, account = '123456789012') => `arn:aws:iam::${account}:role/${role}`;
+  let agent, environment;
+
+  // The agent hands out a session of the pod's role, and does not say which role that is.
+  beforeAll(async () => {
+    const credentials = { accessKeyId: 'test', secretAccessKey: 'test' };
+    const sts = new STSClient({ region: 'eu-west-1', endpoint: clouds.aws.url, credentials });
+    const { Credentials: session } = await sts
+      .send(new AssumeRoleCommand({ RoleArn: arnOf('pod'), RoleSessionName: 'eks' }))
+      .finally(() => sts.destroy());
+    agent = await listen((_request, response) =>
+      response.end(JSON.stringify({ ...session, Token: session.SessionToken })),
+    );
+    // The SDK would prefer the keys or the profile of whoever runs the tests.
+    const none = join(clouds.folder.path, 'none');
+    environment = jest.replaceProperty(process, 'env', {
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('AWS_'))),
+      AWS_EC2_METADATA_DISABLED: 'true',
+      AWS_CONFIG_FILE: none,
+      AWS_SHARED_CREDENTIALS_FILE: none,
+      AWS_CONTAINER_CREDENTIALS_FULL_URI: agent.url,
+    });
+  });
+
+  afterAll(() => (environment?.restore(), agent?.stop()));
+
+  it.each([
+    ['does not assume the role that it has', arnOf('pod'), false],
+    ['does not assume it when it is named with a path', arnOf('teams/pod'), false],
+    ['assumes another role', arnOf('pod-two'), true],
+    ['assumes a role of the same name in another account', arnOf('pod', '210987654321'), true],
+  ])('%s', async (_title, roleArn, isAssumed) => {
+    const assumed = [];
+    clouds.aws.intercept = ({ body }) => void assumed.push(...new URLSearchParams(String(body)).getAll('RoleArn'));
+    const config = await open('aws-secrets-manager', 'config', [{ aws: { region: 'eu-west-1', auth: { roleArn } } }]);
+    await config.sync({ a: '1' });
+    expect([await config.value('a'), [...new Set(assumed)]]).toEqual(['1', isAssumed ? [roleArn] : []]);
+  });
+});
+
 describe('Key Vault', () => {
   it('keeps the dates of a secret that it takes over', async () => {
     const config = await open('azure-key-vault');
@@ -428,11 +469,25 @@ describe('Vault', () => {
   });
 
   it('is trusted over HTTPS only with the right caBundle', async () => {
-    const tls = loopbackCertificate();
-    const server = await listen((_request, response) => response.end('{"errors":[]}'), tls);
-    const ask = (caBundle) => vaultRequest({ address: server.url, caBundle }, { method: 'GET', path: 'any' });
-    await expect(ask(undefined)).rejects.toThrow('self-signed');
-    expect(await ask(tls.cert).finally(server.stop)).toEqual({ errors: [] });
+    const server = await startVault({ tls: true });
+    const { address, token, caBundle } = server;
+    const openWith = (bundle) =>
+      open('vault', 'config', [
+        { vault: { ...subjects.vault.login()[0].vault, address, caBundle: bundle } },
+        { token },
+      ]);
+    try {
+      for (const wrong of [undefined, clouds.certificate]) {
+        await expect((await openWith(wrong)).sync({ a: '1' })).rejects.toThrow(
+          new RegExp(`^cannot reach Vault at ${address}: .*certificate.*Set caBundle to the PEM`),
+        );
+      }
+      const config = await openWith(caBundle);
+      expect(await config.sync({ a: '1' })).toMatchObject({ a: { ...inSync, wrote: true } });
+      expect(await config.value('a')).toBe('1');
+    } finally {
+      await server.stop();
+    }
   });
 
   it("keeps a secret's other fields, and loses no write that came between its read and its own", async () => {

@@ -5,8 +5,8 @@ export function startRedis(): Promise<local.Redis> {
   return inTempFolder('redis', local.startRedis);
 }
 
-export function startVault(): Promise<local.Vault> {
-  return inTempFolder('vault', local.startVault);
+export function startVault(options?: { tls?: boolean }): Promise<local.Vault> {
+  return inTempFolder('vault', (folder) => local.startVault(folder, undefined, options));
 }
 
 /** The settings with which an app uses a database of this server. */

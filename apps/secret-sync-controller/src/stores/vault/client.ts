@@ -26,6 +26,9 @@ export type Send = (request: Omit<VaultRequest, 'token'>) => Promise<unknown>;
 
 const limits = { headersTimeout: 30_000, bodyTimeout: 30_000, maxResponseSize: 32 * 2 ** 20 };
 
+/** OpenSSL's codes for a chain that ends in no trusted authority. */
+const unknownAuthority = /SELF_SIGNED_CERT|UNABLE_TO_GET_ISSUER_CERT|UNABLE_TO_VERIFY_LEAF_SIGNATURE/;
+
 /** For a failure that may be the proxy's, so that the reader thinks of NO_PROXY. */
 async function routeTo({ address, proxy = {} }: VaultServer): Promise<string> {
   const isProxied = URL.canParse(address) && (await proxyFor(address, proxy)) !== undefined;
@@ -50,7 +53,11 @@ export async function vaultRequest(server: VaultServer, options: VaultRequest): 
     text = await response.body.text();
   } catch (error) {
     signal?.throwIfAborted();
-    throw new StoreError('unavailable', `cannot reach Vault at ${await routeTo(server)}: ${(error as Error).message}`);
+    const { message, code = '' } = error as NodeJS.ErrnoException;
+    const advice = unknownAuthority.test(code)
+      ? ". Set caBundle to the PEM of the CA that signed Vault's certificate"
+      : '';
+    throw new StoreError('unavailable', `cannot reach Vault at ${await routeTo(server)}: ${message}${advice}`);
   }
   if (status === 204) return {};
 
