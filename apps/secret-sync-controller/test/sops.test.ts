@@ -128,6 +128,12 @@ describe('against the real sops', () => {
     }
   });
 
+  it('takes a time of encryption that another tool has respelled', async () => {
+    const text = (await encrypt('a.yaml', 'a: b\n', key)).replace(/(?<=lastmodified: "[^"]+)Z/, '+00:00');
+    expect(text).toContain('+00:00');
+    expect([await sopsAccepts('a.yaml', text), await values('a.yaml', text)]).toEqual([true, { a: 'b' }]);
+  });
+
   it('reads several documents, merge keys, comments in lists and keys that look like numbers', async () => {
     const text =
       'base: &base {user: me}\ndb:\n  <<: *base\n  hosts:\n    # the first\n    - one\n    - two\n"10": ten\n"2": two\n---\nlater: True\n';

@@ -118,6 +118,18 @@ it('.properties has comments, and no disabled keys', async () => {
   });
 });
 
+it('an INI file with CR for line ends is refused, also if it starts with a comment', async () => {
+  await expect(values('ini', '; settings\r[db]\ruser = shop\r')).rejects.toThrow('save it with LF line ends');
+});
+
+it('a manifest of the kind "secret" is not passed over in silence', async () => {
+  const text = 'apiVersion: v1\nkind: secret\nmetadata: {name: db}\nstringData: {a: b}\n';
+  expect(await read('any-yaml', text)).toMatchObject({
+    pairs: [],
+    warnings: [{ message: expect.stringContaining('not spelled "Secret"'), holdsPruning: true }],
+  });
+});
+
 describe('a bad file', () => {
   const bomb = [...'abcdefghij']
     .map(

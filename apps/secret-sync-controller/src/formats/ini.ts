@@ -20,6 +20,8 @@ export function parseIni(lines: readonly Line[], warn: Warn): IniEntry[] {
   const remaining = lines.values();
   for (const { text, number: line } of remaining) {
     const typed = text.trim();
+    // With CR for line ends the file is one line, which a leading comment would swallow.
+    if (typed.includes('\r')) throw new FileError('has a CR inside the line; save it with LF line ends', line);
     if (/^([#;]|$)/.test(typed)) continue;
     const heading = /^\[([^\]]+)\]/.exec(typed)?.[1];
     if (heading !== undefined) {

@@ -30,11 +30,13 @@ export function secretPairs(file: YamlFile, warn: Warn): Pair[] {
     const root: YAMLMap = contents;
     if (textAt(root, 'kind') === 'List')
       throw new FileError('is a List; separate its items by "---"', file.lineOf(root));
-    if (textAt(root, 'kind') !== 'Secret') return [];
+    const kind = textAt(root, 'kind');
+    if (kind?.toLowerCase() !== 'secret') return [];
     const passOver = (cause: string): Pair[] => {
       warn(`has a Secret ${cause}, so nothing is pruned`, file.lineOf(root), { holdsPruning: true });
       return [];
     };
+    if (kind !== 'Secret') return passOver('whose kind is not spelled "Secret"');
     if (textAt(root, 'apiVersion') !== 'v1') return passOver('whose apiVersion is not v1');
     const metadata: unknown = root.get('metadata');
     const name = isMap(metadata) ? textAt(metadata, 'name') : undefined;

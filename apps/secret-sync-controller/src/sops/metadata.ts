@@ -20,7 +20,8 @@ const keyGroup = z.object({
 const metadata = keyGroup.extend({
   key_groups: list(keyGroup),
   shamir_threshold: z.coerce.number().int().min(0).optional(),
-  lastmodified: z.string(),
+  // sops checks the MAC against the time as Go prints it, so it takes the "+00:00" that other tools write for "Z".
+  lastmodified: z.string().transform((time) => time.replace(/[+-]00:00$/, 'Z')),
   mac: z.string(),
   mac_only_encrypted: z.stringbool().default(false),
   unencrypted_suffix: z.string().default(''),
