@@ -169,6 +169,7 @@ describe('a bad file', () => {
     ['properties', 'a: hunter2', 1, /no "="/],
     ['properties', 'a=ENC[AES256_GCM,data:hunter2]', undefined, /encrypted/],
     ['yaml', 'a: 1\nb: "hunter2', 2, /not valid YAML/],
+    ['json', '{"a": "1",\n"b": "hunter2}', 2, /not valid JSON/],
     ['yaml', 'a: 1\na: hunter2', 2, /repeats/],
     ['yaml', 'a.b: 1\na: {b: hunter2}', 2, /repeats/],
     ['yaml', 'a: !hunter2', 1, /tag/],

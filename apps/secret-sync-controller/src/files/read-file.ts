@@ -83,9 +83,9 @@ const dotenv = (parse: typeof parseDotenv): Reader =>
   });
 
 const yaml =
-  (pairsOf: typeof flattenYaml): Reader =>
+  (pairsOf: typeof flattenYaml, language?: 'JSON'): Reader =>
   async (text, warn, keyring) => {
-    const file = parseYaml(text);
+    const file = parseYaml(text, language);
     const encrypted = isEncryptedYaml(file);
     if (encrypted) await decryptYaml(file, keyring, warn);
     return { encrypted, pairs: pairsOf(file, warn), hasOtherKinds: isManifests(file) };
@@ -104,7 +104,7 @@ const keysOrSecrets: typeof flattenYaml = (file, warn) =>
   isManifests(file) ? secretPairs(file, warn) : flattenYaml(file, warn);
 
 /** With a name that it does not know, or an option, sops writes JSON for a file of any format. */
-function alsoAsJson(read: Reader, readJson = yaml(flattenYaml)): Reader {
+function alsoAsJson(read: Reader, readJson = yaml(flattenYaml, 'JSON')): Reader {
   return async (text, warn, keyring) => {
     if (!isEncryptedJson(text)) return read(text, warn, keyring);
     const bytes = await decryptBinary(text, keyring);
@@ -117,8 +117,8 @@ const readers: Record<Exclude<Format, 'binary'>, Reader> = {
   dotenv: dotenv(parseDotenv),
   'quoted-dotenv': dotenv(parseQuotedDotenv),
   yaml: alsoAsJson(yaml(flattenYaml)),
-  'any-yaml': alsoAsJson(yaml(keysOrSecrets), yaml(keysOrSecrets)),
-  json: yaml(keysOrSecrets),
+  'any-yaml': alsoAsJson(yaml(keysOrSecrets), yaml(keysOrSecrets, 'JSON')),
+  json: yaml(keysOrSecrets, 'JSON'),
   ini: alsoAsJson(async (text, warn, keyring) => {
     const entries = parseIni(splitLines(text), warn);
     const encrypted = isEncryptedIni(entries);

@@ -8,8 +8,11 @@ export interface YamlFile {
   lineOf(node: Node): number;
 }
 
-/** Parses with every scalar as text, so that `007` and `1.10` stay as they were typed. */
-export function parseYaml(text: string): YamlFile {
+/**
+ * Parses with every scalar as text, so that `007` and `1.10` stay as they were typed. JSON is YAML too, so `language` only
+ * words the errors.
+ */
+export function parseYaml(text: string, language: 'YAML' | 'JSON' = 'YAML'): YamlFile {
   // The parser does not take a lone CR for a line end, so a leading comment would swallow the file.
   if (/\r(?!\n)/.test(text)) throw new FileError('has a CR inside a line; save it with LF line ends');
   const lineCounter = new LineCounter();
@@ -25,8 +28,14 @@ export function parseYaml(text: string): YamlFile {
   if (error !== undefined) {
     const noBreakSpace = /(:|^ *)\u00a0/m.exec(text);
     if (noBreakSpace)
-      throw new FileError('has a no-break space (U+00A0) where YAML needs a plain one', lineAt(noBreakSpace.index));
-    throw new FileError(`is not valid YAML (${error.code.toLowerCase().replaceAll('_', ' ')})`, lineAt(error.pos[0]));
+      throw new FileError(
+        `has a no-break space (U+00A0) where ${language} needs a plain one`,
+        lineAt(noBreakSpace.index),
+      );
+    throw new FileError(
+      `is not valid ${language} (${error.code.toLowerCase().replaceAll('_', ' ')})`,
+      lineAt(error.pos[0]),
+    );
   }
   return { documents, lineOf: (node) => lineAt(node.range?.[0] ?? 0) };
 }
