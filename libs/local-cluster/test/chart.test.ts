@@ -293,6 +293,14 @@ describe('the examples', () => {
     };
     expect(openedFor('secret-sync-controller')).toEqual(['source-controller', 'notification-controller']);
     expect(openedFor('supabase-operator')).toEqual(['source-controller']);
+
+    const { ingress } = named(objects, 'NetworkPolicy', 'secret-sync-controller-flux').spec;
+    const scraping = ofKind(flux, 'NetworkPolicy').find(({ metadata }) => metadata.name === 'allow-scraping');
+    const { port } = endpoints.find(({ name }) => name === 'webhook-receiver');
+    expect(ingress.slice(1)).toEqual([
+      ...scraping.spec.ingress,
+      { ports: [{ port: port.containerPort, protocol: port.protocol }] },
+    ]);
   });
 
   it('of values give a controller its settings', async () => {

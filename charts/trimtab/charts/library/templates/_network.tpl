@@ -67,5 +67,11 @@ spec:
             matchLabels: {{- include "trimtab.selector" . | nindent 14 }}
         # Where Flux has no policies, this one alone must not cut its own controllers off.
         - podSelector: {}
+    # Nor may it cut off scraping, or the webhooks that come from outside the cluster.
+    - ports: [{port: 8080, protocol: TCP}]
+      from: [{namespaceSelector: {}}]
+    {{- if has "notification-controller" $apps }}
+    - ports: [{port: 9292, protocol: TCP}]
+    {{- end }}
 {{- end }}
 {{- end }}
