@@ -106,6 +106,12 @@ it('takes neither an input for the kustomization nor an inline patch for a path'
   expect(await build(files, generators)).toEqual({ values: { E: '2' }, errors: [], warnings: [] });
 });
 
+it('refuses a build that gives over 64 MiB', async () => {
+  const configMapGenerator = Array.from({ length: 14 }, (_, index) => ({ name: `map${index}`, files: ['large'] }));
+  const { errors } = await build({ 'app/large': 'x'.repeat(5 * 2 ** 20) }, { configMapGenerator });
+  expect(errors).toEqual([expect.stringContaining('over 64 MiB')]);
+});
+
 it('lets the later Secret win, and says so', async () => {
   const files = {
     'app/all.yaml': [secret('a', { stringData: { K: '1' } }), secret('b', { stringData: { K: '2' } })].join('---\n'),

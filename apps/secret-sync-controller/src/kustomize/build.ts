@@ -12,6 +12,7 @@ import { noContent, type Content, type Entry } from '../files/content.ts';
 import { isNull, parseYaml } from '../formats/yaml-documents.ts';
 import type { Measure } from '../metrics.ts';
 import { inScratchFolder } from '../scratch-folder.ts';
+import { keepSecrets } from './output.ts';
 import { Stage } from './stage.ts';
 
 const timeoutMs = 60_000;
@@ -59,23 +60,26 @@ function build({ staged }: Stage, folder: string): Promise<string> {
     // Every path was checked against the whole source, so a file above its kustomization is no risk.
     const args = ['build', '--load-restrictor=LoadRestrictionsNone', join(root, folder)];
     const options = {
-      env: { PATH: process.env.PATH, HOME: root, GIT_ALLOW_PROTOCOL: 'none' },
+      // By default Go lets its heap grow to twice what is in use, and that counts toward the pod's limit.
+      env: { PATH: process.env.PATH, HOME: root, GIT_ALLOW_PROTOCOL: 'none', GOGC: '50' },
       extendEnv: false,
-      stripFinalNewline: false,
     };
     // What kustomize says about a failure can quote a value.
-    const result = await execa('kustomize', args, {
+    const kustomize = execa('kustomize', args, {
       ...options,
       timeout: timeoutMs,
-      maxBuffer: maxOutputBytes,
+      buffer: false,
       stderr: 'ignore',
       reject: false,
     });
+    const secrets = await keepSecrets(kustomize.stdout, maxOutputBytes);
+    if (secrets === undefined) kustomize.kill();
+    const result = await kustomize;
     if (result.code === 'ENOENT') throw new FileError('cannot be built: the program kustomize is not installed');
-    if (result.timedOut || result.isMaxBuffer)
+    if (result.timedOut || secrets === undefined)
       throw new FileError('takes over a minute to build, or gives over 64 MiB');
     if (result.failed) throw new FileError('does not build; run "kustomize build" on a checkout to see why');
-    return result.stdout;
+    return secrets;
   });
 }
 
