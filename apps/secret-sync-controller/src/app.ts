@@ -1,11 +1,11 @@
 import type { ControllerApp } from '@trimtab/controller-host';
-import { ArchiveCache, WatchedSources } from '@trimtab/flux-sources';
+import { WatchedSources } from '@trimtab/flux-sources';
 import { SecretReader } from '@trimtab/reconcile-kit';
 import { Metrics } from './metrics.ts';
 import { settings, type Settings } from './settings.ts';
 import { ArgoSecrets } from './sources/argo-secrets.ts';
 import { credentialsSubscription } from './sources/credentials.ts';
-import { UnpackBudget } from './sources/unpack-budget.ts';
+import { MemoryBudget } from './sources/memory-budget.ts';
 import { RateLimiters } from './stores/rate-limiter.ts';
 import { controlConfigs } from './sync/controller.ts';
 
@@ -22,8 +22,7 @@ export const app: ControllerApp<Settings> = {
       argoSecrets: new ArgoSecrets(secrets, settings.ARGOCD_NAMESPACE),
       sources: new WatchedSources(manager),
       sourceKinds: events.sources,
-      archives: new ArchiveCache(),
-      budgets: { files: new UnpackBudget(1), builds: new UnpackBudget(2) },
+      budget: new MemoryBudget(),
       limiters: new RateLimiters(manager.clock),
     });
     events.subscribe(credentialsSubscription(manager.client, events.sources, informer));

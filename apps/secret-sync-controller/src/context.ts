@@ -1,12 +1,12 @@
 import type { ProxySettings } from '@trimtab/controller-host';
 import type { SourceKinds } from '@trimtab/event-bus';
-import type { ArchiveCache, WatchedSources } from '@trimtab/flux-sources';
+import type { WatchedSources } from '@trimtab/flux-sources';
 import type { Manager, SecretReader } from '@trimtab/reconcile-kit';
 import type { Config, ConfigRun } from './api/config.ts';
 import type { Metrics } from './metrics.ts';
 import type { Settings } from './settings.ts';
 import type { ArgoSecrets } from './sources/argo-secrets.ts';
-import type { UnpackBudget } from './sources/unpack-budget.ts';
+import type { MemoryBudget } from './sources/memory-budget.ts';
 import type { RateLimiters } from './stores/rate-limiter.ts';
 import type { Tenant } from './tenancy/tenant.ts';
 
@@ -19,9 +19,7 @@ export interface Context {
   readonly argoSecrets: ArgoSecrets;
   readonly sources: WatchedSources;
   readonly sourceKinds: SourceKinds;
-  readonly archives: ArchiveCache;
-  /** A build can wait for a key service, and must not hold up plain files meanwhile. */
-  readonly budgets: Record<'files' | 'builds', UnpackBudget>;
+  readonly budget: MemoryBudget;
   readonly limiters: RateLimiters;
 }
 

@@ -1,4 +1,5 @@
 import type { Attributes, Counter, Meter } from '@opentelemetry/api';
+import { provedLarge } from './sources/sizes.ts';
 
 const secondsBuckets = [0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 30, 120];
 
@@ -38,7 +39,7 @@ export class Metrics {
         try {
           return await work();
         } catch (error) {
-          failed.add(1, labels);
+          if (!provedLarge(error)) failed.add(1, labels);
           throw error;
         } finally {
           all.add(1, labels);

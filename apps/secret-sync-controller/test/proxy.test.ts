@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, jest } from '@jest/globals';
-import { ArchiveCache } from '@trimtab/flux-sources';
+import { ArchiveCache, archiveLimits } from '@trimtab/flux-sources';
 import { loopbackCertificate, startArtifactServer, startOutboundProxy, startVault, tempFolder } from '@trimtab/testbed';
 import { SecretData } from '@trimtab/reconcile-kit';
 import { pino } from 'pino';
@@ -146,10 +146,10 @@ const calls = {
       settings,
       sources,
       run: { log },
-      archives: new ArchiveCache(),
       metrics: { download: (get) => get() },
     };
-    expect((await checkOutFlux(pass, 'GitRepository', { name: 'repo' })).archive.size).toBe(artifact.size);
+    const checkout = await checkOutFlux(pass, 'GitRepository', { name: 'repo' });
+    expect((await checkout.obtain(new ArchiveCache(2 ** 20), archiveLimits, 0)).size).toBe(artifact.size);
   },
   async "Flux's notifications"(at, settings) {
     const received = [];

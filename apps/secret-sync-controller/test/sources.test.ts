@@ -8,6 +8,7 @@ import { Alert } from '../src/attachments/wanted.ts';
 import { SecretManagerConfig } from '../src/api/config.ts';
 import { fetchCommit } from '../src/sources/git.ts';
 import { Application } from '../src/sources/kinds.ts';
+import { smallLimits } from '../src/sources/sizes.ts';
 import { argoSecretType } from '../src/sources/argo-secrets.ts';
 import { profile } from './fixtures/sops.ts';
 import { containing, openCrd, sourceSpecs, startWorld } from './fixtures/world.ts';
@@ -217,6 +218,15 @@ describe('an Argo CD Application', () => {
     await login({ proxy, username: 'x', password, useAzureWorkloadIdentity: 'false' });
     await team.expectStatus({ phase: 'Ready', warnings: [{ message }] });
     expect(await team.stored()).toEqual({ 'shop-A': '1' });
+  });
+
+  it.concurrent('is fetched again under the full limits when it proves large', async () => {
+    const team = await world.team();
+    const filler = randomBytes(smallLimits.packedBytes + 1024).toString('base64');
+    const revision = await git.commit('public-large', { [shop]: 'A=1', filler });
+    await application(team, 'app', { source: { repoURL: `${git.httpsUrl}/public-large.git` } }, { revision });
+    await team.configure({ sourceRef: { kind: 'Application', name: 'app' } });
+    await team.expectStatus({ phase: 'Ready', sourceRevision: revision, secretsSynced: 1 });
   });
 
   it.concurrent('is fetched over SSH, from a known host only', async () => {

@@ -6,6 +6,7 @@ import { Header } from 'tar';
 import { ArchiveCache } from './archive-cache.ts';
 import { Archive, archiveLimits } from './archive.ts';
 import { downloadArtifact } from './flux-artifact.ts';
+import { ArchiveTooLarge } from './source-error.ts';
 
 function tar(...entries) {
   const blocks = entries.flatMap(({ text = '', type = 'File', ...fields }) => {
@@ -62,6 +63,22 @@ it('the cache counts what an archive has unpacked, and lets the oldest go', asyn
     await archive.unpackOnce(Boolean, (work) => work());
   }
   expect(fetched).toEqual(['a', 'b', 'a']);
+});
+
+it('the cache makes room before a fetch, and remembers a refusal of size', async () => {
+  const cache = new ArchiveCache(15_000);
+  const fetched = [];
+  const obtainOld = () =>
+    cache.obtain('old', '1', async () => (fetched.push('old'), new Archive(Buffer.alloc(10_000), '1')));
+  const refuse = async () => {
+    fetched.push('new');
+    throw new ArchiveTooLarge(archiveLimits, 'too large');
+  };
+  await obtainOld();
+  await expect(cache.obtain('new', '1', refuse, 10_000)).rejects.toThrow('too large');
+  await obtainOld();
+  await expect(cache.obtain('new', '1', refuse, 10_000)).rejects.toThrow('too large');
+  expect(fetched).toEqual(['old', 'new', 'old']);
 });
 
 describe('a download', () => {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { createGunzip } from 'node:zlib';
 import { entries } from 'tar';
-import { SourceError } from './source-error.ts';
+import { ArchiveTooLarge, SourceError } from './source-error.ts';
 
 /** The files of a source, by their path from its root. */
 export interface Files {
@@ -75,7 +75,7 @@ export class Archive {
     let [count, kept] = [0, 0];
     let oversized: Buffer | undefined;
     try {
-      for await (const entry of entries(inflate(this.#packed, limits.unpackedBytes), { strict: true })) {
+      for await (const entry of entries(inflate(this.#packed, limits), { strict: true })) {
         const path = posix.normalize(entry.path);
         if (++count > limits.entries) throw refusal(`has more than ${limits.entries} entries`);
         if (path.startsWith('/') || path.split('/').includes('..')) throw refusal('has an entry outside its own root');
@@ -84,7 +84,10 @@ export class Archive {
 
         const isTooLarge = entry.size > limits.fileBytes;
         if (!isTooLarge && (kept += entry.size) > limits.keptBytes) {
-          throw refusal(`has over ${limits.keptBytes / MiB} MiB of files to read`);
+          throw new ArchiveTooLarge(
+            limits,
+            `the source's archive has over ${limits.keptBytes / MiB} MiB of files to read`,
+          );
         }
         files.set(
           path,
@@ -102,13 +105,15 @@ function refusal(cause: string): SourceError {
   return new SourceError('InvalidArchive', `the source's archive ${cause}`);
 }
 
-async function* inflate(packed: Buffer, maxBytes: number): AsyncGenerator<Buffer> {
+async function* inflate(packed: Buffer, limits: ArchiveLimits): AsyncGenerator<Buffer> {
   let size = 0;
   for await (const chunk of createGunzip({ chunkSize: 256 * 1024 }).end(packed) as AsyncIterable<Buffer>) {
     // The reader would inflate a second layer by itself, past our count.
     if (size === 0 && chunk.toString('hex', 0, 2) === '1f8b') throw refusal('is packed twice');
     size += chunk.length;
-    if (size > maxBytes) throw refusal(`unpacks to over ${maxBytes / MiB} MiB`);
+    if (size > limits.unpackedBytes) {
+      throw new ArchiveTooLarge(limits, `the source's archive unpacks to over ${limits.unpackedBytes / MiB} MiB`);
+    }
     yield chunk;
   }
 }

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { dispatcherFor, type ProxySettings } from '@trimtab/controller-host';
 import { request } from 'undici';
-import { Archive, archiveLimits } from './archive.ts';
+import { Archive, archiveLimits, type ArchiveLimits } from './archive.ts';
 import type { Artifact } from './kinds.ts';
-import { ArtifactMissing, SourceError } from './source-error.ts';
+import { ArchiveTooLarge, ArtifactMissing, SourceError } from './source-error.ts';
 
 const timeoutMs = 120_000;
 
@@ -20,16 +20,16 @@ export async function downloadArtifact(
       `cannot verify the digest ${artifact.digest}; use sha256, sha384 or sha512`,
     );
   }
-  const packed = await download(artifact.url, limits.packedBytes, proxy);
+  const packed = await download(artifact.url, limits, proxy);
   if (createHash(algorithm).update(packed).digest('hex') !== expected) {
     throw new SourceError('FetchFailed', `${artifact.url} does not match its digest ${artifact.digest}`);
   }
   return new Archive(packed, artifact.digest, limits);
 }
 
-async function download(url: string, maxBytes: number, proxy: ProxySettings): Promise<Buffer> {
+async function download(url: string, limits: ArchiveLimits, proxy: ProxySettings): Promise<Buffer> {
   try {
-    const { statusCode, body } = await request(url, {
+    const { statusCode, headers, body } = await request(url, {
       dispatcher: await dispatcherFor(url, proxy),
       signal: AbortSignal.timeout(timeoutMs),
     });
@@ -38,14 +38,17 @@ async function download(url: string, maxBytes: number, proxy: ProxySettings): Pr
       if (statusCode === 404) throw new ArtifactMissing(url);
       throw new SourceError('FetchFailed', `${url} answered ${statusCode}`);
     }
-    const chunks: Buffer[] = [];
+    // Chunks that are joined at the end would be held twice. Pages that are never written cost no memory.
+    const declared = Number(headers['content-length'] ?? Infinity);
+    const packed = Buffer.allocUnsafeSlow(Math.min(declared, limits.packedBytes));
     let size = 0;
     for await (const chunk of body as AsyncIterable<Buffer>) {
-      size += chunk.length;
-      if (size > maxBytes) throw new SourceError('InvalidArchive', `${url} is larger than ${maxBytes / 2 ** 20} MiB`);
-      chunks.push(chunk);
+      if (size + chunk.length > limits.packedBytes) {
+        throw new ArchiveTooLarge(limits, `${url} is larger than ${limits.packedBytes / 2 ** 20} MiB`);
+      }
+      size += chunk.copy(packed, size);
     }
-    return Buffer.concat(chunks);
+    return size === packed.length ? packed : Buffer.from(packed.subarray(0, size));
   } catch (error) {
     if (error instanceof SourceError) throw error;
     const hint = "Flux's NetworkPolicy admits only its own namespace: allow this controller on port 9090";

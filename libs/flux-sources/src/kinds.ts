@@ -5,6 +5,7 @@ export interface Artifact {
   url: string;
   digest: string;
   revision: string;
+  size?: number;
 }
 
 interface FluxFields {

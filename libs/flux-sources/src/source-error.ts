@@ -15,3 +15,13 @@ export class ArtifactMissing extends SourceError {
     super('FetchFailed', `${url} answered 404`);
   }
 }
+
+/** Over one of `limits` on bytes. The same version will always be. */
+export class ArchiveTooLarge extends SourceError {
+  readonly limits: object;
+
+  constructor(limits: object, message: string) {
+    super('InvalidArchive', message);
+    this.limits = limits;
+  }
+}

@@ -1,4 +1,4 @@
-import { SourceError, sourcePending } from '@trimtab/flux-sources';
+import { SourceError, sourcePending, type Archive } from '@trimtab/flux-sources';
 import { isOutcome, keyOf, stalled, type ObjectRef, type Outcome } from '@trimtab/reconcile-kit';
 import type { Pass } from '../context.ts';
 import { findGitSecret, gitAccess } from './git-credentials.ts';
@@ -32,7 +32,7 @@ export async function checkOutApplication(
   pass: Pass,
   ref: ObjectRef & { namespace: string },
 ): Promise<Checkout | Outcome> {
-  const { run, tenant, sources, archives, metrics } = pass;
+  const { run, tenant, sources, metrics } = pass;
   const application = await sources.read(run, Application, ref, trim);
   if (isOutcome(application)) return application;
   const title = `the Application ${keyOf(ref)}`;
@@ -48,19 +48,22 @@ export async function checkOutApplication(
   const caution =
     secret?.credential('proxy') &&
     `the proxy in the Secret ${keyOf(secret.ref)} is not used; the controller's HTTPS_PROXY applies`;
-  try {
-    // What was fetched with one Secret is never shown to a config that lacks it.
-    const archive = await archives.obtain(`${title} ${url} ${secret?.version ?? 'anonymous'}`, commit, async () => {
-      const access = await gitAccess(pass, url, secret);
-      run.log.debug({ commit, credentials: secret && keyOf(secret.ref) }, 'fetching from Git');
-      return metrics.gitFetch(() => fetchCommit(url, commit, access));
-    });
-    return { revision: commit, archive, caution };
-  } catch (error) {
+  const explain = (error: unknown): never => {
     if (!(error instanceof SourceError) || error.reason !== 'FetchFailed') throw error;
     if (caution) throw new SourceError(error.reason, `${error.message}. Note that ${caution}`);
     if (secret || tenant.trusted) throw error;
     const advice = `No credentials were used: set sourceRef.gitCredentials, since ${tenant.refusal("using Argo CD's")}`;
     throw new SourceError(error.reason, `${error.message}. ${advice}`);
-  }
+  };
+  // What was fetched with one Secret is never shown to a config that lacks it.
+  const source = `${title} ${url} ${secret?.version ?? 'anonymous'}`;
+  const obtain: Checkout['obtain'] = (cache, limits, expectedBytes) => {
+    const fetch = async (): Promise<Archive> => {
+      const access = await gitAccess(pass, url, secret);
+      run.log.debug({ commit, credentials: secret && keyOf(secret.ref) }, 'fetching from Git');
+      return metrics.gitFetch(() => fetchCommit(url, commit, access, limits));
+    };
+    return cache.obtain(source, commit, fetch, expectedBytes).catch(explain);
+  };
+  return { revision: commit, caution, id: `${source} ${commit}`, obtain };
 }

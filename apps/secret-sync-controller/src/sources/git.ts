@@ -1,6 +1,6 @@
 import { mkdir, readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Archive, archiveLimits, SourceError } from '@trimtab/flux-sources';
+import { Archive, archiveLimits, ArchiveTooLarge, SourceError } from '@trimtab/flux-sources';
 import { execa } from 'execa';
 import { inScratchFolder } from '../scratch-folder.ts';
 
@@ -76,9 +76,9 @@ export function fetchCommit(url: string, commit: string, access: GitAccess, limi
       const limit = { timeout: timeoutMs, maxBuffer: limits.packedBytes, cancelSignal: tooLarge.signal };
       const options = { ...limit, env, cwd: folder, extendEnv: false, reject: false, stdin: 'ignore' } as const;
       const result = await execa('git', args, { ...options, encoding: 'buffer', stripFinalNewline: false });
-      if (!result.failed) return Buffer.from(result.stdout);
+      if (!result.failed) return Buffer.from(result.stdout.buffer, result.stdout.byteOffset, result.stdout.length);
       if (result.isCanceled || result.isMaxBuffer) {
-        throw new SourceError('InvalidArchive', `${shownUrl} is larger than ${limits.packedBytes / 2 ** 20} MiB`);
+        throw new ArchiveTooLarge(limits, `${shownUrl} is larger than ${limits.packedBytes / 2 ** 20} MiB`);
       }
       const said = Buffer.from(result.stderr).toString().replaceAll(url, shownUrl).replaceAll(folder, '');
       const cause = result.timedOut

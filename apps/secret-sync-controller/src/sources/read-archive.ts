@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto';
-import type { Archive } from '@trimtab/flux-sources';
 import { isOutcome, type Outcome } from '@trimtab/reconcile-kit';
 import type { Pass } from '../context.ts';
 import type { Content } from '../files/content.ts';
@@ -13,6 +12,7 @@ import { readKustomization } from '../kustomize/build.ts';
 import { Keyring } from '../sops/keyring.ts';
 import { namespaceKeys, type NamespaceKeys } from '../sops/namespace-keys.ts';
 import { mayPass, SopsError } from '../sops/sops-error.ts';
+import type { Reading } from './memory-budget.ts';
 import type { Checkout } from './snapshot.ts';
 
 interface ReadFile {
@@ -22,7 +22,7 @@ interface ReadFile {
 
 /** What the last pass read. With the same keys, only a file that has changed is decrypted again. */
 interface LastRead {
-  readonly digest: string;
+  readonly checkoutId: string;
   readonly keyVersion: string;
   /** The encrypted ones. */
   readonly files: ReadonlyMap<string, ReadFile>;
@@ -34,7 +34,7 @@ export interface SourceMemory {
   lastRead?: LastRead;
 }
 
-export async function readArchive(pass: Pass, { archive }: Checkout, memory: SourceMemory): Promise<Content | Outcome> {
+export async function readArchive(pass: Pass, checkout: Checkout, memory: SourceMemory): Promise<Content | Outcome> {
   const {
     config: { spec },
     tenant,
@@ -45,7 +45,7 @@ export async function readArchive(pass: Pass, { archive }: Checkout, memory: Sou
   if (isOutcome(remote)) return remote;
   const keyVersion = `${keys.secret?.version ?? ''} ${remote.version}`;
   const last = memory.lastRead?.keyVersion === keyVersion ? memory.lastRead : undefined;
-  if (last?.digest === archive.digest && last.content) {
+  if (last?.checkoutId === checkout.id && last.content) {
     recordDecryption(pass, keys, last);
     return last.content;
   }
@@ -59,48 +59,45 @@ export async function readArchive(pass: Pass, { archive }: Checkout, memory: Sou
     if (reading.encrypted) files.set(`${format} ${file}`, { digest, reading });
     return reading;
   };
-  const found = await readFiles(pass, archive, read);
+  const found = await pass.budget.read(checkout, readingOf(pass, read));
   const content = { ...found, mayPass: files.values().some(({ reading }) => mayPass(reading.error)) };
   // A build may have failed only for want of time or memory.
   const isFinal = !content.mayPass && (!spec.secrets.kustomizePath || content.errors.length === 0);
-  memory.lastRead = { digest: archive.digest, keyVersion, files, content: isFinal ? content : undefined };
+  memory.lastRead = { checkoutId: checkout.id, keyVersion, files, content: isFinal ? content : undefined };
   recordDecryption(pass, keys, memory.lastRead);
   return content;
 }
 
-async function readFiles(
-  { config, run, tenant, budgets, metrics }: Pass,
-  archive: Archive,
-  read: FileReader,
-): Promise<Content> {
+function readingOf({ config, run, tenant, metrics }: Pass, read: FileReader): Reading<Content> {
   const { secrets, configs } = config.spec;
   const { files: rules, environment = '' } = secrets;
-  const inBudget = <Result>(work: () => Promise<Result>): Promise<Result> =>
-    budgets[secrets.kustomizePath ? 'builds' : 'files'].run(tenant.namespace, () => {
-      run.signal.throwIfAborted();
-      return work();
-    });
-  if (secrets.kustomizePath) {
-    return inBudget(async () =>
-      readKustomization(
-        await metrics.extraction(() => archive.unpack(() => true)),
-        secrets,
-        read,
-        metrics.kustomizeBuild,
-      ),
-    );
+  const common = { namespace: tenant.namespace, signal: run.signal, builds: Boolean(secrets.kustomizePath) };
+  if (common.builds) {
+    return {
+      ...common,
+      unpack: (archive) => metrics.extraction(() => archive.unpack(() => true)),
+      use: (files) => readKustomization(files, secrets, read, metrics.kustomizeBuild),
+    };
   }
   if (!rules) {
-    const files = await inBudget(() => archive.unpackOnce(isProfilePath, metrics.extraction));
-    return readProfiles(files, { ...secrets, environment, syntax: configs?.syntax }, read);
+    return {
+      ...common,
+      unpack: (archive) => archive.unpackOnce(isProfilePath, metrics.extraction),
+      use: (files) => readProfiles(files, { ...secrets, environment, syntax: configs?.syntax }, read),
+    };
   }
   const selection = { ...secrets, files: rules };
   const rulesOf = ruleFinder(selection);
-  // Every path is noted, so that a glob that matches nothing can be told what there is.
-  const paths: string[] = [];
-  const keep = (path: string): boolean => paths.push(path) > 0 && rulesOf(path).length > 0;
-  const files = await inBudget(() => metrics.extraction(() => archive.unpack(keep)));
-  return readGlobs({ ...files, paths }, selection, read);
+  return {
+    ...common,
+    async unpack(archive) {
+      // Every path is noted, so that a glob that matches nothing can be told what there is.
+      const paths: string[] = [];
+      const keep = (path: string): boolean => paths.push(path) > 0 && rulesOf(path).length > 0;
+      return { ...(await metrics.extraction(() => archive.unpack(keep))), paths };
+    },
+    use: (files) => readGlobs(files, selection, read),
+  };
 }
 
 function measured({ run, metrics }: Pass, read: FileReader): FileReader {

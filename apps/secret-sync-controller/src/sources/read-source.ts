@@ -5,7 +5,7 @@ import { isFileSource } from '../api/source-kinds.ts';
 import type { Pass } from '../context.ts';
 import { checkOutApplication } from './argo.ts';
 import { readCredentials } from './credentials.ts';
-import { checkOutFlux } from './flux.ts';
+import { ArtifactLost, artifactLost, checkOutFlux } from './flux.ts';
 import { readArchive, type SourceMemory } from './read-archive.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -28,7 +28,8 @@ async function takeSnapshot(pass: Pass, memory: SourceMemory): Promise<Snapshot 
   const checkout = await (kind === 'Application' ? checkOutApplication(pass, ref) : checkOutFlux(pass, kind, ref));
   if (isOutcome(checkout)) return checkout;
   const content = await readArchive(pass, checkout, memory);
-  return isOutcome(content) ? content : { ...checkout, content };
+  const { revision, doubt, caution } = checkout;
+  return isOutcome(content) ? content : { revision, doubt, caution, content };
 }
 
 /** All of what the source holds now, or the outcome that says why that cannot be had. */
@@ -39,6 +40,7 @@ export async function readSource(pass: Pass, memory: SourceMemory): Promise<Snap
     return snapshot;
   } catch (error) {
     pass.run.status.sourceRevision = undefined;
+    if (error instanceof ArtifactLost) return retry(artifactLost, error.message);
     if (!(error instanceof SourceError)) throw error;
     return (error.reason === 'FetchFailed' ? retry : stalled)(error.reason, error.message);
   }

@@ -1,4 +1,4 @@
-import type { Archive } from '@trimtab/flux-sources';
+import type { Archive, ArchiveCache, ArchiveLimits } from '@trimtab/flux-sources';
 import { type Content } from '../files/content.ts';
 
 interface AtRevision {
@@ -9,8 +9,13 @@ interface AtRevision {
   readonly caution?: string;
 }
 
+/** A version of a source. Nothing is fetched until `obtain` is called. */
 export interface Checkout extends AtRevision {
-  readonly archive: Archive;
+  /** Two checkouts with one `id` have the same content, and were reached with the same rights. */
+  readonly id: string;
+  /** What the source says of its own size. The limits do not rely on it. */
+  readonly packedBytes?: number;
+  obtain(cache: ArchiveCache, limits: ArchiveLimits, expectedBytes: number): Promise<Archive>;
 }
 
 export interface Snapshot extends AtRevision {

@@ -1,11 +1,8 @@
 import { KeyedLimit } from '@trimtab/controller-host';
 import pLimit, { type LimitFunction } from 'p-limit';
 
-/**
- * Unpacking an archive holds up to 128 MiB of files, and a Kustomize build holds copies of them too, so only a few may
- * run at once. A namespace gets one place in line, so that its many configs delay another's by one turn at most.
- */
-export class UnpackBudget {
+/** Runs a few tasks at once. A namespace gets one place in line, so its many configs delay another's by one turn at most. */
+export class Turns {
   readonly #byNamespace = new KeyedLimit(1);
   readonly #all: LimitFunction;
 

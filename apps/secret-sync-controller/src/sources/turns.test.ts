@@ -1,13 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, it } from '@jest/globals';
-import { UnpackBudget } from './unpack-budget.ts';
+import { Turns } from './turns.ts';
 
 it('runs two at once, and one of each namespace', async () => {
-  const budget = new UnpackBudget(2);
+  const turns = new Turns(2);
   const started = [];
   const first = Promise.withResolvers();
   for (const name of ['a1', 'a2', 'a3', 'b1', 'c1'])
-    void budget.run(name[0], () => (started.push(name) === 1 ? first.promise : new Promise(() => undefined)));
+    void turns.run(name[0], () => (started.push(name) === 1 ? first.promise : new Promise(() => undefined)));
   await setImmediate();
   expect(started).toEqual(['a1', 'b1']);
   first.resolve();
