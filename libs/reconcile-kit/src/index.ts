@@ -74,7 +74,8 @@ export {
 } from './resources/objects.ts';
 export { parseSpec, type ParsedSpec, type Unparsed } from './resources/parse-spec.ts';
 export { parseQuantity, quantityValue, type Quantity } from './resources/quantity.ts';
-export { labelSelectorSchema, matchesSelector, type LabelSelector } from './resources/selectors.ts';
+export { labelSelectorSchema } from './resources/selector-schema.ts';
+export { matchesSelector, type LabelSelector } from './resources/selectors.ts';
 export {
   celAmount,
   celIsAtMost,
