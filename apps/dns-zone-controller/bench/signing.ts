@@ -2,12 +2,12 @@
 import { equal } from 'node:assert/strict';
 import { tempFolder } from '@trimtab/testbed';
 import { interleave, secondsOf, type Report } from '@trimtab/testbed/bench';
+import { parseApex } from '@trimtab/zone-data/apex';
+import { parseRecord } from '@trimtab/zone-data/record-data';
+import { ZoneCompiler } from '@trimtab/zone-data/zone-compiler';
 import { dnskeyOf, generateKey } from '../src/dnssec/keys.ts';
 import { ZoneSigner } from '../src/dnssec/zone-signer.ts';
 import { headOf, ServedZone } from '../src/hidden-primary/served-zone.ts';
-import { parseApex } from '../src/zone-data/apex.ts';
-import { parseRecord } from '../src/zone-data/record-data.ts';
-import { ZoneCompiler } from '../src/zone-data/zone-compiler.ts';
 import { run } from '../test/named.ts';
 import { soaRecord } from '../test/soa-record.ts';
 

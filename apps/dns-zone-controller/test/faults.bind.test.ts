@@ -2,11 +2,11 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from
 import { findCondition, kinds, pause } from '@trimtab/reconcile-kit';
 import { conditionViolations } from '@trimtab/reconcile-kit/testing';
 import { eventually, FaultHarness, faults } from '@trimtab/testbed';
+import { CATALOG_NAME } from '@trimtab/zone-data/names';
 import { recordKinds } from '../src/api/records.ts';
 import { Bind9Instance } from '../src/api/servers.ts';
 import { DNSZone } from '../src/api/zone.ts';
 import { app } from '../src/app.ts';
-import { CATALOG_NAME } from '../src/zone-data/names.ts';
 import { dig } from './named.ts';
 import { startSteadyClient } from './steady-client.ts';
 import { address, onMain, World } from './world.ts';

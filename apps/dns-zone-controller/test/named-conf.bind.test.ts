@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, it } from '@jest/globals';
+import { InvalidData } from '@trimtab/zone-data/names';
 import * as fc from 'fast-check';
 import { resolveSettings } from '../src/servers/instance-settings.ts';
-import { InvalidData } from '../src/zone-data/names.ts';
 import { buildKeyring } from '../src/servers/keyring.ts';
 import { renderConfig } from '../src/servers/named-conf.ts';
 import { bindEnvironment, run, writeConfig } from './named.ts';

@@ -2,10 +2,10 @@
 import { spawnSync } from 'node:child_process';
 import { expect, it } from '@jest/globals';
 import { isFullRun, tempFolder } from '@trimtab/testbed';
+import { attempt, InvalidData } from '@trimtab/zone-data/names';
+import { parseRdata, spell } from '@trimtab/zone-data/rdata/rdata';
+import { codeOf } from '@trimtab/zone-data/rdata/types';
 import * as fc from 'fast-check';
-import { attempt, InvalidData } from '../src/zone-data/names.ts';
-import { parseRdata, spell } from '../src/zone-data/rdata/rdata.ts';
-import { codeOf } from '../src/zone-data/rdata/types.ts';
 import { everyType } from './every-type.ts';
 
 const generic = (bytes: Buffer) => `\\# ${bytes.length} ${bytes.toString('hex')}`;

@@ -21,10 +21,11 @@ import {
   type ControlPlane,
   type RunningApp,
 } from '@trimtab/testbed';
+import type { RecordSpecs, RecordType } from '@trimtab/zone-data/specs';
 import type { RecordType as QueryType } from 'dns-packet';
 import { z } from 'zod';
 import { resources } from '../src/api/index.ts';
-import { recordKinds, type DnsRecord, type RecordSpecs, type RecordType } from '../src/api/records.ts';
+import { recordKinds, type DnsRecord } from '../src/api/records.ts';
 import { Bind9Instance, type Instance } from '../src/api/servers.ts';
 import { DNSZone, type Zone } from '../src/api/zone.ts';
 import { app } from '../src/app.ts';

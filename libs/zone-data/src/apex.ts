@@ -1,5 +1,4 @@
 import { isIPv6 } from 'node:net';
-import type { ApexSpec } from '../api/zone.ts';
 import {
   attempt,
   CATALOG_NAME,
@@ -10,6 +9,7 @@ import {
   quote,
   type DomainName,
 } from './names.ts';
+import type { ApexSpec } from './specs.ts';
 import { parseRecord, type RecordData } from './record-data.ts';
 import type { Soa } from './wire-record.ts';
 

@@ -1,8 +1,8 @@
-import type { RecordSpecs, RecordType } from '../api/records.ts';
 import { attempt, InvalidData, parseOwner, parseTarget, quote, type DomainName } from './names.ts';
 import { characterStrings, ipv4, ipv6, parseWith, refuse, withLength } from './rdata/fields.ts';
 import { parseRdata, spell, type Rdata } from './rdata/rdata.ts';
 import { codeOf, mnemonicOf } from './rdata/types.ts';
+import type { RecordSpecs, RecordType } from './specs.ts';
 import { nameToWire, pack, uint16, type WireRecord } from './wire-record.ts';
 
 /** The checked data that one object adds to the set of one name and type. */

@@ -1,10 +1,11 @@
 import { describe, expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
-import { soaRecord } from '../../test/soa-record.ts';
 import { parseApex } from './apex.ts';
 import { parseRecord } from './record-data.ts';
 import { ZoneCompiler } from './zone-compiler.ts';
 
+const timers = { serial: 1, refresh: 3600, retry: 600, expire: 604_800, negativeTtl: 60 };
+const soaRecord = { primaryNs: 'ns1.example.net.', adminEmail: 'hostmaster.example.net.', ...timers };
 const apex = parseApex({ zoneName: 'z.test', soaRecord });
 /** The lower id is the older. */
 const desired = (id, type, spec, endpointOf) => ({

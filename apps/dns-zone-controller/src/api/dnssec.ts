@@ -1,6 +1,6 @@
 import { durationSchema } from '@trimtab/reconcile-kit';
+import { seconds } from '@trimtab/zone-data/specs';
 import { z } from 'zod';
-import { seconds } from './group.ts';
 
 export const dnssecSpec = z.object({
   keySecretRef: z

@@ -1,9 +1,9 @@
 import { labelSelectorSchema, type KubeObject } from '@trimtab/reconcile-kit';
+import { GROUP, VERSION } from '@trimtab/zone-data/specs';
 import { z } from 'zod';
 
-export const GROUP = 'bindy.firestoned.io';
 /** What the definitions of all kinds share. */
-export const groupVersion = { group: GROUP, version: 'v1beta1', categories: ['readiness-sources'] };
+export const groupVersion = { group: GROUP, version: VERSION, categories: ['readiness-sources'] };
 
 /** On an instance: the other namespaces whose zones it may serve, separated by commas, or `*`. */
 export const ALLOW_ZONE_NAMESPACES = `${GROUP}/allow-zone-namespaces`;
@@ -11,15 +11,6 @@ export const ALLOW_ZONE_NAMESPACES = `${GROUP}/allow-zone-namespaces`;
 /** Lists in status hold at most this many entries. The counts beside them are exact. */
 export const MAX_LISTED = 100;
 
-export const seconds = z
-  .int()
-  .min(0)
-  .max(2 ** 31 - 1);
-export const serial = z
-  .int()
-  .min(0)
-  .max(2 ** 32 - 1)
-  .meta({ format: 'int64' });
 export const stringMap = z.record(z.string(), z.string());
 
 /** Selects an object if any entry matches it. */

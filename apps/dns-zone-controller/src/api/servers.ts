@@ -7,8 +7,9 @@ import {
   type ObjectOf,
   type PrinterColumn,
 } from '@trimtab/reconcile-kit';
+import { serial } from '@trimtab/zone-data/specs';
 import { z } from 'zod';
-import { groupVersion, reference, selectors, serial, zoneReference } from './group.ts';
+import { groupVersion, reference, selectors, zoneReference } from './group.ts';
 import {
   acls,
   bind9Config,

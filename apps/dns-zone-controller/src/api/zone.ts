@@ -1,39 +1,8 @@
 import { defineResource, labelSelectorSchema, textMatching, type ObjectOf } from '@trimtab/reconcile-kit';
+import { apexSchema, serial } from '@trimtab/zone-data/specs';
 import { z } from 'zod';
 import { dnssecSpec, dnssecStatus } from './dnssec.ts';
-import { groupVersion, reference, seconds, selectors, serial, stringMap } from './group.ts';
-
-const MAX_NAME_SERVERS = 32;
-
-const nameServer = z.object({
-  hostname: z.string().describe("The name server's full host name."),
-  ipv4Address: z.string().optional().describe('Its glue A record, if it lies inside the zone.'),
-  ipv6Address: z.string().optional().describe('Its glue AAAA record, if it lies inside the zone.'),
-});
-
-/** The fields that become the zone's SOA, NS and glue records. */
-export const apexSchema = z.object({
-  zoneName: z.string().min(1).max(254).describe('Such as `example.com`. Case and a final dot make no difference.'),
-  soaRecord: z
-    .object({
-      primaryNs: z.string().describe("The first of the zone's name servers."),
-      adminEmail: z.string().describe('`hostmaster.example.com.` or `hostmaster@example.com`.'),
-      serial: serial.describe('A floor. The controller raises the serial itself, and `status.serial` shows it.'),
-      refresh: seconds.min(1).describe('How often a secondary asks for changes unprompted.'),
-      retry: seconds.min(1).describe('How soon it asks again after a failure.'),
-      expire: seconds.min(1).describe('How long pods go on answering while the controller is away.'),
-      negativeTtl: seconds.describe('How long resolvers remember that a name does not exist.'),
-      ttl: seconds.optional().describe("Of the SOA record itself. Default: the zone's `ttl`."),
-      publishPrimaryNs: z.boolean().optional().describe('Whether `primaryNs` is also an NS record. Default true.'),
-    })
-    .describe('The start of authority. Times are in seconds.'),
-  ttl: seconds.optional().describe('For records that set none (default 300), and for SOA, NS and glue (default 3600).'),
-  nameServers: z.array(nameServer).max(MAX_NAME_SERVERS).optional().describe('Apex NS records, with glue.'),
-  nameServerIps: stringMap
-    .meta({ maxProperties: MAX_NAME_SERVERS })
-    .optional()
-    .describe('Deprecated: host name to address. Ignored if `nameServers` is set.'),
-});
+import { groupVersion, reference, selectors } from './group.ts';
 
 const tsigKeyRef = z
   .object({ name: z.string().min(1).describe("A Secret in the zone's namespace.") })
@@ -174,5 +143,4 @@ export const DNSZone = defineResource({
 export type Zone = ObjectOf<typeof DNSZone>;
 export type ZoneStatus = NonNullable<Zone['status']>;
 export type UpdateRule = z.infer<typeof updateRule>;
-export type ApexSpec = z.infer<typeof apexSchema>;
 export type InstanceStanding = z.infer<typeof instanceStanding>;

@@ -11,8 +11,8 @@ import {
   type Run,
   type SecretReader,
 } from '@trimtab/reconcile-kit';
+import { GROUP } from '@trimtab/zone-data/specs';
 import type { SigningState } from '../api/dnssec.ts';
-import { GROUP } from '../api/group.ts';
 import type { Zone } from '../api/zone.ts';
 import { generateKey, parseKey, toPem, type SigningKey } from './keys.ts';
 import { canSign } from './plan.ts';

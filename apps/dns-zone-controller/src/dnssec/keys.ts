@@ -1,8 +1,8 @@
 // Keys for ECDSA P-256 with SHA-256 (RFC 6605). Each signs both the zone's keys and its other records.
 import { createECDH, createPrivateKey, createPublicKey, generateKeyPairSync, hash, type KeyObject } from 'node:crypto';
-import type { DomainName } from '../zone-data/names.ts';
-import type { Rdata } from '../zone-data/rdata/rdata.ts';
-import { nameToWire, uint16 } from '../zone-data/wire-record.ts';
+import type { DomainName } from '@trimtab/zone-data/names';
+import type { Rdata } from '@trimtab/zone-data/rdata/rdata';
+import { nameToWire, uint16 } from '@trimtab/zone-data/wire-record';
 
 export const ALGORITHM = { number: 13, name: 'ECDSAP256SHA256' } as const;
 const CURVE = 'prime256v1';

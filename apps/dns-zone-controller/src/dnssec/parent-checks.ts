@@ -1,12 +1,12 @@
 // Asks a parent zone that is not ours for a zone's DS records.
 import { Resolver } from 'node:dns/promises';
 import { dateOf, messageOf, type Clock } from '@trimtab/reconcile-kit';
+import { ancestorsOf, type DomainName } from '@trimtab/zone-data/names';
+import type { Rdata } from '@trimtab/zone-data/rdata/rdata';
+import { codeOf } from '@trimtab/zone-data/rdata/types';
 import type { Zone } from '../api/zone.ts';
 import { FLAG, RCODE } from '../hidden-primary/message.ts';
 import { ask, parseServer, recordsIn, type Server } from '../hidden-primary/tcp-client.ts';
-import { ancestorsOf, type DomainName } from '../zone-data/names.ts';
-import type { Rdata } from '../zone-data/rdata/rdata.ts';
-import { codeOf } from '../zone-data/rdata/types.ts';
 import type { ParentDs } from './plan.ts';
 
 const DS = codeOf('DS');

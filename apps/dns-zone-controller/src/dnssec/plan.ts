@@ -1,9 +1,9 @@
 // The steps of signing a zone, rolling its key and ceasing to sign it. Pure.
 // In a rollover both keys sign everything (RFC 6781, section 4.1.3), so any mix of cached records validates.
 import { timestamp } from '@trimtab/reconcile-kit';
+import type { DomainName } from '@trimtab/zone-data/names';
+import type { Rdata } from '@trimtab/zone-data/rdata/rdata';
 import type { SigningState } from '../api/dnssec.ts';
-import type { DomainName } from '../zone-data/names.ts';
-import type { Rdata } from '../zone-data/rdata/rdata.ts';
 import { dsOf, type PublicKey } from './keys.ts';
 
 export const DAY_MS = 86_400_000;

@@ -1,9 +1,9 @@
 // RRSIG records (RFC 4034, section 3).
 import { sign } from 'node:crypto';
 import { promisify } from 'node:util';
-import type { DomainName } from '../zone-data/names.ts';
-import { codeOf } from '../zone-data/rdata/types.ts';
-import { nameToWire, pack, uint16, uint32, unpack, type WireRecord } from '../zone-data/wire-record.ts';
+import type { DomainName } from '@trimtab/zone-data/names';
+import { codeOf } from '@trimtab/zone-data/rdata/types';
+import { nameToWire, pack, uint16, uint32, unpack, type WireRecord } from '@trimtab/zone-data/wire-record';
 import { ALGORITHM, tagOf, type SigningKey } from './keys.ts';
 
 const RRSIG = codeOf('RRSIG');

@@ -1,7 +1,7 @@
-import { ancestorsOf, type DomainName } from '../zone-data/names.ts';
-import { typeBitmap } from '../zone-data/rdata/fields.ts';
-import { codeOf } from '../zone-data/rdata/types.ts';
-import { nameToWire, pack, unpack, type Changes, type WireRecord } from '../zone-data/wire-record.ts';
+import { ancestorsOf, type DomainName } from '@trimtab/zone-data/names';
+import { typeBitmap } from '@trimtab/zone-data/rdata/fields';
+import { codeOf } from '@trimtab/zone-data/rdata/types';
+import { nameToWire, pack, unpack, type Changes, type WireRecord } from '@trimtab/zone-data/wire-record';
 import { signerOfSets, type Signing, type SignSet } from './signatures.ts';
 
 const [NS, SOA, DNAME, DS, RRSIG, NSEC] = ['NS', 'SOA', 'DNAME', 'DS', 'RRSIG', 'NSEC'].map(codeOf) as [

@@ -1,9 +1,9 @@
 // Which namespace has each name of a zone. Pure.
+import { attempt, InvalidData, parseOwner, type DomainName } from '@trimtab/zone-data/names';
+import { codeOf, mnemonicOf } from '@trimtab/zone-data/rdata/types';
 import type { DnsRecord } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
 import { apexOf, byAge, endpointOf } from '../objects/selection.ts';
-import { attempt, InvalidData, parseOwner, type DomainName } from '../zone-data/names.ts';
-import { codeOf, mnemonicOf } from '../zone-data/rdata/types.ts';
 import { sourceId, type PlannedRecord } from './plan.ts';
 
 /** These decide for all names below theirs. */

@@ -2,11 +2,20 @@
 import { hash } from 'node:crypto';
 import { isIP } from 'node:net';
 import type { KubeObject, ManifestOf } from '@trimtab/reconcile-kit';
-import type { RecordKind, RecordSpec, RecordType } from '../api/records.ts';
+import {
+  attempt,
+  InvalidData,
+  isWithin,
+  parseName,
+  relativeTo,
+  slugOf,
+  type DomainName,
+} from '@trimtab/zone-data/names';
+import { quoted } from '@trimtab/zone-data/rdata/tokens';
+import type { RecordSpec, RecordType } from '@trimtab/zone-data/specs';
+import type { RecordKind } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
 import { apexOf, ENDPOINT_OF, ownedBy } from '../objects/selection.ts';
-import { attempt, InvalidData, isWithin, parseName, relativeTo, slugOf, type DomainName } from '../zone-data/names.ts';
-import { quoted } from '../zone-data/rdata/tokens.ts';
 
 export interface Endpoint {
   readonly hostname: string;

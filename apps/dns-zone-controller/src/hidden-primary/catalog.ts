@@ -1,7 +1,7 @@
 // Catalog zones (RFC 9432): the list, itself a zone, from which a BIND server learns what to serve.
 import { hash } from 'node:crypto';
-import { CATALOG_NAME, type DomainName } from '../zone-data/names.ts';
-import { toWire, type Soa, type WireRecord } from '../zone-data/wire-record.ts';
+import { CATALOG_NAME, type DomainName } from '@trimtab/zone-data/names';
+import { toWire, type Soa, type WireRecord } from '@trimtab/zone-data/wire-record';
 
 export const CATALOG_SOA: Soa = {
   ttl: 0,

@@ -1,7 +1,7 @@
 import { Alarm, pause } from '@trimtab/reconcile-kit';
+import type { DomainName } from '@trimtab/zone-data/names';
+import { isAfter } from '@trimtab/zone-data/serial';
 import pLimit from 'p-limit';
-import type { DomainName } from '../zone-data/names.ts';
-import { isAfter } from '../zone-data/serial.ts';
 import type { Reading, SecondaryClient } from './secondary-client.ts';
 import type { ServedZone } from './served-zone.ts';
 

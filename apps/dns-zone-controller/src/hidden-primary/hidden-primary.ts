@@ -1,6 +1,6 @@
 import { MultiMap } from '@trimtab/reconcile-kit';
-import { ancestorsOf, CATALOG_NAME, type DomainName } from '../zone-data/names.ts';
-import type { Version } from '../zone-data/serial.ts';
+import { ancestorsOf, CATALOG_NAME, type DomainName } from '@trimtab/zone-data/names';
+import type { Version } from '@trimtab/zone-data/serial';
 import { CATALOG_SOA, catalogHash, catalogRecords, type Members } from './catalog.ts';
 import type { Message } from './message.ts';
 import type { View } from './responder.ts';

@@ -1,5 +1,5 @@
+import { HEADER_BYTES, type WireRecord } from '@trimtab/zone-data/wire-record';
 import dnsPacket from 'dns-packet';
-import { HEADER_BYTES, type WireRecord } from '../zone-data/wire-record.ts';
 
 export const TYPE = { SOA: 6, OPT: 41, TSIG: 250, IXFR: 251, AXFR: 252, ANY: 255 } as const;
 export const CLASS = { IN: 1, NONE: 254, ANY: 255 } as const;

@@ -1,8 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
+import { CATALOG_NAME } from '@trimtab/zone-data/names';
+import { toWire } from '@trimtab/zone-data/wire-record';
 import dnsPacket from 'dns-packet';
 import * as fc from 'fast-check';
-import { CATALOG_NAME } from '../zone-data/names.ts';
-import { toWire } from '../zone-data/wire-record.ts';
 import { CATALOG_SOA } from './catalog.ts';
 import { HiddenPrimary } from './hidden-primary.ts';
 import { parseMessage } from './message.ts';

@@ -1,5 +1,5 @@
-import { isWithin, type DomainName } from '../zone-data/names.ts';
-import { HEADER_BYTES, type WireRecord } from '../zone-data/wire-record.ts';
+import { isWithin, type DomainName } from '@trimtab/zone-data/names';
+import { HEADER_BYTES, type WireRecord } from '@trimtab/zone-data/wire-record';
 import {
   buildMessage,
   CLASS,

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { createSocket, type Socket } from 'node:dgram';
 import { isIPv6 } from 'node:net';
-import type { DomainName } from '../zone-data/names.ts';
+import type { DomainName } from '@trimtab/zone-data/names';
 import {
   buildMessage,
   CLASS,

@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
+import { soaToWire } from '@trimtab/zone-data/wire-record';
 import * as fc from 'fast-check';
-import { soaToWire } from '../zone-data/wire-record.ts';
 import { CATALOG_SOA as soa } from './catalog.ts';
 import { headOf, ServedZone } from './served-zone.ts';
 

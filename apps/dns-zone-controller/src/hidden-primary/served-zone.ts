@@ -1,7 +1,7 @@
 import { currentTraceparent } from '@trimtab/reconcile-kit';
-import type { DomainName } from '../zone-data/names.ts';
-import { isAfter } from '../zone-data/serial.ts';
-import { difference, soaToWire, type Changes, type Soa, type WireRecord } from '../zone-data/wire-record.ts';
+import type { DomainName } from '@trimtab/zone-data/names';
+import { isAfter } from '@trimtab/zone-data/serial';
+import { difference, soaToWire, type Changes, type Soa, type WireRecord } from '@trimtab/zone-data/wire-record';
 
 /** A secondary that is further behind than this gets the whole zone. */
 const MAX_JOURNAL_STEPS = 256;

@@ -1,10 +1,10 @@
 // Questions and zone transfers to another server. Over TCP, no answer is cut short, and none is easy to forge.
 import { randomInt } from 'node:crypto';
 import { connect, isIP } from 'node:net';
-import { attempt, InvalidData, quote, type DomainName } from '../zone-data/names.ts';
-import { parseRdata, printRdata } from '../zone-data/rdata/rdata.ts';
-import { Reader } from '../zone-data/rdata/reader.ts';
-import { nameToWire, type ResourceRecord } from '../zone-data/wire-record.ts';
+import { attempt, InvalidData, quote, type DomainName } from '@trimtab/zone-data/names';
+import { parseRdata, printRdata } from '@trimtab/zone-data/rdata/rdata';
+import { Reader } from '@trimtab/zone-data/rdata/reader';
+import { nameToWire, type ResourceRecord } from '@trimtab/zone-data/wire-record';
 import { buildMessage, CLASS, parseReply, RCODE, TYPE, uint16s, type Message, type RecordSpan } from './message.ts';
 import { readSignature, Signer, Verifier, type TsigKey } from './tsig.ts';
 

@@ -1,6 +1,6 @@
 // Transaction signatures (RFC 8945).
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import { InvalidData, parseName, quote } from '../zone-data/names.ts';
+import { InvalidData, parseName, quote } from '@trimtab/zone-data/names';
 import { CLASS, encodeName, readName, TYPE, uint16s, withAdditional, type Message } from './message.ts';
 
 /** That of the instances' keys, and of any other that names none. */

@@ -1,12 +1,12 @@
 import { parseArgs } from 'node:util';
 import { messageOf } from '@trimtab/reconcile-kit';
+import { convert, isSigned, ownRecords, type Destination, type Manifest } from '@trimtab/zone-data/files/manifests';
+import { readZoneFile, type ZoneFile } from '@trimtab/zone-data/files/zone-file';
+import { InvalidData, parseName } from '@trimtab/zone-data/names';
 import { stringify } from 'yaml';
 import type { TsigKey } from '../hidden-primary/tsig.ts';
-import { InvalidData, parseName } from '../zone-data/names.ts';
 import { compare } from './diff.ts';
 import { findServer, readKeyFile, transferZone } from './live-zone.ts';
-import { convert, isSigned, ownRecords, type Destination, type Manifest } from './manifests.ts';
-import { readZoneFile, type ZoneFile } from './zone-file.ts';
 
 const USAGE = `Usage:
   dns-zone-controller                        run the controller

@@ -1,14 +1,14 @@
 // Compares a zone with what a server answers.
+import { OF_THE_SIGNER, type ZoneFile } from '@trimtab/zone-data/files/zone-file';
+import { attempt, InvalidData, type DomainName } from '@trimtab/zone-data/names';
+import { parseRdata, spell } from '@trimtab/zone-data/rdata/rdata';
+import { codeOf, mnemonicOf } from '@trimtab/zone-data/rdata/types';
+import type { ResourceRecord } from '@trimtab/zone-data/wire-record';
 import pLimit from 'p-limit';
 import { FLAG, RCODE } from '../hidden-primary/message.ts';
 import { ask, printServer, recordsIn, transfer, type Server } from '../hidden-primary/tcp-client.ts';
 import type { TsigKey } from '../hidden-primary/tsig.ts';
-import { attempt, InvalidData, type DomainName } from '../zone-data/names.ts';
-import { parseRdata, spell } from '../zone-data/rdata/rdata.ts';
-import { codeOf, mnemonicOf } from '../zone-data/rdata/types.ts';
-import type { ResourceRecord } from '../zone-data/wire-record.ts';
 import { failed } from './live-zone.ts';
-import { OF_THE_SIGNER, type ZoneFile } from './zone-file.ts';
 
 const QUESTIONS_AT_ONCE = 8;
 

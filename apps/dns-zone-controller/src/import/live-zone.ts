@@ -2,13 +2,13 @@
 import { lookup } from 'node:dns/promises';
 import { readFileSync } from 'node:fs';
 import { messageOf } from '@trimtab/reconcile-kit';
+import { parseZoneText, type ZoneFile } from '@trimtab/zone-data/files/zone-file';
+import { attempt, InvalidData, type DomainName } from '@trimtab/zone-data/names';
+import { spell } from '@trimtab/zone-data/rdata/rdata';
+import { escape } from '@trimtab/zone-data/rdata/tokens';
+import { mnemonicOf } from '@trimtab/zone-data/rdata/types';
 import { parseServer, transfer, type Server } from '../hidden-primary/tcp-client.ts';
 import { parseTsigKey, type TsigKey } from '../hidden-primary/tsig.ts';
-import { attempt, InvalidData, type DomainName } from '../zone-data/names.ts';
-import { spell } from '../zone-data/rdata/rdata.ts';
-import { mnemonicOf } from '../zone-data/rdata/types.ts';
-import { escape } from '../zone-data/rdata/tokens.ts';
-import { parseZoneText, type ZoneFile } from './zone-file.ts';
 
 export function failed(what: string): (error: unknown) => never {
   return (error) => {

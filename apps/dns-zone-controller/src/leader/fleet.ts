@@ -1,13 +1,13 @@
 import { isIP } from 'node:net';
 import { MultiMap, type ObjectRef } from '@trimtab/reconcile-kit';
+import { CATALOG_NAME, type DomainName } from '@trimtab/zone-data/names';
+import { pack } from '@trimtab/zone-data/wire-record';
 import type { Caches } from '../objects/caches.ts';
 import { Follower } from '../hidden-primary/follower.ts';
 import type { HiddenPrimary } from '../hidden-primary/hidden-primary.ts';
 import { SecondaryClient, type Reading } from '../hidden-primary/secondary-client.ts';
 import { ServedZone } from '../hidden-primary/served-zone.ts';
 import { transfer } from '../hidden-primary/tcp-client.ts';
-import { pack } from '../zone-data/wire-record.ts';
-import { CATALOG_NAME, type DomainName } from '../zone-data/names.ts';
 import { DNS_PORT, hasCondition, instanceOf, isServing, transferKeyName, type Pod } from '../objects/pods.ts';
 
 /** What one pod says of one zone. */

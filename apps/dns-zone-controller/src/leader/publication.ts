@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
 import type { Clock } from '@trimtab/reconcile-kit';
+import type { DesiredRecord } from '@trimtab/zone-data/desired-records';
+import type { Version } from '@trimtab/zone-data/serial';
+import type { Changes, WireRecord } from '@trimtab/zone-data/wire-record';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { ParentCheck } from '../dnssec/parent-checks.ts';
 import type { Signing } from '../dnssec/signatures.ts';
 import { ZoneSigner } from '../dnssec/zone-signer.ts';
 import { headOf, ServedZone, type Head } from '../hidden-primary/served-zone.ts';
-import type { DesiredRecord } from '../zone-data/desired-records.ts';
-import type { Version } from '../zone-data/serial.ts';
-import type { Changes, WireRecord } from '../zone-data/wire-record.ts';
 import { Secondaries } from './secondaries.ts';
 import type { ZoneContent } from './zone-content.ts';
 

@@ -1,4 +1,6 @@
 import { MultiMap, type Clock, type ObjectRef } from '@trimtab/reconcile-kit';
+import type { Apex } from '@trimtab/zone-data/apex';
+import { isAfter } from '@trimtab/zone-data/serial';
 import { parseRecordId, type DnsRecord } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
 import type { Signing } from '../dnssec/signatures.ts';
@@ -7,8 +9,6 @@ import type { ServedZone } from '../hidden-primary/served-zone.ts';
 import { namespaceOf, type Caches } from '../objects/caches.ts';
 import { isServing } from '../objects/pods.ts';
 import type { PlacementCache } from '../placement/placement-cache.ts';
-import type { Apex } from '../zone-data/apex.ts';
-import { isAfter } from '../zone-data/serial.ts';
 import { serialsIn, type Fleet, type PodReading } from './fleet.ts';
 import { Publication } from './publication.ts';
 import { ZoneContent, type RecordSource } from './zone-content.ts';

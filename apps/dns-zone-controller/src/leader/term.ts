@@ -1,10 +1,10 @@
 import { abandonOnAbort, keyOf, type Clock, type ObjectRef } from '@trimtab/reconcile-kit';
+import { CATALOG_NAME, type DomainName } from '@trimtab/zone-data/names';
 import { HiddenPrimary } from '../hidden-primary/hidden-primary.ts';
 import { namespaceOf, type Caches } from '../objects/caches.ts';
 import { hasCondition, instanceOf, transferKeyName, ZONES_LOADED, type Pod } from '../objects/pods.ts';
 import { isLive } from '../objects/selection.ts';
 import { PlacementCache } from '../placement/placement-cache.ts';
-import { CATALOG_NAME, type DomainName } from '../zone-data/names.ts';
 import { Fleet } from './fleet.ts';
 import { Publications } from './publications.ts';
 

@@ -1,13 +1,14 @@
 import { sameJson } from '@trimtab/reconcile-kit';
+import type { Apex } from '@trimtab/zone-data/apex';
+import type { DesiredRecord, Fault } from '@trimtab/zone-data/desired-records';
+import { attempt, InvalidData, type DomainName } from '@trimtab/zone-data/names';
+import { parseRecord, type RecordData } from '@trimtab/zone-data/record-data';
+import type { RecordSpec } from '@trimtab/zone-data/specs';
+import type { Changes } from '@trimtab/zone-data/wire-record';
+import { ZoneCompiler } from '@trimtab/zone-data/zone-compiler';
 import { MAX_LISTED } from '../api/group.ts';
-import { isRecordId, recordId, recordKinds, typeOf, type DnsRecord, type RecordSpec } from '../api/records.ts';
+import { isRecordId, recordId, recordKinds, typeOf, type DnsRecord } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
-import type { Apex } from '../zone-data/apex.ts';
-import type { DesiredRecord, Fault } from '../zone-data/desired-records.ts';
-import { attempt, InvalidData, type DomainName } from '../zone-data/names.ts';
-import { parseRecord, type RecordData } from '../zone-data/record-data.ts';
-import type { Changes } from '../zone-data/wire-record.ts';
-import { ZoneCompiler } from '../zone-data/zone-compiler.ts';
 import { endpointOf, selects } from '../objects/selection.ts';
 
 /** The records of one namespace. */

@@ -1,5 +1,7 @@
 import { keyOf, kinds, type Informer, type Manager, type ObjectRef } from '@trimtab/reconcile-kit';
-import { recordKinds, recordTypes, type DnsRecord, type RecordType } from '../api/records.ts';
+import { ancestorsOf, type DomainName } from '@trimtab/zone-data/names';
+import type { RecordType } from '@trimtab/zone-data/specs';
+import { recordKinds, recordTypes, type DnsRecord } from '../api/records.ts';
 import {
   Bind9Cluster,
   Bind9Instance,
@@ -9,7 +11,6 @@ import {
   type Provider,
 } from '../api/servers.ts';
 import { DNSZone, type Zone } from '../api/zone.ts';
-import { ancestorsOf, type DomainName } from '../zone-data/names.ts';
 import { instanceOf, SERVER_LABELS, type Pod } from './pods.ts';
 import { apexOf } from './selection.ts';
 

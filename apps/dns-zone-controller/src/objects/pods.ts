@@ -1,6 +1,6 @@
 // What tells a BIND pod, its instance and its state.
 import type { kinds, KubeObject, ObjectOf, ObjectRef } from '@trimtab/reconcile-kit';
-import { GROUP } from '../api/group.ts';
+import { GROUP } from '@trimtab/zone-data/specs';
 import { isLive } from './selection.ts';
 
 export type Pod = ObjectOf<typeof kinds.Pod>;

@@ -1,9 +1,10 @@
 import { matchesSelector, sameJson, type Change, type KubeObject } from '@trimtab/reconcile-kit';
-import { GROUP, type Selectors } from '../api/group.ts';
+import { parseApex, type Apex } from '@trimtab/zone-data/apex';
+import { attempt, InvalidData } from '@trimtab/zone-data/names';
+import { GROUP } from '@trimtab/zone-data/specs';
+import type { Selectors } from '../api/group.ts';
 import type { DnsRecord } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
-import { parseApex, type Apex } from '../zone-data/apex.ts';
-import { attempt, InvalidData } from '../zone-data/names.ts';
 
 /** On a record made for `endpointsFrom`: the object whose endpoint it is, as `kind/name` or `kind/namespace/name`. */
 export const ENDPOINT_OF = `${GROUP}/endpoint-of`;

@@ -1,10 +1,10 @@
 import { keyOf, refOf, sameJson, type Change, type KubeObject, type ObjectRef } from '@trimtab/reconcile-kit';
+import { attempt, InvalidData, type DomainName } from '@trimtab/zone-data/names';
+import { parseRecord } from '@trimtab/zone-data/record-data';
 import { referenceTo } from '../api/group.ts';
 import { typeOf } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
 import { namespaceOf, type Caches } from '../objects/caches.ts';
-import { attempt, InvalidData, type DomainName } from '../zone-data/names.ts';
-import { parseRecord } from '../zone-data/record-data.ts';
 import { apexOf, isSubstantial, selects } from '../objects/selection.ts';
 import { place, type Delegates, type Placement, type ZonePlacement } from './placement.ts';
 

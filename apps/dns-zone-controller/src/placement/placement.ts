@@ -1,9 +1,9 @@
 // Which instances serve which zones. Pure: the same objects always give the same answer.
 import { keyOf, MultiMap, type ObjectRef } from '@trimtab/reconcile-kit';
+import { ancestorsOf, attempt, parseName, type DomainName } from '@trimtab/zone-data/names';
 import { ALLOW_ZONE_NAMESPACES } from '../api/group.ts';
 import type { Instance } from '../api/servers.ts';
 import type { Zone } from '../api/zone.ts';
-import { ancestorsOf, attempt, parseName, type DomainName } from '../zone-data/names.ts';
 import { apexOf, byAge, isLive, matchesAny } from '../objects/selection.ts';
 
 export interface Refusal {

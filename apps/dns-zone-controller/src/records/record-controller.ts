@@ -15,19 +15,12 @@ import {
   type Outcome,
   type Run,
 } from '@trimtab/reconcile-kit';
+import { relativeTo } from '@trimtab/zone-data/names';
+import type { RecordSpec, RecordSpecs } from '@trimtab/zone-data/specs';
 import { bindyFinalizer, referenceTo } from '../api/group.ts';
-import {
-  parseRecordId,
-  recordId,
-  recordKinds,
-  recordTypes,
-  type DnsRecord,
-  type RecordSpec,
-  type RecordSpecs,
-} from '../api/records.ts';
+import { parseRecordId, recordId, recordKinds, recordTypes, type DnsRecord } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
 import { namespaceOf } from '../objects/caches.ts';
-import { relativeTo } from '../zone-data/names.ts';
 import { apexOf, byAge, isLive, isSubstantial, selects } from '../objects/selection.ts';
 import type { Context, TermContext } from '../leader/context.ts';
 import type { Wake } from '../leader/term.ts';

@@ -1,7 +1,7 @@
 // The only ways by which a user's text gets into named.conf. Each entry is parsed, and refused unless it is understood.
 import { isIP } from 'node:net';
+import { InvalidData, quote } from '@trimtab/zone-data/names';
 import ipaddr from 'ipaddr.js';
-import { InvalidData, quote } from '../zone-data/names.ts';
 
 const BUILT_IN_LISTS = ['any', 'none', 'localhost', 'localnets'];
 

@@ -9,7 +9,8 @@ import {
   type Outcome,
   type Run,
 } from '@trimtab/reconcile-kit';
-import { ALLOW_ZONE_NAMESPACES, bindyFinalizer, GROUP } from '../api/group.ts';
+import { GROUP } from '@trimtab/zone-data/specs';
+import { ALLOW_ZONE_NAMESPACES, bindyFinalizer } from '../api/group.ts';
 import { Bind9Cluster, Bind9Instance, type Cluster, type Instance } from '../api/servers.ts';
 import { setFindings } from '../objects/conditions.ts';
 import { namespaceOf } from '../objects/caches.ts';

@@ -1,11 +1,11 @@
 import { keyOf, sameJson, type Run } from '@trimtab/reconcile-kit';
+import { CATALOG_NAME, type DomainName } from '@trimtab/zone-data/names';
+import { chooseSerial, contradicts } from '@trimtab/zone-data/serial';
 import { MAX_LISTED, referenceTo } from '../api/group.ts';
 import type { Instance } from '../api/servers.ts';
 import type { Zone } from '../api/zone.ts';
 import type { Term } from '../leader/term.ts';
 import { catalogHash, type Members } from '../hidden-primary/catalog.ts';
-import { CATALOG_NAME, type DomainName } from '../zone-data/names.ts';
-import { chooseSerial, contradicts } from '../zone-data/serial.ts';
 import { serialsIn } from '../leader/fleet.ts';
 import { transferKeyName } from '../objects/pods.ts';
 

@@ -1,7 +1,7 @@
 import { stalled, type Outcome } from '@trimtab/reconcile-kit';
+import { attempt, InvalidData } from '@trimtab/zone-data/names';
 import type { Bind9Config, RndcKey } from '../api/server-settings.ts';
 import type { Cluster, Instance } from '../api/servers.ts';
-import { attempt, InvalidData } from '../zone-data/names.ts';
 import { MANAGED_BY_LABEL } from './labels.ts';
 
 type Spec = Instance['spec'];

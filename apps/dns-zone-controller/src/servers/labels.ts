@@ -1,4 +1,4 @@
-import { GROUP } from '../api/group.ts';
+import { GROUP } from '@trimtab/zone-data/specs';
 import { INSTANCE_LABEL, SERVER_LABELS } from '../objects/pods.ts';
 
 export const CLUSTER_LABEL = `${GROUP}/cluster`;

@@ -1,6 +1,6 @@
+import { CATALOG_NAME } from '@trimtab/zone-data/names';
 import type { PrimaryAddress } from '../leader/primary-service.ts';
 import { DNS_PORT, transferKeyName } from '../objects/pods.ts';
-import { CATALOG_NAME } from '../zone-data/names.ts';
 import { aclStatements, addressMatches, braces, forwarder } from './address-lists.ts';
 import { isExposed, type InstanceSettings } from './instance-settings.ts';
 

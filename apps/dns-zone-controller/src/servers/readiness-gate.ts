@@ -1,8 +1,8 @@
 // Lets a pod into its Service once it serves its zones. The gate is never closed again.
 import { done, keyOf, kinds, objectPath, timestamp, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import { CATALOG_NAME } from '@trimtab/zone-data/names';
 import type { Context, TermContext } from '../leader/context.ts';
 import type { Wake } from '../leader/term.ts';
-import { CATALOG_NAME } from '../zone-data/names.ts';
 import { isLive } from '../objects/selection.ts';
 import { hasCondition, instanceOf, SERVER_LABELS, type Pod, ZONES_LOADED } from '../objects/pods.ts';
 

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { durationMs, isOutcome, kinds, timestamp, wait } from '@trimtab/reconcile-kit';
 import type { ObjectOf, Outcome, Run, SecretReader } from '@trimtab/reconcile-kit';
-import { GROUP } from '../api/group.ts';
+import { GROUP } from '@trimtab/zone-data/specs';
 import { keyAlgorithms, type RndcKey } from '../api/server-settings.ts';
 import type { Instance } from '../api/servers.ts';
 import { invalidSpec, type InstanceSettings } from './instance-settings.ts';

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { kinds, ManifestOf, ObjectOf } from '@trimtab/reconcile-kit';
-import { GROUP } from '../api/group.ts';
-import { InvalidData } from '../zone-data/names.ts';
+import { InvalidData } from '@trimtab/zone-data/names';
+import { GROUP } from '@trimtab/zone-data/specs';
 import type { InstanceSettings } from './instance-settings.ts';
 import { CLUSTER_LABEL, podSelector, workloadLabels } from './labels.ts';
 import { SERVER_LABELS, DNS_PORT, ZONES_LOADED } from '../objects/pods.ts';

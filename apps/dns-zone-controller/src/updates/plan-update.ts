@@ -1,12 +1,12 @@
 // What a dynamic update (RFC 2136) comes to. Pure.
+import { MAX_RECORDS_PER_SET, MAX_TYPES_PER_NAME } from '@trimtab/zone-data/desired-records';
+import { attempt, InvalidData, isWithin, parseName, relativeTo, type DomainName } from '@trimtab/zone-data/names';
+import { parseRdata, printRdata, type Rdata } from '@trimtab/zone-data/rdata/rdata';
+import { Reader } from '@trimtab/zone-data/rdata/reader';
+import { codeOf, mnemonicOf } from '@trimtab/zone-data/rdata/types';
+import { MAX_SET_BYTES, parseRecord, spellValues } from '@trimtab/zone-data/record-data';
 import type { UpdateRule } from '../api/zone.ts';
 import { CLASS, RCODE, TYPE, type Message, type RecordSpan } from '../hidden-primary/message.ts';
-import { MAX_RECORDS_PER_SET, MAX_TYPES_PER_NAME } from '../zone-data/desired-records.ts';
-import { attempt, InvalidData, isWithin, parseName, relativeTo, type DomainName } from '../zone-data/names.ts';
-import { parseRdata, printRdata, type Rdata } from '../zone-data/rdata/rdata.ts';
-import { Reader } from '../zone-data/rdata/reader.ts';
-import { codeOf, mnemonicOf } from '../zone-data/rdata/types.ts';
-import { MAX_SET_BYTES, parseRecord, spellValues } from '../zone-data/record-data.ts';
 
 export class UpdateRefused extends Error {
   readonly rcode: number;

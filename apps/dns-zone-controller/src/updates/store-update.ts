@@ -1,16 +1,16 @@
 // Keeps what dynamic updates add as DNSRecords, one for each name and type, which the zone owns.
 import { hash } from 'node:crypto';
 import { messageOf, pause } from '@trimtab/reconcile-kit';
+import { InvalidData, relativeTo, slugOf, type DomainName } from '@trimtab/zone-data/names';
+import { spellValues } from '@trimtab/zone-data/record-data';
+import { unpack } from '@trimtab/zone-data/wire-record';
+import { MAX_RECORDS_PER_ZONE } from '@trimtab/zone-data/zone-compiler';
 import { recordKinds, type DnsRecord } from '../api/records.ts';
 import type { UpdateRule, Zone } from '../api/zone.ts';
 import { RCODE, type Message } from '../hidden-primary/message.ts';
 import type { TermContext } from '../leader/context.ts';
 import type { Publication } from '../leader/publication.ts';
 import { apexOf, ownedBy, UPDATED_WITH } from '../objects/selection.ts';
-import { InvalidData, relativeTo, slugOf, type DomainName } from '../zone-data/names.ts';
-import { spellValues } from '../zone-data/record-data.ts';
-import { unpack } from '../zone-data/wire-record.ts';
-import { MAX_RECORDS_PER_ZONE } from '../zone-data/zone-compiler.ts';
 import { planUpdate, UpdateRefused, type RecordSet, type ZoneData } from './plan-update.ts';
 
 /** For all of one update, with its wait for others. */

@@ -1,6 +1,9 @@
 // What a signed zone holds for the zones of ours below it. Anyone can make a DNSZone of any name, and a DS for a zone that
 // someone else really serves would make that bogus. So a child must share an instance with its parent, or be of the same
 // namespace and have a name server that the parent delegates to.
+import type { Apex } from '@trimtab/zone-data/apex';
+import { ancestorsOf, type DomainName } from '@trimtab/zone-data/names';
+import type { RecordData } from '@trimtab/zone-data/record-data';
 import { signingState } from '../api/dnssec.ts';
 import { isRecordId } from '../api/records.ts';
 import type { Instance } from '../api/servers.ts';
@@ -11,9 +14,6 @@ import type { TermContext } from '../leader/context.ts';
 import type { Publication } from '../leader/publication.ts';
 import { namespaceOf } from '../objects/caches.ts';
 import { apexOf, isLive } from '../objects/selection.ts';
-import type { Apex } from '../zone-data/apex.ts';
-import { ancestorsOf, type DomainName } from '../zone-data/names.ts';
-import type { RecordData } from '../zone-data/record-data.ts';
 
 function instancesOf({ metadata }: Zone, { term }: TermContext): Instance[] {
   const { assigned = [], leaving = [] } = term.placement.current.zones.get(metadata.uid) ?? {};

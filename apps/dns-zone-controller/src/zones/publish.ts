@@ -1,12 +1,13 @@
 // Takes a zone from its objects to the version that is served.
 import { sameJson, type Run } from '@trimtab/reconcile-kit';
-import { apexSchema, type Zone } from '../api/zone.ts';
+import type { Apex } from '@trimtab/zone-data/apex';
+import { chooseSerial, contradicts, isAfter } from '@trimtab/zone-data/serial';
+import { apexSchema } from '@trimtab/zone-data/specs';
+import type { Zone } from '../api/zone.ts';
 import type { TermContext } from '../leader/context.ts';
 import { serialsIn } from '../leader/fleet.ts';
 import type { Publication } from '../leader/publication.ts';
 import { apexOf } from '../objects/selection.ts';
-import type { Apex } from '../zone-data/apex.ts';
-import { chooseSerial, contradicts, isAfter } from '../zone-data/serial.ts';
 import { dnssecStatusOf } from './signing-status.ts';
 import { addSigningRecords, planSigning, type SigningPlan } from './signing.ts';
 

@@ -1,12 +1,12 @@
 // What a zone's status says of its signing. Pure.
 import { timestamp, type Finding } from '@trimtab/reconcile-kit';
+import type { DomainName } from '@trimtab/zone-data/names';
+import { spellValues } from '@trimtab/zone-data/record-data';
 import type { DnssecStatus, SigningState } from '../api/dnssec.ts';
 import type { Zone } from '../api/zone.ts';
 import { ALGORITHM, dsOf, tagOf } from '../dnssec/keys.ts';
 import { DAY_MS, keysForParent } from '../dnssec/plan.ts';
 import { noteIfAny } from '../objects/conditions.ts';
-import type { DomainName } from '../zone-data/names.ts';
-import { spellValues } from '../zone-data/record-data.ts';
 import { isSwitchedOff, type SigningPlan } from './signing.ts';
 
 /** The chart's alert has the same threshold. */

@@ -1,6 +1,8 @@
 // Decides how a zone is signed in this run, and which records follow from that.
 import { hash } from 'node:crypto';
 import { sameJson, stalled, type Outcome, type Run } from '@trimtab/reconcile-kit';
+import type { RecordData } from '@trimtab/zone-data/record-data';
+import type { ZoneCompiler } from '@trimtab/zone-data/zone-compiler';
 import { signingState, type SigningState } from '../api/dnssec.ts';
 import { isRecordId } from '../api/records.ts';
 import type { Zone } from '../api/zone.ts';
@@ -11,8 +13,6 @@ import { DAY_MS, keysForParent, nextState, RENEW_WHEN_LEFT_MS, validityOf } from
 import type { Signing } from '../dnssec/signatures.ts';
 import type { TermContext } from '../leader/context.ts';
 import type { Publication } from '../leader/publication.ts';
-import type { RecordData } from '../zone-data/record-data.ts';
-import type { ZoneCompiler } from '../zone-data/zone-compiler.ts';
 import { delegationsOf, dsInOwnParent } from './delegations.ts';
 
 /** With these a zone asks its parent to remove its DS (RFC 8078, section 4). */

@@ -10,6 +10,7 @@ import {
   type Outcome,
   type Run,
 } from '@trimtab/reconcile-kit';
+import { ancestorsOf } from '@trimtab/zone-data/names';
 import { bindyFinalizer } from '../api/group.ts';
 import { DNSZone, type Zone } from '../api/zone.ts';
 import type { EndpointRecords } from '../endpoints/endpoint-records.ts';
@@ -21,7 +22,6 @@ import { namespaceOf } from '../objects/caches.ts';
 import { setFindings } from '../objects/conditions.ts';
 import { instanceOf, isServing } from '../objects/pods.ts';
 import { apexOf, isSubstantial } from '../objects/selection.ts';
-import { ancestorsOf } from '../zone-data/names.ts';
 import { publish } from './publish.ts';
 import { signingFindings } from './signing-status.ts';
 import { awaitsParent, type SigningPlan } from './signing.ts';

@@ -1,5 +1,7 @@
 // The TSIG keys that a zone's own spec names: those of its dynamic updates, and of its secondaries outside the cluster.
 import { isOutcome, type Run } from '@trimtab/reconcile-kit';
+import { attempt, InvalidData } from '@trimtab/zone-data/names';
+import { codeOf } from '@trimtab/zone-data/rdata/types';
 import type { Zone } from '../api/zone.ts';
 import type { ZoneKey } from '../hidden-primary/hidden-primary.ts';
 import { parseServer, printServer } from '../hidden-primary/tcp-client.ts';
@@ -9,8 +11,6 @@ import type { Publication } from '../leader/publication.ts';
 import type { Secondary } from '../leader/secondaries.ts';
 import { namespaceOf } from '../objects/caches.ts';
 import { storeUpdate } from '../updates/store-update.ts';
-import { attempt, InvalidData } from '../zone-data/names.ts';
-import { codeOf } from '../zone-data/rdata/types.ts';
 
 /** Admits the holders of the zone's keys, and nobody else. Returns what is wrong with any. */
 export async function admitKeyHolders(

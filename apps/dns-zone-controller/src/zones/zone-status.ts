@@ -1,5 +1,8 @@
 // What a zone's status says, given where it is placed and what the pods answer. Pure.
 import { done, keyOf, stalled, timestamp, wait, type Finding, type Outcome } from '@trimtab/reconcile-kit';
+import { isAddress } from '@trimtab/zone-data/desired-records';
+import type { DomainName } from '@trimtab/zone-data/names';
+import { spellValues } from '@trimtab/zone-data/record-data';
 import { referenceTo } from '../api/group.ts';
 import { Bind9Instance, type Instance } from '../api/servers.ts';
 import type { InstanceStanding, Zone, ZoneStatus } from '../api/zone.ts';
@@ -7,9 +10,6 @@ import { listSome, noteIfAny } from '../objects/conditions.ts';
 import type { Refusal, ZonePlacement } from '../placement/placement.ts';
 import type { Reading } from '../hidden-primary/secondary-client.ts';
 import type { PodReading } from '../leader/fleet.ts';
-import { isAddress } from '../zone-data/desired-records.ts';
-import type { DomainName } from '../zone-data/names.ts';
-import { spellValues } from '../zone-data/record-data.ts';
 import type { ZoneContent } from '../leader/zone-content.ts';
 
 const DAY_SECONDS = 86_400;

@@ -1,5 +1,5 @@
 // The records of a zone file as they are written, so that a provider's additions can be dealt with before BIND reads it.
-import { TOKEN } from '../zone-data/rdata/tokens.ts';
+import { TOKEN } from '../rdata/tokens.ts';
 
 export interface Entry {
   /** Of its first line, from 1. */

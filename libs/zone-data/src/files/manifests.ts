@@ -1,12 +1,11 @@
 // The objects that serve a zone file's content. Pure.
 import { hash } from 'node:crypto';
-import type { KindNames, ManifestMetadata } from '@trimtab/reconcile-kit';
-import { recordKinds, type RecordSpec, type RecordType } from '../api/records.ts';
-import { apexSchema, DNSZone, type ApexSpec } from '../api/zone.ts';
-import { parseApex } from '../zone-data/apex.ts';
-import { attempt, InvalidData, relativeTo, slugOf, type DomainName } from '../zone-data/names.ts';
-import { parseRecord, type RecordData } from '../zone-data/record-data.ts';
-import { ZoneCompiler } from '../zone-data/zone-compiler.ts';
+import type { ManifestMetadata } from '@trimtab/reconcile-kit';
+import { parseApex } from '../apex.ts';
+import { attempt, InvalidData, relativeTo, slugOf, type DomainName } from '../names.ts';
+import { parseRecord, type RecordData } from '../record-data.ts';
+import { apexSchema, GROUP, VERSION, type ApexSpec, type RecordSpec, type RecordType } from '../specs.ts';
+import { ZoneCompiler } from '../zone-compiler.ts';
 import { dataOf } from './record-specs.ts';
 import { OF_THE_SIGNER, type FileRecord, type ZoneFile } from './zone-file.ts';
 
@@ -129,17 +128,17 @@ export function convert(file: ZoneFile, { namespace, instances }: Destination): 
   const zoneId = /^[a-z0-9]([a-z0-9.-]{0,61}[a-z0-9])?$/.test(name)
     ? name
     : `${slugOf(name)}-${hash('sha256', name).slice(0, 10)}`;
-  const manifest = ({ apiVersion, kind }: KindNames, id: string, spec: object): Manifest => ({
-    apiVersion,
+  const manifest = (kind: string, id: string, spec: object): Manifest => ({
+    apiVersion: `${GROUP}/${VERSION}`,
     kind,
     metadata: { name: id, namespace, labels: { zone: zoneId } },
     spec,
   });
-  const zone = manifest(DNSZone, zoneId, {
+  const zone = manifest('DNSZone', zoneId, {
     ...apex,
     dnssecPolicy: isSigned(file) ? 'default' : undefined,
     recordsFrom: [{ selector: { matchLabels: { zone: zoneId } } }],
     instances: instances?.map((key) => ({ name: key.split('/').at(-1), namespace: key.split('/').at(-2) })),
   });
-  return { manifests: [...accepted.map(({ id, type, spec }) => manifest(recordKinds[type], id, spec)), zone], leftOut };
+  return { manifests: [...accepted.map(({ id, type, spec }) => manifest(`${type}Record`, id, spec)), zone], leftOut };
 }

@@ -1,7 +1,7 @@
 // Route 53's and Google's own exports, which are lists of record sets in JSON or YAML, as the text of a zone file.
 import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
-import { InvalidData } from '../zone-data/names.ts';
+import { InvalidData } from '../names.ts';
 
 const route53Set = z.looseObject({
   Name: z.string(),

@@ -1,9 +1,9 @@
 // From the fields of a zone file's record to the spec of an object.
 import { isUtf8 } from 'node:buffer';
-import type { RecordSpecs, RecordType } from '../api/records.ts';
-import { InvalidData } from '../zone-data/names.ts';
-import { MAX_STRING_BYTES } from '../zone-data/rdata/fields.ts';
-import { unescape } from '../zone-data/rdata/tokens.ts';
+import type { RecordSpecs, RecordType } from '../specs.ts';
+import { InvalidData } from '../names.ts';
+import { MAX_STRING_BYTES } from '../rdata/fields.ts';
+import { unescape } from '../rdata/tokens.ts';
 
 function textOf(bytes: Buffer): string {
   if (!isUtf8(bytes)) throw new InvalidData('its text is not UTF-8');

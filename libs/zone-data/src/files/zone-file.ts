@@ -4,8 +4,8 @@ import { mkdtempDisposableSync, readFileSync, statSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { messageOf } from '@trimtab/reconcile-kit';
-import { InvalidData, parseName, type DomainName } from '../zone-data/names.ts';
-import { TOKEN } from '../zone-data/rdata/tokens.ts';
+import { InvalidData, parseName, type DomainName } from '../names.ts';
+import { TOKEN } from '../rdata/tokens.ts';
 import { readEntries } from './entries.ts';
 import { mend, type Mended } from './providers.ts';
 import { fromRecordList } from './record-lists.ts';
