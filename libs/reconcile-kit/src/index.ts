@@ -11,6 +11,7 @@ export {
   type ClientOptions,
   type DeleteOptions,
   type Selection,
+  type TokenOptions,
 } from './client/client.ts';
 export { discoverKinds, type ServedKind } from './client/discovery.ts';
 export { ConnectionError, hasCode, isConflict, isNotFound, KubeError, messageOf } from './client/errors.ts';

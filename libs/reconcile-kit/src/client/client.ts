@@ -4,10 +4,11 @@ import { formatSelector, type LabelSelector } from '../resources/selectors.ts';
 import type { Clock } from '../time/clock.ts';
 import { deadline } from '../time/waiting.ts';
 import { Connections, type Lane } from './connections.ts';
-import { CredentialSource } from './credentials.ts';
+import { CredentialSource, type Credentials } from './credentials.ts';
 import { hasCode, isNotFound, type KubeError } from './errors.ts';
 import { buffered, streamed, type Exchange } from './exchanges.ts';
 import { collectionPath, objectPath, withQuery, type Query } from './paths.ts';
+import { proxyFromEnvironment } from './proxy.ts';
 import { describeRequest, Transport, type ApiRequest } from './transport.ts';
 import { readWatchEvents, type WatchEvent } from './watch-stream.ts';
 
@@ -16,6 +17,15 @@ export interface ClientOptions {
   name: string;
   /** A path, or several as in `KUBECONFIG`. Default: `KUBECONFIG`, else the pod's account, else `~/.kube/config`. */
   kubeconfig?: string | undefined;
+}
+
+export interface TokenOptions extends Pick<ClientOptions, 'name'> {
+  /** The API server's URL. */
+  server: string;
+  /** The certificates to trust, as PEM. Default: the system's. */
+  ca?: string | undefined;
+  /** Gives the bearer token. It is asked again every 10 s, and when the API server rejects the token. */
+  token: () => Promise<string>;
 }
 
 export interface CallOptions {
@@ -91,6 +101,18 @@ export class KubeClient {
   /** Throws if there is no usable configuration. Connections open on first use. */
   static connect({ name, kubeconfig = process.env.KUBECONFIG }: ClientOptions): KubeClient {
     return new KubeClient(new Transport(new Connections(new CredentialSource(kubeconfig)), name), name, {});
+  }
+
+  /** A client that acts as someone else. It reads no kubeconfig and no service account, so it has no other credential. */
+  static withToken({ name, server, ca, token }: TokenOptions): KubeClient {
+    const url = new URL(server);
+    const read = async (): Promise<Credentials> => ({
+      server: url,
+      proxyUrl: proxyFromEnvironment(url, process.env),
+      tls: { ca },
+      headers: { authorization: `Bearer ${await token()}` },
+    });
+    return new KubeClient(new Transport(new Connections({ read }), name), name, {});
   }
 
   /** A client with no cluster, whose every call fails. */
