@@ -3,7 +3,7 @@ import { celMatches, celRules, defineResource, durationSchema, type ObjectOf } f
 import { z } from 'zod';
 import { backupPolicy, moment } from './backup-fields.ts';
 import { componentShapes } from './components.ts';
-import { memberSchema } from './database-state.ts';
+import { databaseStateSchema, memberSchema } from './database-state.ts';
 import { dnsLabel, dnsName, quantity, volume } from './fields.ts';
 import { ingress } from './ingress.ts';
 import { rotationsSchema } from './instance-record.ts';
@@ -118,10 +118,14 @@ const status = z.object({
       phase: z.string().optional().describe('The step that the database is at.'),
       recoverableFrom: z.string().optional().describe('The earliest time that it can be restored to.'),
       members: z.array(memberSchema).optional().describe('The primary and its replicas.'),
+      promotion: databaseStateSchema.shape.promotion,
     })
     .describe('How the database is doing.'),
   backup: z
-    .object({ lastCompleted: z.string().optional().describe('The newest good SupabaseProjectBackup.') })
+    .object({
+      lastCompleted: z.string().optional().describe('The newest good SupabaseProjectBackup.'),
+      finalBackup: z.boolean().optional().describe('False if a deletion takes no last backup, whoever has set that.'),
+    })
     .describe('How far the backups have come.'),
   migrations: migrationsStatusSchema
     .omit({ observed: true, functionSecrets: true })

@@ -56,6 +56,7 @@ export function mirrorStatus(context: ProjectContext, instance: SupabaseInstance
     migrations,
   } = instance.status ?? {};
   const lastBackup = operator.backups.get({ name: backup?.lastCompleted ?? '' });
+  const finalBackup = instance.spec.backup?.finalBackup;
   const { observed, functionSecrets, ...shown } = migrations ?? { seed: 'None' };
   Object.assign(run.status, {
     ...{ instanceName: instance.metadata.name, phase, namespace, apiUrl, studioUrl, rotations },
@@ -63,8 +64,12 @@ export function mirrorStatus(context: ProjectContext, instance: SupabaseInstance
       phase: database.phase,
       recoverableFrom: database.recoverableFrom,
       members: database.members,
+      promotion: database.promotion,
     },
-    backup: lastBackup && { lastCompleted: projectBackupName(lastBackup) },
+    backup:
+      lastBackup || finalBackup !== undefined
+        ? { lastCompleted: lastBackup && projectBackupName(lastBackup), finalBackup }
+        : undefined,
     migrations: migrations && shown,
   } satisfies ProjectStatus);
   mirrorConditions(context, instance, notices);

@@ -1001,6 +1001,24 @@ spec:
                           version:
                             description: Postgres', as the member last reported it.
                             type: string
+                    promotion:
+                      description: The value of `database.promote` that has been acted on.
+                      type: object
+                      required:
+                        - member
+                        - force
+                      properties:
+                        member:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                          description: As in the spec.
+                        force:
+                          type: boolean
+                          description: As in the spec.
+                        failed:
+                          description: The member did not take over.
+                          type: boolean
                 backup:
                   type: object
                   description: How far the backups have come.
@@ -1008,6 +1026,9 @@ spec:
                     lastCompleted:
                       description: The newest good SupabaseProjectBackup.
                       type: string
+                    finalBackup:
+                      description: False if a deletion takes no last backup, whoever has set that.
+                      type: boolean
                 migrations:
                   type: object
                   required:
