@@ -1,11 +1,11 @@
-# One controller's image: docker build --build-arg APP=supabase-operator .
+# The image of a controller or of the console: docker build --build-arg APP=supabase-operator .
 # APP=database-tools gives Patroni and pgBackRest instead, which a pod only copies, with a command of its own.
 # The files are listed in libs/local-cluster/src/images/recipes, from which the local cluster builds the images too.
 FROM mambaorg/micromamba:2.3.2 AS micromamba
 
 FROM node:24.16.0-bookworm AS build
 COPY --from=micromamba /bin/micromamba /usr/local/bin/micromamba
-RUN apt-get update && apt-get install --yes --no-install-recommends busybox-static
+RUN apt-get update && apt-get install --yes --no-install-recommends busybox-static bind9-utils
 WORKDIR /trimtab
 COPY . .
 # The rest of the toolchain is for tests, and not all of it exists for ARM.

@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import jest from 'eslint-plugin-jest';
+import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
@@ -39,7 +40,7 @@ export default defineConfig(
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, linterOptions: { reportUnusedDisableDirectives: 'error' } },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     extends: [typescript.configs.strictTypeChecked],
     plugins: { '@nx': nx },
     languageOptions: { parserOptions: { project: './tsconfig.json', tsconfigRootDir: import.meta.dirname } },
@@ -62,6 +63,16 @@ export default defineConfig(
         },
       ],
     },
+  },
+  {
+    files: ['apps/console/src/page/**/*.{ts,tsx}'],
+    extends: [reactHooks.configs.flat.recommended],
+    languageOptions: { parserOptions: { project: './apps/console/src/page/tsconfig.json' } },
+  },
+  {
+    // This rule does not see that a decorator of a parameter uses a value.
+    files: ['**/*.controller.ts'],
+    rules: { 'no-useless-assignment': 'off' },
   },
   {
     // The kit goes on honouring what it has deprecated.

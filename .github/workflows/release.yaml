@@ -31,8 +31,8 @@ jobs:
           done
       - name: Publish the images
         run: |
-          for definitions in charts/trimtab/charts/*/definitions; do
-            app=$(basename "$(dirname "$definitions")")
+          for folder in charts/trimtab/charts/*/definitions charts/trimtab/charts/console/templates; do
+            app=$(basename "$(dirname "$folder")")
             docker build --build-arg "APP=$app" --tag "$REGISTRY/trimtab/$app:${GITHUB_REF_NAME#v}" --push .
           done
       # Running databases name this tag, and Debian's packages move on, so a tag is published only once.

@@ -12,3 +12,4 @@ dependencies:
   - { name: secret-sync-controller, version: 0.2.0, condition: secret-sync-controller.enabled }
   - { name: dns-zone-controller, version: 0.2.0, condition: dns-zone-controller.enabled }
   - { name: signal-controller, version: 0.2.0, condition: signal-controller.enabled }
+  - { name: console, version: 0.2.0, condition: console.enabled }

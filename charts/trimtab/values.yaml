@@ -141,7 +141,7 @@ secret-sync-controller:
   aggregateRoles: false
   flux:
     # Whether to add a NetworkPolicy that lets the controller fetch Flux's artifacts and post events. Flux's own
-    # policies shut other namespaces out.
+    # policies shut other namespaces out of its artifacts.
     networkPolicy: false
     # The namespace in which Flux runs.
     namespace: flux-system
@@ -184,6 +184,68 @@ signal-controller:
     from: []
   # More kinds that it may read as a signal's target or owner, each as {apiGroups: [...], resources: [...]}.
   alsoReads: []
+
+console:
+  # Whether to run the web console. It has no RBAC permissions: each user signs in, and acts with their own.
+  enabled: false
+  # Where browsers reach it, such as https://console.example.com. OpenID Connect and the Ingress need it.
+  url: ''
+  oidc:
+    # The URL of an OpenID Connect provider that the API server trusts. Without it, users paste a token.
+    issuer: ''
+    # The console's client id at that provider. The API server must take it as an audience.
+    clientId: ''
+    # The name of a Secret with the key `client-secret`. Without one, the console is a public client.
+    existingSecret: ''
+    # The scopes to ask for. Add `groups` if your provider needs that to send them.
+    scopes: [openid, email, profile, offline_access]
+    # More parameters of the login, as in a URL. Some providers give a refresh token only with `prompt=consent`, and
+    # Google also needs `access_type=offline`.
+    parameters: ''
+    # How the client's secret is sent: `basic` in a header, or `post` in the body.
+    clientAuth: basic
+  # Whether users may sign in with a token that they paste.
+  tokenLogin: true
+  # Namespaces to offer to users who may not list them. Each user is shown only those in which they have rights.
+  namespaces: []
+  ingress:
+    # Whether to create an Ingress for the host of `url`.
+    enabled: false
+    # Its `ingressClassName`.
+    className: ''
+    # The name of the Secret with its certificate. Without one, the ingress controller's default certificate is used.
+    tlsSecret: ''
+    # Its annotations, such as the one that has cert-manager issue the certificate.
+    annotations: {}
+  # The NetworkPolicy peers that may reach it, such as your ingress controller. If the list is empty, anyone may.
+  from: []
+  # The lowest level that is logged.
+  logLevel: info
+  # More entries for the container's `env`, such as NODE_EXTRA_CA_CERTS for a provider with a private certificate.
+  env: []
+  # More `volumes` for the pod.
+  volumes: []
+  # More `volumeMounts` for the container.
+  volumeMounts: []
+  # The console's image, as for a controller.
+  image: { registry: localhost, repository: '', tag: '', digest: '', pullPolicy: IfNotPresent }
+  resources:
+    # The container's resource requests.
+    requests: { cpu: 20m, memory: 128Mi }
+    # The container's resource limits.
+    limits: { memory: 1Gi }
+  # More labels for its pod.
+  podLabels: {}
+  # Annotations for its pod.
+  podAnnotations: {}
+  # The pod's `nodeSelector`.
+  nodeSelector: {}
+  # The pod's `tolerations`.
+  tolerations: []
+  # The pod's `affinity`.
+  affinity: {}
+  # The pod's `priorityClassName`.
+  priorityClassName: ''
 
 redis:
   # The image of the bundled Redis. The tag defaults to the version that Trimtab is tested with.

@@ -25,6 +25,7 @@ const forCluster = {
 };
 const forTests = {
   ...forCluster,
+  chromium: 'chromium',
   gnupg: 'gpg',
   lego: 'lego',
   pebble: 'pebble',

@@ -94,6 +94,8 @@ export async function valuesSchema(): Promise<string> {
   for (const [name, defaults] of Object.entries(charts)) {
     properties[name] = schemaOf(defaults, { global: {}, ...(await appValues(name)) });
   }
+  // `helm upgrade --reuse-values` from a version without the console leaves all its blocks out.
+  delete (properties.console as Schema).required;
   const $comment = "Generated from values.yaml and the apps' settings by `npm run generate`.";
   return `${JSON.stringify({ $schema: 'http://json-schema.org/draft-07/schema#', $comment, ...strict(properties) }, null, 2)}\n`;
 }

@@ -2,7 +2,8 @@ import { findFiles, succeeds } from './workspace.ts';
 
 const checks: Record<string, () => boolean> = {
   format: () => succeeds('prettier', ['--check', '--log-level=warn', '.']),
-  types: () => succeeds('tsc', ['--project', 'tsconfig.source.json']),
+  types: () =>
+    ['tsconfig.source.json', 'apps/console/src/page'].every((project) => succeeds('tsc', ['--project', project])),
   // The module-boundary rule reads Nx's cached project graph, and passes anything when there is none.
   lint: () =>
     succeeds('nx', ['graph', '--file=.local/cache/project-graph.json']) &&

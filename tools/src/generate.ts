@@ -1,5 +1,5 @@
-// Writes the CRDs, the chart's values schema and docs/reference/ from the apps' zod schemas, the chart's dashboards
-// and the operator template's manifests. With --check it only reports what is stale.
+// Writes the CRDs, the console's types, the chart's values schema and docs/reference/ from the apps' zod schemas, the
+// chart's dashboards and the operator template's manifests. With --check it only reports what is stale.
 import { lstatSync, mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -7,6 +7,7 @@ import { toCrd, type ResourceDefinition } from '@trimtab/reconcile-kit';
 import { stringify } from 'yaml';
 import { chartCrd, valuesSchema } from './chart-files.ts';
 import { dashboardFiles } from './dashboards/index.ts';
+import { kindsModule } from './kinds-module.ts';
 import { indexPage, kindPage, pageNameOf } from './reference/kind-pages.ts';
 import { valuesPage } from './reference/values-page.ts';
 import { findFiles, root } from './workspace.ts';
@@ -40,6 +41,7 @@ async function filesOfKinds(): Promise<Map<string, Content>> {
       files.set(`docs/reference/${pageNameOf(resource)}`, kindPage(app, resource));
     }
   }
+  files.set('libs/console-core/src/kinds.ts', await kindsModule(kinds));
   files.set('crds/Kustomization', headerFor('apps/*/src/api') + stringify({ resources: folders }));
   return files.set('docs/reference/README.md', indexPage(kinds));
 }

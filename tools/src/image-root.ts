@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { appImage, bundleApp, chartVersion, controllers, images, unpackImage } from '@trimtab/local-cluster';
 
 const [app = '', folder] = process.argv.slice(2);
-const known = [...controllers(), 'database-tools'];
+const known = [...controllers(), 'console', 'database-tools'];
 if (!known.includes(app) || folder === undefined) {
   console.error(`Usage: image-root.ts ${known.join('|')} FOLDER`);
   process.exit(2);

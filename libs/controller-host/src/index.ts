@@ -6,3 +6,4 @@ export { nestLogger } from './logging.ts';
 export { portSetting, readSettings, SettingsError, type Environment } from './settings.ts';
 export { Telemetry, telemetrySettings } from './telemetry.ts';
 export { agentFor, proxyEnvironment, proxyFor, type ProxySettings } from './outbound-proxy.ts';
+export { wildcardAddress } from './wildcard-address.ts';

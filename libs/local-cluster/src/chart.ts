@@ -14,10 +14,10 @@ const chartIn = (checkout: string): string => join(checkout, 'charts', 'trimtab'
 export const chartFolder: string = chartIn(workspace);
 export const chartNamespace = 'trimtab-system';
 
-/** The apps that have a chart. */
+/** The apps that have a chart and reconcile something, which the console does not. */
 export function controllers(checkout: string = workspace): string[] {
   const charts = readdirSync(join(chartIn(checkout), 'charts'));
-  return charts.filter((name) => existsSync(join(checkout, 'apps', name, 'src', 'main.ts')));
+  return charts.filter((name) => existsSync(join(checkout, 'apps', name, 'src', 'app.ts')));
 }
 
 export function chartVersion(): string {

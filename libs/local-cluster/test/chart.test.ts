@@ -248,6 +248,39 @@ it.each([
   expect(stderr).not.toMatch(/match pattern|:password@/);
 });
 
+describe('the console', () => {
+  const ofConsole = async (values) =>
+    (await render(values)).filter(({ metadata }) => metadata.labels?.['app.kubernetes.io/name'] === 'console');
+
+  it("has, with the manual's values, a host and a login, and no identity in the cluster", async () => {
+    const objects = await ofConsole(parse(codeBlocks('docs/console.md', 'yaml')[0].text));
+    expect(objects.map(({ kind }) => kind).sort()).toEqual(['Deployment', 'Ingress', 'NetworkPolicy', 'Service']);
+    expect(podSpecs(objects)).toMatchObject([{ automountServiceAccountToken: false }]);
+    expect(named(objects, 'Ingress', 'console').spec.tls).toEqual([
+      { hosts: ['console.example.com'], secretName: 'console-tls' },
+    ]);
+    expect(envOf(objects, 'console')).toEqual(
+      expect.arrayContaining([
+        { name: 'NAMESPACES', value: 'team-shop,team-blog' },
+        { name: 'OIDC_ISSUER', value: 'https://login.example.com' },
+        { name: 'OIDC_CLIENT_SECRET', valueFrom: { secretKeyRef: { name: 'console-oidc', key: 'client-secret' } } },
+      ]),
+    );
+  });
+
+  it('stays off after `helm upgrade --reuse-values` from a version without it', async () => {
+    expect(await ofConsole({ console: { enabled: null } })).toEqual([]);
+  });
+
+  it.each([
+    [{ oidc: { issuer: 'https://login.test', clientId: 'a' } }, 'console.url must say'],
+    [{ url: 'https://console.test', oidc: { issuer: 'https://login.test' } }, 'needs console.oidc.clientId'],
+    [{ url: 'http://console.test', ingress: { enabled: true } }, 'needs an https:// console.url'],
+  ])('refuses %j', async (values, cause) => {
+    await expect(render({ console: { enabled: true, ...values } })).rejects.toThrow(cause);
+  });
+});
+
 describe('the examples', () => {
   const shown = (page, title) => parse(codeBlocks(page, 'yaml').find(({ heading }) => heading === title)!.text);
 

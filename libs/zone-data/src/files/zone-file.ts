@@ -12,6 +12,8 @@ import { fromRecordList } from './record-lists.ts';
 
 const MAX_BYTES = 64 * 1024 * 1024;
 const MAX_SECONDS = 30;
+/** For an upload, since nothing else bounds the memory that BIND takes for it. */
+const MAX_GENERATED = 2048;
 /** Integrity checks would look names up on the network, and the others only judge style. */
 const PARSE_ONLY = ['-i', 'none', ...['-k', '-m', '-n', '-r'].flatMap((check) => [check, 'ignore'])];
 
@@ -43,16 +45,21 @@ interface Checked {
   readonly messages: string[];
 }
 
-function readZoneText(path: string): string {
+function readBytes(path: string): Buffer {
   try {
     if (statSync(path).size > MAX_BYTES) throw new Error(`it is over ${MAX_BYTES / 2 ** 20} MiB`);
-    // BIND takes the bytes as they are, and would read a UTF-8 byte order mark as part of a name.
-    const text = readFileSync(path, 'latin1').replace(/^\xEF\xBB\xBF/, '');
-    if (text.includes('\0')) throw new Error('it is UTF-16, or no text at all. Save it as UTF-8');
-    return text;
+    return readFileSync(path);
   } catch (error) {
     throw new InvalidData(`cannot read ${path}: ${messageOf(error)}`);
   }
+}
+
+function zoneTextOf(path: string, bytes: Buffer): string {
+  // BIND takes the bytes as they are, and would read a UTF-8 byte order mark as part of a name.
+  const text = bytes.toString('latin1').replace(/^\xEF\xBB\xBF/, '');
+  if (text.includes('\0'))
+    throw new InvalidData(`cannot read ${path}: it is UTF-16, or no text at all. Save it as UTF-8`);
+  return fromRecordList(path, text) ?? text;
 }
 
 function check(path: string, text: string, origin: string): Checked {
@@ -120,7 +127,24 @@ export function parseZoneText(path: string, text: string, name: DomainName): Zon
 }
 
 export function readZoneFile(path: string, zoneName: string | undefined): ZoneFile {
-  const given = readZoneText(path);
-  const text = fromRecordList(path, given) ?? given;
+  const text = zoneTextOf(path, readBytes(path));
   return parseZoneText(path, text, parseName(zoneName ?? findName(path, text)));
+}
+
+/** For a file from someone who may not read the files of this machine, which BIND would quote in its complaints. */
+export function readUploadedZone(fileName: string, bytes: Buffer, zoneName: string | undefined): ZoneFile {
+  const name = basename(fileName);
+  const text = zoneTextOf(name, bytes);
+  // Wherever it stands, so that nothing depends on reading the text just as BIND does.
+  if (/\$INCLUDE/i.test(text)) throw new InvalidData(`${name} has $INCLUDE. Put the other file's records in its place`);
+  const ranges = text.matchAll(/\$GENERATE(?:[ \t]+(\d+)-(\d+))?/gi);
+  const generated = ranges.reduce(
+    (sum, [, first = 0, last = Infinity]) => sum + Math.abs(Number(last) - Number(first)) + 1,
+    0,
+  );
+  if (generated > MAX_GENERATED)
+    throw new InvalidData(
+      `${name} has $GENERATE for over ${MAX_GENERATED} records, or with no plain range such as 1-254`,
+    );
+  return parseZoneText(name, text, parseName(zoneName ?? findName(name, text)));
 }

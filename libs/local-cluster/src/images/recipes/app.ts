@@ -5,6 +5,7 @@ import { accountFiles, type ImageRecipe, type Layer } from '../recipe.ts';
 
 /** What an app runs besides Node. The Dockerfile's images are made from this list too. */
 const appPrograms: Record<string, Layer[]> = {
+  console: [{ programs: ['named-checkzone'] }],
   'signal-controller': [{ programs: ['opa'] }],
   'secret-sync-controller': [
     { programs: ['kustomize'] },

@@ -1,0 +1,46 @@
+// What a user can see of Trimtab, which decides what the page offers at first.
+import { DNSZone, SecretManagerConfig, SignalProcessing, SupabaseProject, trimtabKinds } from '@trimtab/console-core';
+import type { Access, SignedIn } from '@trimtab/console-core';
+import { isNotFound, qualifiedPlural, type KubeClient } from '@trimtab/reconcile-kit';
+import pLimit from 'p-limit';
+import type { Session } from './sessions.ts';
+
+export async function isAllowed(client: KubeClient, { resource: qualified, ...access }: Access): Promise<boolean> {
+  const [resource, ...group] = qualified.split('.');
+  const spec = { resourceAttributes: { ...access, resource, group: group.join('.') } };
+  const { status } = await client.json<{ status: { allowed: boolean } }>({
+    method: 'POST',
+    path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
+    body: { apiVersion: 'authorization.k8s.io/v1', kind: 'SelfSubjectAccessReview', spec },
+  });
+  return status.allowed;
+}
+
+async function servedKinds(client: KubeClient): Promise<string[]> {
+  const ofGroup = async (apiVersion: string): Promise<{ kind: string }[]> => {
+    try {
+      return (await client.json<{ resources: { kind: string }[] }>({ method: 'GET', path: `/apis/${apiVersion}` }))
+        .resources;
+    } catch (error) {
+      if (isNotFound(error)) return [];
+      throw error;
+    }
+  };
+  const groups = new Set(trimtabKinds.map(({ apiVersion }) => apiVersion));
+  const served = new Set((await Promise.all(groups.values().map(ofGroup))).flat().map(({ kind }) => kind));
+  return trimtabKinds.map(({ kind }) => kind).filter((kind) => served.has(kind));
+}
+
+/** Kubernetes has no call for "my namespaces", so the likely ones are tried: the `hints`, and that of a service account. */
+export async function reachOf({ client, user }: Session, hints: readonly string[]): Promise<SignedIn> {
+  const mayListIn = async (namespace?: string): Promise<boolean> => {
+    for (const kind of [SupabaseProject, DNSZone, SecretManagerConfig, SignalProcessing])
+      if (await isAllowed(client, { verb: 'list', resource: qualifiedPlural(kind), namespace })) return true;
+    return false;
+  };
+  const [kinds, seesAllNamespaces] = await Promise.all([servedKinds(client), mayListIn()]);
+  const own = /^system:serviceaccount:([^:]+):/.exec(user)?.slice(1) ?? [];
+  const likely = seesAllNamespaces ? [] : [...new Set([...own, ...hints])];
+  const allowed = await pLimit(16).map(likely, (namespace) => mayListIn(namespace));
+  return { user, kinds, seesAllNamespaces, namespaces: likely.filter((_, index) => allowed[index]) };
+}

@@ -1,0 +1,320 @@
+// The page in states that a healthy cluster does not have. apps/cli/test/console does its jobs on a real one.
+import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
+import { eventually } from '@trimtab/testbed';
+import { launchBrowser, newPage, settled, sizes, startConsole, violationsOn } from '@trimtab/testbed/console';
+import { parse } from 'yaml';
+import { conditions, project, record, startStage, supabase, zone } from './stage.ts';
+
+let stage, server, browser;
+const pages: Awaited<ReturnType<typeof newPage>>[] = [];
+
+beforeAll(async () => {
+  [stage, browser] = await Promise.all([startStage({ without: 'kubernaut.ai' }), launchBrowser()]);
+  server = await startConsole(stage.settings);
+});
+afterEach(async () => {
+  const closing = pages.splice(0);
+  await Promise.all(closing.map((page) => page.context().close()));
+  expect(closing.flatMap(({ faults }) => faults)).toEqual([]);
+});
+afterAll(() => Promise.all([browser?.close(), server?.stop(), stage?.stop()]));
+
+async function visit({ token }, path, options = {}) {
+  const page = await newPage(browser, { baseURL: server.address, ...options });
+  pages.push(page);
+  await page.goto(path);
+  await page.getByRole('textbox', { name: 'Token' }).fill(token);
+  await page.keyboard.press('Enter');
+  await page.getByRole('banner').waitFor();
+  await settled(page);
+  return page;
+}
+
+const press = (place, name) => place.getByRole('button', { name, exact: true }).click();
+const shows = (place, text) => place.getByText(text).first().waitFor();
+
+/** Waits until a field is marked, and its description has the text. */
+const expectBeside = (page, label, text) =>
+  eventually(async () => {
+    const field = page
+      .getByRole('main')
+      .or(page.getByRole('dialog'))
+      .getByLabel(label)
+      .and(page.locator('[aria-invalid=true]'));
+    const ids = (await field.getAttribute('aria-describedby')).trim().split(' ');
+    expect((await Promise.all(ids.map((id) => page.locator(`#${id}`).innerText()))).join()).toContain(text);
+  });
+
+describe('the overview', () => {
+  it('puts what fails first, with its cause as text and the next step, and follows it', async () => {
+    const team = await stage.team();
+    const cause = '<img src=x onerror="throw 1"> cannot be pulled';
+    await stage.put(
+      project(team.namespace, 'coming'),
+      conditions('False', 'PodsNotReady', 'Starting', ['Reconciling']),
+    );
+    await stage.put(project(team.namespace, 'fine'), conditions('True'));
+    await stage.put(project(team.namespace, 'paused'), conditions('False', 'Paused'));
+    const broken = await stage.put(
+      project(team.namespace, 'wrecked'),
+      conditions('False', 'ImagePullFailed', cause, ['Stalled']),
+    );
+
+    const page = await visit(team, '/');
+    const problems = page.getByRole('region', { name: 'Not ready' });
+    expect(await problems.getByRole('link').allInnerTexts()).toEqual([
+      `${team.namespace}/wrecked`,
+      `${team.namespace}/coming`,
+    ]);
+    expect(await problems.innerText()).toMatch(/<img src=x.*\n+Next step: Ask an administrator to check the image/);
+    expect(await page.getByRole('group', { name: 'Projects' }).innerText()).toMatch(/4\s+2 not ready/);
+    expect(await page.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual([
+      'Overview',
+      'Projects',
+      'DNS',
+      'Secrets',
+    ]);
+    expect(await violationsOn(page)).toEqual([]);
+
+    await stage.setStatus(broken, conditions('True'));
+    await shows(page, '1 not ready');
+    expect(await problems.innerText()).not.toContain('wrecked');
+  });
+
+  it('says when the cluster is away, keeps what it had, and catches up', async () => {
+    const team = await stage.team();
+    await stage.put(project(team.namespace, 'before'));
+    const page = await visit(team, '/projects');
+    await stage.cluster.stopApiServer();
+    try {
+      await shows(page, 'The connection is lost');
+      expect(await page.getByRole('table').innerText()).toContain('before');
+      expect(await violationsOn(page)).toEqual([]);
+    } finally {
+      await stage.cluster.startApiServer();
+    }
+    await eventually(() => stage.put(project(team.namespace, 'after')));
+    await shows(page, 'after');
+    await page.getByText('The connection is lost').waitFor({ state: 'detached' });
+  });
+
+  it('says when its own server is away, and asks for a login once that is back', async () => {
+    const page = await visit(await stage.team(), '/projects');
+    await server.stop();
+    try {
+      await shows(page, "The console's server cannot be reached");
+    } finally {
+      server = await startConsole({ ...stage.settings, PORT: new URL(server.address).port });
+    }
+    await page.getByRole('heading', { name: 'Sign in' }).waitFor();
+    expect(new URL(page.url()).pathname).toBe('/projects');
+  });
+});
+
+describe('a user with few rights', () => {
+  it('finds an action disabled, with the reason, and is told what they may not see', async () => {
+    const team = await stage.team(['get', 'list', 'watch']);
+    await stage.put(project(team.namespace, 'shop'), {
+      ...conditions('True', 'Done', '', ['StudioReady']),
+      studioUrl: 'javascript:throw 1',
+    });
+    const page = await visit(team, `/projects/${team.namespace}/shop`);
+    await shows(page, 'javascript:throw 1');
+    expect(await page.locator('a[href^=javascript]').count()).toBe(0);
+
+    await page.getByRole('tab', { name: 'Settings' }).click();
+    const button = page.getByRole('button', { name: 'Delete shop', disabled: true });
+    await button.and(page.locator('[data-disabled]')).hover();
+    expect(await page.getByRole('tooltip').innerText()).toBe(
+      `${team.user} may not delete supabaseprojects in the namespace ${team.namespace}.`,
+    );
+    await button.press('Enter');
+    await page.evaluate(
+      'new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(resolve, 300))))',
+    );
+    expect(await page.getByRole('dialog').count()).toBe(0);
+
+    await page.goto('/projects?namespace=default');
+    await shows(page, 'You may not see projects');
+    await page.goto(`/projects/${team.namespace}/none`);
+    await shows(page, `There is no SupabaseProject ${team.namespace}/none`);
+  });
+
+  it('is asked for a namespace that cannot be guessed, once', async () => {
+    const { token, namespace: home } = await stage.team(['get']);
+    const { namespace } = await stage.team(['*'], { kind: 'ServiceAccount', namespace: home, name: 'dev' });
+    await stage.put(project(namespace, 'found'));
+    const page = await visit({ token }, '/projects');
+    await page.getByRole('combobox', { name: 'Your namespace' }).fill(` ${namespace} `);
+    await page.keyboard.press('Enter');
+    await shows(page, 'found');
+    await page.goto('/projects');
+    expect(await page.getByRole('table').innerText()).toContain('found');
+  });
+});
+
+describe('a form', () => {
+  it('can be filled by keyboard, shows its YAML, and keeps what was typed beside a refusal', async () => {
+    const team = await stage.team();
+    await stage.put(project(team.namespace, 'no'));
+    const page = await visit(team, '/projects/new');
+    await page.keyboard.type('My Shop');
+    await expectBeside(page, 'Name', 'lower-case letters');
+    await page.keyboard.press('Control+A');
+    await page.keyboard.type('no');
+    for (const text of ['', 'Large!', '2', '20']) {
+      await page.keyboard.press('Tab');
+      await page.keyboard.type(text);
+    }
+    await expectBeside(page, 'Volume size', 'a number and a unit');
+    await page.keyboard.type('Gi\n');
+    await expectBeside(page, 'Class', 'lower-case');
+    await page.getByRole('combobox', { name: 'Class' }).fill('large');
+    await page.getByLabel('Volume size').press('Enter');
+    await expectBeside(page, 'Name', 'This name is taken');
+
+    await page.getByRole('textbox', { name: 'Name' }).fill('yes');
+    await press(page, 'Show YAML');
+    const wanted = project(team.namespace, 'yes', {
+      className: 'large',
+      database: { replicas: 2, volume: { size: '20Gi' } },
+    });
+    expect(parse(await page.locator('pre').innerText(), { version: '1.1' })).toEqual(wanted);
+    await press(page, 'Create the project');
+    await page.getByRole('heading', { name: 'yes' }).waitFor();
+    expect(await stage.read(wanted)).toMatchObject(wanted);
+  });
+
+  it("warns of Flux, keeps within the class's limits, and leaves another's change to another field alone", async () => {
+    const team = await stage.team();
+    const labels = {
+      'kustomize.toolkit.fluxcd.io/name': 'apps',
+      'kustomize.toolkit.fluxcd.io/namespace': 'flux-system',
+    };
+    const shop = await stage.put(project(team.namespace, 'shop', {}, { labels }), { limits: { databaseReplicas: 3 } });
+    const page = await visit(team, `/projects/${team.namespace}/shop?tab=settings`);
+    await press(page, 'Resize shop');
+    await shows(page, 'Managed by Flux (Kustomization flux-system/apps)');
+    await page.getByLabel('Database members').fill('4');
+    await expectBeside(page, 'Database members', 'at most 3');
+    await page.getByLabel('Database members').fill('3');
+    await stage.patch(shop, { spec: { database: { volume: { size: '30Gi' } } } });
+    await press(page, 'Resize');
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    expect((await stage.read(shop)).spec).toEqual({ database: { replicas: 3, volume: { size: '30Gi' } } });
+  });
+
+  it('never overwrites a concurrent edit unasked', async () => {
+    const team = await stage.team();
+    await stage.put(zone(team.namespace));
+    const www = await stage.put(record(team.namespace, 'ARecord', { name: 'www', ipv4Address: '192.0.2.1' }));
+    const { spec, ...twin } = zone(team.namespace);
+    await stage.put({
+      ...twin,
+      metadata: { ...twin.metadata, name: 'twin' },
+      spec: { ...spec, zoneName: 'example.org' },
+    });
+    const page = await visit(team, `/dns/${team.namespace}/example.com`);
+    await press(page, 'Edit A www.example.com');
+    await shows(page, 'The same records are served in example.org');
+    await page.getByRole('textbox', { name: 'Value' }).fill('192.0.2.2');
+    await stage.patch(www, { spec: { ttl: 60 } });
+    await press(page, 'Save the record');
+    await shows(page, 'Someone else changed this meanwhile: spec.ttl is now 60');
+    expect((await stage.read(www)).spec).toEqual({ name: 'www', ipv4Address: '192.0.2.1', ttl: 60 });
+
+    await press(page, 'Keep what I typed, and edit their version');
+    await press(page, 'Save the record');
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    expect((await stage.read(www)).spec).toEqual({ name: 'www', ipv4Addresses: ['192.0.2.2'], ttl: 60 });
+  });
+
+  it('asks for the name before it destroys data, and for a moment that is not ambiguous', async () => {
+    const team = await stage.team();
+    await stage.put(project(team.namespace, 'shop'), { database: { recoverableFrom: '2025-01-01T00:00:00Z' } });
+    const page = await visit(team, `/projects/${team.namespace}/shop?tab=backups`, {
+      timezoneId: 'Europe/Berlin',
+      viewport: sizes.phone,
+    });
+    await press(page, 'Restore to a moment');
+    for (const [moment, problem] of [
+      ['2025-03-30T02:30', 'skipped this time'],
+      ['2025-10-26T02:30', 'showed this time twice'],
+      ['2024-12-31T12:00', 'does not go back this far'],
+      ['2099-01-01T12:00', 'has not come yet'],
+    ]) {
+      await page.getByRole('textbox', { name: 'Moment' }).fill(moment);
+      await expectBeside(page, 'Moment', problem);
+    }
+    await page.getByRole('textbox', { name: 'Moment' }).fill('2025-07-01T12:00:05');
+    await page.getByRole('radio', { name: 'In place' }).check();
+    await page.getByLabel('Type shop to confirm').fill('shpo');
+    expect(await page.getByRole('button', { name: 'Restore in place' }).isDisabled()).toBe(true);
+    await page.getByLabel('Type shop to confirm').fill('shop');
+    await press(page, 'Restore in place');
+    await page.getByRole('table', { name: 'Restores' }).waitFor();
+    const { items } = await stage.cluster.request(
+      'GET',
+      `/apis/${supabase}/namespaces/${team.namespace}/supabaserestores`,
+    );
+    expect(items.map(({ spec }) => spec)).toEqual([{ projectRef: { name: 'shop' }, time: '2025-07-01T10:00:05.000Z' }]);
+  });
+});
+
+describe('a table', () => {
+  it('keeps its search and its page over a reload, and says where each record comes from', async () => {
+    const { namespace, token } = await stage.team();
+    await stage.put(zone(namespace));
+    const { metadata } = await stage.read(zone(namespace));
+    const ownerReferences = [
+      { apiVersion: 'bindy.firestoned.io/v1beta1', kind: 'DNSZone', name: metadata.name, uid: metadata.uid },
+    ];
+    const generated = {
+      labels: {},
+      ownerReferences,
+      annotations: { 'bindy.firestoned.io/endpoint-of': 'Ingress/web/shop' },
+    };
+    await Promise.all([
+      ...Array.from({ length: 60 }, (_, index) =>
+        stage.put(record(namespace, 'TXTRecord', { name: `t${index + 10}`, text: ['<b>10</b>'] })),
+      ),
+      stage.put(record(namespace, 'ARecord', { name: 'shop', ipv4Addresses: ['192.0.2.1'] }, generated)),
+      stage.put(record(namespace, 'ARecord', { name: 'stray', ipv4Addresses: ['192.0.2.1'] }, { labels: {} })),
+    ]);
+    const page = await visit({ token }, `/dns/${namespace}/example.com`);
+    expect(await page.getByRole('row', { name: /^shop/ }).innerText()).toContain('Ingress web/shop');
+    expect(await page.getByRole('button', { name: 'Edit A shop.example.com' }).isDisabled()).toBe(true);
+
+    await page.getByRole('searchbox').pressSequentially('txt 10');
+    await shows(page, '60 of 61');
+    await press(page, '2');
+    await page.reload();
+    await shows(page, '60 of 61');
+    expect(await page.getByRole('searchbox').inputValue()).toBe('txt 10');
+    expect(await page.getByRole('cell', { name: '<b>10</b>' }).count()).toBe(10);
+  });
+
+  it("shows a config's failures by file and line", async () => {
+    const team = await stage.team();
+    const spec = { sourceRef: { name: 'repo' }, secrets: { environment: 'prod' }, provider: { kubernetes: {} } };
+    const metadata = { namespace: team.namespace, name: 'shop' };
+    await stage.put(
+      { apiVersion: 'secret-management.octopilot.io/v1beta1', kind: 'SecretManagerConfig', metadata, spec },
+      {
+        sync: { secrets: { good: { exists: true }, moved: { exists: true }, bad: { exists: false } } },
+        drifted: ['moved'],
+        failures: [
+          { name: 'bad', file: 'prod/app.env', line: 7, message: 'is too long' },
+          { name: 'moved', message: 'differs' },
+        ],
+      },
+    );
+    const page = await visit(team, `/secrets/${team.namespace}/shop`);
+    expect(await page.getByRole('table', { name: 'Failures' }).innerText()).toMatch(
+      /prod\/app.env:7\s+bad\s+is too long/,
+    );
+    expect(await page.getByRole('table', { name: 'Keys' }).innerText()).toMatch(
+      /bad\s+Failed\s+moved\s+Drifted\s+good\s+In sync/,
+    );
+  });
+});
