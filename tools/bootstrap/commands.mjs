@@ -93,16 +93,20 @@ function down(args) {
   return cliWith(['nodejs'], ['down', ...args]);
 }
 
-/** `status`, `verify` and `exec`. */
+/** `status`, `verify`, `exec`, `project` and `console`. */
 function onCluster(verb, args) {
   // What follows the program's name is that program's.
   const own = verb === 'exec' ? args.slice(0, 1) : args;
-  if (asksForHelp(own)) return cliWith(['nodejs'], [verb, ...args]);
+  if (asksForHelp(own) || (verb === 'project' && args.length === 0)) return cliWith(['nodejs'], [verb, ...args]);
   if (!namesContext(own) && !hasLocalCluster()) {
     const start = process.env.TRIMTAB_INSTALLED ? 'trimtab up' : 'npm start';
     throw new SetupError(`The local cluster is not running. \`${start}\` starts it.`);
   }
-  const programs = (verb === 'exec' && packagesOfProgram.get(args[0])) || [];
+  // The console's page is built from the workspace's packages.
+  if (verb === 'console')
+    return fromSource(cli.main, [verb, ...args], { toolchain: ['nodejs', 'kubernetes-client'], npm: 'production' });
+  const runsProgram = verb === 'exec' || (verb === 'project' && args[0] === 'psql');
+  const programs = (runsProgram && packagesOfProgram.get(args[0])) || [];
   return cliWith(['nodejs', 'kubernetes-client', ...programs], [verb, ...args]);
 }
 
@@ -113,11 +117,14 @@ const shortHelp = `Usage: trimtab COMMAND
   exec COMMAND...       run a command in the local cluster's network
   status                show every Trimtab resource, and why any is not ready
   verify INSTANCE       use a Supabase project as an app would
+  console               serve the web console, and print its link
+  project COMMAND       create, list, reach, back up, restore and delete projects
   check secrets DIR     list the secrets that a checkout gives
   check policy POLICY   compile a Rego policy, and try it on a signal
   import zone FILE      print the manifests for a zone file
   diff zone FILE        compare a zone with what a server answers
   new operator NAME     write a project for an operator of your own
+  completion SHELL      print the script that makes a shell complete these commands
 
 Start with \`trimtab up\`. Each command installs what it needs when you first run it, and has a --help of its own.`;
 
@@ -137,7 +144,8 @@ function trimtab(words) {
   }
   if (verb === 'up') return up(args);
   if (verb === 'down') return down(args);
-  if (['status', 'verify', 'exec'].includes(verb)) return onCluster(verb, args);
+  if (['status', 'verify', 'exec', 'project', 'console'].includes(verb)) return onCluster(verb, args);
+  if (verb === 'completion' || verb === 'complete') return cliWith(['nodejs'], words);
   if (['--version', '-V'].includes(verb))
     return { output: JSON.parse(readFileSync(join(root, 'package.json'))).version };
   return help(words);
@@ -157,8 +165,9 @@ export const commands = {
   stop: (args) => whereTyped(['down', ...args]),
   cluster: whereTyped,
   test: (args) => development('test.ts', args, everything(), debianPackages.forTests),
-  bench: (args) => development('bench.ts', args, everything(), debianPackages.forCluster),
+  bench: (args) => development('bench.ts', args, everything(), debianPackages.forTests),
   soak: (args) => development('soak/main.ts', args, everything(), debianPackages.forTests),
+  screenshots: (args) => development('screenshots.ts', args, forBuild, debianPackages.forTests),
   build: (args) => development('build.ts', args, forBuild),
   check: (args) => development('check.ts', args, [...forBuild, 'shellcheck', 'ruff']),
   generate: (args) => development('generate.ts', args, forBuild),

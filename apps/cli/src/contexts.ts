@@ -35,3 +35,9 @@ export async function chosenCluster(context: string | undefined): Promise<Chosen
   const usersOwn = process.env.KUBECONFIG || join(homedir(), '.kube', 'config');
   return { kubeconfig: [join(folder, 'config'), usersOwn].join(delimiter), hasPods: true };
 }
+
+export async function namespaceOfContext(kubeconfig: string): Promise<string> {
+  const kubectl = execa({ env: { KUBECONFIG: kubeconfig } });
+  const { stdout } = await kubectl`kubectl config view --minify --output=jsonpath={.contexts[0].context.namespace}`;
+  return stdout || 'default';
+}

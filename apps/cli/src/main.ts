@@ -1,9 +1,12 @@
 import { chartVersion } from '@trimtab/local-cluster';
 import { Command } from 'commander';
+import { addCompletion } from './completion/completion.ts';
+import { parsePort } from './flag-values.ts';
 import { handOver } from './hand-over.ts';
 import { connect, inside } from './local/local-cluster.ts';
 import { down } from './local/down.ts';
 import { addAppCommands } from './app-commands.ts';
+import { addProjectCommands } from './project/commands.ts';
 import type { StatusOptions } from './status/status.ts';
 import type { OwnClusterOptions } from './own-cluster.ts';
 import { announce, UserError } from './terminal.ts';
@@ -50,9 +53,18 @@ program
   .action(async (name: string, options: { context?: string }) =>
     (await import('./verify/verify.ts')).verify(name, options),
   );
+program
+  .command('console')
+  .description('serve the web console on loopback, with your own rights, and print a link that works once')
+  .option('--context <name>', 'a context of your kubeconfig, in place of the local cluster')
+  .option('--port <number>', 'default: any that is free', parsePort)
+  .action(async (options: { context?: string; port?: number }) => (await import('./console.ts')).serveConsole(options));
+addProjectCommands(program);
 addAppCommands(program);
+addCompletion(program);
 
 await program.parseAsync().catch((error: unknown) => {
-  announce((error as Error).message);
+  // The kit begins a refusal with its request, which the user never typed.
+  announce((error as Error).message.replace(/^[A-Z]+ \/\S*: /, ''));
   process.exit(1);
 });

@@ -6,6 +6,11 @@ export function announce(message: string): void {
   process.stderr.write(`${message}\n`);
 }
 
+/** A message may quote a tenant's text, which must not steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}+/gu, ' ');
+}
+
 /** Lines up the columns. The last is not padded. */
 export function table(rows: readonly (readonly string[])[], indent = ''): string {
   const widths: number[] = [];

@@ -11,6 +11,9 @@ function readOrEmpty(path) {
   }
 }
 
+/** Each start prints another link. */
+export const withAnyLink = (summary) => summary.replace(/:\d+\/login\?code=\S+/, ':PORT/login?code=CODE');
+
 /** The real command, with a state folder of its own. `prefix` is a command that it runs under. */
 export function ownTrimtab({ prefix = [] as string[], env: extra = {} } = {}) {
   // The space shows that no path is split.

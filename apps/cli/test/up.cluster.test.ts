@@ -5,16 +5,17 @@ import { afterAll, beforeAll, beforeEach, describe, expect, it } from '@jest/glo
 import { connectToNode, controllers } from '@trimtab/local-cluster';
 import { codeBlocks, eventually, runShellExamples, sumMetric, workspaceRoot } from '@trimtab/testbed';
 import { execa } from 'execa';
+import { useConsole } from './console/jobs.ts';
 import { ask, faultsOf, shippedDashboards } from './telemetry/prometheus.ts';
 import { receiverUrl, startReceiver } from './telemetry/receiver.ts';
 import { workloadOn } from './telemetry/workload.ts';
 import { useTeams } from './teams.ts';
-import { ownTrimtab } from './trimtab.ts';
+import { ownTrimtab, withAnyLink } from './trimtab.ts';
 
 const slow = 900_000;
 const trimtab = ownTrimtab({ env: { TRIMTAB_OTLP_ENDPOINT: receiverUrl } });
 const hostInterfaces = readdirSync('/sys/class/net');
-let printed, steps, node, receiver, startedPods;
+let printed, link, steps, node, receiver, startedPods;
 
 const kubectl = async (args, input = '') =>
   (await execa('kubectl', args.split(' '), { env: { KUBECONFIG: join(trimtab.folder, 'kubeconfig') }, input })).stdout;
@@ -44,6 +45,7 @@ async function pods() {
 /** After a crash or a stop, the node has another network and port. */
 async function up() {
   const result = await trimtab.run('up');
+  link = result.stdout.split(' ').at(-1);
   await receiver?.stop();
   node = connectToNode(join(trimtab.folder, 'cluster/node'));
   receiver = startReceiver(node);
@@ -61,7 +63,7 @@ beforeAll(async () => {
     stderr: expect.stringMatching(/\n\nInterrupted. `npm start` goes on.*$/),
   });
   const second = await up();
-  printed = second.stdout;
+  printed = withAnyLink(second.stdout);
   startedPods = Object.keys(await pods());
   steps = { first: first.stderr.split('\n\n')[0], second: second.stderr };
 }, slow);
@@ -71,7 +73,7 @@ afterAll(() => Promise.all([receiver?.stop(), trimtab.remove()]), slow);
 it('prints what the README shows, and with no terminal under 50 lines', () => {
   const [shown] = codeBlocks('README.md', 'text');
   const [list, ...summary] = shown.text.split('\n\n');
-  const atAnyTime = (text) => text.replace(/since \d{4}-[\d-]+T[\d:]+Z/, 'since then');
+  const atAnyTime = (text) => withAnyLink(text).replace(/since \d{4}-[\d-]+T[\d:]+Z/, 'since then');
   expect(atAnyTime(`${printed.replace(trimtab.folder, '.local')}\n`)).toBe(atAnyTime(summary.join('\n\n')));
 
   const titleOf = (line) => /^[…✓-] (.+?)(?: {2,}[\dm ]+s)?$/.exec(line)?.[1] ?? `not a step: ${line}`;
@@ -268,6 +270,10 @@ describe('with two teams', () => {
   useTeams(() => upUnlessRunning().then(() => node), fromVault);
 });
 
+describe('with the console', () => {
+  useConsole(() => upUnlessRunning().then(() => ({ node, link })), trimtab);
+});
+
 it("passes on a command's options and exit code", async () => {
   await expect(trimtab.run('exec', 'sh', '-c', 'echo "$0"; exit 7', '--help')).rejects.toMatchObject({
     exitCode: 7,
@@ -281,7 +287,7 @@ it(
     // The pods of what the tests above deleted may still be going away, so only the demo's own count.
     const before = Object.entries(await pods()).filter(([name]) => startedPods.includes(name));
     expect(before.length).toBeGreaterThan(10);
-    expect((await trimtab.run('up')).stdout).toBe(printed);
+    expect(withAnyLink((await trimtab.run('up')).stdout)).toBe(printed);
     expect(await pods()).toMatchObject(Object.fromEntries(before));
   },
   slow,
@@ -294,7 +300,7 @@ it(
     process.kill(trimtab.keeperPid(), 'SIGKILL');
     await expect(trimtab.run('exec', 'true')).rejects.toThrow('The local cluster is not running');
 
-    expect((await up()).stdout).toBe(printed);
+    expect(withAnyLink((await up()).stdout)).toBe(printed);
     expect(await sql('shop', 'table kept; drop table kept')).toBe('still here');
   },
   slow,

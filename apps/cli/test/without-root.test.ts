@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { afterAll, expect, it } from '@jest/globals';
 import { eventually } from '@trimtab/testbed';
 import { execa } from 'execa';
-import { ownTrimtab } from './trimtab.ts';
+import { ownTrimtab, withAnyLink } from './trimtab.ts';
 
 const nobody = 65534;
 const isRoot = process.getuid!() === 0;
@@ -18,7 +18,7 @@ afterAll(() => trimtab.remove());
 it('runs the secrets demo on processes, also when started twice at once, and says what needs root', async () => {
   const [first, second] = await Promise.all([trimtab.run('up'), trimtab.run('up')]);
 
-  expect(second.stdout).toBe(first.stdout);
+  expect(withAnyLink(second.stdout)).toBe(withAnyLink(first.stdout));
   expect(first.stdout).toContain('the node for them needs root on Linux');
   expect(trimtab.processes().filter((command) => basename(command.split('\0')[0]!) === 'kube-apiserver')).toHaveLength(
     1,

@@ -17,8 +17,8 @@ export function digestOfSources(app: string, cwd: string = workspace): string {
   return hash.digest('hex');
 }
 
-async function bundleUnlessCurrent(app: string): Promise<string> {
-  const folder = join(paths.bundles, app);
+export async function bundleUnlessCurrent(app: string, parent: string = paths.bundles): Promise<string> {
+  const folder = join(parent, app);
   // Beside the folder, since all that is in the folder goes into the image, and a new image restarts the pod.
   const [stamp, digest] = [`${folder}.sources`, digestOfSources(app)];
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return folder;

@@ -16,9 +16,10 @@ export const paths = {
   bundles: join(cluster, 'bundles'),
   upLog: join(cluster, 'up.log'),
   keeperPid: join(cluster, 'keeper.pid'),
-  keeperLog: join(cluster, 'keeper.log'),
   running: join(cluster, 'running.json'),
   vaultToken: join(cluster, 'vault.token'),
+  /** Not of one cluster, since `trimtab console` serves any. */
+  bundleCache: join(workspace, '.local', 'cache', 'bundles'),
   imageCache: join(workspace, '.local', 'cache', 'images'),
 };
 

@@ -1,10 +1,12 @@
 import { relative } from 'node:path';
 import { nodeLacks, writeKubeconfig } from '@trimtab/local-cluster';
 import { withSteps, type Progress, type Step } from '@trimtab/step-list';
+import { consoleSettings } from '../console.ts';
 import { checkDemo } from '../demo/checks.ts';
 import { applyDemo } from '../demo/demo.ts';
 import { announce, commands, table, UserError } from '../terminal.ts';
-import { bundleControllers } from './bundles.ts';
+import { bundleControllers, bundleUnlessCurrent } from './bundles.ts';
+import { startConsole } from './console-process.ts';
 import { buildImages, deploy } from './deploy.ts';
 import { running, startKeeper, stopKeeper } from './keeper.ts';
 import { connect } from './local-cluster.ts';
@@ -21,7 +23,7 @@ function suggestions({ mode }: Running): string[] {
   ];
 }
 
-function summary(state: Running, answers: [string, string][]): string {
+function summary(state: Running, answers: [string, string][], link: string): string {
   const nearby = relative(process.cwd(), paths.kubeconfig);
   const withoutNode =
     state.mode === 'processes' &&
@@ -34,6 +36,7 @@ function summary(state: Running, answers: [string, string][]): string {
       .map((command) => `  ${command}`)
       .join('\n')}`,
     `Your own kubectl reaches it with KUBECONFIG=${nearby.startsWith('..') ? paths.kubeconfig : nearby}`,
+    `Open the console, with a link that works once: ${link}`,
   ];
   return paragraphs.filter(Boolean).join('\n\n');
 }
@@ -59,11 +62,12 @@ async function startAndCheck(step: Step, wasRunning: boolean): Promise<string> {
   const cluster = connect(state);
   writeKubeconfig(paths.kubeconfig, cluster.admin);
   if (cluster.node) await deploy(cluster.node, cluster.vault.token, bundles ?? bundleControllers(), step);
-  const answers = await step('Apply the demo, and check it', async ({ status }) => {
+  return step('Apply the demo, and check it', async ({ status }) => {
     await applyDemo(cluster);
-    return checkDemo(cluster, status);
+    // The check is mostly waiting, so the console is built meanwhile.
+    const [answers, bundle] = await Promise.all([checkDemo(cluster, status), bundleUnlessCurrent('console')]);
+    return summary(state, answers, await startConsole(bundle, await consoleSettings(paths.kubeconfig)));
   });
-  return summary(state, answers);
 }
 
 /** Every step can be repeated, so this also finishes an interrupted start and recovers from a crash. */

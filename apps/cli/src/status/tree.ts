@@ -1,5 +1,5 @@
 import { ownerUidOf, type KubeObject } from '@trimtab/reconcile-kit';
-import { table } from '../terminal.ts';
+import { printable, table } from '../terminal.ts';
 
 export type Resource = KubeObject & {
   spec?: { replicas?: number; instanceRef?: { uid?: string } };
@@ -88,8 +88,7 @@ function rowsOf(entry: Entry, branch = '', trunk = ''): string[][] {
   const healthy = entry.children.filter(isAllReady);
   const hidden = new Set(healthy.slice(maxReadyShown));
   const shown = entry.children.filter((child) => !hidden.has(child));
-  // A message may quote a tenant's text, which must not steer the terminal.
-  const cause = entry.cause?.replace(/\p{Cc}+/gu, ' ') ?? '';
+  const cause = printable(entry.cause ?? '');
   const label = entry.kind === 'Controller' ? entry.name : place(entry);
   return [
     [branch + label, entry.ready ? 'Ready' : `NOT READY: ${cause}`],

@@ -1,6 +1,6 @@
 import { defineKind, kinds, KubeClient, type ObjectRef } from '@trimtab/reconcile-kit';
-import { execa } from 'execa';
 import { chosenCluster } from '../contexts.ts';
+import { forward } from '../port-forward.ts';
 import { table, UserError } from '../terminal.ts';
 import { tryProject } from './trials.ts';
 
@@ -16,30 +16,6 @@ const SupabaseInstance = defineKind<Instance>({
   namespaced: false,
 });
 const componentLabel = 'app.kubernetes.io/component';
-
-/** Serves a Service on a loopback port until the signal, and returns that address. It needs no Ingress or DNS. */
-async function forward(
-  kubeconfig: string,
-  service: ObjectRef,
-  port: number | string,
-  signal: AbortSignal,
-): Promise<string> {
-  const args = ['port-forward', '--address=127.0.0.1', `--namespace=${service.namespace ?? ''}`];
-  const kubectl = execa('kubectl', [...args, `service/${service.name}`, `:${port}`], {
-    env: { KUBECONFIG: kubeconfig },
-    cancelSignal: signal,
-    reject: false,
-  });
-  const address = new Promise<string>((resolve) => {
-    kubectl.stdout.on('data', (chunk: Buffer) => {
-      const found = /127\.0\.0\.1:\d+/.exec(chunk.toString());
-      if (found) resolve(found[0]);
-    });
-  });
-  const first = await Promise.race([address, kubectl]);
-  if (typeof first !== 'string') throw new UserError(`Cannot reach the Service ${service.name}: ${first.stderr}`);
-  return first;
-}
 
 export async function verify(name: string, { context }: { context?: string }): Promise<void> {
   const { kubeconfig } = await chosenCluster(context);
@@ -59,12 +35,14 @@ export async function verify(name: string, { context }: { context?: string }): P
   if (gateway === undefined) throw new UserError(`${name} has no gateway.`);
 
   const finished = new AbortController();
+  const reach = async (service: ObjectRef, port: string): Promise<string> =>
+    (await forward(kubeconfig, { ...service, kind: 'service', port }, finished.signal)).address;
   try {
-    const apiUrl = `http://${await forward(kubeconfig, gateway.metadata, 'http', finished.signal)}`;
+    const apiUrl = `http://${await reach(gateway.metadata, 'http')}`;
     const database = new URL(key('database-url'));
     // An external database has no Service, and is reached directly.
     const service = services.find(({ metadata }) => database.hostname === `${metadata.name}.${namespace}.svc`);
-    if (service) database.host = await forward(kubeconfig, service.metadata, database.port, finished.signal);
+    if (service) database.host = await reach(service.metadata, database.port);
     database.searchParams.set('uselibpqcompat', 'true');
 
     const keys = { anonKey: key('anon-key'), serviceKey: key('service-role-key') };
