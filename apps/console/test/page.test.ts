@@ -41,7 +41,7 @@ const expectBeside = (page, label, text) =>
       .or(page.getByRole('dialog'))
       .getByLabel(label)
       .and(page.locator('[aria-invalid=true]'));
-    const ids = (await field.getAttribute('aria-describedby')).trim().split(' ');
+    const ids = (await field.getAttribute('aria-describedby')).match(/\S+/g);
     expect((await Promise.all(ids.map((id) => page.locator(`#${id}`).innerText()))).join()).toContain(text);
   });
 

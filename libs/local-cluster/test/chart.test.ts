@@ -1,7 +1,7 @@
-import { globSync, readFileSync } from 'node:fs';
+import { cpSync, globSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
-import { codeBlocks, fluxInstallation } from '@trimtab/testbed';
+import { codeBlocks, tempFolder, fluxInstallation } from '@trimtab/testbed';
 import { execa } from 'execa';
 import { parse, parseAllDocuments } from 'yaml';
 import { chartFolder, chartVersion, controllers, images, workspace } from '../src/index.ts';
@@ -96,7 +96,7 @@ it('leaves `selectableFields` out for Kubernetes 1.30, which would drop them, an
 
 it('passes `helm lint` with its subcharts, and refuses to install one of them alone', async () => {
   const { stdout } = await execa`helm lint --strict --with-subcharts ${chartFolder}`;
-  expect(stdout).toContain('7 chart(s) linted, 0 chart(s) failed');
+  expect(stdout).toContain('8 chart(s) linted, 0 chart(s) failed');
   await expect(execa`helm template ${join(chartFolder, 'charts/redis')}`).rejects.toThrow(
     'a part of the chart trimtab',
   );
@@ -269,7 +269,13 @@ describe('the console', () => {
   });
 
   it('stays off after `helm upgrade --reuse-values` from a version without it', async () => {
-    expect(await ofConsole({ console: { enabled: null } })).toEqual([]);
+    const copy = tempFolder('chart');
+    cpSync(chartFolder, copy.path, { recursive: true });
+    const defaults = parse(readFileSync(join(chartFolder, 'values.yaml'), 'utf8'), { merge: true });
+    copy.write({ 'values.yaml': JSON.stringify({ ...defaults, console: undefined }) });
+    const { stdout } = await execa`helm template trimtab ${copy.path} --set=global.installCrds=false`.finally(copy.remove);
+    expect(stdout).toContain('name: trimtab-redis');
+    expect(stdout).not.toContain('name: trimtab-console');
   });
 
   it.each([
