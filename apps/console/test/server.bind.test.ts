@@ -205,7 +205,7 @@ describe('a zone file', () => {
   it.each([
     [`${head}www A 192.0.2.300\n`, 'export.txt:4:'],
     [Buffer.from(head, 'utf16le'), 'Save it as UTF-8'],
-    ['www A 192.0.2.1', 'Give the name as the zone name'],
+    ['www A 192.0.2.1', 'Fill in the zone name'],
     [`${head}$include ${join(files.path, 'policy')}\n`, 'has $INCLUDE'],
     [`${head}$GENERATE 1-100000000 host-$ A 192.0.2.1\n`, 'has $GENERATE for over'],
   ])('is refused with its cause: %#', async (content, cause) => {

@@ -273,7 +273,9 @@ describe('the console', () => {
     cpSync(chartFolder, copy.path, { recursive: true });
     const defaults = parse(readFileSync(join(chartFolder, 'values.yaml'), 'utf8'), { merge: true });
     copy.write({ 'values.yaml': JSON.stringify({ ...defaults, console: undefined }) });
-    const { stdout } = await execa`helm template trimtab ${copy.path} --set=global.installCrds=false`.finally(copy.remove);
+    const { stdout } = await execa`helm template trimtab ${copy.path} --set=global.installCrds=false`.finally(
+      copy.remove,
+    );
     expect(stdout).toContain('name: trimtab-redis');
     expect(stdout).not.toContain('name: trimtab-console');
   });

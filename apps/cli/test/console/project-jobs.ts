@@ -72,7 +72,9 @@ export function projectJobs({ page, namespace, kubeconfig }, node, fromVault) {
       expect(await page.content()).not.toContain(await variable('SUPABASE_SECRET_KEY'));
       await press(page, 'Reveal the keys');
       const shown = (name) => page.getByRole('group', { name, exact: true }).locator('pre').innerText();
-      expect(await node.exec(['psql', await shown('DATABASE_URL'), '-XAtc', 'select current_user'])).toBe('postgres');
+      const url = await shown('DATABASE_URL');
+      // kube-proxy may be a moment behind the status.
+      expect(await soon(() => node.exec(['psql', url, '-XAtc', 'select current_user']))).toBe('postgres');
       const { host } = new URL(await shown('API'));
       await soon(async () => expect(await node.exec(['dig', '+short', host])).toBe(node.address));
 
@@ -168,7 +170,7 @@ export function projectJobs({ page, namespace, kubeconfig }, node, fromVault) {
       await submit(page, 'Create the copy');
       await page.getByRole('heading', { name: 'blog-copy' }).waitFor();
       await ready();
-      expect(await sql('table posts', 'blog-copy')).toBe('first');
+      expect(await soon(() => sql('table posts', 'blog-copy'))).toBe('first');
       await deleteByCommand('blog-copy');
     },
 
@@ -179,7 +181,7 @@ export function projectJobs({ page, namespace, kubeconfig }, node, fromVault) {
       await submit(page, 'Create the preview');
       await page.getByRole('link', { name: 'blog-preview' }).click();
       await ready();
-      expect(await sql('select count(*) from posts', 'blog-preview')).toBe('0');
+      expect(await soon(() => sql('select count(*) from posts', 'blog-preview'))).toBe('0');
       await deleteByCommand('blog-preview');
     },
 
@@ -245,7 +247,7 @@ export function projectJobs({ page, namespace, kubeconfig }, node, fromVault) {
       expect(created.stderr.match(/^✓ .*/gm)).toEqual(
         ['Namespace', 'Keys', 'Database', 'Services', 'Ready'].map((step) => `✓ ${step}`),
       );
-      expect(await sql('table posts', 'twin')).toBe('first');
+      expect(await soon(() => sql('table posts', 'twin'))).toBe('first');
       await Promise.all(['empty', 'twin'].map(deleteByCommand));
     },
   };

@@ -13,5 +13,5 @@ const result = attempt(() => {
   return { zone, records: manifests, leftOut: [...file.leftOut, ...leftOut], warnings: file.warnings };
 });
 parentPort?.postMessage(
-  result instanceof InvalidData ? result.message.replace('with --zone', 'as the zone name') : result,
+  result instanceof InvalidData ? result.message.replace('Give the name with --zone', 'Fill in the zone name') : result,
 );
