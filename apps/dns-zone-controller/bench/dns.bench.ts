@@ -19,7 +19,9 @@ const ADDRESS = '192.0.2.1';
 const WRITERS = 16;
 const SMALL_ZONE = 10;
 /** Lets the status writes of one change end before the next is timed. */
-const CHANGE_GAP_MS = 60;
+const CHANGE_GAP_MS = 30;
+/** A round has six changes. Over 20 a second would count as a burst, in which the controller lets changes gather. */
+const ROUND_GAP_MS = 300;
 const patiently = { intervalMs: 20, timeoutMs: 600_000 };
 
 const report = new Report();
@@ -113,14 +115,16 @@ async function measureLatency(): Promise<void> {
 
   for (let change = 0; change < runs * size.changes; change += 1) {
     const name = `new-${change}`;
-    for (const contender of contenders) {
+    // Each round starts with another, so that what the last round's deletions leave to do falls on all alike.
+    const first = change % contenders.length;
+    for (const contender of [...contenders.slice(first), ...contenders.slice(0, first)]) {
       contender.runs[change % runs]?.push(1000 * (await secondsOf(() => contender.change(name))));
-      await pause(CHANGE_GAP_MS / 2);
+      await pause(CHANGE_GAP_MS);
     }
     // The zones keep their sizes.
     for (const { kind, zone } of contenders)
       await world.client.delete(kind, { namespace: NAMESPACE, name: `${name}.${zone}` });
-    await pause(CHANGE_GAP_MS * 2);
+    await pause(ROUND_GAP_MS);
   }
   for (const [label, fraction] of Object.entries({ median: 0.5, p99: 0.99 })) {
     const [inSmall = [], inLarge = [], inSigned = [], baseline = []] = contenders.map((each) =>

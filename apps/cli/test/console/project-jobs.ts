@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { expect } from '@jest/globals';
-import { workspaceRoot } from '@trimtab/testbed';
+import { tempFolder, workspaceRoot } from '@trimtab/testbed';
 import { execa } from 'execa';
 import { soon } from '../team.ts';
 
@@ -210,9 +210,13 @@ export function projectJobs({ page, namespace, kubeconfig }, node, fromVault) {
         await page.getByRole('row', { name: /^db-1 replica Streaming/ }).waitFor();
         expect(await trimtab('switchover', 'blog')).toBe('db-1 is the primary of blog.');
         await soon(async () => expect(await primaryAddress()).not.toBe(first));
-        await execa('supabase', ['migration', 'list', '--db-url', url], {
-          cwd: join(workspaceRoot, 'examples/demo/notes'),
+        const folder = tempFolder('supabase');
+        const quiet = { DO_NOT_TRACK: '1', SUPABASE_TELEMETRY_DISABLED: '1', SUPABASE_NO_UPDATE_NOTIFIER: '1' };
+        folder.write({
+          'supabase/migrations/20270101000000_pushed.sql': "create table pushed as select 'from a laptop';",
         });
+        await execa({ cwd: folder.path, env: quiet })`supabase db push --yes --db-url ${url}`.finally(folder.remove);
+        expect(await sql('table pushed')).toBe('from a laptop');
       } finally {
         proxy.kill('SIGINT');
       }

@@ -53,7 +53,7 @@ it('judges it beside the others at its name', () => {
   expect(check('A', '192.0.2.2', {}, { neighbours }).problems).toEqual({});
 });
 
-it('gives back any text that is opened and saved unchanged', () => {
+it('gives back any text that is opened and saved unchanged', async () => {
   const text = fc.oneof(fc.string({ maxLength: 40 }), fc.string({ unit: 'binary', maxLength: 40 }));
   const specs = fc.oneof(
     fc.record({ type: fc.constant('TXT'), data: fc.record({ text: fc.array(text, { minLength: 1, maxLength: 3 }) }) }),
@@ -62,7 +62,7 @@ it('gives back any text that is opened and saved unchanged', () => {
       data: fc.record({ flags: fc.nat(255), tag: fc.constant('issue'), value: text }),
     }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(specs, ({ type, data }) => {
       const spec = { name: 'www', ...data };
       const shown = valuesOf({ kind: `${type}Record`, spec }).join('\n');

@@ -31,7 +31,7 @@ export async function newPage(
     ...options,
   });
   // Generous, as the tests wait for an end state on a machine that may be busy.
-  context.setDefaultTimeout(Number(process.env.TRIMTAB_PAGE_TIMEOUT_MS ?? 150_000));
+  context.setDefaultTimeout(Number(process.env.TRIMTAB_PAGE_TIMEOUT_MS ?? 300_000));
   const [page, faults] = [await context.newPage(), [] as string[]];
   page.on('pageerror', ({ message }) => faults.push(message));
   page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
