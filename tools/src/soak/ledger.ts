@@ -25,6 +25,12 @@ async function session<T>(project: string, host: string, work: (client: pg.Clien
 
 const primaryOf = (project: string): string => `db.supa-${project}.svc`;
 
+/** Postgres dates a commit in microseconds, and JavaScript rounds the time down, which can put it before that commit. */
+export async function momentAfterCommits(): Promise<string> {
+  await sleep(5);
+  return new Date().toISOString();
+}
+
 /** The first column of each row. */
 export async function query<T>(project: string, sql: string, host: string = primaryOf(project)): Promise<T[]> {
   const { rows } = await session(project, host, (client) => client.query<[T]>({ text: sql, rowMode: 'array' }));

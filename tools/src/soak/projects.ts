@@ -14,7 +14,7 @@ import {
   type Reported,
 } from './cluster.ts';
 import type { Dice } from './dice.ts';
-import { assertRows, Ledger, query } from './ledger.ts';
+import { assertRows, Ledger, momentAfterCommits, query } from './ledger.ts';
 import { configOf, configsIn, setUpTenant } from './secrets.ts';
 import { storedSecrets } from './vault.ts';
 import type { Workload } from './workload.ts';
@@ -149,7 +149,7 @@ export function projectsWorkload(dice: Dice): Workload {
   async function copyAsOfNow(name: string): Promise<void> {
     await untilRecoverable(main);
     const rows = ledger.rows;
-    await replaceGuest(name, { instance: main, time: new Date().toISOString() }, rows);
+    await replaceGuest(name, { instance: main, time: await momentAfterCommits() }, rows);
   }
 
   /** Drops a table, and has the project rewound to just before. */
@@ -158,7 +158,7 @@ export function projectsWorkload(dice: Dice): Workload {
     await untilRecoverable(name);
     const table = `kept_${++serial}`;
     await patiently(() => query(name, `create table if not exists ${table} as select 1 as id`));
-    const time = new Date().toISOString();
+    const time = await momentAfterCommits();
     await patiently(() => query(name, `drop table if exists ${table}`));
     await restores.put(name, { spec: { instanceRef: { name }, time } });
     await restores.untilReady(name);
