@@ -47,12 +47,17 @@ const spellings: { [Type in keyof ByType]: (spec: ByType[Type]['spec']) => strin
   TXT: ({ text }) => (text.length === 1 && text.every(isPlain) ? text : [text.map(quoted).join(' ')]),
 };
 
+/** A kind's name without `Record`. That is its type of record, but for `DNS`, which takes any. */
+export function shortKind({ kind }: { kind: string }): keyof ByType {
+  return kind.slice(0, -'Record'.length) as keyof ByType;
+}
+
 export function typeOf({ kind, spec }: Pick<RecordManifest, 'kind' | 'spec'>): string {
-  return 'type' in spec ? spec.type.toUpperCase() : kind.slice(0, -'Record'.length);
+  return 'type' in spec ? spec.type.toUpperCase() : shortKind({ kind });
 }
 
 export function valuesOf({ kind, spec }: Pick<RecordManifest, 'kind' | 'spec'>): string[] {
-  const spell = spellings[kind.slice(0, -'Record'.length) as keyof ByType] as (spec: DnsRecord['spec']) => string[];
+  const spell = spellings[shortKind({ kind })] as (spec: DnsRecord['spec']) => string[];
   return spell(spec);
 }
 

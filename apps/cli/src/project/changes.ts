@@ -52,7 +52,7 @@ async function createAndWait<T extends Resource>(
   linesOf?: (current: T) => string[],
 ): Promise<T> {
   const object = (await core.create(client, manifest)) as T;
-  return wait ? waitUntil({ client, object, timeoutMs, isOver: isReady, ...(linesOf && { linesOf }) }) : object;
+  return wait ? waitUntil({ client, object, timeoutMs, isOver: isReady, linesOf }) : object;
 }
 
 async function startProject(client: KubeClient, manifest: Manifest, options: ChangeOptions): Promise<void> {

@@ -1,5 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { kindOf, nextStepFor, readinessOf, stepsOf, type Project, type Resource } from '@trimtab/console-core';
+import {
+  conditionOf,
+  kindOf,
+  nextStepFor,
+  readinessOf,
+  stepsOf,
+  type Project,
+  type Resource,
+} from '@trimtab/console-core';
 import { ConnectionError, DeadlineError, hasCode, type KubeClient } from '@trimtab/reconcile-kit';
 import { announce, printable, UserError } from '../terminal.ts';
 
@@ -31,8 +39,7 @@ export function stepLines(project: Project): string[] {
 export function orFailure<T extends Resource>(current: T | undefined): T {
   if (!current) throw new UserError('It was deleted meanwhile.');
   const { state, message } = readinessOf(current);
-  const isStalled = current.status?.conditions?.some(({ type }) => type === 'Stalled');
-  if (state === 'Failing' && isStalled)
+  if (state === 'Failing' && conditionOf(current, 'Stalled'))
     throw new UserError(`${printable(message)}\nNext step: ${nextStepFor(current)}`);
   return current;
 }

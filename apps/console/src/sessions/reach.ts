@@ -1,7 +1,7 @@
 // What a user can see of Trimtab, which decides what the page offers at first.
 import { DNSZone, SecretManagerConfig, SignalProcessing, SupabaseProject, trimtabKinds } from '@trimtab/console-core';
 import type { Access, SignedIn } from '@trimtab/console-core';
-import { isNotFound, qualifiedPlural, type KubeClient } from '@trimtab/reconcile-kit';
+import { discoverKinds, qualifiedPlural, type KubeClient } from '@trimtab/reconcile-kit';
 import pLimit from 'p-limit';
 import type { Session } from './sessions.ts';
 
@@ -17,18 +17,10 @@ export async function isAllowed(client: KubeClient, { resource: qualified, ...ac
 }
 
 async function servedKinds(client: KubeClient): Promise<string[]> {
-  const ofGroup = async (apiVersion: string): Promise<{ kind: string }[]> => {
-    try {
-      return (await client.json<{ resources: { kind: string }[] }>({ method: 'GET', path: `/apis/${apiVersion}` }))
-        .resources;
-    } catch (error) {
-      if (isNotFound(error)) return [];
-      throw error;
-    }
-  };
-  const groups = new Set(trimtabKinds.map(({ apiVersion }) => apiVersion));
-  const served = new Set((await Promise.all(groups.values().map(ofGroup))).flat().map(({ kind }) => kind));
-  return trimtabKinds.map(({ kind }) => kind).filter((kind) => served.has(kind));
+  const served = await discoverKinds(client);
+  return trimtabKinds
+    .filter(({ apiVersion, kind }) => served.some((each) => each.apiVersion === apiVersion && each.kind === kind))
+    .map(({ kind }) => kind);
 }
 
 /** Kubernetes has no call for "my namespaces", so the likely ones are tried: the `hints`, and that of a service account. */

@@ -9,6 +9,7 @@ import {
   generatorOf,
   labelsFor,
   manifestAfter,
+  shortKind,
   typeOf,
   valuesOf,
 } from '@trimtab/console-core';
@@ -42,8 +43,6 @@ const examples = new Map(
     TXT: 'v=spf1 -all',
   }),
 );
-
-const shortKind = ({ kind }: DnsRecord): string => kind.slice(0, -'Record'.length);
 
 function fieldsOf(record: DnsRecord | undefined): RecordFields {
   if (!record) return { name: '', type: 'A', values: '', ttl: '' };
