@@ -2,23 +2,21 @@ import { createRequire } from 'node:module';
 
 const TestRunner = createRequire(import.meta.url)('jest-runner').default;
 
-const startsNode = ({ path }) => path.endsWith('.cluster.test.ts');
-const startsTwoNodes = ({ path }) => path.endsWith('/node.cluster.test.ts');
+const maxNodes = 2;
+
+const nodesOf = ({ path }) => (path.endsWith('/node.cluster.test.ts') ? 2 : path.endsWith('.cluster.test.ts') ? 1 : 0);
 
 /**
- * Gives the cluster tier and the other tiers a pool of workers each. A node spends CPU time on probes and polls for as
- * long as it lives, so a third one beside two only slows all three. The other files fill the time that nodes spend waiting.
+ * Runs the cluster tier after the others, and two nodes at a time, which is enough to keep two cores busy. A node is one
+ * cgroup, so beside the other tiers all its pods together may get no more CPU time than one of those tiers' servers.
  */
-export default class TwoPools extends TestRunner {
+export default class NodesLast extends TestRunner {
   async runTests(tests, watcher, options) {
-    if (options.serial) return super.runTests(tests, watcher, options);
-    const inTurn = async (...batches) => {
-      for (const batch of batches) if (batch.length > 0) await super.runTests(batch, watcher, options);
-    };
-    const withOneNode = tests.filter((test) => startsNode(test) && !startsTwoNodes(test));
-    await Promise.all([
-      inTurn(tests.filter(startsTwoNodes), withOneNode),
-      inTurn(tests.filter((test) => !startsNode(test))),
-    ]);
+    const config = this._globalConfig;
+    for (const nodes of [0, 2, 1]) {
+      const batch = tests.filter((test) => nodesOf(test) === nodes);
+      this._globalConfig = { ...config, maxWorkers: Math.min(config.maxWorkers, maxNodes / nodes) };
+      if (batch.length > 0) await super.runTests(batch, watcher, options);
+    }
   }
 }

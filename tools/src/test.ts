@@ -26,12 +26,15 @@ function reportSkipped(): void {
   for (const { name, lacks = '' } of skipped) console.error(`The ${name} tests cannot run: they need ${lacks}.`);
 }
 
-/** For each of the two pools of tools/jest/runner.mjs. */
-const workers = 2;
+/** Tests spend about half of their time waiting for a server. tools/jest/runner.mjs takes fewer for the cluster tier. */
+const workers = 4;
 
-/** Each commit tries other crashes than the last, and the same ones each time that it is tested. */
+/** Each change to the code tries other crashes than the last, and the same ones each time that it is tested. */
 function crashSeed(): string {
-  const commit = spawnSync('git', ['rev-parse', '--short=7', 'HEAD'], { cwd: root, encoding: 'utf8' });
+  const commit = spawnSync('git', ['log', '-1', '--format=%h', '--abbrev=7', '--', ':!*.md'], {
+    cwd: root,
+    encoding: 'utf8',
+  });
   return process.env.TRIMTAB_TEST_SEED ?? (commit.status === 0 ? commit.stdout.trim() : 'none');
 }
 
