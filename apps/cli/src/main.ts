@@ -1,4 +1,5 @@
 import { chartVersion } from '@trimtab/local-cluster';
+import { messageWithoutRequest } from '@trimtab/reconcile-kit/objects';
 import { Command } from 'commander';
 import { addCompletion } from './completion/completion.ts';
 import { parsePort } from './flag-values.ts';
@@ -64,7 +65,6 @@ addAppCommands(program);
 addCompletion(program);
 
 await program.parseAsync().catch((error: unknown) => {
-  // The kit begins a refusal with its request, which the user never typed.
-  announce((error as Error).message.replace(/^[A-Z]+ \/\S*: /, ''));
+  announce(messageWithoutRequest(error));
   process.exit(1);
 });

@@ -1,7 +1,16 @@
 // The page in states that a healthy cluster does not have. apps/cli/test/console does its jobs on a real one.
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import { eventually } from '@trimtab/testbed';
-import { launchBrowser, newPage, settled, sizes, startConsole, violationsOn } from '@trimtab/testbed/console';
+import {
+  launchBrowser,
+  newPage,
+  press,
+  settled,
+  shows,
+  sizes,
+  startConsole,
+  violationsOn,
+} from '@trimtab/testbed/console';
 import { parse } from 'yaml';
 import { conditions, project, record, startStage, supabase, zone } from './stage.ts';
 
@@ -29,9 +38,6 @@ async function visit({ token }, path, options = {}) {
   await settled(page);
   return page;
 }
-
-const press = (place, name) => place.getByRole('button', { name, exact: true }).click();
-const shows = (place, text) => place.getByText(text).first().waitFor();
 
 /** Waits until a field is marked, and its description has the text. */
 const expectBeside = (page, label, text) =>

@@ -3,7 +3,7 @@ import { equal } from 'node:assert/strict';
 import { join } from 'node:path';
 import { applyAddOn, gitRepositoryCrd, publishFolder, waitForDeployments } from '@trimtab/local-cluster';
 import { isReady, KubeClient, type Kind, type ObjectRef } from '@trimtab/reconcile-kit';
-import { images, startNode, tempFolder, workspaceRoot } from '@trimtab/testbed';
+import { images, offlineSupabaseCli, startNode, tempFolder, workspaceRoot } from '@trimtab/testbed';
 import { interleave, secondsOf, type BenchOptions, type Report } from '@trimtab/testbed/bench';
 import { SupabaseInstance } from '../src/api/supabase-instance.ts';
 import { SupabaseProject, type ProjectSpec } from '../src/api/supabase-project.ts';
@@ -126,8 +126,7 @@ export async function measureOnNode(report: Report, { small, size, runs, wants }
     await byHand(url, 'cd "$HOME"; "$CLI" db push --yes --remote="$URL"', {
       CLI: join(workspaceRoot, 'node_modules/.bin/supabase'),
       HOME: join(files.path, name),
-      SUPABASE_TELEMETRY_DISABLED: '1',
-      SUPABASE_NO_UPDATE_NOTIFIER: '1',
+      ...offlineSupabaseCli,
     });
   }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import {
   eventually,
+  offlineSupabaseCli,
   startArtifactServer,
   startPostgres,
   tempFolder,
@@ -48,12 +49,7 @@ async function cli(files, ...args: string[]) {
   const all = Object.entries({ 'config.toml': 'project_id = "shop"', ...inFolder(files) });
   project.write(Object.fromEntries(all.map(([name, text]) => [`supabase/${name}`, text])));
   const url = `${postgres.url.replace(/postgres$/, database())}?sslmode=disable`;
-  const env = {
-    HOME: project.path,
-    DO_NOT_TRACK: '1',
-    SUPABASE_TELEMETRY_DISABLED: '1',
-    SUPABASE_NO_UPDATE_NOTIFIER: '1',
-  };
+  const env = { ...offlineSupabaseCli, HOME: project.path };
   const program = join(workspaceRoot, 'node_modules/.bin/supabase');
   return (
     await execa(program, [...args, `--remote=${url}`], { cwd: project.path, env, all: true }).finally(project.remove)

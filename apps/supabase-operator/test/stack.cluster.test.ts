@@ -2,7 +2,14 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
 import { findCondition, kinds } from '@trimtab/reconcile-kit';
-import { eventually, images, nodeStartTimeoutMs, openShiftUser, tempFolder } from '@trimtab/testbed';
+import {
+  eventually,
+  images,
+  nodeStartTimeoutMs,
+  offlineSupabaseCli,
+  openShiftUser,
+  tempFolder,
+} from '@trimtab/testbed';
 import { admissible } from '../src/stack/pod-template.ts';
 import { privateCa } from './support/certificates.ts';
 import { startCluster, type Cluster } from './support/cluster.ts';
@@ -15,7 +22,6 @@ jest.setTimeout(900_000);
 
 const page = 'docs/supabase/instance.md';
 const appFolder = join(import.meta.dirname, 'fixtures', 'app');
-const quietCli = { DO_NOT_TRACK: '1', SUPABASE_TELEMETRY_DISABLED: '1', SUPABASE_NO_UPDATE_NOTIFIER: '1' };
 const readRootKey = "select pg_read_file('/etc/postgresql-custom/pgsodium_root.key')";
 const apiHost = 'front.default.svc.cluster.local';
 const slowly = { intervalMs: 1000 };
@@ -193,7 +199,7 @@ test.concurrent(
 
     const project = tempFolder('app');
     cpSync(appFolder, project.path, { recursive: true });
-    const env = { ...quietCli, HOME: project.path, SUPABASE_WORKDIR: project.path };
+    const env = { ...offlineSupabaseCli, HOME: project.path, SUPABASE_WORKDIR: project.path };
     expect(await example('Migrations and types', 'sh', env).finally(project.remove)).toMatch(
       /"notes": {\s+Row: {\s+"body": string/,
     );

@@ -20,6 +20,7 @@ export type { ApiRequest } from './client/transport.ts';
 export type { WatchEvent } from './client/watch-stream.ts';
 export { Manager, type ManagerOptions, type Task } from './manager.ts';
 export { WorkQueue, type Priority, type WorkItem } from './queue/work-queue.ts';
+export { hasRight } from './rbac/access-review.ts';
 export { rulesAllow, type PolicyRule, type Right, type RightOptions } from './rbac/rights.ts';
 export { toRbac, type RbacManifest } from './rbac/to-rbac.ts';
 export { reconcileNowAnnotation } from './reconcile/active-run.ts';

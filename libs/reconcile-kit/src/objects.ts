@@ -1,5 +1,5 @@
 // The parts of the kit that need neither Node nor zod, so that a web page can use them.
-export { hasCode, KubeError, messageOf, type FailureStatus } from './client/errors.ts';
+export { hasCode, KubeError, messageOf, messageWithoutRequest, type FailureStatus } from './client/errors.ts';
 export { kinds } from './resources/built-in.ts';
 export { isRecord, sameJson } from './resources/json.ts';
 export { qualifiedPlural, type Kind, type KindNames, type ObjectOf } from './resources/kind.ts';

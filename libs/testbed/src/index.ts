@@ -39,3 +39,4 @@ export { openShiftUser, startOpenShiftControlPlane } from './openshift.ts';
 export { setPodFirewall, signalApiServer, signalContainer } from '@trimtab/local-cluster';
 export { startReplica } from '@trimtab/test-kit';
 export { isFullRun, pick, sample } from './sample.ts';
+export { offlineSupabaseCli } from './supabase-cli.ts';

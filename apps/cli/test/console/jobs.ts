@@ -2,10 +2,10 @@
 import { once } from 'node:events';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { isFullRun, pick } from '@trimtab/testbed';
-import { launchBrowser, settled, sizes, violationsOn, viewsOfDemo } from '@trimtab/testbed/console';
+import { launchBrowser, settled, sizes, violationsOn, viewsOfDemo, press, shows } from '@trimtab/testbed/console';
 import { soon } from '../team.ts';
 import { administrator, consoleChart, developer } from './people.ts';
-import { press, projectJobs, shows, submit } from './project-jobs.ts';
+import { projectJobs, submit } from './project-jobs.ts';
 
 const slow = 1_500_000;
 const allowZones = 'bindy.firestoned.io/allow-zone-namespaces';

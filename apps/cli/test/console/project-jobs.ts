@@ -3,12 +3,10 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { expect } from '@jest/globals';
-import { tempFolder, workspaceRoot } from '@trimtab/testbed';
+import { offlineSupabaseCli, tempFolder, workspaceRoot } from '@trimtab/testbed';
+import { press, shows } from '@trimtab/testbed/console';
 import { execa } from 'execa';
 import { soon } from '../team.ts';
-
-export const press = (place, name) => place.getByRole('button', { name, exact: true }).click();
-export const shows = (place, text) => place.getByText(text).first().waitFor();
 
 /** Presses a dialog's button, and waits until the dialog has closed. */
 export async function submit(page, name) {
@@ -211,11 +209,12 @@ export function projectJobs({ page, namespace, kubeconfig }, node, fromVault) {
         expect(await trimtab('switchover', 'blog')).toBe('db-1 is the primary of blog.');
         await soon(async () => expect(await primaryAddress()).not.toBe(first));
         const folder = tempFolder('supabase');
-        const quiet = { DO_NOT_TRACK: '1', SUPABASE_TELEMETRY_DISABLED: '1', SUPABASE_NO_UPDATE_NOTIFIER: '1' };
         folder.write({
           'supabase/migrations/20270101000000_pushed.sql': "create table pushed as select 'from a laptop';",
         });
-        await execa({ cwd: folder.path, env: quiet })`supabase db push --yes --db-url ${url}`.finally(folder.remove);
+        await execa({ cwd: folder.path, env: offlineSupabaseCli })`supabase db push --yes --db-url ${url}`.finally(
+          folder.remove,
+        );
         expect(await sql('table pushed')).toBe('from a laptop');
       } finally {
         proxy.kill('SIGINT');

@@ -1,9 +1,6 @@
 import { ConnectionError, DeadlineError, KubeError } from '@trimtab/reconcile-kit';
-import type { FailureStatus } from '@trimtab/reconcile-kit/objects';
+import { messageWithoutRequest, type FailureStatus } from '@trimtab/reconcile-kit/objects';
 import type { Session } from '../sessions/sessions.ts';
-
-/** The kit starts each message with the request, which means nothing to someone who filled in a form. */
-const withoutRequest = (message: string): string => message.replace(/^[A-Z]+ \/\S*:? /, '');
 
 /**
  * What to tell the page of a failed call to Kubernetes. Unset for any other error. A token that the API server rejects
@@ -14,11 +11,11 @@ export function statusOf(
   session: Session | undefined,
 ): (FailureStatus & { code: number; message: string }) | undefined {
   if (error instanceof ConnectionError || error instanceof DeadlineError)
-    return { code: 502, message: `The cluster cannot be reached: ${withoutRequest(error.message)}` };
+    return { code: 502, message: `The cluster cannot be reached: ${messageWithoutRequest(error)}` };
   if (!(error instanceof KubeError)) return undefined;
-  const { code, reason, message, details } = error;
+  const { code, reason, details } = error;
   if (code === 401 && session?.isLocal)
     return { code: 502, message: 'The cluster no longer takes the credentials of your kubeconfig. Renew them.' };
   if (code === 401) session?.end();
-  return { code, reason, message: withoutRequest(message), details };
+  return { code, reason, message: messageWithoutRequest(error), details };
 }

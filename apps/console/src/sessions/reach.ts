@@ -1,19 +1,13 @@
 // What a user can see of Trimtab, which decides what the page offers at first.
 import { DNSZone, SecretManagerConfig, SignalProcessing, SupabaseProject, trimtabKinds } from '@trimtab/console-core';
 import type { Access, SignedIn } from '@trimtab/console-core';
-import { discoverKinds, qualifiedPlural, type KubeClient } from '@trimtab/reconcile-kit';
+import { discoverKinds, hasRight, qualifiedPlural, type KubeClient } from '@trimtab/reconcile-kit';
 import pLimit from 'p-limit';
 import type { Session } from './sessions.ts';
 
-export async function isAllowed(client: KubeClient, { resource: qualified, ...access }: Access): Promise<boolean> {
-  const [resource, ...group] = qualified.split('.');
-  const spec = { resourceAttributes: { ...access, resource, group: group.join('.') } };
-  const { status } = await client.json<{ status: { allowed: boolean } }>({
-    method: 'POST',
-    path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
-    body: { apiVersion: 'authorization.k8s.io/v1', kind: 'SelfSubjectAccessReview', spec },
-  });
-  return status.allowed;
+export function isAllowed(client: KubeClient, { resource: qualified, ...access }: Access): Promise<boolean> {
+  const [resource = '', ...group] = qualified.split('.');
+  return hasRight(client, { ...access, resource, group: group.join('.') });
 }
 
 async function servedKinds(client: KubeClient): Promise<string[]> {

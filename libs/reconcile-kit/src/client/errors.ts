@@ -54,3 +54,8 @@ export function messageOf(error: unknown): string {
   // Node reports a refused connection to a host with several addresses by its code alone.
   return error.message || String(error.code ?? error.name);
 }
+
+/** For someone who filled in a form or typed a command: the client's errors begin with a request that they never saw. */
+export function messageWithoutRequest(error: unknown): string {
+  return messageOf(error).replace(/^[A-Z]+ \/\S*:? /, '');
+}

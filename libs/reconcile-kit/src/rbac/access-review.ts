@@ -11,16 +11,19 @@ async function review<Status>(client: KubeClient, kind: string, spec: object): P
   return (await client.json<{ status: Status }>({ method: 'POST', path, body: { apiVersion, kind, spec } })).status;
 }
 
+/** Asks the API server whether the client has this right. */
+export async function hasRight(client: KubeClient, right: Right): Promise<boolean> {
+  return (await review<{ allowed: boolean }>(client, 'SelfSubjectAccessReview', { resourceAttributes: right })).allowed;
+}
+
 /** Asks the API server which of these rights the client lacks. By default every authenticated user may ask. */
 export async function lackingRights(client: KubeClient, rights: readonly Right[]): Promise<Right[]> {
   const lacking: Right[] = [];
   for (const [namespace, wanted] of Map.groupBy(rights, (right) => right.namespace ?? noNamespace)) {
     // One request settles most rights. It leaves out what other authorizers than RBAC allow, so the rest are asked singly.
     const rules = await review<{ resourceRules: PolicyRule[] | null }>(client, 'SelfSubjectRulesReview', { namespace });
-    for (const right of wanted.filter((each) => !rulesAllow(rules.resourceRules ?? [], each))) {
-      const spec = { resourceAttributes: right };
-      if (!(await review<{ allowed: boolean }>(client, 'SelfSubjectAccessReview', spec)).allowed) lacking.push(right);
-    }
+    for (const right of wanted.filter((each) => !rulesAllow(rules.resourceRules ?? [], each)))
+      if (!(await hasRight(client, right))) lacking.push(right);
   }
   return lacking;
 }
