@@ -155,9 +155,18 @@ it('no object takes a name that another namespace has, however old it is, also a
   await ingress('red', 'site', ['old.apps.test'], { ip: '192.0.2.1' });
   await expectAnswers('old', 'A', '192.0.2.1');
 
+  const [{ serial }] = (await world.ask(main, 'apps.test', 'SOA')).data;
+  await eventually(async () => expect((await world.reaches(zone)).status.serial).toBeGreaterThanOrEqual(serial));
   await controller.idle();
   await controller.stop();
-  controller = await world.startController();
+  // The Ingresses are listed first, and explain only some of the refusals.
+  const lateList = Promise.withResolvers();
+  controller = await world.startController({
+    prepare: (proxy) =>
+      (proxy.intercept = ({ path }) => (path.includes('/dnsendpoints') ? lateList.promise : undefined)),
+  });
+  await controller.idle();
+  lateList.resolve(undefined);
   await controller.idle();
   expect(controller.proxy.writes).toEqual([]);
   await expectAnswers('taken', 'A', '192.0.2.1');

@@ -162,8 +162,10 @@ describe('an informer', () => {
   });
 
   it.concurrent('names a missing CRD, and syncs once it is installed', async () => {
-    const { manager, namespace, expectNames } = await watching({ kind: Widget });
+    const { manager, informer, namespace, expectNames } = await watching({ kind: Widget });
     const missing = 'the CRD widgets.test.example (test.example/v1) is not installed';
+    await informer.whenTried();
+    expect(informer.problem).toBe(missing);
     await eventually(() => expect(manager.problems).toEqual([missing]));
     expect(manager.leading).toBe(false);
     await installCrds(cluster, [toCrd(Widget)]);

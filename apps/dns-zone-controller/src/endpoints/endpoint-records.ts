@@ -166,7 +166,8 @@ export class EndpointRecords {
       replaced,
     );
     const isWhole = byKind.values().every(Boolean);
-    if (isWhole || refusals.length > 0 || this.#refusals.has(zone.metadata.uid))
+    // Kinds are listed one by one, and the refusals among the first would replace a whole list in the status.
+    if (isWhole || !this.#watched.isListing || this.#refusals.has(zone.metadata.uid))
       this.#refusals.set(zone.metadata.uid, refusals);
     await writeRecords(client, this.#caches, replaced, granted);
   }

@@ -22,11 +22,17 @@ export class WatchedSources {
   readonly #manager: Manager;
   readonly #onChange: (concerns: (entry: Entry) => boolean) => void;
   readonly #informers = new Map<string, unknown>();
+  readonly #untried = new Set<string>();
 
   /** `onChange` is told which entries of `endpointsFrom` may now give other names. */
   constructor(manager: Manager, onChange: (concerns: (entry: Entry) => boolean) => void) {
     this.#manager = manager;
     this.#onChange = onChange;
+  }
+
+  /** Whether some kind's first list is still on its way. */
+  get isListing(): boolean {
+    return this.#untried.size > 0;
   }
 
   /** Returns nothing while the kind cannot be listed, which says nothing of its objects. */
@@ -71,6 +77,11 @@ export class WatchedSources {
         if (!change.initial && (matters?.(change) ?? true)) this.#onChange(concerns);
       });
       void informer.whenSynced().then(() => this.#onChange(concerns));
+      this.#untried.add(kind.kind);
+      void informer.whenTried().then(() => {
+        this.#untried.delete(kind.kind);
+        if (!this.isListing) this.#onChange((entry) => isWatched(entry.kind));
+      });
       this.#informers.set(kind.kind, informer);
     }
     return this.#informers.get(kind.kind) as Informer<T>;

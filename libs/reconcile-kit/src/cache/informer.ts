@@ -48,6 +48,7 @@ export class Informer<T extends KubeObject = KubeObject> {
   readonly #listeners = new Set<(change: Change<T>) => void>();
   readonly #indexUpdates: ((key: string) => void)[] = [];
   readonly #firstList = Promise.withResolvers<undefined>();
+  readonly #firstFailure = Promise.withResolvers<undefined>();
   readonly #awaitingList: (() => void)[] = [];
   #options: InformerOptions<T> & Partial<Reselection<T>>;
   #interruption = new AbortController();
@@ -81,6 +82,11 @@ export class Informer<T extends KubeObject = KubeObject> {
 
   whenSynced(): Promise<void> {
     return this.#firstList.promise;
+  }
+
+  /** Resolves once the first list is complete or has failed. A kind that the cluster lacks would never sync. */
+  whenTried(): Promise<void> {
+    return Promise.race([this.#firstList.promise, this.#firstFailure.promise]);
   }
 
   /** Lists again. It resolves once the cache holds every write made before the call, and waits as long as that takes. */
@@ -191,6 +197,7 @@ export class Informer<T extends KubeObject = KubeObject> {
     if (failure !== this.#lastFailure) this.#log.warn({ cause: failure }, 'cannot watch, and will keep trying');
     this.#lastFailure = failure;
     this.#forbidden = hasCode(error, 403);
+    this.#firstFailure.resolve(undefined);
   }
 
   #keeps(object: T): boolean {
