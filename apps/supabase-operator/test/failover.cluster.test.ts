@@ -9,6 +9,7 @@ import {
   failsOverAsynchronously,
   keepsReplicaThatIsAhead,
   outlastsApiServer,
+  startsThoughAddressIsTaken,
   stopsBesideFrozenReplica,
   writesWithoutReplicas,
 } from './members/failover.ts';
@@ -91,6 +92,9 @@ describe('with no operator', () => {
 
   it(`stops promptly beside a frozen replica, and fails over after the fault ${sampled}`, () =>
     expectAll(stopsBesideFrozenReplica(pair), failsOver(trio, faults[sampled])));
+
+  it("starts a member whose former address is another project's", () =>
+    expectAll(startsThoughAddressIsTaken(solo, pair)));
 
   it('demotes nobody while the API server is away', () =>
     expectAll(outlastsApiServer(isFullRun ? [solo, pair, trio] : [pair])));

@@ -62,6 +62,17 @@ export async function outlastsApiServer(databases: Database[]) {
   expect(await Promise.all(databases.map(identity))).toEqual(before);
 }
 
+/** After a node's restart, a pod's former address may be that of another project's member. */
+export async function startsThoughAddressIsTaken(solo: Database, other: Database) {
+  const { restartCount } = await solo.container(0);
+  await solo.signal(0, 'STOP');
+  const { status } = (await other.pod(await other.whole())).metadata.annotations!;
+  await solo.kubectl('annotate', '--overwrite', 'pod/db-0-0', `status=${status}`);
+  await solo.signal(0, 'KILL');
+  await holds(async () => (await solo.container(0)).restartCount, restartCount + 1);
+  expect(await solo.sql('select pg_is_in_recovery()')).toBe('f');
+}
+
 export async function stopsBesideFrozenReplica(pair: Database) {
   const primary = await pair.whole();
   const { restartCount } = await pair.container(primary);

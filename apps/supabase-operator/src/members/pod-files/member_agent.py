@@ -114,6 +114,7 @@ class Agent:
 
     def prepare(self, config: Config) -> bool:
         """Returns whether Patroni may start. No Postgres runs here."""
+        cluster.forget_former_address()
         expected, is_first = config.system_identifier, config.settings["primary"] == NAME
         if not expected and is_first:
             data.initialize(self.secrets)

@@ -8,9 +8,9 @@ import time
 from dataclasses import dataclass
 from http.client import HTTPException, HTTPResponse, HTTPSConnection
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
-from member_pod import NAME, NAMESPACE, SCOPE, log
+from member_pod import ADDRESS, NAME, NAMESPACE, SCOPE, log
 
 ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 SCOPE_LABEL = "supacontrol.io/cluster"
@@ -55,6 +55,17 @@ def release_own_lock() -> None:
     if metadata.get("annotations", {}).get("leader") == NAME:
         path = f"configmaps/{SCOPE}-leader"
         patch_metadata(path, resourceVersion=metadata["resourceVersion"], annotations={"leader": None})
+
+
+def forget_former_address() -> None:
+    """A pod keeps its annotations when its node restarts, but may get another address.
+
+    Patroni does not start while any Patroni answers at the address it last noted, which may now be another project's.
+    """
+    [pod] = get(f"pods?fieldSelector=metadata.name%3D{NAME}")["items"]
+    noted = json.loads(pod["metadata"].get("annotations", {}).get("status", "{}"))
+    if "api_url" in noted and urlsplit(noted["api_url"]).hostname != ADDRESS:
+        patch_metadata(f"pods/{NAME}", annotations={"status": None})
 
 
 def request_switchover(candidate: str) -> None:
