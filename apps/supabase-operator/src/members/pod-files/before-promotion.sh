@@ -2,3 +2,6 @@
 for history in "$PGDATA"/foreign-timelines/*.history; do
   [ ! -e "$history" ] || mv "$history" "$PGDATA/pg_wal/" || exit 1
 done
+
+# For guard-rewind.sh. The agent sets it only at its next turn, by when a failover may have ended this term.
+echo "$POD_NAME" >"$PGDATA/was-primary"

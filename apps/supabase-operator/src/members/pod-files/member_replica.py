@@ -85,7 +85,8 @@ class Replica:
     def is_stuck(self, sample: Sample | None, patroni_pid: int) -> bool:
         now = time.monotonic()
         if sample and sample.is_streaming:
-            self.rejoined()
+            if (WAS_PRIMARY or AHEAD) and self.has_received_all(sample):
+                self.rejoined()
             self.moved_at, self.seen = now, set()
             return False
         # A Postgres that fails again and again passes the same places, which is no progress.
@@ -94,6 +95,11 @@ class Replica:
             self.moved_at = now
         self.seen.add(place)
         return now - self.moved_at > (STUCK_STARTING_SECONDS if place and not sample else STUCK_SECONDS)
+
+    def has_received_all(self, sample: Sample) -> bool:
+        """A member whose history has diverged streams too for a moment, as far as the point where the two part."""
+        sql = "select from pg_stat_wal_receiver where flushed_lsn - '0/0' >= %s"
+        return bool(self.session.query(sql, sample.replayed))
 
     def rejoined(self) -> None:
         if WAS_PRIMARY:
