@@ -1,6 +1,6 @@
 // What can happen to a primary. Each fault returns what ends it.
 import { eventually, setPodFirewall } from '@trimtab/testbed';
-import { patiently, type Database } from './database.ts';
+import { holds, patiently, type Database } from './database.ts';
 
 export type Fault = (database: Database, member: number) => Promise<(() => Promise<unknown>) | undefined>;
 
@@ -23,6 +23,15 @@ export const freeze: Fault = async (database, member) => {
   await database.signal(member, 'STOP');
   // On a slow machine the liveness probe may have ended the container by then.
   return () => database.signal(member, 'CONT').catch(() => undefined);
+};
+
+/** It must end as it thaws, also if Patroni is the first to run, and feeds the watchdog. */
+const freezePrimary: Fault = async (database, member) => {
+  const restarts = async () => (await database.container(member)).restartCount;
+  const before = await restarts();
+  const thaw = await freeze(database, member);
+  await database.shell(member, 'printf 1 >/run/member/watchdog');
+  return () => thaw!().then(() => holds(async () => (await restarts()) > before, true));
 };
 
 /** Nothing thaws it. Postgres goes on taking writes until the watchdog ends the container. */
@@ -56,4 +65,4 @@ const cutOff: Fault = async (database, member) => {
   return () => eventually(() => set(''), patiently);
 };
 
-export const faults = { kill, evict, freeze, freezePatroni, freezePostmaster, cutOff };
+export const faults = { kill, evict, freeze: freezePrimary, freezePatroni, freezePostmaster, cutOff };

@@ -36,10 +36,12 @@ class Watchdog:
 
     def run(self) -> None:
         while True:
-            if select.select([self.pipe], [], [], 0.5)[0]:
-                self.feed(os.read(self.pipe, 4096).decode())
+            is_fed = select.select([self.pipe], [], [], 0.5)[0]
+            # This comes first, since after a freeze of both, Patroni may write here before it has looked at its lock.
             if self.has_replicas and self.fed_at and time.monotonic() - self.fed_at > self.timeout:
                 end_container("Patroni has not renewed its lock, so another member may become the primary")
+            if is_fed:
+                self.feed(os.read(self.pipe, 4096).decode())
             with contextlib.suppress(OSError):
                 self.hurry_stop()
 
