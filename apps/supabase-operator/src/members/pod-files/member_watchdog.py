@@ -69,3 +69,4 @@ class Watchdog:
             for sender in self.senders:
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(sender, signal.SIGTERM)
+                    log("Postgres is stopping, and waits no longer for its replicas")
