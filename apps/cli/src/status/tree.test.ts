@@ -31,8 +31,8 @@ it('puts an object under its owner and a record under its zone', () => {
 });
 
 it.each([
-  [{}, {}, 'Its controller has not seen it yet.'],
-  [{ conditions: [ready] }, { generation: 2 }, 'Its controller has not seen the latest change yet.'],
+  [{}, {}, 'its controller has not seen it yet'],
+  [{ conditions: [ready] }, { generation: 2 }, 'its controller has not seen the latest change yet'],
   [{ conditions: [ready] }, { deletionTimestamp: 'now' }, 'being deleted'],
   [{ conditions: [{ ...ready, status: 'False', reason: 'Bad', message: 'one\n\x1b[2Jtwo' }] }, {}, 'Bad: one [2Jtwo'],
 ])('gives the cause for %j %j', (status, metadata, cause) => {
@@ -49,7 +49,7 @@ it('does not call a controller ready that has no pod, or whose kinds cannot be r
 it('shortens a long list, but never hides what is not ready', () => {
   const records = Array.from({ length: 500 }, (_, index) => object('ARecord', `a${index}`));
   expect(lines([...records, object('ARecord', 'z', {})]).slice(21)).toEqual([
-    '├─ ARecord dns/z | NOT READY: Its controller has not seen it yet.',
+    '├─ ARecord dns/z | NOT READY: its controller has not seen it yet',
     '└─ 480 more | Ready',
   ]);
 });

@@ -1,4 +1,3 @@
-import { readinessOf, type Condition } from '@trimtab/console-core';
 import { ownerUidOf, type KubeObject } from '@trimtab/reconcile-kit';
 import { printable, table } from '../terminal.ts';
 
@@ -8,7 +7,7 @@ export type Resource = KubeObject & {
     observedGeneration?: number;
     readyReplicas?: number;
     zoneRef?: { namespace?: string; name: string };
-    conditions?: Condition[];
+    conditions?: { type: string; status: string; reason?: string; message?: string; observedGeneration?: number }[];
   };
 };
 
@@ -34,12 +33,14 @@ export interface Entry {
 /** A zone may have thousands of records. What is not ready is always shown. */
 const maxReadyShown = 20;
 
-function causeOf(object: Resource): string | undefined {
-  const { state, reason, message } = readinessOf(object);
-  if (state === 'Ready') return undefined;
-  const said = [reason, message].filter(Boolean).join(': ');
-  if (state !== 'Deleting') return said;
-  return said ? `being deleted (${said})` : 'being deleted';
+function causeOf({ metadata, status }: Resource): string | undefined {
+  const ready = status?.conditions?.find(({ type }) => type === 'Ready');
+  const said = [ready?.reason, ready?.message].filter(Boolean).join(': ');
+  if (metadata.deletionTimestamp) return ready?.status === 'False' ? `being deleted (${said})` : 'being deleted';
+  if (ready === undefined) return 'its controller has not seen it yet';
+  const seen = ready.observedGeneration ?? status?.observedGeneration;
+  if (seen !== metadata.generation) return 'its controller has not seen the latest change yet';
+  return ready.status === 'True' ? undefined : said;
 }
 
 function controllerCause({ deployments, problems }: Domain): string | undefined {
