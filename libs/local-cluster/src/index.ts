@@ -27,7 +27,13 @@ export type { ImageRecipe } from './images/recipe.ts';
 export { images } from './images/recipes/index.ts';
 export { removeCgroups } from './node/cgroups.ts';
 export { connectToNode, type Invocation, type LocalNode } from './node/local-node.ts';
-export { containerMemoryBytes, setPodFirewall, signalApiServer, signalContainer } from './node/processes.ts';
+export {
+  containerLiveHeapBytes,
+  containerMemoryBytes,
+  setPodFirewall,
+  signalApiServer,
+  signalContainer,
+} from './node/processes.ts';
 export { nodeLacks, startNode, type RunningNode } from './node/start-node.ts';
 export { addOns, applyAddOn } from './add-ons/add-ons.ts';
 export { shellLayer } from './images/recipes/busybox.ts';

@@ -1,9 +1,18 @@
 import assert from 'node:assert/strict';
-import { containerMemoryBytes, controllers } from '@trimtab/local-cluster';
+import { containerLiveHeapBytes, containerMemoryBytes, controllers } from '@trimtab/local-cluster';
 import { node, runningContainers } from './cluster.ts';
 
-/** A collector's heap swings by about this much with no leak. */
+/** Objects come and go, and code is compiled when it is first run, so memory moves a little with no leak. */
 const allowedGrowth = 1.1;
+
+/** The live heap shows a small leak of objects. Resident memory also shows one outside the heap. */
+const measures = ['live heap', 'resident'] as const;
+type Sample = Record<(typeof measures)[number], number>;
+
+/** V8 holds tens of MiB of garbage and free space for as long as it likes, so garbage is collected before each sample. */
+async function sampleOf(id: string): Promise<Sample> {
+  return { 'live heap': await containerLiveHeapBytes(node, id), resident: await containerMemoryBytes(node, id) };
+}
 
 function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
@@ -11,7 +20,7 @@ function median(values: readonly number[]): number {
 
 /** Follows each controller process, and compares the last third of its samples with the third before. */
 export class MemoryWatch {
-  readonly #processes = new Map<string, { app: string; samples: number[] }>();
+  readonly #processes = new Map<string, { app: string; samples: Sample[] }>();
   #rounds = 0;
 
   async sample(): Promise<void> {
@@ -21,9 +30,9 @@ export class MemoryWatch {
         const process = this.#processes.get(id) ?? { app, samples: [] };
         this.#processes.set(id, process);
         // One that has just ended lacks samples, which fails the check.
-        await containerMemoryBytes(node, id).then(
-          (bytes) => process.samples.push(bytes / 2 ** 20),
-          () => undefined,
+        await sampleOf(id).then(
+          (sample) => process.samples.push(sample),
+          (error: unknown) => console.error(`${app} gave no sample of its memory: ${String(error)}`),
         );
       }
     }
@@ -34,12 +43,17 @@ export class MemoryWatch {
     const lasting = [...this.#processes.values()].filter(({ samples }) => samples.length >= this.#rounds * 0.9);
     // Each controller has two replicas by now, and the soak kills neither.
     assert.deepEqual(lasting.map(({ app }) => app).sort(), [...controllers(), ...controllers()].sort());
-    const thirds = lasting.map(({ app, samples }) => {
-      const third = Math.floor(samples.length / 3);
-      return { app, before: median(samples.slice(-2 * third, -third)), after: median(samples.slice(-third)) };
-    });
+    const thirds = lasting.flatMap(({ app, samples }) =>
+      measures.map((measure) => {
+        const [mib, third] = [samples.map((sample) => sample[measure] / 2 ** 20), Math.floor(samples.length / 3)];
+        return { app, measure, before: median(mib.slice(-2 * third, -third)), after: median(mib.slice(-third)) };
+      }),
+    );
     const figures = thirds
-      .map(({ app, before, after }) => `\n  ${app}: ${before.toFixed(0)}, then ${after.toFixed(0)} MiB`)
+      .map(
+        ({ app, measure, before, after }) =>
+          `\n  ${app}, ${measure}: ${before.toFixed(1)}, then ${after.toFixed(1)} MiB`,
+      )
       .join('');
     assert.ok(
       thirds.every(({ before, after }) => after <= before * allowedGrowth),

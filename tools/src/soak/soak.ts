@@ -60,7 +60,7 @@ async function disturb(): Promise<void> {
   await upgrade();
   await play(minutes * 0.3, 10_000, harsh);
   await patiently(() => local.waitForDeployments(node, local.chartNamespace));
-  await Promise.all([play(minutes * 0.5, 10_000, sparing), repeat(minutes * 0.5, 5000, () => memory.sample())]);
+  await Promise.all([play(minutes * 0.5, 10_000, sparing), repeat(minutes * 0.5, 15_000, () => memory.sample())]);
 }
 
 function verifyEveryMoveMade(): string {
