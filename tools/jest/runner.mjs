@@ -15,7 +15,8 @@ export default class NodesLast extends TestRunner {
     const config = this._globalConfig;
     for (const nodes of [0, 2, 1]) {
       const batch = tests.filter((test) => nodesOf(test) === nodes);
-      this._globalConfig = { ...config, maxWorkers: Math.min(config.maxWorkers, maxNodes / nodes) };
+      const maxWorkers = nodes === 0 ? config.maxWorkers : Math.min(config.maxWorkers, maxNodes / nodes);
+      this._globalConfig = { ...config, maxWorkers };
       if (batch.length > 0) await super.runTests(batch, watcher, options);
     }
   }

@@ -3,7 +3,15 @@
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { codeBlocks, eventually, reservePort, startControlPlane, tempFolder, workspaceRoot } from '@trimtab/testbed';
+import {
+  codeBlocks,
+  eventually,
+  isFullRun,
+  reservePort,
+  startControlPlane,
+  tempFolder,
+  workspaceRoot,
+} from '@trimtab/testbed';
 import { validate } from 'dockerfile-utils';
 import { execa } from 'execa';
 import { linkingNpm } from './linking-npm.ts';
@@ -103,7 +111,7 @@ describe('the project', () => {
   it('has a Dockerfile that passes its linter, and whose program serves the sample', async () => {
     expect(validate(read('work/policy-operator/Dockerfile'))).toEqual([]);
     // A second install is left to a full run.
-    const inImage = process.env.TRIMTAB_TEST_FULL ? await buildImage() : inProject;
+    const inImage = isFullRun ? await buildImage() : inProject;
     const [cluster, { port, release }] = await Promise.all([startControlPlane(), reservePort()]);
     try {
       await cluster.kubectl([

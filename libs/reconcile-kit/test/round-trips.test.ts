@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { isFullRun } from '@trimtab/testbed';
 import * as fc from 'fast-check';
 import { z } from 'zod';
 import { defineResource, dnsLabelSchema, durationSchema, labelSelectorSchema, labelsSchema } from '../src/index.ts';
@@ -21,7 +22,7 @@ const resource = (version, spec) =>
 
 describe('checkRoundTrips', () => {
   it('finds nothing lost between three versions, although each lacks fields of another', async () => {
-    const runs = process.env.TRIMTAB_TEST_FULL ? 1000 : 25;
+    const runs = isFullRun ? 1000 : 25;
     await expect(checkRoundTrips(versions(), { annotated, runs })).resolves.toBeUndefined();
   });
 

@@ -1,7 +1,15 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { codeBlocks, eventually, reservePort, startControlPlane, tempFolder, workspaceRoot } from '@trimtab/testbed';
+import {
+  codeBlocks,
+  eventually,
+  isFullRun,
+  reservePort,
+  startControlPlane,
+  tempFolder,
+  workspaceRoot,
+} from '@trimtab/testbed';
 import { execa } from 'execa';
 
 const [webhooksPage, versionsPage] = ['docs/kit/webhooks.md', 'docs/kit/versions.md'];
@@ -66,7 +74,7 @@ const create = (version, kind, name, spec) =>
   });
 
 // It has tsc read the kit's whole source, which costs more than the rest of this file.
-const inFullRuns = process.env.TRIMTAB_TEST_FULL ? it : it.skip;
+const inFullRuns = isFullRun ? it : it.skip;
 
 inFullRuns('the examples pass strict tsc, and mistakes in hooks and conversions do not', async () => {
   expect((await inFolder({ reject: false })`tsc`).stdout).toBe('');

@@ -5,6 +5,7 @@ import {
   appImage,
   codeBlocks,
   eventually,
+  isFullRun,
   nodeStartTimeoutMs,
   startNode,
   tempFolder,
@@ -15,7 +16,7 @@ import { pause } from '../src/index.ts';
 
 const page = 'docs/kit/webhooks.md';
 // A node of its own costs more than all the kit's other tests of webhooks, which reach a Service without one.
-const inFullRuns = process.env.TRIMTAB_TEST_FULL ? describe : describe.skip;
+const inFullRuns = isFullRun ? describe : describe.skip;
 
 inFullRuns("the manual's operator, as pods behind a Service", () => {
   let folder, node;
