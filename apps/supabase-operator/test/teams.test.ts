@@ -86,6 +86,7 @@ test('past a limit a spec is refused in words, while the project runs on and can
   await team.change('shop', { database: { replicas: 2, volume: { size: '3Gi' } } });
   expect(await team.until('shop', 'LimitExceeded')).toMatchObject({
     phase: 'Running',
+    database: { volumeSize: '2Gi' },
     message: expect.stringMatching(
       /database.replicas is 2, .* at most 1\. database.volume.size is 3Gi, .* at most 2Gi/,
     ),

@@ -1926,6 +1926,7 @@ export interface SupabaseProject extends KubeObject {
     database?: {
       phase?: string;
       recoverableFrom?: string;
+      volumeSize?: string;
       members?: {
         name: string;
         role: 'primary' | 'replica';

@@ -117,6 +117,7 @@ const status = z.object({
     .object({
       phase: z.string().optional().describe('The step that the database is at.'),
       recoverableFrom: z.string().optional().describe('The earliest time that it can be restored to.'),
+      volumeSize: z.string().optional().describe("The size of each member's volume, which can only be raised."),
       members: z.array(memberSchema).optional().describe('The primary and its replicas.'),
       promotion: databaseStateSchema.shape.promotion,
     })

@@ -63,6 +63,7 @@ export function mirrorStatus(context: ProjectContext, instance: SupabaseInstance
     database: database && {
       phase: database.phase,
       recoverableFrom: database.recoverableFrom,
+      volumeSize: instance.spec.database?.volume?.size?.toString(),
       members: database.members,
       promotion: database.promotion,
     },

@@ -965,6 +965,9 @@ spec:
                     recoverableFrom:
                       description: The earliest time that it can be restored to.
                       type: string
+                    volumeSize:
+                      description: The size of each member's volume, which can only be raised.
+                      type: string
                     members:
                       description: The primary and its replicas.
                       type: array
