@@ -38,3 +38,10 @@ it("gives a record the zone's labels, and the TTL that it had in the file", () =
     { metadata: { labels: { zone: 'main' } }, spec: { ttl: 60 } },
   ]);
 });
+
+it('completes a set of which the zone has only a part, unless it has other data there too', () => {
+  const [first, second, foreign] = [10, 20, 30].map((priority) => record('MX', { priority, mailServer: 'mx.test' }));
+  const plan = (...present) => planImport({ zone, records: [first, second] }, zone, present);
+  expect(plan(first)).toMatchObject({ added: [{ spec: second.spec }], conflicting: [] });
+  expect(plan(first, foreign)).toMatchObject({ added: [], conflicting: [{ spec: second.spec }] });
+});

@@ -1,4 +1,4 @@
-// The import of a zone file, which never changes an answer that a zone already gives.
+// The import of a zone file, which never replaces data that a zone has, or mixes it with other data.
 import { KubeError, sameJson } from '@trimtab/reconcile-kit/objects';
 import { create, type Cluster } from './edits.ts';
 import type { DNSZone } from './kinds.ts';
@@ -22,18 +22,24 @@ export function planImport(
   present: readonly DnsRecord[],
 ): ImportPlan {
   const byName = Map.groupBy(present, ({ spec }) => fullName(spec.name, existing));
+  const inFile = Map.groupBy(records, ({ spec }) => fullName(spec.name, existing));
   const dataOf = (record: RecordManifest): string[] =>
     valuesOf(record).map((value) => `${typeOf(record)} ${value.replace(/\.$/, '')}`);
   const plan: ImportPlan = { added: [], conflicting: [] };
   for (const record of records) {
-    const [type, there] = [typeOf(record), byName.get(fullName(record.spec.name, existing)) ?? []];
+    const [type, name] = [typeOf(record), fullName(record.spec.name, existing)];
+    const there = byName.get(name) ?? [];
     const served = new Set(there.flatMap(dataOf));
     if (dataOf(record).every((data) => served.has(data))) continue;
     // An address of either family takes the place of all those that were made for an Ingress or a project.
     const overrides = (other: DnsRecord): boolean =>
       Boolean(generatorOf(other)) && isAddress(type) && isAddress(typeOf(other));
+    // Each MX, TXT or the like is an object of its own, so an import that was cut short may have left part of a set.
+    const rest = new Set(inFile.get(name)?.flatMap((each) => (each === record ? [] : dataOf(each))));
+    const differs = (other: DnsRecord): boolean =>
+      clash(type, typeOf(other)) && !dataOf(other).every((data) => rest.has(data));
     const metadata = { ...record.metadata, labels: labelsFor(existing) };
-    const list = there.some((other) => clash(type, typeOf(other)) || overrides(other)) ? plan.conflicting : plan.added;
+    const list = there.some((other) => differs(other) || overrides(other)) ? plan.conflicting : plan.added;
     list.push({ ...record, metadata, spec: { ...record.spec, ttl: record.spec.ttl ?? zone.spec.ttl } });
   }
   return plan;
