@@ -14,10 +14,16 @@ async function projectNames(words: readonly string[]): Promise<string[]> {
   return namesIn({ ...options, instance: words.includes('--instance') }).catch(() => []);
 }
 
+/** Bash splits `--flag=value` into three words, and the other shells leave it whole. */
+function splitAtEquals(word: string): string[] {
+  return word === '=' ? [] : (/^(--[^=]+)=(.*)/.exec(word)?.slice(1) ?? [word]);
+}
+
 /** `words` are those after `trimtab`. The last is the one being typed, and may be empty. */
 async function completionsFor(program: Command, words: readonly string[]): Promise<string[]> {
   let [command, given, awaitsValue] = [program, 0, false];
-  for (const word of words.slice(0, -1)) {
+  const before = words.slice(0, -1).flatMap(splitAtEquals);
+  for (const word of before) {
     const [subcommand, isValue] = [command.commands.find((each) => each.name() === word), awaitsValue];
     awaitsValue =
       !isValue && command.options.some(({ long, short, required }) => required && [long, short].includes(word));
@@ -31,7 +37,7 @@ async function completionsFor(program: Command, words: readonly string[]): Promi
     ? help.visibleOptions(command).flatMap(({ long }) => long ?? [])
     : [
         ...help.visibleCommands(command).map((each) => each.name()),
-        ...(argument?.name() === 'project' ? await projectNames(words) : (argument?.argChoices ?? [])),
+        ...(argument?.name() === 'project' ? await projectNames(before) : (argument?.argChoices ?? [])),
       ];
   return offered.filter((word) => word.startsWith(typed));
 }
