@@ -69,11 +69,73 @@ it('ends its wait with the cause and the next step, as plain text', async () => 
   expect((await project('list')).stdout).toMatch(/^default +refused +Failing +Too many/m);
 });
 
+/** Makes a project with that status, runs a switchover, and has db-1 take over as the operator would. */
+async function switchOver(name, reason, [primary, replica], ...args) {
+  const object = { apiVersion: 'supacontrol.qubitquilt.com/v1alpha1', kind: 'SupabaseProject', metadata: { name } };
+  const report = (observedGeneration, members) => {
+    const found = { reason, message: 'Something else is wrong.', observedGeneration };
+    const conditions = [
+      { type: 'Ready', status: 'False', ...found },
+      { type: 'Stalled', status: 'True', ...found },
+    ];
+    return cluster.request('PATCH', `${projects}/${name}/status`, { status: { conditions, database: { members } } });
+  };
+  await cluster.request('POST', projects, object);
+  await report(1, [
+    { name: 'db-0', role: 'primary', state: primary },
+    { name: 'db-1', role: 'replica', state: replica },
+  ]);
+  const switching = project('switchover', name, ...args);
+  const asked = await eventually(
+    async () => (await cluster.request('GET', `${projects}/${name}`)).spec.database.promote,
+  );
+  await report(2, [{ name: 'db-1', role: 'primary', state: 'Ready' }]);
+  return { ...(await switching), asked };
+}
+
+it('switches a project over whose migration fails', async () => {
+  expect(await switchOver('migrating', 'MigrationFailed', ['Ready', 'Streaming'])).toMatchObject({
+    exitCode: 0,
+    stdout: 'db-1 is the primary of migrating.',
+  });
+});
+
+it('promotes a replica in place of a primary that has lost its data, once that is confirmed', async () => {
+  const { exitCode, asked } = await switchOver('lost', 'DataLost', ['DataLost', 'Unknown'], '--force', '--yes');
+  expect([exitCode, asked]).toEqual([0, { member: 1, force: true }]);
+  const members = [
+    { name: 'db-1', role: 'primary', state: 'DataLost' },
+    { name: 'db-2', role: 'replica', state: 'Unknown' },
+  ];
+  await cluster.request('PATCH', `${projects}/lost/status`, { status: { database: { members } } });
+  expect((await project('switchover', 'lost')).stderr).toMatch(/db-2 had not received are lost.\n.*Add --yes/);
+});
+
+it("lists an administrator's instances, and prints YAML for their jobs that the API server takes", async () => {
+  const spec = { projectName: 'legacy' };
+  const instance = { apiVersion: 'supacontrol.qubitquilt.com/v1alpha1', kind: 'SupabaseInstance', spec };
+  await cluster.kubectl(['create', '-f-'], JSON.stringify({ ...instance, metadata: { name: 'legacy' } }));
+  const [listed, ...printed] = await Promise.all([
+    project('list', '--instance'),
+    project('clone', 'legacy', 'twin', '--instance', '--dry-run'),
+    project('backup', 'legacy', '--instance', '--dry-run'),
+  ]);
+  expect(listed.stdout).toMatch(/^NAMESPACE .*\n- +legacy +Progressing [^\n]*$/);
+  expect(printed[0].stderr).toContain('webhooks, cron jobs and subscriptions are off');
+  const yaml = printed.map(({ stdout }) => stdout).join('\n---\n');
+  expect(JSON.parse(await cluster.kubectl(['apply', '--dry-run=server', '-ojson', '-f-'], yaml)).items).toMatchObject([
+    { kind: 'SupabaseInstance', spec: { projectName: 'twin', database: { restoreFrom: { instance: 'legacy' } } } },
+    { kind: 'SupabaseBackup', spec: { instanceRef: { name: 'legacy' } } },
+  ]);
+});
+
 it.each([
   ['pro', 'project'],
   ['project p', 'psql proxy'],
   ['project restore shop --t', '--timeout --time'],
   ['project env --context trimtab-local sh', 'shop'],
+  ['project env --context = trimtab-local sh', 'shop'],
+  ['project env --context=trimtab-local sh', 'shop'],
   ['project env --context missing sh', ''],
   ['completion ""', 'bash zsh fish'],
 ])('has Bash complete trimtab %s', async (line, words) => {

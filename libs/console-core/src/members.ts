@@ -50,8 +50,23 @@ export function lagOf(member: Member, project: Project, pods: readonly KubeObjec
   return own === undefined || primary === undefined ? undefined : Math.max(0, primary - own);
 }
 
-export function promotionOf({ name }: Member): ProjectPatch {
-  return { database: { promote: { member: Number(name.at(-1)), force: null } } };
+/** No replica can stream then, and promoting one is the way out. It loses the rows that it had not received. */
+export function hasLostPrimary(project: Project): boolean {
+  return membersOf(project).some(({ state }) => state === 'DataLost');
+}
+
+export function canTakeOver({ role, state }: Member, project: Project): boolean {
+  return role === 'replica' && (state === 'Streaming' || hasLostPrimary(project));
+}
+
+/** After a loss of the primary, the operator takes a replica that may be behind another only with `force`. */
+export function promotionOf({ name }: Member, force = false): ProjectPatch {
+  return { database: { promote: { member: Number(name.at(-1)), force: force || null } } };
+}
+
+/** A project may be stalled for other reasons, such as a migration that fails, and still take changes. */
+export function isSpecRefused(project: Project): boolean {
+  return refusals.includes(conditionOf(project, 'Stalled')?.reason ?? '');
 }
 
 /** Set if the operator has given up on the member that the spec names. */
@@ -65,11 +80,11 @@ export function failedSwitchoverOf({ spec, status }: Project): string | undefine
  * The operator acts on each value of `promote` once. So to ask for a member that the field names already, as after a
  * failover away from it, the field is removed until the operator has seen that.
  */
-export async function switchOver(cluster: Cluster, seen: Project, member: Member): Promise<Project> {
+export async function switchOver(cluster: Cluster, seen: Project, member: Member, force = false): Promise<Project> {
   // The request would stay in the spec, and be acted on whenever someone mends the rest.
-  if (refusals.includes(conditionOf(seen, 'Stalled')?.reason ?? ''))
+  if (isSpecRefused(seen))
     throw new Error(`The project takes no change until this is mended: ${readinessOf(seen).message}`);
-  const patch = promotionOf(member);
+  const patch = promotionOf(member, force);
   if (seen.spec.database?.promote?.member !== patch.database?.promote?.member) return edit(cluster, seen, patch);
   const cleared = await edit(cluster, seen, { database: { promote: null } } satisfies ProjectPatch);
   for (let waited = 0; waited < patienceSeconds; waited += 1) {

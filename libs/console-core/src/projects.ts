@@ -75,9 +75,13 @@ export function copyOf(source: Project, { name, time, backup, schemaOnly, expire
 /** What someone should know before they make a copy. */
 export function copyNotices(source: Project, { backup }: RestorePoint): string[] {
   const key = isInstance(source) ? source.spec.backup?.encryptionKeySecretRef : undefined;
+  const muted = isInstance(source)
+    ? "The copy's webhooks, cron jobs and subscriptions are off. To switch the first two on, run select supabase_copy.resume('webhooks'), and the same with 'cron'."
+    : 'The copy sends no mail, fires no webhook and runs no cron job, until you set sendMail, fireWebhooks and runCronJobs in its spec.cloneFrom.';
   return [
-    backup &&
-      "A copy of a backup keeps the database's webhooks, which call the same addresses. In a copy of a moment they are off.",
+    backup
+      ? "A copy of a backup keeps the database's webhooks, which call the same addresses. In a copy of a moment they are off."
+      : muted,
     key && `The copy's backups are encrypted as its source's are. Create the Secret ${key.name} in its namespace too.`,
   ].filter((notice) => typeof notice === 'string');
 }

@@ -26,7 +26,6 @@ export interface Access {
   verb: 'get' | 'list' | 'create' | 'patch' | 'delete';
   /** With its group, as in `dnszones.bindy.firestoned.io`. */
   resource: string;
-  subresource?: string | undefined;
   namespace?: string | undefined;
   name?: string | undefined;
 }

@@ -123,20 +123,32 @@ export async function restore(name: string, options: ChangeOptions & RestorePoin
   );
 }
 
-export async function switchover(name: string, wanted: string | undefined, options: ChangeOptions): Promise<void> {
+export async function switchover(
+  name: string,
+  wanted: string | undefined,
+  options: ChangeOptions & { force?: boolean },
+): Promise<void> {
   const { client, project } = await findProject(name, options);
   const members = core.membersOf(project);
-  const member = members.find((each) => each.state === 'Streaming' && (wanted ?? each.name) === each.name);
+  const member = members.find((each) => core.canTakeOver(each, project) && (wanted ?? each.name) === each.name);
   if (!member) {
     const states = members.map((each) => `${each.name} (${each.role}, ${each.state})`).join(', ') || 'none';
     throw new UserError(`Only a replica that streams can take over. The members of ${name} are: ${states}.`);
   }
-  if (printedInstead(core.manifestAfter(project, core.promotionOf(member)), options)) return;
+  const isLost = core.hasLostPrimary(project);
+  const force = isLost && options.force;
+  if (printedInstead(core.manifestAfter(project, core.promotionOf(member, force)), options)) return;
   warnIfManaged(project);
-  let object = await core.switchOver(client, project, member);
+  if (isLost)
+    await confirm(
+      project,
+      `The primary has lost its data. Rows that ${member.name} had not received are lost.`,
+      options,
+    );
+  let object = await core.switchOver(client, project, member, force);
   const isOver = (current: Project | undefined): boolean => {
-    const primary = core.primaryOf(orFailure(current));
-    const failure = current && core.failedSwitchoverOf(current);
+    const live = current && !core.isSpecRefused(current) ? current : orFailure(current);
+    const [primary, failure] = [core.primaryOf(live), core.failedSwitchoverOf(live)];
     if (failure) throw new UserError(failure);
     return primary?.name === member.name && primary.state === 'Ready';
   };

@@ -43,6 +43,7 @@ export function addProjectCommands(program: Command): void {
     .option('--volume-size <size>', 'such as 20Gi');
   command('list', 'list', 'list the projects')
     .option('-A, --all-namespaces', 'in every namespace')
+    .addOption(new Option('--instance', 'list the SupabaseInstances instead').conflicts('namespace'))
     .option('--json', 'print the objects as JSON');
   onProject('env', 'env <project>', 'print its URL and keys as a .env file').option('--json', 'print JSON instead');
   onProject('psql', 'psql <project> [arguments...]', 'open psql on its primary; give arguments for psql after --');
@@ -66,8 +67,10 @@ export function addProjectCommands(program: Command): void {
     .addOption(
       new Option('--expires-after <duration>', 'delete the copy after this long, such as 72h').conflicts('instance'),
     );
-  changing(
-    onProject('switchover', 'switchover <project> [member]', 'make a replica the primary; default: one that streams'),
-  );
+  confirming(
+    changing(
+      onProject('switchover', 'switchover <project> [member]', 'make a replica the primary; default: one that streams'),
+    ),
+  ).option('--force', 'if the primary has lost its data: also give up rows that only another replica has');
   confirming(changing(onProject('remove', 'delete <project>', 'delete it, after a last backup')));
 }

@@ -1,29 +1,23 @@
-import {
-  backupKindOf,
-  isAbout,
-  needsAttention,
-  readinessOf,
-  SupabaseProject,
-  type Project,
-} from '@trimtab/console-core';
+import { backupKindOf, isAbout, needsAttention, readinessOf, type Project } from '@trimtab/console-core';
 import type { KubeClient } from '@trimtab/reconcile-kit';
 import { announce, printable, table } from '../terminal.ts';
-import { targetOf, type TargetOptions } from './target.ts';
+import { kindFor, targetOf, type TargetOptions } from './target.ts';
 
 export async function list(options: TargetOptions & { allNamespaces?: boolean }): Promise<void> {
   const { client, namespace } = await targetOf(options);
-  const projects = await client.list(SupabaseProject, options.allNamespaces ? {} : { namespace });
+  const projects = await client.list(kindFor(options), options.allNamespaces ? {} : { namespace });
   if (options.json) {
     console.log(JSON.stringify(projects));
     return;
   }
   if (projects.length === 0) {
-    announce(`There is no project in ${options.allNamespaces ? 'any namespace' : namespace}.`);
+    const place = options.allNamespaces ? 'any namespace' : namespace;
+    announce(options.instance ? 'There is no instance.' : `There is no project in ${place}.`);
     return;
   }
   const rows = projects.map((project) => {
     const { state, message } = readinessOf(project);
-    const { name, namespace: own = '' } = project.metadata;
+    const { name, namespace: own = '-' } = project.metadata;
     return [own, name, state, project.status?.apiUrl ?? '', needsAttention(project) ? message : ''].map(printable);
   });
   console.log(table([['NAMESPACE', 'NAME', 'STATE', 'URL', 'CAUSE'], ...rows]));

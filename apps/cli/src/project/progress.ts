@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   conditionOf,
+  isOutage,
   kindOf,
   nextStepFor,
   readinessOf,
@@ -8,7 +9,7 @@ import {
   type Project,
   type Resource,
 } from '@trimtab/console-core';
-import { ConnectionError, DeadlineError, hasCode, type KubeClient } from '@trimtab/reconcile-kit';
+import { ConnectionError, DeadlineError, KubeError, type KubeClient } from '@trimtab/reconcile-kit';
 import { announce, printable, UserError } from '../terminal.ts';
 
 interface Waiting<T> {
@@ -64,8 +65,8 @@ export async function waitUntil<T extends Resource>(waiting: Waiting<T>): Promis
       if (isOver(current)) return last;
     } catch (error) {
       // The work goes on in the cluster, so a link that drops for a moment is no reason to give up.
-      if (!(error instanceof ConnectionError || error instanceof DeadlineError || hasCode(error, 500, 502, 503, 504)))
-        throw error;
+      const isAway = error instanceof ConnectionError || error instanceof DeadlineError;
+      if (!isAway && !(error instanceof KubeError && isOutage(error.code))) throw error;
       show('… The cluster does not answer. Trying again.');
     }
     await sleep(pollMs);

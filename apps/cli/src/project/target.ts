@@ -22,7 +22,7 @@ export async function targetOf({ context, namespace }: TargetOptions): Promise<T
   return { client, kubeconfig, namespace: namespace ?? (await namespaceOfContext(kubeconfig)) };
 }
 
-const kindFor = ({ instance }: TargetOptions): Kind<Project> => (instance ? SupabaseInstance : SupabaseProject);
+export const kindFor = ({ instance }: TargetOptions): Kind<Project> => (instance ? SupabaseInstance : SupabaseProject);
 
 export async function namesIn(options: TargetOptions): Promise<string[]> {
   const { client, namespace } = await targetOf(options);

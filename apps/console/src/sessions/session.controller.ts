@@ -33,7 +33,6 @@ const word = z.string().max(253);
 const access: z.ZodType<Access> = z.object({
   verb: z.enum(['get', 'list', 'create', 'patch', 'delete']),
   resource: word,
-  subresource: word.optional(),
   namespace: word.optional(),
   name: word.optional(),
 });

@@ -1,7 +1,9 @@
-import { Text } from '@mantine/core';
+import { Checkbox, Text } from '@mantine/core';
 import {
+  canTakeOver,
   conditionOf,
   failedSwitchoverOf,
+  hasLostPrimary,
   lagOf,
   manifestAfter,
   membersOf,
@@ -10,7 +12,7 @@ import {
 } from '@trimtab/console-core';
 import type { Member, Project } from '@trimtab/console-core';
 import { kinds } from '@trimtab/reconcile-kit/objects';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { DialogAction } from '../components/action.tsx';
 import { PlainTable } from '../components/data-table.tsx';
 import { Form } from '../components/form.tsx';
@@ -28,31 +30,49 @@ function colourOf({ state }: Member): string {
   return ['Failing', 'DataLost', 'Ahead'].includes(state) ? 'red' : 'yellow';
 }
 
-function Switchover({ project, member }: { project: Project; member: Member }): ReactNode {
-  // Once the primary has lost its data, no replica can stream, and promoting one is the way out.
-  const hasNoPrimary = membersOf(project).some(({ state }) => state === 'DataLost');
+interface SwitchoverProps {
+  project: Project;
+  member: Member;
+}
+
+function SwitchoverForm({ project, member }: SwitchoverProps): ReactNode {
+  const isLost = hasLostPrimary(project);
+  const [isTicked, setTicked] = useState(false);
+  const force = isLost && isTicked;
+  return (
+    <Form
+      submitLabel="Switch over"
+      changes={project}
+      confirm={isLost ? project.metadata.name : undefined}
+      manifests={[manifestAfter(project, promotionOf(member, force))]}
+      onSubmit={() => switchOver(cluster, project, member, force)}
+    >
+      <Text size="sm">
+        {member.name} becomes the primary.{' '}
+        {isLost ? 'Rows that it had not received are lost.' : 'Writes stop for a few seconds, and no row is lost.'}
+      </Text>
+      {isLost && (
+        <Checkbox
+          label="With force"
+          description="Also give up rows that only another replica has. Otherwise the operator refuses if there may be any."
+          checked={isTicked}
+          onChange={({ target }) => setTicked(target.checked)}
+        />
+      )}
+    </Form>
+  );
+}
+
+function Switchover({ project, member }: SwitchoverProps): ReactNode {
   return (
     <DialogAction
       label="Switch over"
       subject={`to ${member.name}`}
       size="compact-sm"
       needs={accessToObject('patch', project)}
-      unless={member.state !== 'Streaming' && !hasNoPrimary && 'Only a replica that streams can take over.'}
+      unless={!canTakeOver(member, project) && 'Only a replica that streams can take over.'}
     >
-      <Form
-        submitLabel="Switch over"
-        changes={project}
-        confirm={hasNoPrimary ? project.metadata.name : undefined}
-        manifests={[manifestAfter(project, promotionOf(member))]}
-        onSubmit={() => switchOver(cluster, project, member)}
-      >
-        <Text size="sm">
-          {member.name} becomes the primary.{' '}
-          {hasNoPrimary
-            ? 'Rows that it had not received are lost.'
-            : 'Writes stop for a few seconds, and no row is lost.'}
-        </Text>
-      </Form>
+      <SwitchoverForm project={project} member={member} />
     </DialogAction>
   );
 }
