@@ -12,7 +12,7 @@ import {
   violationsOn,
 } from '@trimtab/testbed/console';
 import { parse } from 'yaml';
-import { conditions, project, record, startStage, supabase, zone } from './stage.ts';
+import { conditions, project, record, startStage, zone } from './stage.ts';
 
 let stage, server, browser;
 const pages: Awaited<ReturnType<typeof newPage>>[] = [];
@@ -146,6 +146,35 @@ describe('a user with few rights', () => {
     await shows(page, `There is no SupabaseProject ${team.namespace}/none`);
   });
 
+  it('can do a job in the one way that their Role allows', async () => {
+    const { namespace, token } = await stage.team(['get', 'list', 'watch']);
+    const role = `/apis/rbac.authorization.k8s.io/v1/namespaces/${namespace}/roles/dev`;
+    const { rules } = await stage.cluster.request('GET', role);
+    const creating = { apiGroups: ['*'], resources: ['supabaseprojects', 'txtrecords'], verbs: ['create'] };
+    await stage.cluster.request('PATCH', role, { rules: [...rules, creating] });
+    await stage.put(project(namespace, 'shop'), { database: { recoverableFrom: '2025-01-01T00:00:00Z' } });
+    await stage.put(zone(namespace));
+
+    const page = await visit({ token }, `/projects/${namespace}/shop?tab=backups`, { timezoneId: 'UTC' });
+    await press(page, 'Restore to a moment');
+    await shows(page, 'may not create supabaserestores');
+    await shows(page, 'The copy sends no mail');
+    await page.getByRole('textbox', { name: 'Moment' }).fill('2025-07-01T12:00:05');
+    await press(page, 'Create the copy');
+    await page.getByRole('heading', { name: 'shop-copy' }).waitFor();
+    expect((await stage.read(project(namespace, 'shop-copy'))).spec).toEqual({
+      cloneFrom: expect.objectContaining({ project: 'shop', time: '2025-07-01T12:00:05.000Z' }),
+    });
+
+    await page.goto(`/dns/${namespace}/example.com`);
+    await press(page, 'Add a record');
+    await page.getByRole('textbox', { name: 'Name' }).fill('note');
+    await page.getByRole('combobox', { name: 'Type' }).fill('TXT');
+    await page.getByRole('textbox', { name: 'Value' }).fill('hello');
+    await press(page, 'Save the record');
+    await shows(page.getByRole('row', { name: /^note/ }), 'hello');
+  });
+
   it('is asked for a namespace that cannot be guessed, once', async () => {
     const { token, namespace: home } = await stage.team(['get']);
     const { namespace } = await stage.team(['*'], { kind: 'ServiceAccount', namespace: home, name: 'dev' });
@@ -197,10 +226,14 @@ describe('a form', () => {
       'kustomize.toolkit.fluxcd.io/name': 'apps',
       'kustomize.toolkit.fluxcd.io/namespace': 'flux-system',
     };
-    const shop = await stage.put(project(team.namespace, 'shop', {}, { labels }), { limits: { databaseReplicas: 3 } });
+    const status = { limits: { databaseReplicas: 3 }, database: { volumeSize: '20Gi' } };
+    const shop = await stage.put(project(team.namespace, 'shop', {}, { labels }), status);
     const page = await visit(team, `/projects/${team.namespace}/shop?tab=settings`);
     await press(page, 'Resize shop');
     await shows(page, 'Managed by Flux (Kustomization flux-system/apps)');
+    await page.getByLabel('Volume size').fill('10Gi');
+    await expectBeside(page, 'Volume size', 'cannot shrink from 20Gi');
+    await page.getByLabel('Volume size').clear();
     await page.getByLabel('Database members').fill('4');
     await expectBeside(page, 'Database members', 'at most 3');
     await page.getByLabel('Database members').fill('3');
@@ -235,6 +268,78 @@ describe('a form', () => {
     expect((await stage.read(www)).spec).toEqual({ name: 'www', ipv4Addresses: ['192.0.2.2'], ttl: 60 });
   });
 
+  it("keeps what was typed when another's change takes its row off the page", async () => {
+    const team = await stage.team();
+    await stage.put(zone(team.namespace));
+    const www = await stage.put(record(team.namespace, 'ARecord', { name: 'www', ipv4Address: '192.0.2.1' }));
+    const page = await visit(team, `/dns/${team.namespace}/example.com?find=192.0.2.1`);
+    await press(page, 'Edit A www.example.com');
+    await page.getByRole('textbox', { name: 'Value' }).fill('192.0.2.2');
+    await stage.patch(www, { spec: { ipv4Address: '192.0.2.3' } });
+    await shows(page, '0 of 1');
+    await stage.remove(www);
+    await page.getByText('0 of 1').waitFor({ state: 'detached' });
+    expect(await page.getByRole('textbox', { name: 'Value' }).inputValue()).toBe('192.0.2.2');
+    await press(page, 'Cancel');
+    await shows(page, 'The zone has only its SOA');
+  });
+
+  it("puts the API server's refusal of a record beside its field", async () => {
+    const team = await stage.team();
+    await stage.put(zone(team.namespace));
+    const crd = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions/nsrecords.bindy.firestoned.io';
+    const { versions } = (await stage.cluster.request('GET', crd)).spec;
+    for (const { schema } of versions) schema.openAPIV3Schema.properties.spec.properties.nameserver.maxLength = 5;
+    await stage.cluster.request('PATCH', crd, { spec: { versions } });
+    const page = await visit(team, `/dns/${team.namespace}/example.com`);
+    await press(page, 'Add a record');
+    await page.getByRole('textbox', { name: 'Name' }).fill('child');
+    await page.getByRole('combobox', { name: 'Type' }).fill('NS');
+    await page.getByRole('textbox', { name: 'Value' }).fill('ns.example.net');
+    await press(page, 'Save the record');
+    await expectBeside(page, 'Value', 'Too long');
+  });
+
+  it('promotes a replica in place of a primary that has lost its data, with force if that is ticked', async () => {
+    const team = await stage.team();
+    const members = [
+      { name: 'db-0', role: 'primary', state: 'DataLost' },
+      { name: 'db-1', role: 'replica', state: 'Unknown' },
+    ];
+    const shop = await stage.put(project(team.namespace, 'shop'), { database: { members } });
+    const page = await visit(team, `/projects/${team.namespace}/shop`);
+    await press(page, 'Switch over to db-1');
+    await page.getByRole('checkbox', { name: 'With force' }).check();
+    await page.getByLabel('Type shop to confirm').fill('shop');
+    await press(page.getByRole('dialog'), 'Switch over');
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    expect((await stage.read(shop)).spec).toEqual({ database: { promote: { member: 1, force: true } } });
+  });
+
+  it('undoes a restore in place, to the very moment, and deletes a backup', async () => {
+    const { namespace, token } = await stage.team();
+    await stage.put(project(namespace, 'shop'), { database: { recoverableFrom: '2025-01-01T00:00:00Z' } });
+    const about = (kind, name, spec = {}) => ({
+      ...project(namespace, name, { projectRef: { name: 'shop' }, ...spec }),
+      kind,
+    });
+    const undo = { time: '2025-07-01T10:00:05.123456Z' };
+    await stage.put(about('SupabaseRestore', 'hasty', { backup: 'old' }), { phase: 'Completed', undo });
+    await stage.put(about('SupabaseProjectBackup', 'old'), { phase: 'Completed' });
+    const page = await visit({ token }, `/projects/${namespace}/shop?tab=backups`);
+    await press(page, 'Undo hasty');
+    await page.getByLabel('Type shop to confirm').fill('shop');
+    await press(page, 'Restore in place');
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    expect((await stage.list(namespace, 'supabaserestores')).map(({ spec }) => spec.time)).toContain(undo.time);
+
+    await press(page, 'Delete old');
+    await page.getByLabel('Type old to confirm').fill('old');
+    await press(page.getByRole('dialog'), 'Delete');
+    await shows(page, 'There is no backup yet');
+    expect(await stage.list(namespace, 'supabaseprojectbackups')).toEqual([]);
+  });
+
   it('asks for the name before it destroys data, and for a moment that is not ambiguous', async () => {
     const team = await stage.team();
     await stage.put(project(team.namespace, 'shop'), { database: { recoverableFrom: '2025-01-01T00:00:00Z' } });
@@ -259,10 +364,7 @@ describe('a form', () => {
     await page.getByLabel('Type shop to confirm').fill('shop');
     await press(page, 'Restore in place');
     await page.getByRole('table', { name: 'Restores' }).waitFor();
-    const { items } = await stage.cluster.request(
-      'GET',
-      `/apis/${supabase}/namespaces/${team.namespace}/supabaserestores`,
-    );
+    const items = await stage.list(team.namespace, 'supabaserestores');
     expect(items.map(({ spec }) => spec)).toEqual([{ projectRef: { name: 'shop' }, time: '2025-07-01T10:00:05.000Z' }]);
   });
 });

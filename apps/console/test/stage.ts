@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { ourCrds, startControlPlane, tempFolder } from '@trimtab/testbed';
 
-export const supabase = 'supacontrol.qubitquilt.com/v1alpha1';
+const supabase = 'supacontrol.qubitquilt.com/v1alpha1';
 const bindy = 'bindy.firestoned.io/v1beta1';
 
 export async function startStage({ apiServerFlags = [] as string[], without = 'nothing' } = {}) {
@@ -20,6 +20,9 @@ export async function startStage({ apiServerFlags = [] as string[], without = 'n
     settings: { KUBERNETES_URL: cluster.server, KUBERNETES_CA_FILE: join(files.path, 'ca.crt') },
     read: (object) => cluster.request('GET', pathOf(object)),
     patch: (object, patch) => cluster.request('PATCH', pathOf(object), patch),
+    remove: (object) => cluster.request('DELETE', pathOf(object)),
+    list: async (namespace, plural) =>
+      (await cluster.request('GET', `/apis/${supabase}/namespaces/${namespace}/${plural}`)).items,
     /** Creates an object, and gives it a status as its controller would. */
     async put(object, status?) {
       await cluster.request('POST', pathOf(object).replace(/\/[^/]+$/, ''), object);

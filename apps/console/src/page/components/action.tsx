@@ -1,17 +1,19 @@
 import { Button, Modal, Tooltip, type ButtonProps } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import type { Access } from '@trimtab/console-core';
-import { createContext, type ReactNode } from 'react';
-import { useDenial } from '../server/access.ts';
+import { createContext, use, useEffect, type ReactNode } from 'react';
+import { useDenial, type Needs } from '../server/access.ts';
 
 /** Closes the dialog that a form is in. */
 export const CloseDialog = createContext<(() => void) | undefined>(undefined);
+
+/** Keeps the table row that a dialog belongs to, until the function that it returns is called. */
+export const KeepRow = createContext<(() => () => void) | undefined>(undefined);
 
 interface ActionProps extends Pick<ButtonProps, 'variant' | 'size' | 'loading'> {
   label: string;
   /** What it acts on, where several buttons have one label. */
   subject?: string;
-  needs: Access;
+  needs: Needs;
   /** Why it cannot be done just now, whoever asks. */
   unless?: string | false | undefined;
 }
@@ -47,6 +49,8 @@ export function Action({
 /** Opens its children in a dialog. They are made anew each time, from the object as it is then. */
 export function DialogAction({ children, ...action }: ActionProps & { children: ReactNode }): ReactNode {
   const [isOpen, { open, close }] = useDisclosure();
+  const keepRow = use(KeepRow);
+  useEffect(() => (isOpen ? keepRow?.() : undefined), [isOpen, keepRow]);
   const title = [action.label, action.subject].filter(Boolean).join(' ');
   return (
     <>

@@ -1,6 +1,7 @@
 import { Group, Pagination, Stack, Table, Text, TextInput } from '@mantine/core';
-import { useMemo, type ReactNode } from 'react';
+import { useCallback, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useSearch } from '../navigation/search.ts';
+import { KeepRow } from './action.tsx';
 import { Notice } from './notices.tsx';
 
 interface TableProps<Row> {
@@ -15,7 +16,39 @@ interface TableProps<Row> {
 
 const pageSize = 50;
 
-export function PlainTable<Row>({ label, rows, keyOf, columns, empty }: TableProps<Row>): ReactNode {
+interface RowProps<Row> extends Pick<TableProps<Row>, 'columns'> {
+  row: Row;
+  onKeep: (row: Row | undefined) => void;
+}
+
+function TableRow<Row>({ row, columns, onKeep }: RowProps<Row>): ReactNode {
+  const [isKept, setKept] = useState(false);
+  const keep = useCallback(() => {
+    setKept(true);
+    return () => setKept(false);
+  }, []);
+  useEffect(() => {
+    if (!isKept) return undefined;
+    onKeep(row);
+    return () => onKeep(undefined);
+  }, [isKept, row, onKeep]);
+  return (
+    <Table.Tr>
+      <KeepRow value={keep}>
+        {Object.entries(columns).map(([heading, cell]) => (
+          <Table.Td key={heading} data-label={heading}>
+            <div>{cell(row)}</div>
+          </Table.Td>
+        ))}
+      </KeepRow>
+    </Table.Tr>
+  );
+}
+
+export function PlainTable<Row>({ label, rows: given, keyOf, columns, empty }: TableProps<Row>): ReactNode {
+  // Someone else's change may take a row off the page while its dialog is open, and what was typed would go with it.
+  const [kept, setKept] = useState<Row>();
+  const rows = kept === undefined || given.some((row) => keyOf(row) === keyOf(kept)) ? given : [...given, kept];
   if (rows.length === 0) return <Notice>{empty}</Notice>;
   return (
     <Table className="cards" aria-label={label} highlightOnHover>
@@ -28,13 +61,7 @@ export function PlainTable<Row>({ label, rows, keyOf, columns, empty }: TablePro
       </Table.Thead>
       <Table.Tbody>
         {rows.map((row) => (
-          <Table.Tr key={keyOf(row)}>
-            {Object.entries(columns).map(([heading, cell]) => (
-              <Table.Td key={heading} data-label={heading}>
-                <div>{cell(row)}</div>
-              </Table.Td>
-            ))}
-          </Table.Tr>
+          <TableRow key={keyOf(row)} row={row} columns={columns} onKeep={setKept} />
         ))}
       </Table.Tbody>
     </Table>
@@ -55,7 +82,6 @@ export function DataTable<Row>({
     () => rows.map((row) => ({ row, text: textOf(row).toLowerCase() })).sort((a, b) => (a.text < b.text ? -1 : 1)),
     [rows, textOf],
   );
-  if (rows.length === 0) return <Notice>{table.empty}</Notice>;
   const words = find.toLowerCase().split(/\s+/);
   const found = sorted.filter(({ text }) => words.every((word) => text.includes(word)));
   const pages = Math.ceil(found.length / pageSize);
@@ -63,21 +89,23 @@ export function DataTable<Row>({
   const shown = found.slice((number - 1) * pageSize, number * pageSize).map(({ row }) => row);
   return (
     <Stack gap="xs">
-      <Group justify="space-between" wrap="nowrap">
-        {/* The URL follows a moment later, and a field that waited for it would lose its cursor. */}
-        <TextInput
-          type="search"
-          aria-label={`Search ${table.label.toLowerCase()}`}
-          placeholder="Search"
-          w={320}
-          defaultValue={find}
-          onChange={({ target }) => change({ find: target.value, page: undefined })}
-        />
-        <Text role="status" size="sm" c="dimmed" style={{ whiteSpace: 'nowrap' }}>
-          {found.length.toLocaleString('en')} of {rows.length.toLocaleString('en')}
-        </Text>
-      </Group>
-      <PlainTable {...table} rows={shown} empty={`Nothing matches "${find}".`} />
+      {rows.length > 0 && (
+        <Group justify="space-between" wrap="nowrap">
+          {/* The URL follows a moment later, and a field that waited for it would lose its cursor. */}
+          <TextInput
+            type="search"
+            aria-label={`Search ${table.label.toLowerCase()}`}
+            placeholder="Search"
+            w={320}
+            defaultValue={find}
+            onChange={({ target }) => change({ find: target.value, page: undefined })}
+          />
+          <Text role="status" size="sm" c="dimmed" style={{ whiteSpace: 'nowrap' }}>
+            {found.length.toLocaleString('en')} of {rows.length.toLocaleString('en')}
+          </Text>
+        </Group>
+      )}
+      <PlainTable {...table} rows={shown} empty={rows.length === 0 ? table.empty : `Nothing matches "${find}".`} />
       <Pagination
         total={pages}
         value={number}

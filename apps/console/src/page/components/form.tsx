@@ -35,7 +35,7 @@ function refusalsIn(error: unknown, paths: readonly string[]): Problems {
   if (error.details?.kind === 'namespaces') causes.push({ field: 'metadata.namespace', message: error.message });
   return Object.fromEntries(
     causes.flatMap(({ field = '', message = '' }) => {
-      const path = paths.find((each) => field.startsWith(each));
+      const path = paths.find((each) => `${field.replaceAll('[', '.')}.`.startsWith(`${each}.`));
       // The API server repeats the value and the field before its reason, and both stand right there.
       return path ? [[path, message.replace(/^Invalid value: ("[^"]*"|[^:]*): (\S+ in body )?/, '')]] : [];
     }),

@@ -113,56 +113,61 @@ export function RecordForm({ zone, records, record }: RecordFormProps): ReactNod
       changes={record}
       onRebase={(current) => rebase(current as DnsRecord)}
       onSubmit={submit}
+      problems={{ 'spec.name': undefined, 'spec.type': undefined, 'spec.ttl': undefined, spec: undefined }}
       manifests={
         result && [seen ? manifestAfter(seen, replacing(seen.spec, result.manifest)) : placed(result.manifest)]
       }
     >
-      <OtherZones zone={zone} labels={record ? record.metadata.labels : labelsFor(zone)} />
-      <SimpleGrid cols={{ base: 1, xs: 3 }}>
-        <TextInput
-          label="Name"
-          description={`In ${domainOf(zone)}. Its apex is @`}
-          required
-          data-autofocus
-          autoCapitalize="none"
-          {...bind('name')}
-          error={problems.name}
-        />
-        <Autocomplete
-          label="Type"
-          description="Choose one, or type any"
-          required
-          disabled={Boolean(record)}
-          data={[...examples.keys()]}
-          filter={({ options }) => options}
-          {...bind('type')}
-          error={problems.type}
-        />
-        <TextInput
-          label="TTL"
-          description="In seconds"
-          placeholder="The zone's"
-          inputMode="numeric"
-          {...bind('ttl')}
-          error={problems.ttl}
-        />
-      </SimpleGrid>
-      <Textarea
-        label="Value"
-        description="One on each line."
-        placeholder={examples.get(fields.type.toUpperCase())}
-        required
-        rows={3}
-        spellCheck={false}
-        autoCapitalize="none"
-        {...bind('values')}
-        error={problems.values}
-      />
-      {result && (
-        <div>
-          <Text size="sm">The servers will answer with:</Text>
-          <Preformatted>{result.served.join('\n')}</Preformatted>
-        </div>
+      {(refusals) => (
+        <>
+          <OtherZones zone={zone} labels={record ? record.metadata.labels : labelsFor(zone)} />
+          <SimpleGrid cols={{ base: 1, xs: 3 }}>
+            <TextInput
+              label="Name"
+              description={`In ${domainOf(zone)}. Its apex is @`}
+              required
+              data-autofocus
+              autoCapitalize="none"
+              {...bind('name')}
+              error={problems.name ?? refusals['spec.name']}
+            />
+            <Autocomplete
+              label="Type"
+              description="Choose one, or type any"
+              required
+              disabled={Boolean(record)}
+              data={[...examples.keys()]}
+              filter={({ options }) => options}
+              {...bind('type')}
+              error={problems.type ?? refusals['spec.type']}
+            />
+            <TextInput
+              label="TTL"
+              description="In seconds"
+              placeholder="The zone's"
+              inputMode="numeric"
+              {...bind('ttl')}
+              error={problems.ttl ?? refusals['spec.ttl']}
+            />
+          </SimpleGrid>
+          <Textarea
+            label="Value"
+            description="One on each line."
+            placeholder={examples.get(fields.type.toUpperCase())}
+            required
+            rows={3}
+            spellCheck={false}
+            autoCapitalize="none"
+            {...bind('values')}
+            error={problems.values ?? refusals.spec}
+          />
+          {result && (
+            <div>
+              <Text size="sm">The servers will answer with:</Text>
+              <Preformatted>{result.served.join('\n')}</Preformatted>
+            </div>
+          )}
+        </>
       )}
     </Form>
   );

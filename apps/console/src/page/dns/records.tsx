@@ -1,6 +1,15 @@
 import { Group, Text } from '@mantine/core';
-import { DNSRecord, fullName, generatorOf, labelsFor, managerOf, typeOf, valuesOf } from '@trimtab/console-core';
-import type { DnsRecord, DNSZone, RecordManifest } from '@trimtab/console-core';
+import {
+  ARecord,
+  fullName,
+  generatorOf,
+  labelsFor,
+  managerOf,
+  recordKinds,
+  typeOf,
+  valuesOf,
+} from '@trimtab/console-core';
+import type { Access, DnsRecord, DNSZone, RecordManifest } from '@trimtab/console-core';
 import type { ReactNode } from 'react';
 import { DialogAction } from '../components/action.tsx';
 import { DataTable } from '../components/data-table.tsx';
@@ -38,6 +47,11 @@ export const recordColumns: Record<string, (record: Pick<RecordManifest, 'kind' 
   ),
   TTL: ({ spec }) => <span style={{ whiteSpace: 'nowrap' }}>{spec.ttl ?? 'Default'}</span>,
 };
+
+/** Each type of record is a kind of its own, and a Role may allow only some. */
+export function accessToAddRecords(namespace: string | undefined): [Access, ...Access[]] {
+  return [accessTo('create', ARecord, namespace), ...recordKinds.map((kind) => accessTo('create', kind, namespace))];
+}
 
 interface RecordProps {
   record: DnsRecord;
@@ -77,7 +91,7 @@ export function Records({ zone }: { zone: DNSZone }): ReactNode {
             <DialogAction
               label="Add a record"
               variant="filled"
-              needs={accessTo('create', DNSRecord, zone.metadata.namespace)}
+              needs={accessToAddRecords(zone.metadata.namespace)}
               unless={!labelsFor(zone) && 'This zone selects no records. Give it a spec.recordsFrom first.'}
             >
               <RecordForm zone={zone} records={records} />

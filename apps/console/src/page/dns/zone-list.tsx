@@ -10,6 +10,7 @@ import { ObjectLink } from '../navigation/link.tsx';
 import { useNamespace } from '../navigation/search.ts';
 import { accessTo } from '../server/access.ts';
 import { useWatch } from '../server/watches.ts';
+import { accessToAddRecords } from './records.tsx';
 
 const textOf = (zone: DNSZone): string => [gravityOf(zone), domainOf(zone), zone.metadata.namespace].join(' ');
 
@@ -20,7 +21,7 @@ export function ZoneList(): ReactNode {
     <Action
       label="Import a zone file"
       variant="filled"
-      needs={accessTo('create', DNSZone, namespace)}
+      needs={[accessTo('create', DNSZone, namespace), ...accessToAddRecords(namespace)]}
       onClick={() => void navigate({ to: '/dns/import' })}
     />
   );

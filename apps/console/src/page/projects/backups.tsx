@@ -26,7 +26,7 @@ import { cluster } from '../server/calls.ts';
 import { useWatch } from '../server/watches.ts';
 import { BackupTimeline, startOf } from './backup-timeline.tsx';
 import { useNow } from './now.ts';
-import { RestoreForm } from './restore-form.tsx';
+import { accessToRestore, RestoreForm } from './restore-form.tsx';
 
 interface Place {
   project: Project;
@@ -83,7 +83,7 @@ function BackupActions({ backup, ...place }: Place & { backup: Backup }): ReactN
         label="Restore"
         subject={name}
         size="compact-sm"
-        needs={accessTo('create', SupabaseRestore, place.namespace)}
+        needs={accessToRestore(place)}
         unless={backup.status?.phase !== 'Completed' && 'Only a completed backup can be restored.'}
       >
         <RestoreForm {...place} backup={name} />
@@ -110,7 +110,7 @@ function Restores(place: Place): ReactNode {
             size="compact-sm"
             needs={accessTo('create', SupabaseRestore, namespace)}
           >
-            <RestoreForm {...place} {...undo} />
+            <RestoreForm {...place} {...undo} way="in place" />
           </DialogAction>
         )}
         {phase !== 'Completed' && (
@@ -160,7 +160,7 @@ export function Backups({ project }: { project: Project }): ReactNode {
   const restore = (
     <DialogAction
       label="Restore to a moment"
-      needs={accessTo('create', SupabaseRestore, place.namespace)}
+      needs={accessToRestore(place)}
       unless={!recoverableFrom && 'The archive has no base backup yet.'}
     >
       <RestoreForm {...place} />

@@ -40,7 +40,9 @@ export function ResizeForm({ project }: { project: Project }): ReactNode {
       ...(Object.keys(resources).length > 0 && { resources }),
     },
   };
-  const shrinks = size && (parseQuantity(size) ?? 0n) < (parseQuantity(before.volume) ?? 0n);
+  // The spec may have no size, or one that was refused. A project's status has the size that is in force.
+  const present = (isInstance(project) ? undefined : project.status?.database?.volumeSize) ?? before.volume;
+  const shrinks = size && (parseQuantity(size) ?? 0n) < (parseQuantity(present) ?? 0n);
   const usual = isInstance(project) ? 'The default' : 'As the class says';
   return (
     <EditForm
@@ -51,7 +53,7 @@ export function ResizeForm({ project }: { project: Project }): ReactNode {
         'spec.database.replicas': problemOfMembers(members ?? undefined, limits?.databaseReplicas),
         'spec.database.volume':
           problemOfBytes(size ?? undefined, limits?.volumeSize) ??
-          (shrinks ? `A volume cannot shrink from ${before.volume}.` : undefined),
+          (shrinks ? `A volume cannot shrink from ${present}.` : undefined),
         'spec.database.resources.requests': problemOfCpu(cpu ?? undefined, limits?.cpu),
         'spec.database.resources.limits': problemOfBytes(memory ?? undefined, limits?.memory),
       }}
@@ -69,7 +71,7 @@ export function ResizeForm({ project }: { project: Project }): ReactNode {
             />
             <TextInput
               label="Volume size"
-              placeholder={usual}
+              placeholder={present || usual}
               {...bind('volume')}
               error={problems['spec.database.volume']}
             />

@@ -10,7 +10,7 @@ import {
   problemOfName,
   SupabaseRestore,
 } from '@trimtab/console-core';
-import type { Project } from '@trimtab/console-core';
+import type { Access, Project } from '@trimtab/console-core';
 import { useState, type ReactNode } from 'react';
 import { useFields } from '../components/fields.ts';
 import { Form } from '../components/form.tsx';
@@ -30,6 +30,16 @@ interface RestoreProps {
   backup?: string | undefined;
   /** The moment to suggest. Default: now. */
   time?: string | undefined;
+  /** The way to suggest. Default: a copy, which destroys nothing. */
+  way?: 'copy' | 'in place';
+}
+
+/** Either right is enough to open the form. */
+export function accessToRestore({ project, namespace }: RestoreProps): [inPlace: Access, asCopy: Access] {
+  return [
+    accessTo('create', SupabaseRestore, namespace),
+    accessTo('create', kindOf(project), project.metadata.namespace),
+  ];
 }
 
 function problemOfMoment(instant: number | string, { status }: Project, now: number): string | undefined {
@@ -40,14 +50,14 @@ function problemOfMoment(instant: number | string, { status }: Project, now: num
     : undefined;
 }
 
-export function RestoreForm({ project, namespace, backup, time: suggested }: RestoreProps): ReactNode {
+export function RestoreForm({ project, namespace, backup, time: suggested, way = 'copy' }: RestoreProps): ReactNode {
   const { name } = project.metadata;
   const [now, navigate] = [useNow(), useNavigate()];
   const [restoreName] = useState(() => nameAt(project, new Date()));
   const firstWallClock = wallClockAt(suggested ? Date.parse(suggested) : now, 'local');
-  const [fields, bind] = useFields({ way: 'copy', name: `${name}-copy`, wallClock: firstWallClock, zone: 'local' });
-  const copyDenial = useDenial(accessTo('create', kindOf(project), project.metadata.namespace));
-  const inPlaceDenial = useDenial(accessTo('create', SupabaseRestore, namespace));
+  const [fields, bind] = useFields({ way, name: `${name}-copy`, wallClock: firstWallClock, zone: 'local' });
+  const [inPlace, asCopy] = accessToRestore({ project, namespace });
+  const [inPlaceDenial, copyDenial] = [useDenial(inPlace), useDenial(asCopy)];
   const isCopy = fields.way === 'copy' && !copyDenial;
 
   const instant = instantOf(fields.wallClock, fields.zone as Zone);

@@ -18,15 +18,26 @@ function review(user: string, access: Access): Promise<boolean> {
   return queries.query({ queryKey: ['review', user, access], queryFn, staleTime: 10_000 });
 }
 
-/** Why the user may not do something, as Kubernetes would have it: `null` if they may, and unset until that is known. */
-export function useDenial(access: Access): string | null | undefined {
-  const { user } = useSession();
-  const { verb, resource, namespace, name } = access;
-  const { data: isAllowed, isError } = useQuery({
-    queryKey: ['access', user, access],
+async function hasAny(user: string, rights: readonly Access[]): Promise<boolean> {
+  for (const access of rights) {
     // Most roles name no objects, so one review of the whole kind answers for every row of a table.
-    queryFn: async () =>
-      (await review(user, { ...access, name: undefined })) || (name !== undefined && review(user, access)),
+    if (await review(user, { ...access, name: undefined })) return true;
+    if (access.name !== undefined && (await review(user, access))) return true;
+  }
+  return false;
+}
+
+/** One right, or several of which any is enough. The first is the one that a denial names. */
+export type Needs = Access | readonly [Access, ...Access[]];
+
+/** Why the user may not do something, as Kubernetes would have it: `null` if they may, and unset until that is known. */
+export function useDenial(needs: Needs): string | null | undefined {
+  const { user } = useSession();
+  const rights = 'verb' in needs ? ([needs] as const) : needs;
+  const { verb, resource, namespace } = rights[0];
+  const { data: isAllowed, isError } = useQuery({
+    queryKey: ['access', user, rights],
+    queryFn: () => hasAny(user, rights),
   });
   // If the review itself fails, the call is left to say what is wrong.
   if (isAllowed === true || isError) return null;
