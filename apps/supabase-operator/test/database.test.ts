@@ -62,7 +62,7 @@ test('a replica that is ahead keeps its volume, also once it is too broken to sa
 test("a promotion stops nothing while the keys' Secret is missing, and status still follows a failover", async () => {
   await start();
   const node = await running('keyless');
-  await fleet.client.delete(kinds.Secret, { namespace: node.namespace, name: 'keyless-secrets' });
+  await fleet.loseKeys('keyless');
   await fleet.change('keyless', { database: { promote: { member: 1 } } });
   await node.inPhase('Failed', ...pair);
   await fleet.change('keyless', { database: { promote: null } });

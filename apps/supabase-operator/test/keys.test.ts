@@ -68,7 +68,7 @@ test('an instance stops when its Secret is lost, and goes on when the Secret is 
   const keys = await fleet.keys('mislaid');
   const pods = await fleet.generations(namespace);
   const metadata = { namespace, name: 'mislaid-secrets' };
-  await fleet.client.delete(kinds.Secret, metadata);
+  await fleet.loseKeys('mislaid');
   await fleet.inPhase('mislaid', 'Failed', 'KeysLost');
   expect(await fleet.client.find(kinds.Secret, metadata)).toBeUndefined();
 
@@ -82,7 +82,7 @@ test('an instance stops when its Secret is lost, and goes on when the Secret is 
 test('an instance whose keys are lost can still be paused', async () => {
   await start();
   await fleet.running('later', fewComponents);
-  await fleet.client.delete(kinds.Secret, { namespace: 'supa-later', name: 'later-secrets' });
+  await fleet.loseKeys('later');
   await fleet.change('later', { paused: true });
   await fleet.inPhase('later', 'Failed', 'KeysLost');
   const member = { namespace: 'supa-later', name: 'db-0' };

@@ -89,6 +89,12 @@ export function fleetOn(plane: ClusterAdmin & { stop(): Promise<void> }, { hasNo
     change: (name: string, spec: object) => client.patch(SupabaseInstance, { name }, { spec }),
     keys: async (project: string, namespace = `supa-${project}`) =>
       decodeSecret(await client.get(kinds.Secret, { namespace, name: `${project}-secrets` })),
+    /** A run that has just read the Secret puts it back as it was, so one deletion may not be enough. */
+    loseKeys: (project: string) =>
+      eventually(async () => {
+        await client.delete(kinds.Secret, { namespace: `supa-${project}`, name: `${project}-secrets` });
+        expect(findCondition(await get(project), 'SecretsReady')?.reason).toBe('KeysLost');
+      }, patience),
     names: async (kind: Kind, namespace: string) =>
       (await client.list(kind, { namespace })).map(({ metadata }) => metadata.name).sort(),
     gone,
