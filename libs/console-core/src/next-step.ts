@@ -14,7 +14,6 @@ const byReason = new Map(
     LimitExceeded: 'Stay within the limit that the message names, or ask an administrator to raise it.',
     MigrationFailed: 'Push a correction of the file. The project goes on serving meanwhile.',
     PodsRefused: "Ask an administrator to check the namespace's quota and its Pod Security level.",
-    PromotionRefused: 'Switch over to another replica, or to this one with force.',
     ReconciliationFailed: 'Correct the files and keys that are listed as failures, or the access to the store.',
     ReferenceNotFound: 'Create the Secret or ConfigMap that the message names.',
     Unschedulable: askForRoom,
